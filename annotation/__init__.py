@@ -1,0 +1,1 @@
+"""Studies, reports, readings, adjudication, exports, audit and jobs."""
