@@ -1,0 +1,29 @@
+"""Find the identifiers in clinical text and replace them. Needs neither Django nor torch."""
+
+from collections.abc import Iterable
+
+from deid.engine import DEFAULTS, find_spans
+from deid.replace import replace_spans
+from deid.spans import MODES, TAG_PATTERN, TYPES, Known, Options, Replacement, Result, Span
+
+__all__ = [
+    "MODES",
+    "TAG_PATTERN",
+    "TYPES",
+    "Known",
+    "Options",
+    "Replacement",
+    "Result",
+    "Span",
+    "deidentify",
+    "find_spans",
+    "replace_spans",
+]
+
+
+def deidentify(
+    text: str, *, known: Iterable[Known] = (), options: Options = DEFAULTS, patient_secret: bytes = b""
+) -> Result:
+    """Find a text's identifiers and replace them as `options.mode` says."""
+    spans = find_spans(text, known=known, options=options)
+    return replace_spans(text, spans, mode=options.mode, patient_secret=patient_secret)

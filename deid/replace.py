@@ -1,0 +1,37 @@
+"""Write a text again with its spans replaced."""
+
+from collections.abc import Iterable
+
+from deid.spans import GENERIC_TAG, TYPES, Replacement, Result, Span, check_mode
+
+
+def replace_spans(
+    text: str, spans: Iterable[Span], *, mode: str = "tags", patient_secret: bytes = b""
+) -> Result:
+    """Replace each span by a typed tag, the generic tag or a surrogate.
+
+    `patient_secret` fixes a patient's surrogates and date offset.
+    """
+    check_mode(mode)
+    if mode == "surrogates":
+        raise ValueError("Surrogates are not available yet; choose tags or generic.")
+    pieces: list[str] = []
+    replacements: list[Replacement] = []
+    read = written = 0
+    for span in sorted(spans):
+        _check(span, read, len(text))
+        stand_in = GENERIC_TAG if mode == "generic" else f"[{span.type}]"
+        written += span.start - read
+        replacements.append(Replacement(span.start, span.end, span.type, written, written + len(stand_in)))
+        pieces += [text[read : span.start], stand_in]
+        read, written = span.end, written + len(stand_in)
+    return Result("".join(pieces) + text[read:], tuple(replacements))
+
+
+def _check(span: Span, previous_end: int, length: int) -> None:
+    if span.type not in TYPES:
+        raise ValueError(f"Unknown identifier type {span.type!r}; choose one of {', '.join(TYPES)}.")
+    if not 0 <= span.start < span.end <= length:
+        raise ValueError(f"The span {span.start} to {span.end} is not within the text's {length} characters.")
+    if span.start < previous_end:
+        raise ValueError(f"The span {span.start} to {span.end} overlaps the one before it.")
