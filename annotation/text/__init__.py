@@ -1,0 +1,1 @@
+"""Rules about report text. Nothing here imports Django."""
