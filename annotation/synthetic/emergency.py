@@ -76,7 +76,7 @@ def _note(
     day: datetime.date,
     history: dict[str, str],
 ) -> SyntheticReport:
-    label, other_label = "10" if rng.random() < presentation.altered else "01"
+    label, other_label = ("1", "0") if rng.random() < presentation.altered else ("0", "1")
     hedged = rng.random() < presentation.hedged
     grammar = presentation.grammars[label]
     facts = patient.facts(rng, day=day, date_format=rng.choice(DATE_FORMATS)) | history

@@ -114,7 +114,7 @@ class _Case:
         return courses
 
     def _measure(self, courses: Mapping[str, str], hedges: Mapping[str, str]) -> dict[str, str]:
-        facts = {}
+        facts: dict[str, str] = {}
         for task, before in self.millimetres.items():
             growth = 1 if task in hedges else self.rng.randint(2, 5)
             now = self.millimetres[task] = before + {"worse": growth, "better": -2}.get(courses[task], 0)
