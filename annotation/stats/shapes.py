@@ -1,0 +1,149 @@
+"""The agreement result, as the command and the REST route print it."""
+
+from typing import Literal, NotRequired, TypedDict
+
+Method = Literal["jackknife", "exact"]
+Period = Literal["day", "week", "month", "quarter", "year"]
+
+
+class Statistic(TypedDict):
+    """A value with its 95% interval, or no value and the reason why."""
+
+    value: float | None
+    low: float | None
+    high: float | None
+    n: int
+    patients: NotRequired[int]
+    method: NotRequired[Method]
+    reason: NotRequired[str]
+
+
+class Bounds(TypedDict):
+    low: float
+    high: float
+
+
+class Headline(TypedDict):
+    n: int
+    percent_agreement: Statistic
+    cohen_kappa: Statistic
+
+
+class Measures(Headline):
+    disagreements: int
+    fleiss_kappa: Statistic
+    krippendorff_alpha: Statistic
+    gwet_ac1: Statistic
+    linear_kappa: NotRequired[Statistic]
+    quadratic_kappa: NotRequired[Statistic]
+    ordinal_alpha: NotRequired[Statistic]
+
+
+class Pair(Headline):
+    """The first annotator's labels are the rows of `confusion`."""
+
+    annotators: list[str]
+    confusion: list[list[int]]
+    asymptotic_interval: Bounds | None
+    linear_kappa: NotRequired[Statistic]
+    quadratic_kappa: NotRequired[Statistic]
+
+
+class Confusion(TypedDict):
+    """With two readers, their table. With more, no annotators: each clash is counted above the diagonal."""
+
+    annotators: list[str] | None
+    counts: list[list[int]]
+
+
+class LabelAgreement(TypedDict):
+    """One label against all the others."""
+
+    code: str
+    name: str
+    answers: int
+    final_labels: int
+    specific_agreement: Statistic
+    percent_agreement: Statistic
+    cohen_kappa: Statistic
+    gwet_ac1: Statistic
+
+
+class Reader(TypedDict):
+    annotator: str
+    answers: int
+    final: Headline
+    gold: Headline
+    calibration: Headline
+    repeats: Headline
+    lean: Statistic
+
+
+class Slice(Headline):
+    name: str
+
+
+class Slices(TypedDict):
+    """A time slice is named by the first day of its `period`."""
+
+    batch: list[Slice]
+    guideline: list[Slice]
+    time: list[Slice]
+    period: Period
+
+
+class Anchoring(TypedDict):
+    """How often answers matched the model. `paired_difference` is assisted minus blind on one report."""
+
+    assisted: Statistic
+    blind: Statistic
+    paired_difference: Statistic
+
+
+class LeftOut(TypedDict):
+    """Answers that are not in the headline figures. Each is counted once."""
+
+    single_reads: int
+    excluded: int
+    retired: int
+    calibration: int
+    gold: int
+    repeats: int
+    earlier_rounds: int
+    after_unblinding: int
+
+
+class TaskAgreement(Measures):
+    title: str
+    ordinal: bool
+    unassisted: Measures
+    pairs: list[Pair]
+    confusion: Confusion
+    labels: list[LabelAgreement]
+    readers: list[Reader]
+    slices: Slices
+    anchoring: Anchoring
+    left_out: LeftOut
+    notes: list[str]
+
+
+class Seconds(TypedDict):
+    """The median time spent on a reading."""
+
+    assisted: Statistic
+    blind: Statistic
+
+
+class Agreement(TypedDict):
+    tasks: dict[str, TaskAgreement]
+    seconds: Seconds
+
+
+class Plan(TypedDict):
+    """Double reads for a kappa interval of `width`, from the `observed` spread or an `assumed` kappa."""
+
+    width: float
+    basis: Literal["observed", "assumed"]
+    kappa: float
+    total: int
+    more: int

@@ -1,0 +1,35 @@
+"""Everything that is reported about one task."""
+
+from annotation.stats.anchoring import anchoring
+from annotation.stats.inputs import Names, TaskData
+from annotation.stats.measures import confusion, label_agreement, measures, pairs
+from annotation.stats.notes import notes
+from annotation.stats.readers import reader_summaries
+from annotation.stats.shapes import TaskAgreement
+from annotation.stats.slices import slices
+
+
+def summarise(task: TaskData, names: Names) -> TaskAgreement:
+    ratings, assisted = task.ratings, task.conditions.assisted
+    overall = unassisted = measures(ratings, ordinal=task.ordinal)
+    if assisted.any():
+        blind = ratings.take(~assisted)
+        # A blind answer whose only co-reader was assisted must not pass for a single read.
+        blind = blind.take(blind.compared | ~ratings.compared[~assisted])
+        unassisted = measures(blind, ordinal=task.ordinal)
+    result: TaskAgreement = {
+        "title": task.title,
+        "ordinal": task.ordinal,
+        **overall,
+        "unassisted": unassisted,
+        "pairs": pairs(ratings, names, ordinal=task.ordinal),
+        "confusion": confusion(ratings, names),
+        "labels": label_agreement(task),
+        "readers": reader_summaries(task, names),
+        "slices": slices(ratings, task.conditions, names),
+        "anchoring": anchoring(ratings, task.conditions),
+        "left_out": task.left_out,
+        "notes": [],
+    }
+    result["notes"] = notes(result)
+    return result

@@ -1,0 +1,115 @@
+"""Count tables with each patient left out in turn: the jackknife behind every interval.
+
+Every measure here is a function of sums over observations, so leaving a patient out is a subtraction.
+Patients who contribute the same counts leave the same table behind, and it is evaluated once for all.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from annotation.stats.arrays import Floats, Ints, Mask, ratio, renumber
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value with its jackknife variance. Either is NaN where it cannot be computed."""
+
+    value: float
+    variance: float
+    n: int
+    patients: int
+
+
+@dataclass(frozen=True)
+class Patterns:
+    """Owners sorted into patterns: two owners share one when they hold the same kinds equally often."""
+
+    of_owner: Ints
+    example: Ints
+    counts: csr_array
+
+
+def find_patterns(owner: Ints, kind: Ints, kinds: int, group_of_owner: Ints) -> Patterns:
+    """Owners are numbered from 0 with no gaps. Owners in different groups never share a pattern."""
+    # A sum of random 64-bit tags names a multiset without sorting it. The seed keeps results repeatable.
+    tags = np.random.default_rng(0).bit_generator.random_raw(kinds + group_of_owner.max(initial=0) + 1)
+    signature = tags[kinds + group_of_owner]
+    np.add.at(signature, owner, tags[kind])
+    distinct, of_owner = np.unique(signature, return_inverse=True)
+    example = np.empty(len(distinct), dtype=np.int64)
+    example[of_owner] = np.arange(len(of_owner))
+    pattern = of_owner[owner]
+    kept = example[pattern] == owner
+    counts = csr_array((np.ones(kept.sum()), (pattern[kept], kind[kept])), shape=(len(distinct), kinds))
+    return Patterns(of_owner, example, counts)
+
+
+class Tally:
+    """Observations of a few kinds, counted per group (a pair of readers, say) and per patient.
+
+    `sums` gives a stack of rows: one for each group, then one for each distinct way of leaving a patient
+    out of a group. A measure maps the stack to a value per row and hands that to `estimates` or `pooled`.
+    """
+
+    def __init__(
+        self, *, kind: Ints, kinds: int, patient: Ints, group: Ints | None = None, groups: int = 1
+    ) -> None:
+        group = np.zeros_like(kind) if group is None else group
+        patients, patient = renumber(patient)
+        visits, visit = renumber(patient * groups + group)  # a visit is one patient in one group
+        self._visit_patient, self._visit_group = np.divmod(visits, groups)
+        patterns = find_patterns(visit, kind, kinds, self._visit_group)
+        self._visit_pattern = patterns.of_owner
+        self._removed = patterns.counts
+        self._group = self._visit_group[patterns.example]
+        self._repeats = np.bincount(patterns.of_owner, minlength=len(self._group))
+        self.groups = groups
+        self.patients = len(patients)
+        self.counts: Ints = np.bincount(group * kinds + kind, minlength=groups * kinds).reshape(groups, kinds)
+
+    def sums(self, terms: Floats) -> Floats:
+        """Add up `terms`, which has one entry or row for each kind."""
+        whole = self.counts @ terms
+        return np.concatenate([whole, whole[self._group] - self._removed @ terms])
+
+    def estimates(self, values: Floats, informative: Mask | None = None) -> list[Estimate]:
+        """One estimate per group. Only the `informative` kinds count toward its n and its patients."""
+        counted = np.ones(self.counts.shape[1], dtype=np.int64) if informative is None else informative * 1
+        left_out = values[self.groups :]
+        patients = self._per_group(np.ones(len(left_out)))
+        mean = ratio(self._per_group(left_out), patients)
+        variance = self._per_group((left_out - mean[self._group]) ** 2) * ratio(patients - 1, patients)
+        informative_patients = self._per_group(self._removed @ counted > 0)
+        columns = values[: self.groups], variance, self.counts @ counted, informative_patients
+        return [Estimate(float(v), float(s), int(n), int(m)) for v, s, n, m in zip(*columns, strict=True)]
+
+    def pooled(self, values: Floats, n: int) -> Estimate:
+        """The mean over the groups where a value is defined, weighted by their observations.
+
+        A patient leaves all groups at once, so overlap between the groups is allowed for.
+        """
+        weights = np.where(np.isnan(values), 0, self.sums(np.ones(self.counts.shape[1])))
+        top, top_left_out = self._across_groups(weights * np.nan_to_num(values))
+        bottom, bottom_left_out = self._across_groups(weights)
+        left_out = ratio(top_left_out, bottom_left_out)
+        variance = (self.patients - 1) * left_out.var() if self.patients else np.nan
+        return Estimate(float(ratio(top, bottom)), float(variance), n, self.patients)
+
+    def _per_group(self, per_pattern: Floats) -> Floats:
+        return np.bincount(self._group, per_pattern * self._repeats, self.groups).astype(np.float64)
+
+    def _across_groups(self, stack: Floats) -> tuple[float, Floats]:
+        change = stack[self.groups :] - stack[self._group]
+        total = float(stack[: self.groups].sum())
+        return total, total + np.bincount(self._visit_patient, change[self._visit_pattern], self.patients)
+
+
+def mean_sign(
+    values: Floats | Ints, patient: Ints, group: Ints | None = None, groups: int = 1
+) -> list[Estimate]:
+    """In each group, the share of values above zero less the share below."""
+    kind = np.sign(values).astype(np.int64) + 1
+    tally = Tally(kind=kind, kinds=3, patient=patient, group=group, groups=groups)
+    return tally.estimates(ratio(tally.sums(np.array([-1.0, 0.0, 1.0])), tally.sums(np.ones(3))))

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from annotation.stats.measures import headline
+from annotation.stats.ratings import Ratings
+from annotation.stats.slices import slices
+from tests.stats.cases import NAMES, conditions, synthetic
+
+MATRIX, PATIENTS = synthetic()
+RATINGS = Ratings.from_matrix(MATRIX, 3, PATIENTS)
+
+
+def test_a_batch_has_the_figures_of_its_own_reports():
+    result = slices(RATINGS, conditions(RATINGS, batch=np.where(RATINGS.report < 25, 4, 2)), NAMES)
+    assert result["batch"] == [
+        {"name": "batch2", **headline(Ratings.from_matrix(MATRIX[25:], 3, PATIENTS[25:]))},
+        {"name": "batch4", **headline(Ratings.from_matrix(MATRIX[:25], 3, PATIENTS[:25]))},
+    ]
+
+
+def test_answers_under_different_guidelines_are_not_compared():
+    guideline = (RATINGS.report >= 20 + 10 * RATINGS.reader) * 1
+    result = slices(RATINGS, conditions(RATINGS, guideline=guideline), NAMES)
+    assert [(part["name"], part["n"]) for part in result["guideline"]] == [("v0", 20), ("v1", 30)]
+
+
+@pytest.mark.parametrize(
+    ("last", "period", "starts"),
+    [
+        ("2026-02-13", "day", ["2026-02-08", "2026-02-13"]),
+        ("2026-03-09", "week", ["2026-02-02", "2026-03-09"]),
+        ("2026-12-31", "month", ["2026-02-01", "2026-12-01"]),
+        ("2028-06-30", "quarter", ["2026-01-01", "2028-04-01"]),
+        ("2040-06-30", "year", ["2026-01-01", "2040-01-01"]),
+    ],
+)
+def test_a_report_falls_in_the_period_of_its_last_reading(last, period, starts):
+    ratings = Ratings.from_matrix([[0, 0], [1, 1]], 2)
+    days = np.array(["2025-01-01", "2026-02-08", last, "2026-02-08"], dtype="datetime64[D]").astype(int)
+    result = slices(ratings, conditions(ratings, day=days), NAMES)
+    assert (result["period"], [part["name"] for part in result["time"]]) == (period, starts)
