@@ -1,0 +1,119 @@
+"""Word vectors: learnt by word2vec, read from the user's file, or random."""
+
+import io
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from modeling.ml import archive
+from modeling.ml.arrays import Floats
+from modeling.ml.corpus import SKETCH_SIZE, Corpus
+from modeling.ml.data import Progress, silent
+from modeling.ml.vector_files import read_vectors
+from modeling.ml.vocabulary import RESERVED, Vocabulary
+
+REUSE_OVERLAP = 0.9
+WINDOW = 5
+SPREAD = 0.1  # the standard deviation that every kind of vector starts with
+_WORD_BUDGET = 4_000_000
+_MAX_PASSES = 10
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Embeddings:
+    method: str
+    words: tuple[str, ...]
+    vectors: Floats
+    seed: int = 0
+    sketch: tuple[int, ...] = ()  # of the corpus that they were learnt from
+
+    @property
+    def width(self) -> int:
+        return int(self.vectors.shape[1])
+
+    def suit(self, corpus: Corpus, method: str, width: int, seed: int) -> bool:
+        """Whether learning again would change little: the same recipe, and nine texts in ten the same."""
+        if (self.method, self.width, self.seed) != (method, width, seed):
+            return False
+        then, now = set(self.sketch), set(corpus.sketch)
+        sample = sorted(then | now)[:SKETCH_SIZE]
+        return len((then & now).intersection(sample)) >= REUSE_OVERLAP * len(sample)
+
+    def matrix(self, vocabulary: Vocabulary, seed: int) -> Floats:
+        """A row for each word of the vocabulary. Words without a vector get a random one."""
+        matrix = np.random.default_rng(seed).uniform(-1, 1, (len(vocabulary), self.width)).astype(np.float32)
+        matrix *= SPREAD * 3**0.5
+        found = [row for row, word in enumerate(self.words) if word in vocabulary.numbers]
+        if len(found) > 1:
+            # Centring removes the direction that all word2vec vectors share, which tells no words apart.
+            vectors = self.vectors[found] - self.vectors[found].mean(axis=0)
+            numbers = [vocabulary.numbers[self.words[row]] for row in found]
+            matrix[numbers] = vectors * SPREAD / max(float(vectors.std()), 1e-12)
+        matrix[: len(RESERVED)] = 0
+        return matrix
+
+    def to_bytes(self) -> bytes:
+        recipe = {"method": self.method, "words": self.words, "seed": self.seed, "sketch": self.sketch}
+        return archive.pack(
+            "embeddings",
+            {
+                "embeddings.json": archive.dump_json(recipe),
+                "vectors.safetensors": archive.dump_arrays({"vectors": self.vectors}),
+            },
+        )
+
+    @classmethod
+    def from_bytes(cls, content: bytes) -> Self:
+        with archive.unpack("embeddings", io.BytesIO(content)) as members:
+            recipe = archive.load_json(members["embeddings.json"])
+            vectors = archive.load_arrays(members["vectors.safetensors"])["vectors"]
+            return cls(
+                recipe["method"], tuple(recipe["words"]), vectors, recipe["seed"], tuple(recipe["sketch"])
+            )
+
+
+def random_embeddings(width: int) -> Embeddings:
+    return Embeddings("random", (), np.empty((0, width), np.float32))
+
+
+def word2vec(corpus: Corpus, method: str, width: int, seed: int, progress: Progress = silent) -> Embeddings:
+    """A small corpus is read many times and a large one few, so that the time grows slowly with size."""
+    from gensim.models import Word2Vec
+
+    if len(corpus.counts) < 2:
+        return random_embeddings(width)
+    words = sum(corpus.counts.values())
+    passes = min(_MAX_PASSES, -(-_WORD_BUDGET // words))
+    # With several workers, the order of updates and so the result would differ from run to run.
+    model = Word2Vec(
+        vector_size=width, sg=method == "skipgram", window=WINDOW, min_count=1, workers=1, seed=seed
+    )
+    model.build_vocab_from_freq(corpus.counts)
+    rates = np.linspace(0.05, 0.0005, passes + 1)
+    for done in range(passes):
+        progress(done / passes, f"Learning word vectors: pass {done + 1} of {passes}")
+        model.alpha = rates[done]
+        model.train(corpus, total_words=words, epochs=1, end_alpha=rates[done + 1])
+    return Embeddings(method, tuple(model.wv.index_to_key), model.wv.vectors, seed, corpus.sketch)
+
+
+def obtain(
+    corpus: Corpus,
+    method: str,
+    width: int,
+    *,
+    seed: int,
+    path: str | None = None,
+    earlier: Embeddings | None = None,
+    progress: Progress = silent,
+) -> Embeddings:
+    if method == "random":
+        return random_embeddings(width)
+    if path:
+        words, vectors = read_vectors(Path(path), corpus.vocabulary)
+        return Embeddings("file", words, vectors)
+    if earlier and earlier.suit(corpus, method, width, seed):
+        return earlier
+    return word2vec(corpus, method, width, seed, progress)

@@ -1,0 +1,123 @@
+"""Saving and loading a model: JSON, safetensors and skops in a checksummed zip. Nothing is pickled."""
+
+import io
+from pathlib import Path
+from typing import IO
+
+import numpy as np
+
+from modeling.ml import archive, tokens
+from modeling.ml.data import Document, Task
+from modeling.ml.errors import ModelError
+from modeling.ml.estimators import EstimatorScorer
+from modeling.ml.linear import LinearScorer
+from modeling.ml.model import Head, Model
+from modeling.ml.results import Summary
+from modeling.ml.rule_scorer import RuleScorer
+from modeling.ml.scorers import Scorer, Stored
+from modeling.ml.vocabulary import RESERVED, Encoded, Vocabulary
+
+KIND = "model"
+
+
+def model_members(model: Model) -> dict[str, bytes]:
+    words = "".join(f"{word}\n" for word in model.vocabulary.words[len(RESERVED) :])
+    members = {"vocabulary.txt": words.encode("utf-8")}
+    scorers = []
+    for name, parts in model.scorers.items():
+        for number, scorer in enumerate(parts):
+            stored, stem = scorer.store(), f"{name}.{number}"
+            keys = [task.key for task in scorer.tasks]
+            scorers.append(
+                {"name": name, "kind": scorer.kind, "tasks": keys, "files": stem, "values": stored.values}
+            )
+            if stored.arrays:
+                members[f"{stem}.safetensors"] = archive.dump_arrays(stored.arrays)
+            if stored.estimators:
+                members[f"{stem}.skops"] = stored.estimators
+    heads = {
+        key: {
+            "labels": head.task.labels,
+            "learnt": head.learnt.labels,
+            "served": head.served,
+            "blends": head.blends,
+        }
+        for key, head in model.heads.items()
+    }
+    description = {"tokens": tokens.TOKEN.pattern, "tasks": heads, "scorers": scorers}
+    return {
+        "model.json": archive.dump_json(description),
+        "summary.json": archive.dump_json(model.summary.to_json()),
+        **members,
+    }
+
+
+def dump(model: Model) -> bytes:
+    return archive.pack(KIND, model_members(model))
+
+
+def load(source: bytes | str | Path) -> Model:
+    """Load a model or a bundle, from its bytes or its path."""
+    with opened(source) as stream, archive.unpack(KIND, stream) as members:
+        return model_from(members)
+
+
+def opened(source: bytes | str | Path) -> IO[bytes]:
+    try:
+        return io.BytesIO(source) if isinstance(source, bytes) else Path(source).open("rb")
+    except OSError as error:
+        raise ModelError(f"The model file cannot be opened: {error.strerror}.") from error
+
+
+def model_from(members: dict[str, bytes]) -> Model:
+    description = archive.load_json(members["model.json"])
+    if description["tokens"] != tokens.TOKEN.pattern:
+        raise ModelError("This model splits text differently from this version of Overread. Train it again.")
+    heads = {
+        key: Head(
+            Task(key, tuple(head["labels"])), Task(key, tuple(head["learnt"])), head["served"], head["blends"]
+        )
+        for key, head in description["tasks"].items()
+    }
+    scorers: dict[str, list[Scorer]] = {}
+    for entry in description["scorers"]:
+        arrays = members.get(f"{entry['files']}.safetensors")
+        stored = Stored(
+            entry["values"],
+            archive.load_arrays(arrays) if arrays else {},
+            members.get(f"{entry['files']}.skops", b""),
+        )
+        tasks = [heads[key].learnt for key in entry["tasks"]]
+        scorers.setdefault(entry["name"], []).append(_restore(entry["kind"], tasks, stored))
+    vocabulary = Vocabulary(members["vocabulary.txt"].decode("utf-8").split("\n")[:-1])
+    model = Model(vocabulary, scorers, heads, Summary.from_json(archive.load_json(members["summary.json"])))
+    _try_out(model)
+    return model
+
+
+def _restore(kind: str, tasks: list[Task], stored: Stored) -> Scorer:
+    match kind:
+        case LinearScorer.kind:
+            return LinearScorer.restore(tasks, stored)
+        case EstimatorScorer.kind:
+            return EstimatorScorer.restore(tasks, stored)
+        case RuleScorer.kind:
+            return RuleScorer.restore(tasks, stored)
+    from modeling.ml.network_scorer import NetworkScorer  # torch is slow to import
+
+    return NetworkScorer.restore(tasks, stored)
+
+
+def _try_out(model: Model) -> None:
+    """Parts that do not fit together must fail now, not later in the middle of a job."""
+    last_word = Encoded([Document(text="")], [np.array([len(model.vocabulary) - 1], np.int32)])
+    for parts in model.scorers.values():
+        for scorer in parts:
+            reading = scorer.read(last_word)
+            if any(reading.logits(task).shape != (1, len(task.labels)) for task in scorer.tasks):
+                raise ValueError("a scorer does not fit its task")
+    for name in {name for head in model.heads.values() for name in head.blends}:
+        if not all(np.isfinite(found).all() for found in model.probabilities(["?"], model=name).values()):
+            raise ValueError("a probability is not a number")
+    if model.predict(["?"], explain=True)[0].keys() != model.summary.tasks.keys():
+        raise ValueError("the summary does not fit the tasks")

@@ -1,0 +1,161 @@
+"""A trained model: per task, a calibrated blend of scorers, with the baselines that it was compared with."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from modeling.ml.arrays import Floats, softmax
+from modeling.ml.data import Document, Example, Task
+from modeling.ml.dataset import UNLABELLED, check_labels, label_numbers
+from modeling.ml.errors import ModelError
+from modeling.ml.explanations import attention_spans, evidence_spans
+from modeling.ml.results import Prediction, Score, Summary
+from modeling.ml.scorers import Reading, Scorer
+from modeling.ml.scoring import score
+from modeling.ml.vocabulary import Encoded, Vocabulary
+
+EVIDENCE_LIMIT = 20
+_CHUNK_REPORTS = 256
+
+
+@dataclass(frozen=True)
+class Head:
+    task: Task
+    learnt: Task  # with only the labels that training saw; the others get no probability
+    served: str
+    blends: dict[str, dict[str, float]]  # each candidate's and baseline's weights on the fitted models
+
+    def widen(self, probabilities: Floats) -> Floats:
+        widened = np.zeros((len(probabilities), len(self.task.labels)))
+        widened[:, [self.task.labels.index(label) for label in self.learnt.labels]] = probabilities
+        return widened
+
+
+@dataclass(repr=False, eq=False)
+class Classifier:
+    vocabulary: Vocabulary
+    scorers: dict[str, list[Scorer]]
+    heads: dict[str, Head]
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        """The tasks that it answers."""
+        return tuple(head.task for head in self.heads.values())
+
+    def scorer(self, name: str, head: Head) -> Scorer:
+        return next(scorer for scorer in self.scorers[name] if head.learnt in scorer.tasks)
+
+    def attention_from(self, head: Head) -> str | None:
+        members = (name for blend in head.blends.values() for name in blend)
+        return next((name for name in members if self.scorer(name, head).has_attention), None)
+
+    def evidence_from(self, head: Head) -> str | None:
+        exact = all(self.scorer(name, head).has_evidence for name in head.blends[head.served])
+        return head.served if exact else None
+
+    def _passes(self, reports: Iterable[str | Document], *, places: bool = False) -> Iterator["_Pass"]:
+        if isinstance(reports, str):
+            raise ModelError("Give a list of texts, even for a single report.")
+        documents = (Document(text=report) if isinstance(report, str) else report for report in reports)
+        while chunk := list(islice(documents, _CHUNK_REPORTS)):
+            yield _Pass(self, self.vocabulary.encode(chunk, places=places))
+
+    def predict(
+        self,
+        reports: Iterable[str | Document],
+        *,
+        explain: bool = False,
+        evidence_limit: int | None = EVIDENCE_LIMIT,
+    ) -> list[dict[str, Prediction]]:
+        """For each report, a prediction by task key."""
+        results: list[dict[str, Prediction]] = []
+        for each in self._passes(reports, places=explain):
+            by_task = [each.predict(head, explain, evidence_limit) for head in self.heads.values()]
+            results += [dict(zip(self.heads, row, strict=True)) for row in zip(*by_task, strict=True)]
+        return results
+
+    def probabilities(
+        self, reports: Iterable[str | Document], *, model: str | None = None
+    ) -> dict[str, Floats]:
+        """By task key, a row for each report and a column for each of the task's labels.
+
+        `model` names a candidate or baseline in place of the served one; tasks without it are left out.
+        """
+        heads = [head for head in self.heads.values() if model is None or model in head.blends]
+        rows: dict[str, list[Floats]] = {
+            head.task.key: [np.empty((0, len(head.task.labels)))] for head in heads
+        }
+        for each in self._passes(reports):
+            for head in heads:
+                rows[head.task.key].append(head.widen(softmax(each.logits(head, model or head.served))))
+        return {key: np.concatenate(parts) for key, parts in rows.items()}
+
+    def score(self, examples: Sequence[Example], *, model: str | None = None) -> dict[str, Score]:
+        """By task key, the score on the examples that have a label for the task."""
+        check_labels(self.tasks, examples)
+        scores = {}
+        for key, probabilities in self.probabilities(examples, model=model).items():
+            task = self.heads[key].task
+            truth = label_numbers(task, examples)
+            known = truth != UNLABELLED
+            scores[key] = score(truth[known], probabilities[known].argmax(axis=1), task.labels)
+        return scores
+
+
+@dataclass(repr=False, eq=False)
+class Model(Classifier):
+    """A classifier with the record of its training."""
+
+    summary: Summary
+
+
+class _Pass:
+    """A chunk of reports, read at most once by each scorer."""
+
+    def __init__(self, classifier: Classifier, reports: Encoded) -> None:
+        self.classifier, self.reports = classifier, reports
+        self._readings: dict[int, Reading] = {}
+
+    def reading(self, name: str, head: Head) -> Reading:
+        scorer = self.classifier.scorer(name, head)
+        if id(scorer) not in self._readings:
+            self._readings[id(scorer)] = scorer.read(self.reports)
+        return self._readings[id(scorer)]
+
+    def logits(self, head: Head, candidate: str) -> Floats:
+        parts = [
+            weight * self.reading(name, head).logits(head.learnt).astype(np.float64)
+            for name, weight in head.blends[candidate].items()
+        ]
+        return np.asarray(np.sum(parts, axis=0))
+
+    def predict(self, head: Head, explain: bool, evidence_limit: int | None) -> list[Prediction]:
+        logits, labels = self.logits(head, head.served), head.learnt.labels
+        best = logits.argmax(axis=1)
+        # Adding one number to every logit changes nothing, so a label is measured against their mean.
+        direction = np.eye(len(labels))[best] - 1 / len(labels)
+        predictions = [
+            Prediction(labels[label], dict(zip(head.task.labels, probabilities, strict=True)), logit)
+            for label, probabilities, logit in zip(
+                best.tolist(),
+                head.widen(softmax(logits)).tolist(),
+                (logits * direction).sum(axis=1).tolist(),
+                strict=True,
+            )
+        ]
+        if explain and (source := self.classifier.attention_from(head)):
+            weights = self.reading(source, head).attention(head.learnt)
+            spans = attention_spans(self.reports, weights, self.classifier.vocabulary)
+            for prediction, attention in zip(predictions, spans, strict=True):
+                prediction.attention = attention
+        if explain and self.classifier.evidence_from(head):
+            parts = [
+                (weight, self.reading(name, head).contributions(head.learnt, direction))
+                for name, weight in head.blends[head.served].items()
+            ]
+            found = evidence_spans(self.reports, parts, evidence_limit)
+            for prediction, evidence in zip(predictions, found, strict=True):
+                prediction.evidence, prediction.bias, prediction.rest = evidence
+        return predictions

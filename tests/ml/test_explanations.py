@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+
+@pytest.mark.parametrize("candidate", ["nam", "cnn", "linear", "mean", "svm"])
+def test_contributions_and_bias_sum_to_the_logit(auto, synthetic, candidate, monkeypatch):
+    monkeypatch.setattr(
+        auto, "heads", {key: replace(head, served=candidate) for key, head in auto.heads.items()}
+    )
+    texts = [example.text for example in synthetic.examples(8, 3)] + ["", "hemorrhage", "zzz qqq"]
+    for by_task in auto.predict(texts, explain=True, evidence_limit=None):
+        for found in by_task.values():
+            logs = np.log(list(found.probabilities.values()))
+            assert found.logit == pytest.approx(logs.max() - logs.mean())
+            assert found.bias + found.evidence.weights.sum() == pytest.approx(found.logit, abs=1e-4)
+
+
+def test_evidence_is_the_strongest_phrases_and_the_rest_is_accounted_for(auto, synthetic):
+    text = synthetic.examples(1, 3)[0].text
+    whole = auto.predict([text], explain=True, evidence_limit=None)[0]["bleed"]
+    cut = auto.predict([text], explain=True, evidence_limit=3)[0]["bleed"]
+    assert list(cut.evidence) == sorted(whole.evidence, key=lambda span: -abs(span[2]))[:3]
+    assert cut.rest == pytest.approx(whole.evidence.weights[3:].sum())
+
+
+def test_evidence_tells_negation_apart_where_attention_cannot(nam, synthetic):
+    weights = set()
+    for example in synthetic.examples(12, 3):
+        found = nam.predict([example.text], explain=True)[0]["bleed"]
+        qualifier = {"0": "no", "1": "stable", "2": "new"}[example.labels["bleed"]]
+        start, end, push = next(iter(found.evidence))
+        assert f"{qualifier} hemorrhage" in example.text[start:end]
+        assert push > 0
+        weights |= {
+            weight for start, end, weight in found.attention if example.text[start:end] == "hemorrhage"
+        }
+    assert len(weights) == 1
+
+
+def test_a_suggestion_has_the_documented_shape(auto):
+    text = "🧠 On [DATE]: new hemorrhage."
+    shown = auto.predict([text], explain=True)[0]["bleed"].to_json()
+    assert list(shown) == ["label", "probabilities", "attention", "evidence"]
+    assert sum(shown["probabilities"].values()) == pytest.approx(1)
+    assert [text[span["start"] : span["end"]] for span in shown["attention"]] == [
+        "On",
+        "[DATE]",
+        "new",
+        "hemorrhage",
+    ]
+    assert list(auto.predict([text])[0]["bleed"].to_json()) == ["label", "probabilities"]
+
+
+def test_the_end_of_a_long_report_is_read(nam):
+    text = "ventricles normal. " * 2000 + "new hemorrhage."
+    found = nam.predict([text, text.replace("new", "stable")], explain=True)
+    assert [each["bleed"].label for each in found] == ["2", "1"]
+    assert found[0]["bleed"].evidence.starts[0] > len(text) - 40

@@ -1,0 +1,43 @@
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from modeling.ml import tokens
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("Seen [DATE] by [PROVIDER_NAME].", ["seen", "[DATE]", "by", "[PROVIDER_NAME]", "."]),
+        ("[date] [A1]", ["[", "date", "]", "[", "a1", "]"]),
+        ("1.5 cm,T2-weighted", ["1.5", "cm", ",", "t2", "-", "weighted"]),
+        ("Me\u0301nie\u0300re\u00a0MÉNIÈRE ﬂair", ["ménière", "ménière", "flair"]),
+        (" \r\n", []),
+    ],
+)
+def test_words(text, words):
+    assert [tokens.normalise(token) for token in tokens.split(text)] == words
+
+
+def test_offsets_count_code_points():
+    assert tokens.locate("🧠 İ bleed")[1].tolist() == [[0, 1], [2, 3], [4, 9]]
+
+
+@given(st.text())
+@settings(derandomize=True, max_examples=100, deadline=None)
+def test_tokens_cover_everything_but_space(text):
+    written, places = tokens.locate(text)
+    assert written == tokens.split(text) == [text[start:end] for start, end in places]
+    assert "".join(written) == "".join(text.split())
+
+
+def test_the_modules_for_web_processes_are_light():
+    light = ["data", "errors", "presets", "results", "rules", "scoring", "settings", "tokens"]
+    program = (
+        f"import sys, {', '.join(f'modeling.ml.{name}' for name in light)}\n"
+        "print(sorted({'torch', 'gensim', 'sklearn', 'django'} & sys.modules.keys()))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "[]"
