@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from annotation.stats.shapes import TaskAgreement
 from annotation.stats.wording import number, plural, with_interval
 
-FEW = 30
+FEW, FEW_OF_A_LABEL = 30, 10
 # Kappa counts as held down by skew when readers agree this often, one label is this common,
 # and kappa falls this far short of AC1.
 HIGH_AGREEMENT, DOMINANT_SHARE, KAPPA_SHORTFALL = 0.8, 0.75, 0.15
@@ -21,13 +21,12 @@ def _skew(task: TaskAgreement) -> Iterator[str]:
     ac1 = task["gwet_ac1"]["value"]
     if percent is None or kappa is None or ac1 is None:
         return
-    commonest = max(task["labels"], key=lambda label: label["answers"])
-    share = commonest["answers"] / sum(label["answers"] for label in task["labels"])
+    commonest, share = _commonest(task)
     skewed = percent >= HIGH_AGREEMENT and share >= DOMINANT_SHARE
     if skewed and kappa < min(ac1 - KAPPA_SHORTFALL, HIGH_KAPPA):
         yield (
             f"Kappa is only {number(kappa)} although readers agree on {number(percent, 'share')} of reports, "
-            f"because the labels are skewed: {number(share, 'share')} of answers are “{commonest['name']}”, "
+            f"because the labels are skewed: {number(share, 'share')} of answers are “{commonest}”, "
             f"so much agreement is expected by chance. Read it beside Gwet's AC1 ({number(ac1)}) and the "
             "specific agreement on the rarer labels."
         )
@@ -48,10 +47,13 @@ def _pairs(task: TaskAgreement) -> Iterator[str]:
             f"The mean kappa leaves out {passed_over} of {len(pairs)} pairs of readers, who gave one and the "
             "same label throughout and so have no kappa."
         )
-    if 2 * sum(pair["n"] for pair in pairs if pair["n"] < FEW) > sum(pair["n"] for pair in pairs):
+    rarer = 1 - _commonest(task)[1]
+    thin = sum(pair["n"] for pair in pairs if pair["n"] * rarer < FEW_OF_A_LABEL)
+    if 2 * thin > sum(pair["n"] for pair in pairs):
         yield (
-            f"Most pairs of readers share fewer than {FEW} reports, and a mean of kappas from so few "
-            "runs low. Krippendorff's alpha pools all readers and is the steadier figure here."
+            "Each pair of readers shares few reports with the rarer labels, so the mean of their Cohen's "
+            "kappas tends to run low and its interval can miss. Krippendorff's alpha pools all readers and "
+            "is the steadier figure here."
         )
 
 
@@ -71,3 +73,9 @@ def _anchoring(task: TaskAgreement) -> Iterator[str]:
             "On the same reports, assisted readers matched the model more often than blind readers did, by "
             f"{with_interval(gain, 'points')}. They may be anchoring on its suggestions."
         )
+
+
+def _commonest(task: TaskAgreement) -> tuple[str, float]:
+    """The name of the label given most often, and its share of the answers."""
+    top = max(task["labels"], key=lambda label: label["answers"])
+    return top["name"], top["answers"] / sum(label["answers"] for label in task["labels"])

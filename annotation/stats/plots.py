@@ -6,7 +6,7 @@ from datetime import date
 from math import floor
 from textwrap import wrap
 
-from annotation.stats.shapes import Statistic, TaskAgreement
+from annotation.stats.shapes import Slice, Statistic, TaskAgreement
 from annotation.stats.svg import ACCENT, Canvas
 from annotation.stats.wording import with_interval
 
@@ -72,18 +72,27 @@ def forest_plot(tasks: Sequence[TaskAgreement]) -> Canvas:
 
 
 def time_plot(task: TaskAgreement) -> Canvas:
-    """Kappa and its interval in each period, against the task's overall kappa."""
+    """Kappa and its interval in each period, against the overall kappa.
+
+    With several pairs of readers it is Fleiss' kappa: each pair shares few reports in one period, and the
+    mean of their Cohen's kappas would sink below the overall line for that reason alone.
+    """
+    pooled = len(task["pairs"]) > 1
+    name = "Fleiss' kappa" if pooled else "Cohen's kappa"
+
+    def kappa_of(part: Slice) -> Statistic:
+        return part["fleiss_kappa"] if pooled else part["cohen_kappa"]
+
     parts, period = task["slices"]["time"], task["slices"]["period"]
     left, right, top, bottom = 56, 840, 40, 230
-    canvas = Canvas(860, bottom + 56, f"Cohen's kappa by {period}, with 95% intervals: {task['title']}")
-    axis = KappaAxis.fitting((part["cohen_kappa"] for part in parts), bottom, top)
-    canvas.text(10, 14, f"{task['title']}: Cohen's kappa by {period}", font_weight="600")
+    canvas = Canvas(860, bottom + 56, f"{name} by {period}, with 95% intervals: {task['title']}")
+    axis = KappaAxis.fitting(map(kappa_of, parts), bottom, top)
+    canvas.text(10, 14, f"{task['title']}: {name} by {period}", font_weight="600")
     for tick in axis.ticks:
         canvas.line(left, axis.at(tick), right, axis.at(tick), opacity=FAINT if tick == 0 else GRID)
         canvas.text(left - 10, axis.at(tick), f"{tick:g}", "end", opacity=FAINT)
-    if task["cohen_kappa"]["value"] is not None:
-        overall = axis.at(task["cohen_kappa"]["value"])
-        canvas.line(left, overall, right, overall, stroke_dasharray=4, opacity=FAINT)
+    if (overall := kappa_of(task["slices"]["whole"])["value"]) is not None:
+        canvas.line(left, axis.at(overall), right, axis.at(overall), stroke_dasharray=4, opacity=FAINT)
         canvas.line(right - 86, 14, right - 54, 14, stroke_dasharray=4, opacity=FAINT)
         canvas.text(right, 14, "Overall", "end")
     canvas.text(left - 10, bottom + 38, "n", "end", opacity=FAINT)
@@ -91,7 +100,7 @@ def time_plot(task: TaskAgreement) -> Canvas:
     named_at = counted_at = -100.0
     for day, part in zip(days, parts, strict=True):
         along = (day - days[0]) / (days[-1] - days[0]) if len(days) > 1 else 0.5
-        x, kappa = left + 36 + (right - left - 72) * along, part["cohen_kappa"]
+        x, kappa = left + 36 + (right - left - 72) * along, kappa_of(part)
         if x - named_at >= 84:
             canvas.text(x, bottom + 18, part["name"], "middle")
             named_at = x

@@ -81,11 +81,13 @@ class Reader(TypedDict):
 
 class Slice(Headline):
     name: str
+    fleiss_kappa: Statistic
 
 
 class Slices(TypedDict):
-    """A time slice is named by the first day of its `period`."""
+    """`whole` is every report with two readings. A time slice is named by the first day of its `period`."""
 
+    whole: Slice
     batch: list[Slice]
     guideline: list[Slice]
     time: list[Slice]

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from annotation.stats.arrays import Ints, renumber
+from annotation.stats.fleiss import fleiss_kappa
 from annotation.stats.inputs import Conditions, Names
 from annotation.stats.measures import headline
 from annotation.stats.ratings import Ratings
@@ -25,22 +26,30 @@ def slices(ratings: Ratings, conditions: Conditions, names: Names) -> Slices:
     shared, day = ratings.take(compared), last_day[ratings.report_index][compared]
     span = int(np.ptp(day)) if len(day) else 0
     period: Period = next((period for period, days in PERIODS.items() if span <= days), "year")
+    whole = _slice("all", shared)
+
+    def split(keys: Ints, name: Callable[[int], str]) -> list[Slice]:
+        distinct, place = renumber(keys)
+        if len(distinct) == 1:
+            return [{**whole, "name": name(int(distinct[0]))}]
+        members = np.split(np.argsort(place, kind="stable"), np.bincount(place).cumsum()[:-1])
+        parts = (
+            _slice(name(key), shared.take(members[index])) for index, key in enumerate(distinct.tolist())
+        )
+        return [part for part in parts if part["n"]]
+
     return {
-        "batch": _split(shared, conditions.batch[compared], names.batches.__getitem__),
-        "guideline": _split(shared, conditions.guideline[compared], names.guidelines.__getitem__),
-        "time": _split(shared, _first_day(day, period), lambda start: str(np.datetime64(start, "D"))),
+        "whole": whole,
+        "batch": split(conditions.batch[compared], names.batches.__getitem__),
+        "guideline": split(conditions.guideline[compared], names.guidelines.__getitem__),
+        "time": split(_first_day(day, period), lambda start: str(np.datetime64(start, "D"))),
         "period": period,
     }
 
 
-def _split(ratings: Ratings, keys: Ints, name: Callable[[int], str]) -> list[Slice]:
-    distinct, place = renumber(keys)
-    members = np.split(np.argsort(place, kind="stable"), np.bincount(place).cumsum()[:-1])
-    parts: list[Slice] = [
-        {"name": name(key), **headline(ratings.take(members[index]))}
-        for index, key in enumerate(distinct.tolist())
-    ]
-    return [part for part in parts if part["n"]]
+def _slice(name: str, ratings: Ratings) -> Slice:
+    # A slice leaves each pair of rotating readers few reports. Fleiss' kappa pools them, and stays steady.
+    return {"name": name, **headline(ratings), "fleiss_kappa": fleiss_kappa(ratings.profiles)}
 
 
 def _first_day(day: Ints, period: Period) -> Ints:

@@ -3,8 +3,9 @@ from xml.etree import ElementTree
 import pytest
 
 from annotation.stats.plots import forest_plot, time_plot
+from annotation.stats.ratings import Ratings
 from annotation.stats.wording import number
-from tests.stats.cases import conditions, from_counts, summary
+from tests.stats.cases import conditions, from_counts, summary, synthetic
 
 SVG = "{http://www.w3.org/2000/svg}"
 RATINGS = from_counts([[40, 10], [10, 40]])
@@ -37,6 +38,12 @@ def test_unassisted_kappa_is_drawn_once_it_differs():
 def test_each_period_has_a_marker():
     task = summary(RATINGS, conditions=conditions(RATINGS, day=RATINGS.report % 4))
     assert time_plot(task).inline().count("<rect") == 4
+
+
+def test_rotating_readers_are_pooled_over_time():
+    rotating = summary(Ratings.from_matrix(synthetic(readers=3)[0], 3))
+    assert "Bleed: Fleiss' kappa by day" in texts(time_plot(rotating).inline())
+    assert "Bleed: Cohen's kappa by day" in texts(time_plot(summary(RATINGS)).inline())
 
 
 @pytest.mark.parametrize("draw", [lambda task: forest_plot([task]), time_plot])

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from annotation.stats.measures import headline
+from annotation.stats.measures import measures
 from annotation.stats.ratings import Ratings
 from annotation.stats.slices import slices
 from tests.stats.cases import NAMES, conditions, synthetic
@@ -12,10 +12,10 @@ RATINGS = Ratings.from_matrix(MATRIX, 3, PATIENTS)
 
 def test_a_batch_has_the_figures_of_its_own_reports():
     result = slices(RATINGS, conditions(RATINGS, batch=np.where(RATINGS.report < 25, 4, 2)), NAMES)
-    assert result["batch"] == [
-        {"name": "batch2", **headline(Ratings.from_matrix(MATRIX[25:], 3, PATIENTS[25:]))},
-        {"name": "batch4", **headline(Ratings.from_matrix(MATRIX[:25], 3, PATIENTS[:25]))},
-    ]
+    assert [part.pop("name") for part in result["batch"]] == ["batch2", "batch4"]
+    for part, rows in zip(result["batch"], [slice(25, None), slice(25)], strict=True):
+        alone = measures(Ratings.from_matrix(MATRIX[rows], 3, PATIENTS[rows]), ordinal=False)
+        assert part.items() <= alone.items()
 
 
 def test_answers_under_different_guidelines_are_not_compared():

@@ -79,5 +79,5 @@ def test_thin_and_constant_pairs_are_pointed_out():
     ratings = Ratings.from_matrix([[0, 0, -1], [1, 1, -1], [0, 1, -1], [-1, 0, 0]], 2)
     notes = " ".join(summary(ratings)["notes"])
     assert "leaves out 1 of 2 pairs" in notes
-    assert "fewer than 30 reports" in notes
+    assert "shares few reports" in notes
     assert "only 4 patients" in notes
