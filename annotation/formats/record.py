@@ -3,6 +3,17 @@
 import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import IntEnum
+
+SPLITS = ("train", "dev", "test")
+
+
+class Stage(IntEnum):
+    """How far along a report was when it was sent. A source that does not say gives FINAL."""
+
+    PRELIMINARY = 0
+    FINAL = 1
+    CORRECTED = 2
 
 
 @dataclass(frozen=True, slots=True, repr=False)  # a repr would put patient text in tracebacks
@@ -20,15 +31,29 @@ class Record:
     identifiers: tuple[tuple[str, str], ...] = ()
     file: str = ""
     row: int = 0
+    stage: Stage = Stage.FINAL
+    # When the source issued this version, as digits from the year down, so that it sorts.
+    issued: str = ""
+    # The text is to be added to the report with this source id, not put in its place.
+    is_addendum: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Skipped:
-    """A row that gave no report. The reason never quotes the row."""
+    """A row that gave nothing to store. The reason never quotes the row."""
 
     file: str
     row: int
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.file}, row {self.row}: {self.reason}"
+        return f"{self.file}, row {self.row}: {self.reason}."
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Retraction(Skipped):
+    """A row by which the source takes back a report, perhaps one that it sent earlier."""
+
+    source_id: str
+    source_patient: str = ""
+    issued: str = ""

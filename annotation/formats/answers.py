@@ -1,0 +1,63 @@
+"""What the label readers share: the scheme as they need it, and the row that they yield."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from annotation.formats.errors import BadValue
+from annotation.formats.table import column_key, value_of
+
+_WHOLE_NUMBER = re.compile(r"\+?0*(\d+)(?:[.,]0+)?")
+
+
+def _plain(value: str) -> str:
+    # Spreadsheets and pandas turn the code 01 into 1, and 1 into 1.0.
+    value = " ".join(value.casefold().split())
+    return match[1] if (match := _WHOLE_NUMBER.fullmatch(value)) else value
+
+
+@dataclass(frozen=True)
+class TaskLabels:
+    key: str
+    title: str
+    labels: Mapping[str, str]  # code to name
+
+    @cached_property
+    def _codes(self) -> dict[str, str]:
+        spellings: dict[str, str] = {}
+        for code, name in self.labels.items():
+            spellings |= {_plain(form): code for form in (name, f"{name} ({code})", f"{code}, {name}")}
+        return spellings | {_plain(code): code for code in self.labels}
+
+    def code_of(self, cell: str) -> str:
+        """The code that a cell gives by code or by name, in any case. A blank gives ""."""
+        if cell.strip() in self.labels:
+            return cell.strip()
+        if (code := self._codes.get(_plain(cell), self._codes.get(_plain(value_of(cell))))) is not None:
+            return code
+        # "None" may well be meant as an answer, so it is not taken for a blank.
+        if not value_of(cell) and _plain(cell) != "none":
+            return ""
+        allowed = ", ".join(f"{code} ({name})" for code, name in self.labels.items())
+        raise BadValue(f'it has an unknown label for "{self.key}"; the labels are {allowed}')
+
+
+def task_named(tasks: Sequence[TaskLabels], name: str) -> TaskLabels | None:
+    key = column_key(name)
+    by_key = (task for task in tasks if column_key(task.key) == key)
+    by_title = (task for task in tasks if column_key(task.title) == key)
+    return next(by_key, None) or next(by_title, None)
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Answers:
+    """One person's answers for one report. With no annotator they are final labels."""
+
+    report: str  # a source id, or one of our public ids
+    annotator: str
+    codes: Mapping[str, str]
+    file: str
+    row: int
+    assisted: bool = False
+    seconds: float | None = None

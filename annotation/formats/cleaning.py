@@ -1,0 +1,50 @@
+"""The checks that every record passes, whichever reader or request it came from."""
+
+import re
+from dataclasses import replace
+
+from annotation.formats import limits
+from annotation.formats.record import Record, Skipped
+
+# PostgreSQL cannot store a NUL, nor UTF-8 half of a surrogate pair.
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+def storable(text: str) -> str:
+    """Text with line feeds for line ends, as a browser will count it, and nothing a database refuses."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
+
+
+def clean(record: Record) -> Record | Skipped:
+    def skipped(reason: str) -> Skipped:
+        return Skipped(record.file, record.row, reason)
+
+    if not record.text.strip():
+        return skipped("its text is empty")
+    if len(record.text) > limits.REPORT_CHARACTERS:
+        return skipped(f"its text is longer than {limits.REPORT_CHARACTERS:,} characters")
+    if max(len(record.source_id), len(record.source_patient)) > limits.ID_CHARACTERS:
+        return skipped(f"its id or patient id is longer than {limits.ID_CHARACTERS} characters")
+    short = [
+        *record.metadata,
+        *record.metadata.values(),
+        *record.icd_codes,
+        *(v for _, v in record.identifiers),
+    ]
+    if short and max(map(len, short)) > limits.METADATA_CHARACTERS:
+        return skipped(
+            f"a metadata or identifying value is longer than {limits.METADATA_CHARACTERS} characters"
+        )
+    if all(storable(text) is text for text in (record.text, record.source_id, record.source_patient, *short)):
+        return record
+    return replace(
+        record,
+        source_id=storable(record.source_id),
+        text=storable(record.text),
+        source_patient=storable(record.source_patient),
+        icd_codes=tuple(map(storable, record.icd_codes)),
+        metadata={storable(key): storable(value) for key, value in record.metadata.items()},
+        identifiers=tuple((kind, storable(value)) for kind, value in record.identifiers),
+    )

@@ -1,0 +1,80 @@
+"""CSV, TSV and their relatives."""
+
+import csv
+import io
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+
+from annotation.formats import limits
+from annotation.formats.decoding import TextFile
+from annotation.formats.errors import FormatError
+from annotation.formats.table import HEADER_SEARCH_ROWS, Table, find_header, grid_table
+
+_DELIMITERS = ",;\t|"
+# With one column there is no delimiter, and a comma is part of the text.
+_NO_DELIMITER = "\x1f"
+
+csv.field_size_limit(limits.ROW_CHARACTERS)
+
+
+@dataclass(frozen=True, repr=False)
+class Header:
+    delimiter: str
+    cells: list[str]
+    row: int
+    known_columns: int
+    share_that_fits: float  # of the rows below, those with as many cells
+
+    @property
+    def merit(self) -> tuple[int, bool, float, int]:
+        return self.known_columns, len(self.cells) > 1, self.share_that_fits, len(self.cells)
+
+
+def sniff_header(head: str, expected: Collection[str]) -> Header:
+    """The header, under the delimiter that makes the most sense of the file's first rows."""
+    headers = []
+    for delimiter in _DELIMITERS:
+        rows = list(islice(csv.reader(io.StringIO(head), delimiter=delimiter), HEADER_SEARCH_ROWS))
+        index, known = find_header(rows, expected)
+        widths = [len(row) for row in rows[index + 1 :] if row]
+        fit = widths.count(len(rows[index])) / max(1, len(widths))
+        headers.append(Header(delimiter, rows[index], index + 1, known, fit))
+    return max(headers, key=lambda header: header.merit)
+
+
+def _grid(file: TextFile, header: Header, *, padded: bool) -> Iterator[list[str]]:
+    delimiter = header.delimiter if len(header.cells) > 1 else _NO_DELIMITER
+    number = length = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal length
+        for line in file.lines():
+            length += len(line)
+            if length > limits.ROW_CHARACTERS:
+                cause = f"it runs past {limits.ROW_CHARACTERS:,} characters; a quote may be left open"
+                raise FormatError(file.name, cause, number + 1)
+            yield line
+
+    # One iterator feeds both readers. A title may use quotes freely, but below the header a stray quote
+    # would swallow the next rows, so there it is an error.
+    source = lines()
+    above = islice(csv.reader(source, delimiter=header.delimiter), header.row)
+    below = csv.reader(source, delimiter=delimiter, skipinitialspace=padded, strict=True)
+    try:
+        for reader in (above, below):
+            for cells in reader:
+                number, length = number + 1, 0
+                yield cells
+    except csv.Error:
+        cause = 'a quote is left open or stands alone inside a quoted cell, where it must be doubled ("")'
+        raise FormatError(file.name, cause, number + 1) from None
+
+
+def delimited_table(file: TextFile, header: Header) -> Table:
+    # Leading spaces are dropped only when the header shows `a, b`: they matter in a note's split lines.
+    padded = len(header.cells) > 1 and all(cell[:1] == " " for cell in header.cells[1:])
+    padded = padded and not header.cells[0].startswith(" ")
+    cells = [cell.strip().strip('"') for cell in header.cells] if padded else header.cells
+    return grid_table(file.name, cells, header.row, partial(_grid, file, header, padded=padded))

@@ -1,0 +1,66 @@
+"""Tells what a file is from its content, since names mislead: Excel saves tables as .txt."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from annotation.formats.decoding import TextFile
+from annotation.formats.delimited import delimited_table, sniff_header
+from annotation.formats.errors import Unreadable
+from annotation.formats.json_values import Objects, json_objects
+from annotation.formats.sources import WORKBOOK_SUFFIXES, ZIP_MAGIC, Source
+from annotation.formats.table import Table
+from annotation.formats.workbook import workbook_tables
+
+_TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv"}
+_JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+_HL7_START = re.compile(r"(?:^|\x0b|<SB>)[ \t]*MSH[^\w\s]\^~", re.MULTILINE)
+_JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
+_OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True, slots=True)
+class Hl7File:
+    file: TextFile
+
+
+@dataclass(frozen=True, slots=True)
+class JsonFile:
+    name: str
+    objects: Objects
+
+
+@dataclass(frozen=True, slots=True)
+class PlainText:
+    file: TextFile
+
+
+def detect(source: Source, expected: Collection[str]) -> list[Table] | Hl7File | JsonFile | PlainText:
+    """`expected` holds the keys of columns that a header may have; they help to find it."""
+    magic = source.first_bytes()
+    if magic.startswith(_OLD_OFFICE_MAGIC):
+        raise Unreadable(
+            source.name, "it is an old or password-protected Office file; save it as xlsx or CSV"
+        )
+    if magic.startswith(ZIP_MAGIC):
+        if source.suffix in WORKBOOK_SUFFIXES:
+            return workbook_tables(source, expected)
+        raise Unreadable(source.name, "it is an archive or document inside another; unpack it first")
+    file = TextFile(source)
+    head = file.head()
+    if not head.strip():
+        raise Unreadable(source.name, "it is empty")
+    if _JSON_START.match(head) or source.suffix in _JSON_SUFFIXES:
+        return JsonFile(source.name, json_objects(file, head))
+    if source.suffix not in _TABLE_SUFFIXES and _HL7_START.search(head):
+        return Hl7File(file)
+    if head.lstrip().lower().startswith(("<?xml", "<!doctype", "<html", "{\\rtf")):
+        raise Unreadable(source.name, "XML, HTML and RTF files are not read; export CSV, JSON or plain text")
+    header = sniff_header(head, expected)
+    if source.suffix in {".txt", ".text"}:
+        # A report may hold a line such as "Patient, MRN", but the lines below will not match it.
+        if header.known_columns < 2 or header.share_that_fits <= 0.5:
+            return PlainText(file)
+    elif source.container and source.suffix not in _TABLE_SUFFIXES:
+        raise Unreadable(source.name, "its name does not end in .txt, and it is no table, JSON or HL7")
+    return [delimited_table(file, header)]
