@@ -1,6 +1,7 @@
 """What the label readers share: the scheme as they need it, and the row that they yield."""
 
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,7 @@ _WHOLE_NUMBER = re.compile(r"\+?0*(\d+)(?:[.,]0+)?")
 
 def _plain(value: str) -> str:
     # Spreadsheets and pandas turn the code 01 into 1, and 1 into 1.0.
-    value = " ".join(value.casefold().split())
+    value = " ".join(unicodedata.normalize("NFKC", value).casefold().split()).rstrip(".\0")
     return match[1] if (match := _WHOLE_NUMBER.fullmatch(value)) else value
 
 

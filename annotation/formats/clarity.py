@@ -7,23 +7,21 @@ from itertools import groupby
 from typing import Any
 
 from annotation.formats import limits
-from annotation.formats.errors import BadValue
+from annotation.formats.errors import BadValue, FormatError
 from annotation.formats.record import Record, Skipped
 from annotation.formats.rows import RowReader, identifier_in
 from annotation.formats.scratch import Scratch
-from annotation.formats.table import value_of
+from annotation.formats.table import REPEATS_HEADER, value_of
 
 _BODY, _CLOSING = 0, 1
 
 
-def _number(cell: str, what: str) -> float:
+def _number(cell: str) -> float | None:
     try:
         number = float(value_of(cell).replace(",", "."))
     except ValueError:
-        number = math.nan
-    if not math.isfinite(number):
-        raise BadValue(f"its {what} is not a number")
-    return number
+        return None
+    return number if math.isfinite(number) else None
 
 
 class SplitLines:
@@ -38,6 +36,8 @@ class SplitLines:
         for table, reader in enumerate(self.readers):
             layout, keys = reader.layout, reader.layout.keys()
             for row in reader.table.rows():
+                if isinstance(row, Skipped) and row.reason != REPEATS_HEADER:
+                    raise FormatError(row.file, f"{row.reason}. A report would lose this line", row.row)
                 if isinstance(row, Skipped):
                     yield self._unusable(table, row.row, row.reason)
                     continue
@@ -46,12 +46,14 @@ class SplitLines:
                     source_id = identifier_in(cells.get(layout.columns.id, ""), "id")
                     if not source_id:
                         raise BadValue("its id is empty")
-                    line = _number(cells.get(layout.line, ""), "line number")
-                    contact = cells.get(layout.contact, "")
-                    revision = _number(contact, "contact date") if value_of(contact) else 0
                 except BadValue as error:
                     yield self._unusable(table, number, str(error))
                     continue
+                line = _number(cells.get(layout.line, ""))
+                revision = _number(cells.get(layout.contact, "")) if layout.contact else 0
+                if line is None or revision is None:
+                    # Sorts first, and so costs the whole report: it must not be stored with a line missing.
+                    line, revision = 0, math.inf
                 self.rows_joined += 1
                 sealed = self.scratch.seal({key: cells.get(key, "") for key in keys})
                 yield self.scratch.digest(layout.name, source_id), revision, line, table, number, sealed
@@ -88,7 +90,9 @@ class SplitLines:
             "SELECT revision, line, source, number, content FROM lines WHERE report = ? ORDER BY 1 DESC, 2",
             [report],
         )
-        _, latest = next(groupby(rows, key=lambda row: row[0]))
+        revision, latest = next(groupby(rows, key=lambda row: row[0]))
+        if revision == math.inf:
+            raise BadValue(f"row {next(latest)[3]} of its report has no line number or contact date")
         parts: dict[int, dict[float, str]] = {_BODY: {}, _CLOSING: {}}
         codes: dict[str, None] = {}
         identifiers: dict[tuple[str, str], None] = {}

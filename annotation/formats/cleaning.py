@@ -6,22 +6,23 @@ from dataclasses import replace
 from annotation.formats import limits
 from annotation.formats.record import Record, Skipped
 
-# PostgreSQL cannot store a NUL, nor UTF-8 half of a surrogate pair.
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_HALF_OF_A_PAIR = re.compile("[\ud800-\udfff]")
 
 
 def storable(text: str) -> str:
     """Text with line feeds for line ends, as a browser will count it, and nothing a database refuses."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
+    # PostgreSQL cannot store a NUL, nor UTF-8 half of a surrogate pair.
+    text = text.replace("\0", "")
+    return text if text.isascii() else _HALF_OF_A_PAIR.sub("\ufffd", text)
 
 
 def clean(record: Record) -> Record | Skipped:
     def skipped(reason: str) -> Skipped:
         return Skipped(record.file, record.row, reason)
 
-    if not record.text.strip():
+    if not record.text.replace("\0", "").strip():
         return skipped("its text is empty")
     if len(record.text) > limits.REPORT_CHARACTERS:
         return skipped(f"its text is longer than {limits.REPORT_CHARACTERS:,} characters")

@@ -67,7 +67,7 @@ class TextFile:
     def head(self) -> str:
         with self.open() as stream:
             head = stream.read(_HEAD_CHARACTERS)
-        if len(_CONTROLS.findall(head, 0, 4096)) * 50 > min(len(head), 4096) or head.startswith("%PDF-"):
+        if len(_CONTROLS.findall(head, 0, 4096)) > 2 + min(len(head), 4096) // 50 or head.startswith("%PDF-"):
             raise Unreadable(self.name, _NOT_TEXT)
         return head
 

@@ -132,7 +132,7 @@ def json_objects(file: TextFile, head: str) -> Objects:
     first, _, rest = head.lstrip().partition("\n")
     one_per_line = rest.lstrip().startswith("{") and first.rstrip().endswith("}")
     named_so = file.source.suffix in {".jsonl", ".ndjson"} and first.strip() != "{"
-    is_lines = first.startswith("{") and (one_per_line or named_so)
+    is_lines = not first.startswith("[") and (one_per_line or named_so)
     return partial(_from_lines if is_lines else _from_document, file)
 
 

@@ -46,7 +46,7 @@ class RowReader:
             if columns.id and not source_id:
                 raise BadValue("its id is empty")
             patient = identifier_in(cells.get(columns.patient, ""), "patient id") if columns.patient else ""
-            if self.layout.retracted and value_of(cells.get(self.layout.retracted, "")) in {"1", "1.0"}:
+            if self.layout.retracted and value_of(cells.get(self.layout.retracted, "")) == "1":
                 return Retraction(name, number, "the source marks it as entered in error", source_id, patient)
             codes = (
                 code for key in columns.icd for code in _ICD_SEPARATOR.split(value_of(cells.get(key, "")))

@@ -11,6 +11,7 @@ from annotation.formats.record import Skipped
 
 Row = tuple[int, dict[str, str]]
 HEADER_SEARCH_ROWS = 50
+REPEATS_HEADER = "it repeats the header"
 _PUNCTUATION = re.compile(r"[\W_]+")
 # How databases, R and pandas write an empty cell.
 _NOTHING = {"", "null", "na", "n/a", "#n/a", "nan", "none", "\\n", "<na>", "nat"}
@@ -22,8 +23,10 @@ def column_key(name: str) -> str:
 
 
 def value_of(cell: str) -> str:
-    """A short cell without its padding, or the `="007"` that keeps a spreadsheet from dropping zeros."""
-    value = cell.strip()
+    """A short cell without padding, the `="007"` that keeps zeros in a spreadsheet, or pandas's `.0`."""
+    value = cell.replace("\0", "").strip()
+    if value.endswith(".0") and value[:-2].isdigit():
+        return value[:-2]
     if value.startswith('="') and value.endswith('"'):
         return value[2:-1]
     return "" if value.lower() in _NOTHING else value
@@ -83,7 +86,7 @@ def grid_table(
             if len(cells) > width and any(map(str.strip, cells[width:])):
                 yield Skipped(name, number, "it has more cells than the header; a text may lack its quotes")
             elif cells[1:] == header[1:] and column_key(cells[0]) == column_key(header[0]):
-                yield Skipped(name, number, "it repeats the header")
+                yield Skipped(name, number, REPEATS_HEADER)
             else:
                 yield number, dict(zip(keys, cells, strict=False))
 

@@ -50,6 +50,7 @@ SAVED_AS = {
     "padded.csv": as_csv(quoting=csv.QUOTE_ALL).replace('","', '", "'),
     "trailing.csv": as_csv([[*row, ""] for row in ROWS]),
     "zeros-kept.csv": as_csv([ROWS[0], *([f'="{key}"', text] for key, text in TEXTS.items())]),
+    "pandas.csv": as_csv([["", *ROWS[0]], [0, *ROWS[1]], [1, 7.0, TEXTS["7"] + "\0"]]),
     "packed.csv.gz": gzip.compress(as_csv().encode()),
     "sheet.xlsx": as_xlsx([["Export"], [], ROWS[0], ROWS[1], [7, TEXTS["7"]]], [["Read me"]], corner=(2, 1)),
     "crlf.xlsx": as_xlsx([[cell.replace("\n", "\r\n") for cell in row] for row in ROWS]),
@@ -264,6 +265,16 @@ def test_clarity_joins_the_latest_contact_in_line_order(read):
     result = read({"a.csv": as_csv([*rows[:5], ["N2", 1, 2, "end"], *rows[5:], lines[0]])})
     assert result.texts == {"N1": " 1 2 3 4 5 6 7 8 9 10 11"}
     assert result.skipped == ["a.csv, row 6: its line 1 is missing."]
+
+
+def test_a_clarity_note_is_never_stored_without_its_last_line(read):
+    start = "NOTE_ID,CONTACT_DATE_REAL,LINE,NOTE_TEXT\n1,5,1,No\n"
+    for last in ("1,,2,rmal", "1,5,two,rmal"):
+        assert read({"a.csv": start + last}).skipped == [
+            "a.csv, row 2: row 3 of its report has no line number or contact date."
+        ]
+    with pytest.raises(FormatError, match="row 3: it has more cells"):
+        read({"a.csv": start + "1,5,2,rmal, stable"})
 
 
 def test_clarity_radiology_puts_the_impression_last(read):
