@@ -51,7 +51,8 @@ class Corpus:
 
     def __init__(self, documents: Iterable[Document], spool: IO[bytes], progress: Progress) -> None:
         self._spool = spool
-        self.reports = 0
+        self.reports = self.tokens = 0
+        self.has_patient_ids = True
         tally = _Tally()
         digests: set[int] = set()
         for document in documents:
@@ -60,6 +61,8 @@ class Corpus:
             spool.write(len(row).to_bytes(4) + row.tobytes())
             digests.add(digest)
             self.reports += 1
+            self.tokens += len(row)
+            self.has_patient_ids &= bool(document.patient)
             if self.reports % 2000 == 0:
                 digests = set(heapq.nsmallest(SKETCH_SIZE, digests))
                 progress(0.0, f"Reading the corpus: {self.reports:,} reports")

@@ -1,6 +1,7 @@
 """Word vectors: learnt by word2vec, read from the user's file, or random."""
 
 import io
+import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -84,18 +85,24 @@ def word2vec(corpus: Corpus, method: str, width: int, seed: int, progress: Progr
 
     if len(corpus.counts) < 2:
         return random_embeddings(width)
-    words = sum(corpus.counts.values())
-    passes = min(_MAX_PASSES, -(-_WORD_BUDGET // words))
+    passes = min(_MAX_PASSES, math.ceil(_WORD_BUDGET / corpus.tokens))
+    rates = np.linspace(0.05, 0.0005, passes + 1)
     # With several workers, the order of updates and so the result would differ from run to run.
     model = Word2Vec(
-        vector_size=width, sg=method == "skipgram", window=WINDOW, min_count=1, workers=1, seed=seed
+        vector_size=width,
+        sg=method == "skipgram",
+        window=WINDOW,
+        alpha=rates[0],
+        min_count=1,
+        workers=1,
+        seed=seed,
     )
     model.build_vocab_from_freq(corpus.counts)
-    rates = np.linspace(0.05, 0.0005, passes + 1)
     for done in range(passes):
         progress(done / passes, f"Learning word vectors: pass {done + 1} of {passes}")
-        model.alpha = rates[done]
-        model.train(corpus, total_words=words, epochs=1, end_alpha=rates[done + 1])
+        model.train(
+            corpus, total_words=corpus.tokens, epochs=1, start_alpha=rates[done], end_alpha=rates[done + 1]
+        )
     return Embeddings(method, tuple(model.wv.index_to_key), model.wv.vectors, seed, corpus.sketch)
 
 

@@ -15,13 +15,13 @@ from modeling.ml.model import Head, Model
 from modeling.ml.results import Summary
 from modeling.ml.rule_scorer import RuleScorer
 from modeling.ml.scorers import Scorer, Stored
-from modeling.ml.vocabulary import RESERVED, Encoded, Vocabulary
+from modeling.ml.vocabulary import Encoded, Vocabulary
 
 KIND = "model"
 
 
 def model_members(model: Model) -> dict[str, bytes]:
-    words = "".join(f"{word}\n" for word in model.vocabulary.words[len(RESERVED) :])
+    words = "".join(f"{word}\n" for word in model.words)
     members = {"vocabulary.txt": words.encode("utf-8")}
     scorers = []
     for name, parts in model.scorers.items():
@@ -116,7 +116,7 @@ def _try_out(model: Model) -> None:
             reading = scorer.read(last_word)
             if any(reading.logits(task).shape != (1, len(task.labels)) for task in scorer.tasks):
                 raise ValueError("a scorer does not fit its task")
-    for name in {name for head in model.heads.values() for name in head.blends}:
+    for name in model.names:
         if not all(np.isfinite(found).all() for found in model.probabilities(["?"], model=name).values()):
             raise ValueError("a probability is not a number")
     if model.predict(["?"], explain=True)[0].keys() != model.summary.tasks.keys():

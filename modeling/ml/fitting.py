@@ -1,13 +1,16 @@
 """Fitting any named model to a dataset."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from modeling.ml.arrays import Floats
 from modeling.ml.baselines import fit_bag
-from modeling.ml.data import Progress, Task, portion, silent
+from modeling.ml.corpus import read_corpus
+from modeling.ml.data import Document, Progress, Task, portion, silent
 from modeling.ml.dataset import Dataset
+from modeling.ml.embeddings import Embeddings, obtain
 from modeling.ml.network_training import fit_network
 from modeling.ml.presets import BAGS, NETWORKS, TITLES
 from modeling.ml.rule_scorer import RuleScorer, rule_lists
@@ -48,6 +51,15 @@ class Fitter:
             for i, group in enumerate(groups)
         ]
 
+    def fit_all(
+        self, names: Sequence[str], data: Dataset, dev: Dataset | None, progress: Progress
+    ) -> dict[str, list[Scorer]]:
+        work = [0, *accumulate(10 if name in NETWORKS else 1 for name in names)]
+        return {
+            name: self.fit(name, data, dev, portion(progress, work[i] / work[-1], work[i + 1] / work[-1]))
+            for i, name in enumerate(names)
+        }
+
     def _network(
         self, name: str, tasks: list[Task], data: Dataset, dev: Dataset | None, progress: Progress
     ) -> Scorer:
@@ -69,3 +81,42 @@ class Fitter:
         )
         self.epochs |= {(name, task.key): epochs for task in tasks}
         return scorer
+
+
+@dataclass(frozen=True)
+class Prepared:
+    fitter: Fitter
+    embeddings: Embeddings | None  # word2vec's, which are worth keeping
+    corpus_reports: int
+    has_patient_ids: bool
+
+
+def prepare(
+    documents: Iterable[Document],
+    names: Sequence[str],
+    settings: Settings,
+    earlier: Embeddings | None,
+    progress: Progress,
+) -> Prepared:
+    """Read the corpus, for the vocabulary and the word vectors that the named models start from."""
+    progress(0.0, "Reading the corpus")
+    found: dict[tuple[str, int], Embeddings] = {}
+    vectors = {}
+    with read_corpus(documents, progress) as corpus:
+        for name in (name for name in names if name in NETWORKS):
+            preset = settings.network(name)
+            recipe = (preset.embedding, preset.width)
+            if recipe not in found:
+                found[recipe] = obtain(
+                    corpus,
+                    *recipe,
+                    seed=settings.seed,
+                    path=settings.vectors_file,
+                    earlier=earlier,
+                    progress=progress,
+                )
+            vectors[name] = found[recipe].matrix(corpus.vocabulary, settings.seed)
+    learnt = next((each for each in found.values() if each.sketch), None)
+    return Prepared(
+        Fitter(settings, corpus.vocabulary, vectors), learnt, corpus.reports, corpus.has_patient_ids
+    )

@@ -13,6 +13,8 @@ from modeling.ml.dataset import label_numbers
 
 def linked_groups(examples: Sequence[Example]) -> Integers:
     """A group number for each example. Patients who share a text are one group."""
+    if not examples:
+        return np.empty(0, np.int64)
     patients = np.unique([example.group for example in examples], return_inverse=True)[1]
     texts = np.unique([example.digest for example in examples], return_inverse=True)[1] + len(examples)
     links = coo_array((np.ones(len(examples)), (patients, texts)), shape=(2 * len(examples),) * 2)
@@ -40,3 +42,10 @@ def assign_folds(tasks: Sequence[Task], examples: Sequence[Example], folds: int,
         fold_of[group] = np.argmin(held @ shares[group])
         held[fold_of[group]] += shares[group]
     return fold_of[groups]
+
+
+def share_of_patients(examples: Sequence[Example], share: float, seed: int) -> list[Example]:
+    """The reports of a random share of the patients. With one seed, a larger share contains a smaller."""
+    groups = linked_groups(examples)
+    ranks = np.random.default_rng(seed).permutation(groups.max() + 1)
+    return [examples[row] for row in np.flatnonzero(ranks[groups] < share * len(ranks)).tolist()]

@@ -14,7 +14,7 @@ from modeling.ml.explanations import attention_spans, evidence_spans
 from modeling.ml.results import Prediction, Score, Summary
 from modeling.ml.scorers import Reading, Scorer
 from modeling.ml.scoring import score
-from modeling.ml.vocabulary import Encoded, Vocabulary
+from modeling.ml.vocabulary import RESERVED, Encoded, Vocabulary
 
 EVIDENCE_LIMIT = 20
 _CHUNK_REPORTS = 256
@@ -43,6 +43,16 @@ class Classifier:
     def tasks(self) -> tuple[Task, ...]:
         """The tasks that it answers."""
         return tuple(head.task for head in self.heads.values())
+
+    @property
+    def names(self) -> list[str]:
+        """Every candidate and baseline that it holds, for any task."""
+        return list(dict.fromkeys(name for head in self.heads.values() for name in head.blends))
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        """Every word that its file holds, commonest first."""
+        return self.vocabulary.words[len(RESERVED) :]
 
     def scorer(self, name: str, head: Head) -> Scorer:
         return next(scorer for scorer in self.scorers[name] if head.learnt in scorer.tasks)

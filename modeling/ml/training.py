@@ -6,24 +6,18 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import PurePath
 
-import numpy as np
-
-from modeling.ml import embeddings as word_vectors
-from modeling.ml.corpus import read_corpus
 from modeling.ml.data import Document, Example, Progress, Task, portion, silent
-from modeling.ml.dataset import Dataset, check_labels, distinct, fingerprint, trainable
+from modeling.ml.dataset import check_labels, distinct, fingerprint, trainable
 from modeling.ml.embeddings import Embeddings
 from modeling.ml.errors import ModelError
-from modeling.ml.fitting import MIN_STOPPING_REPORTS, Fitter
-from modeling.ml.folds import assign_folds
-from modeling.ml.model import Classifier, Head, Model
+from modeling.ml.fitting import prepare
+from modeling.ml.model import Head, Model
 from modeling.ml.network import best_device
-from modeling.ml.presets import AUTO, NETWORKS, TITLES
+from modeling.ml.presets import TITLES
 from modeling.ml.results import Summary, TaskSummary
 from modeling.ml.rule_scorer import rule_lists
-from modeling.ml.selection import FOLDS, Choice, choose, out_of_fold_logits, read_logits
+from modeling.ml.selection import FOLDS, Selection, select
 from modeling.ml.settings import MIN_DEV_CASES, Settings
-from modeling.ml.vocabulary import RESERVED
 
 _LIBRARIES = ("gensim", "numpy", "safetensors", "scikit-learn", "scipy", "skops", "torch")
 
@@ -58,36 +52,11 @@ def train(
     names = model_names(settings, training)
 
     documents = [*training, *dev] if corpus is None else corpus
-    fitter, learnt, corpus_reports = prepare(
-        documents, names, settings, embeddings, portion(progress, 0, 0.2)
-    )
-    both = Dataset.build(ready, [*training, *dev], fitter.vocabulary)
-    train_data, dev_data = both.take(np.arange(len(training))), both.take(np.arange(len(training), len(both)))
-    scarce = [task for task in ready if _needs_folds(task, dev_data, settings)]
+    prepared = prepare(documents, names, settings, embeddings, portion(progress, 0, 0.2))
+    selection = select(prepared.fitter, names, tasks, ready, training, dev, portion(progress, 0.2, 0.97))
 
-    fitted = 0.5 if scarce else 0.95
-    edges = np.cumsum([0] + [10 if name in NETWORKS else 1 for name in names])
-    edges = 0.2 + (fitted - 0.2) * edges / edges[-1]
-    scorers = {
-        name: fitter.fit(name, train_data, dev_data, portion(progress, edges[i], edges[i + 1]))
-        for i, name in enumerate(names)
-    }
-    on_dev = read_logits(scorers, dev_data.reports)
-    if scarce:
-        folds = assign_folds(scarce, [*training, *dev], FOLDS, settings.seed)
-        on_folds = out_of_fold_logits(fitter, names, both, folds, portion(progress, fitted, 0.95))
-
-    progress(0.95, "Calibrating and scoring")
-    choices, heads = {}, {}
-    for task in ready:
-        data, logits = (both, on_folds) if task in scarce else (dev_data, on_dev)
-        rows, truth = data.labelled(task)
-        held_out = {name: found[rows] for name, found in logits[task.key].items()}
-        choice = choices[task.key] = choose(settings.model, task, held_out, truth)
-        whole = next(given for given in tasks if given.key == task.key)
-        heads[task.key] = Head(whole, task, choice.winner, choice.blends)
-
-    classifier = Classifier(fitter.vocabulary, scorers, heads)
+    progress(0.97, "Scoring")
+    classifier = selection.classifier
     summary = Summary(
         settings=_recorded(settings),
         fingerprint=fingerprint(train_examples, dev_examples),
@@ -95,14 +64,16 @@ def train(
         device=best_device().type,
         train_reports=len(training),
         dev_reports=len(dev),
-        corpus_reports=corpus_reports,
-        words=len(fitter.vocabulary) - len(RESERVED),
-        has_patient_ids=all(example.patient for example in [*training, *dev]),
-        tasks=_task_summaries(classifier, choices, scarce, train_data, dev_data, dev_examples),
+        corpus_reports=prepared.corpus_reports,
+        words=len(classifier.words),
+        has_patient_ids=prepared.has_patient_ids,
+        tasks=_task_summaries(selection, training, dev, dev_examples),
         skipped=skipped,
     )
     progress(1.0, "Trained")
-    return TrainedModel(fitter.vocabulary, scorers, heads, summary, learnt)
+    return TrainedModel(
+        classifier.vocabulary, classifier.scorers, classifier.heads, summary, prepared.embeddings
+    )
 
 
 def ready_tasks(
@@ -136,41 +107,6 @@ def model_names(settings: Settings, training: Sequence[Example]) -> list[str]:
     ]
 
 
-def prepare(
-    documents: Iterable[Document],
-    names: Sequence[str],
-    settings: Settings,
-    earlier: Embeddings | None,
-    progress: Progress,
-) -> tuple[Fitter, Embeddings | None, int]:
-    """Read the corpus. Gives a fitter, the word2vec embeddings if any, and the number of reports."""
-    progress(0.0, "Reading the corpus")
-    found: dict[tuple[str, int], Embeddings] = {}
-    vectors = {}
-    with read_corpus(documents, progress) as corpus:
-        for name in filter(NETWORKS.__contains__, names):
-            preset = settings.network(name)
-            recipe = (preset.embedding, preset.width)
-            if recipe not in found:
-                found[recipe] = word_vectors.obtain(
-                    corpus,
-                    *recipe,
-                    seed=settings.seed,
-                    path=settings.vectors_file,
-                    earlier=earlier,
-                    progress=progress,
-                )
-            vectors[name] = found[recipe].matrix(corpus.vocabulary, settings.seed)
-    learnt = next((each for each in found.values() if each.sketch), None)
-    return Fitter(settings, corpus.vocabulary, vectors), learnt, corpus.reports
-
-
-def _needs_folds(task: Task, dev: Dataset, settings: Settings) -> bool:
-    """Choosing needs cases of every label. A single model only needs enough reports to calibrate on."""
-    cases = dev.cases(task)
-    return bool(cases.min() < MIN_DEV_CASES if settings.model == AUTO else cases.sum() < MIN_STOPPING_REPORTS)
-
-
 def _recorded(settings: Settings) -> dict[str, object]:
     """A model file may be shared, so it does not say where this computer keeps the vectors."""
     return settings.to_json() | {
@@ -179,31 +115,30 @@ def _recorded(settings: Settings) -> dict[str, object]:
 
 
 def _task_summaries(
-    classifier: Classifier,
-    choices: dict[str, Choice],
-    scarce: Sequence[Task],
-    train_data: Dataset,
-    dev_data: Dataset,
-    dev_examples: Sequence[Example],
+    selection: Selection,
+    training: Sequence[Example],
+    dev: Sequence[Example],
+    dev_with_copies: Sequence[Example],
 ) -> dict[str, TaskSummary]:
-    names = dict.fromkeys(name for choice in choices.values() for name in choice.blends)
-    scores = {name: classifier.score(dev_examples, model=name) for name in names}
+    classifier = selection.classifier
+    scores = {name: classifier.score(dev_with_copies, model=name) for name in classifier.names}
     summaries = {}
     for key, head in classifier.heads.items():
         train_cases, dev_cases = (
-            dict(zip(head.learnt.labels, data.cases(head.learnt).tolist(), strict=True))
-            for data in (train_data, dev_data)
+            {label: sum(example.labels.get(key) == label for example in split) for label in head.task.labels}
+            for split in (training, dev)
         )
+        by_folds = head.learnt in selection.cross_validated
         summaries[key] = TaskSummary(
             model=head.served,
-            chosen_by="cross-validation" if head.learnt in scarce else "dev",
-            train_cases={label: train_cases.get(label, 0) for label in head.task.labels},
+            chosen_by="cross-validation" if by_folds else "dev",
+            train_cases=train_cases,
             dev=scores[head.served][key],
             others={name: scores[name][key] for name in head.blends if name != head.served},
-            selection=choices[key].standings,
+            selection=selection.standings[key],
             attention_from=classifier.attention_from(head),
             evidence_from=classifier.evidence_from(head),
-            notes=_notes(head, train_cases, dev_cases, head.learnt in scarce),
+            notes=_notes(head, train_cases, dev_cases, by_folds),
         )
     return summaries
 
@@ -213,13 +148,17 @@ def _notes(
 ) -> tuple[str, ...]:
     notes = []
     for label in head.task.labels:
-        if label not in train_cases:
+        if not train_cases[label]:
             notes.append(f"No train report has the label {label}, so it is never suggested.")
         elif train_cases[label] < MIN_DEV_CASES:
             notes.append(
                 f"Label {label} is on only {train_cases[label]} of the train reports: expect misses."
             )
-    if few := [f"label {label} has {count}" for label, count in dev_cases.items() if count < MIN_DEV_CASES]:
+    if few := [
+        f"label {label} has {dev_cases[label]}"
+        for label in head.learnt.labels
+        if dev_cases[label] < MIN_DEV_CASES
+    ]:
         outcome = (
             f"selection used {FOLDS}-fold cross-validation over train and dev, grouped by patient"
             if by_folds

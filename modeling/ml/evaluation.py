@@ -1,0 +1,187 @@
+"""A model's scores in full, as JSON, and whether a new version may replace the active one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypedDict
+
+import numpy as np
+
+from modeling.ml.arrays import Floats, Integers
+from modeling.ml.data import Example, Task
+from modeling.ml.dataset import UNLABELLED, check_labels, distinct, label_numbers
+from modeling.ml.folds import linked_groups
+from modeling.ml.intervals import Bootstrap, Statistic, wilson
+from modeling.ml.model import Classifier
+
+FEW_CASES = 10
+CALIBRATION_BINS = 10
+MAX_ERRORS = 200
+
+
+class LabelScores(TypedDict):
+    cases: int
+    precision: Statistic
+    recall: Statistic
+    f1: Statistic
+    auc: Statistic
+
+
+class Bin(TypedDict):
+    n: int
+    confidence: float
+    accuracy: Statistic
+
+
+class CalibrationCurve(TypedDict):
+    bins: list[Bin]  # by the suggested label's probability; empty bins are left out
+    expected_error: float | None
+    brier: float | None
+
+
+class Mistake(TypedDict):
+    id: str
+    label: str
+    predicted: str
+    probability: float
+
+
+class Evaluation(TypedDict):
+    n: int
+    patients: int
+    accuracy: Statistic
+    macro_f1: Statistic
+    labels: dict[str, LabelScores]
+    confusion: dict[str, dict[str, int]]  # by true label, then by predicted label
+    calibration: CalibrationCurve
+    errors: list[Mistake]  # the most confident first
+    warnings: list[str]
+
+
+def evaluate(
+    classifier: Classifier, examples: Sequence[Example], *, model: str | None = None
+) -> dict[str, Evaluation]:
+    """By task key. `model` is one of `classifier.names`, to evaluate in place of what is served."""
+    check_labels(classifier.tasks, examples)
+    return {
+        key: evaluate_task(classifier.heads[key].task, examples, probabilities)
+        for key, probabilities in classifier.probabilities(examples, model=model).items()
+    }
+
+
+def evaluate_task(task: Task, examples: Sequence[Example], probabilities: Floats) -> Evaluation:
+    """Anyone's probabilities: a row for each example and a column for each of the task's labels."""
+    truth = label_numbers(task, examples)
+    rows = np.flatnonzero(truth != UNLABELLED).tolist()
+    examples, truth, probabilities = [examples[row] for row in rows], truth[rows], probabilities[rows]
+    patients = linked_groups(examples)
+    bootstrap = Bootstrap(truth, probabilities, patients)
+    table = bootstrap.tables[0].astype(int).tolist()
+    cases = dict(zip(task.labels, map(sum, table), strict=True))
+    return {
+        "n": len(rows),
+        "patients": len({example.group for example in examples}),
+        "accuracy": bootstrap.accuracy().statistic(),
+        "macro_f1": bootstrap.macro_f1().statistic(),
+        "labels": {
+            label: {
+                "cases": cases[label],
+                "precision": bootstrap.precision(number).statistic(),
+                "recall": bootstrap.recall(number).statistic(),
+                "f1": bootstrap.f1(number).statistic(),
+                "auc": bootstrap.auc(number).statistic(),
+            }
+            for number, label in enumerate(task.labels)
+        },
+        "confusion": {
+            label: dict(zip(task.labels, row, strict=True))
+            for label, row in zip(task.labels, table, strict=True)
+        },
+        "calibration": _calibration(truth, probabilities),
+        "errors": _mistakes(task, examples, truth, probabilities),
+        "warnings": [
+            f"Label {label} is on {count} of these reports. Scores need {FEW_CASES} cases to be trusted."
+            for label, count in cases.items()
+            if count < FEW_CASES
+        ],
+    }
+
+
+def _calibration(truth: Integers, probabilities: Floats) -> CalibrationCurve:
+    if not len(truth):
+        return {"bins": [], "expected_error": None, "brier": None}
+    confidence, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == truth
+    places = np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
+    bins: list[Bin] = []
+    gap = 0.0
+    for place in np.unique(places):
+        inside = places == place
+        count, hits = int(inside.sum()), int(right[inside].sum())
+        low, high = wilson(hits, count) or (0, 1)
+        accuracy: Statistic = {"value": hits / count, "low": low, "high": high}
+        bins.append({"n": count, "confidence": float(confidence[inside].mean()), "accuracy": accuracy})
+        gap += abs(float(confidence[inside].sum()) - hits)
+    brier = ((probabilities - np.eye(probabilities.shape[1])[truth]) ** 2).sum(axis=1).mean()
+    return {"bins": bins, "expected_error": gap / len(truth), "brier": float(brier)}
+
+
+def _mistakes(
+    task: Task, examples: Sequence[Example], truth: Integers, probabilities: Floats
+) -> list[Mistake]:
+    predicted, confidence = probabilities.argmax(axis=1), probabilities.max(axis=1)
+    wrong = np.flatnonzero(predicted != truth)
+    return [
+        {
+            "id": examples[row].id,
+            "label": task.labels[truth[row]],
+            "predicted": task.labels[predicted[row]],
+            "probability": float(confidence[row]),
+        }
+        for row in wrong[np.argsort(-confidence[wrong], kind="stable")][:MAX_ERRORS]
+    ]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    no_worse: bool
+    reason: str
+    new: dict[str, float]  # macro F1 by task key
+    active: dict[str, float]
+
+
+def compare(new: Classifier, active: Classifier, dev_examples: Sequence[Example]) -> Comparison:
+    """By mean macro F1 over the active version's tasks, on the same distinct dev texts."""
+    if lost := [key for key in active.heads if key not in new.heads]:
+        return Comparison(
+            False, f"It does not answer {', '.join(lost)}, which the active version does.", {}, {}
+        )
+    examples = distinct(dev_examples)
+    ours, theirs = {}, {}
+    found = new.probabilities(examples)
+    for key, earlier in active.probabilities(examples).items():
+        rows = [row for row, example in enumerate(examples) if key in example.labels]
+        if rows:
+            truth = [examples[row].labels[key] for row in rows]
+            ours[key] = _macro_f1(truth, new.heads[key].task, found[key][rows])
+            theirs[key] = _macro_f1(truth, active.heads[key].task, earlier[rows])
+    if not ours:
+        return Comparison(
+            False, "No dev report has a final label, so the versions cannot be compared.", {}, {}
+        )
+    after, before = (sum(scores.values()) / len(scores) for scores in (ours, theirs))
+    reason = (
+        f"Its macro F1 is {after:.4f} against the active version's {before:.4f}, "
+        f"on the same {len(examples)} dev reports."
+    )
+    return Comparison(after >= before - 1e-12, reason, ours, theirs)
+
+
+def _macro_f1(truth: Sequence[str], task: Task, probabilities: Floats) -> float:
+    """Over the labels that occur, by code, so both versions face the same ones."""
+    actual, predicted = np.array(truth), np.array(task.labels)[probabilities.argmax(axis=1)]
+    scores = [
+        2
+        * (predicted[actual == label] == label).sum()
+        / ((actual == label).sum() + (predicted == label).sum())
+        for label in np.unique(actual)
+    ]
+    return float(np.mean(scores))

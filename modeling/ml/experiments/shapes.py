@@ -1,0 +1,43 @@
+"""What an experiment ends in: JSON that a page can show and a CSV file can hold."""
+
+from typing import TypedDict
+
+from modeling.ml.intervals import Statistic
+
+Value = str | int | float | None
+
+
+class Table(TypedDict):
+    key: str
+    title: str
+    note: str
+    columns: list[str]
+    rows: list[list[Value]]
+
+
+class Series(TypedDict):
+    name: str
+    values: list[
+        Statistic | None
+    ]  # one for each category; it has `low` and `high` where there is an interval
+
+
+class Plot(TypedDict):
+    title: str
+    measure: str
+    categories: list[str]
+    series: list[Series]
+
+
+class Outcome(TypedDict):
+    tables: list[Table]  # the first is the headline
+    plots: list[Plot]
+
+
+def spread(statistic: Statistic | None) -> list[Value]:
+    """A statistic as three cells of a row."""
+    return [statistic["value"], statistic.get("low"), statistic.get("high")] if statistic else [None] * 3
+
+
+def spread_columns(name: str) -> list[str]:
+    return [name, f"{name}, low", f"{name}, high"]
