@@ -1,0 +1,53 @@
+"""What every Overread command has in common."""
+
+import json
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from annotation.installation import open_installation
+from annotation.refusals import Refusal
+
+
+class Error(CommandError):
+    """Django prints the name of the class before the message."""
+
+
+class OverreadCommand(BaseCommand):
+    """Opens the installation first, and turns a refusal into a sentence and a non-zero exit."""
+
+    needs_installation = True
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        "--version",
+        "--verbosity",
+        "--settings",
+        "--pythonpath",
+        "--traceback",
+        "--no-color",
+        "--force-color",
+    }
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        return super().create_parser(prog_name, subcommand.replace("_", "-"), **kwargs)
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.needs_installation:
+                open_installation()
+            return super().execute(*args, **options)
+        except Refusal as refusal:
+            raise Error(str(refusal)) from None
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        try:
+            super().run_from_argv(argv)
+        except KeyboardInterrupt:
+            raise SystemExit(130) from None
+
+    def note(self, message: str) -> None:
+        """Progress and warnings go to standard error, so that results can be piped."""
+        self.stderr.write(message, style_func=str)
+
+    def print_json(self, document: object) -> None:
+        self.stdout.write(json.dumps(document, ensure_ascii=False, allow_nan=False))

@@ -1,0 +1,90 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotation.models.accounts import User
+from annotation.models.reports import Report
+from annotation.models.studies import Study, Task
+
+
+class Adjudication(models.Model):
+    """A decision on some of a report's tasks that stands above the readers' answers."""
+
+    class Kind(models.TextChoices):
+        RULING = "ruling"
+        IMPORTED = "imported"
+        REOPENED = "reopened"
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="adjudications")
+    kind = models.CharField(max_length=8, choices=Kind)
+    actor = models.ForeignKey(User, models.PROTECT, null=True, related_name="adjudications")
+    note = models.TextField(blank=True)
+    report_revision = models.PositiveIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class Ruling(models.Model):
+    adjudication = models.ForeignKey(Adjudication, models.CASCADE, related_name="rulings", db_index=False)
+    task = models.ForeignKey(Task, models.CASCADE, related_name="rulings")
+    # Blank where the task is reopened.
+    label = models.CharField(max_length=40, blank=True)
+    # Made under a guideline whose answers have been retired.
+    retired = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["adjudication", "task"], name="one_ruling_per_task")]
+
+
+class FinalLabel(models.Model):
+    """Written only by `services.finals.settle`. A label that is replaced or reopened stays, as history."""
+
+    class Source(models.TextChoices):
+        AGREED = "agreed"
+        ADJUDICATED = "adjudicated"
+        SINGLE = "single"
+        IMPORTED = "imported"
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="final_labels")
+    task = models.ForeignKey(Task, models.CASCADE, related_name="final_labels")
+    label = models.CharField(max_length=40)
+    source = models.CharField(max_length=11, choices=Source)
+    current = models.BooleanField(default=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["report", "task"], condition=Q(current=True), name="one_current_final_label"
+            )
+        ]
+
+
+class Dispute(models.Model):
+    """A report's place in the adjudicators' queue. It exists while any of its tasks is disputed."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="disputes", db_index=False)
+    report = models.OneToOneField(Report, models.CASCADE, related_name="dispute")
+    # The widest distance between two answers: in steps on an ordinal task, and 1 on any other.
+    gap = models.PositiveSmallIntegerField()
+    holder = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    lease_ends_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [models.Index(fields=["study", "-gap", "id"], name="widest_disputes_first")]
+
+
+class DisputedTask(models.Model):
+    class Kind(models.TextChoices):
+        DISAGREEMENT = "disagreement", "Readers disagree"
+        UNSURE = "unsure", "A reader is unsure"
+        REOPENED = "reopened", "Reopened"
+        CALIBRATION = "calibration", "Calibration"
+
+    dispute = models.ForeignKey(Dispute, models.CASCADE, related_name="tasks", db_index=False)
+    task = models.ForeignKey(Task, models.CASCADE, related_name="disputes")
+    kind = models.CharField(max_length=12, choices=Kind)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dispute", "task"], name="one_dispute_per_task")]

@@ -1,0 +1,120 @@
+import base64
+import json
+import secrets
+from typing import Any
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotation import keys
+from annotation.models.studies import Study
+
+
+def _random_id(prefix: str) -> str:
+    # The leading letter keeps a spreadsheet from reading the id as a number.
+    return prefix + base64.b32encode(secrets.token_bytes(10)).decode().lower()[:13]
+
+
+def new_patient_id() -> str:
+    return _random_id("p")
+
+
+def new_report_id() -> str:
+    return _random_id("r")
+
+
+class Split(models.TextChoices):
+    TRAIN = "train"
+    DEV = "dev"
+    TEST = "test"
+
+
+class Patient(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="patients", db_index=False)
+    public_id = models.CharField(max_length=14, default=new_patient_id)
+    lookup = models.CharField(max_length=32)
+    # Null when the report came with no patient id and so stands as its own patient.
+    sealed_source_id = models.BinaryField(null=True)
+    split = models.CharField(max_length=5, choices=Split)
+    withdrawn_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "lookup"], name="one_patient_per_source_id"),
+            models.UniqueConstraint(fields=["public_id"], name="one_patient_per_public_id"),
+            models.CheckConstraint(condition=Q(split__in=Split.values), name="patient_has_a_split"),
+        ]
+
+
+class Report(models.Model):
+    class State(models.TextChoices):
+        POOL = "pool", "In the pool"
+        READING = "reading", "Being read"
+        DISPUTED = "disputed", "Disputed"
+        FINAL = "final", "Final"
+        EXCLUDED = "excluded", "Excluded"
+        HIDDEN = "hidden", "Hidden"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="reports")
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="reports")
+    public_id = models.CharField(max_length=14, default=new_report_id)
+    lookup = models.CharField(max_length=32)
+    sealed_source_id = models.BinaryField()
+    # The full date is an identifier, and rests in the original.
+    year = models.PositiveSmallIntegerField(null=True)
+    icd_codes = models.JSONField(default=list)
+    metadata = models.JSONField(default=dict)
+    excluded = models.BooleanField(default=False)
+    # Set while the served text is known to leak an identifier.
+    hidden = models.BooleanField(default=False)
+    # Derived by `services.finals.settle`.
+    state = models.CharField(max_length=8, choices=State, default=State.POOL)
+    # Grows whenever its readings or rulings change, so that a ruling can name what it ruled on.
+    revision = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "lookup"], name="one_report_per_source_id"),
+            models.UniqueConstraint(fields=["public_id"], name="one_report_per_public_id"),
+        ]
+        indexes = [models.Index(fields=["study", "state", "id"], name="reports_by_state")]
+
+
+class Original(models.Model):
+    """A report as it arrived: its text, date and the identifiers that came with it, encrypted."""
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="originals")
+    # Null once purged.
+    sealed = models.BinaryField(null=True)
+    digest = models.CharField(max_length=32)
+
+    def unseal(self) -> dict[str, Any] | None:
+        """`{"text", "date", "identifiers"}`. Showing it to anyone must be audited."""
+        return None if self.sealed is None else json.loads(keys.decrypt(self.sealed))
+
+
+class TextVersion(models.Model):
+    class Cause(models.TextChoices):
+        IMPORT = "import"
+        CORRECTION = "correction"
+        MEND = "mend"
+        SECTIONS = "sections"
+
+    report = models.ForeignKey(Report, models.CASCADE, related_name="text_versions", db_index=False)
+    number = models.PositiveIntegerField(default=1)
+    current = models.BooleanField(default=True)
+    cause = models.CharField(max_length=10, choices=Cause, default=Cause.IMPORT)
+    original = models.ForeignKey(Original, models.CASCADE, related_name="text_versions")
+    # [start, end, type, output start, output end]: in the original, and in the text before sections are cut.
+    spans = models.JSONField(default=list)
+    sections = models.JSONField(default=list)
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["report", "number"], name="one_text_per_number"),
+            models.UniqueConstraint(fields=["report"], condition=Q(current=True), name="one_current_text"),
+        ]

@@ -1,0 +1,86 @@
+from functools import cached_property
+from typing import Any
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.utils import timezone
+
+MAX_READERS = 20
+
+
+class SuggestionPolicy(models.TextChoices):
+    ONE = "one", "At most one reader of a report"
+    NONE = "none", "No reader"
+    ALL = "all", "Every reader"
+
+
+class Study(models.Model):
+    class Consensus(models.TextChoices):
+        UNANIMITY = "unanimity", "All readers must agree"
+        MAJORITY = "majority", "More than half must agree"
+
+    slug = models.SlugField(max_length=60, unique=True)
+    title = models.CharField(max_length=200)
+    built_in_scheme = models.CharField(max_length=20, blank=True)
+    synthetic = models.BooleanField(default=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    readers = models.PositiveSmallIntegerField(
+        default=2, validators=[MinValueValidator(1), MaxValueValidator(MAX_READERS)]
+    )
+    consensus = models.CharField(max_length=10, choices=Consensus, default=Consensus.UNANIMITY)
+    readers_may_adjudicate = models.BooleanField(default=False)
+    lease_minutes = models.PositiveIntegerField(
+        default=30, validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)]
+    )
+    suggestion_policy = models.CharField(max_length=4, choices=SuggestionPolicy, default=SuggestionPolicy.ONE)
+    blind_percent = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(100)])
+    retrain_every = models.PositiveIntegerField(default=50, validators=[MaxValueValidator(1_000_000)])
+    dev_percent = models.PositiveSmallIntegerField(default=15)
+    test_percent = models.PositiveSmallIntegerField(default=15)
+
+    deidentify = models.BooleanField(default=True)
+    deid_options = models.JSONField(default=dict, blank=True)
+    sections = models.JSONField(default=list, blank=True)
+
+    # Grows whenever answers, final labels or the scheme change, so a figure computed from them can be cached.
+    revision = models.PositiveBigIntegerField(default=0)
+    final_labels_made = models.PositiveBigIntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=Q(readers__gte=1), name="study_has_a_reader"),
+            models.CheckConstraint(
+                condition=Q(dev_percent__lt=100 - F("test_percent")),
+                name="study_keeps_a_train_split",
+                violation_error_message="Dev and test together must leave some patients for training.",
+            ),
+        ]
+
+    @cached_property
+    def scheme(self) -> dict[str, "Task"]:
+        """The tasks by key, in the order asked."""
+        return {task.key: task for task in self.tasks.all()}
+
+
+class Task(models.Model):
+    study = models.ForeignKey(Study, models.CASCADE, related_name="tasks")
+    key = models.CharField(max_length=40)
+    title = models.CharField(max_length=200)
+    ordinal = models.BooleanField(default=False)
+    labels = models.JSONField()
+    position = models.PositiveSmallIntegerField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["study", "key"], name="one_task_per_key")]
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """Label names by code, in the scheme's order."""
+        return {label["code"]: label["name"] for label in self.labels}
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"key": self.key, "title": self.title, "ordinal": self.ordinal, "labels": self.labels}

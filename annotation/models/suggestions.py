@@ -1,0 +1,39 @@
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from annotation.models.reports import TextVersion
+from annotation.models.studies import Study
+
+
+class SuggestionSource(models.Model):
+    """A model version or an outside model."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="suggestion_sources")
+    name = models.CharField(max_length=100)
+    outside = models.BooleanField(default=False)
+    active = models.BooleanField(default=False)
+    # When it last became the active source. Readers get the latest such source that covers a report.
+    activated_at = models.DateTimeField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "name"], name="one_source_per_name"),
+            models.UniqueConstraint(fields=["study"], condition=Q(active=True), name="one_active_source"),
+        ]
+
+
+class Suggestion(models.Model):
+    """Never changed once stored, since an annotation may point at it as what its reader was shown."""
+
+    source = models.ForeignKey(SuggestionSource, models.CASCADE, related_name="suggestions")
+    text_version = models.ForeignKey(TextVersion, models.CASCADE, related_name="suggestions", db_index=False)
+    # Task key to label code, readable without unpacking the highlights.
+    labels = models.JSONField()
+    packed = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["text_version", "source"], name="one_suggestion_per_source")
+        ]

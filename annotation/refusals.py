@@ -1,0 +1,37 @@
+"""The ways in which Overread says no. Each message is a sentence for the user, with cause and cure."""
+
+
+class Refusal(Exception):
+    status = 400
+    code = "refused"
+
+
+class Invalid(Refusal):
+    code = "invalid"
+
+    def __init__(self, message: str, field: str = "") -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class NotAllowed(Refusal):
+    status = 403
+    code = "not_allowed"
+
+
+class NotFound(Refusal):
+    status = 404
+    code = "not_found"
+
+
+class Conflict(Refusal):
+    """The request is well formed, but clashes with the present state."""
+
+    status = 409
+    code = "conflict"
+
+
+class WouldUnblind(Conflict):
+    """Going on would show a reader the answers to a report that they could still read blind."""
+
+    code = "would_unblind"

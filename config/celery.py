@@ -1,0 +1,11 @@
+"""The Celery app. Its one task runs a job row; see `annotation.jobs`."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+
+app = Celery("overread", include=["annotation.jobs.tasks"])
+app.config_from_object("django.conf:settings", namespace="CELERY")
+app.set_default()

@@ -1,0 +1,49 @@
+"""The `overread` command."""
+
+import io
+import os
+import sys
+
+COMMANDS = {
+    "demo": "serve two synthetic studies, to try the product",
+    "serve": "run the web server and, when embedded, its worker",
+    "worker": "run a worker alone",
+    "study": "create or list studies",
+    "user": "add a person to a study, or issue their link or API token",
+    "import": "bring reports in from files",
+    "import-labels": "bring in readings or final labels made elsewhere",
+    "agreement": "print how well the readers agree",
+    "train": "train a model on the final labels",
+    "predict": "label a file of reports with a trained model",
+    "export": "write the labelled corpus",
+    "deid": "de-identify a file, with no study",
+}
+
+
+def main() -> None:
+    # Reports hold any script, and a redirected stream on Windows would otherwise be cp1252.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8")
+
+    name, *arguments = sys.argv[1:] or ["--help"]
+    if name in ("--help", "-h", "help") and not arguments:
+        print(_overview())
+        return
+    if name == "--version":
+        from importlib.metadata import version
+
+        print(version("overread"))
+        return
+
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    from django.core.management import execute_from_command_line
+
+    module = name if name.startswith("-") else name.replace("-", "_")
+    execute_from_command_line(["overread", module, *arguments])
+
+
+def _overview() -> str:
+    width = max(map(len, COMMANDS))
+    rows = "\n".join(f"  {name:<{width}}  {purpose}" for name, purpose in COMMANDS.items())
+    return f"usage: overread COMMAND ...\n\n{rows}\n\n`overread COMMAND --help` gives a command's options."
