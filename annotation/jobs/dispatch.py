@@ -1,0 +1,50 @@
+"""Hands waiting jobs to Celery: in this process when embedded, and through Redis on a cluster."""
+
+from collections.abc import Collection
+from datetime import timedelta
+
+from django.conf import settings
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from annotation.jobs.tasks import run_job
+from annotation.models import Job
+
+MAX_ATTEMPTS = 3
+
+
+def dispatch_once(queues: Collection[str] = tuple(Job.Queue.values)) -> int:
+    """Send every waiting job or, when embedded, run the first. Returns how many that was."""
+    recover_lapsed()
+    if not settings.REDIS_URL:
+        # Quick jobs go first, so that a pre-annotation does not wait behind a queued training.
+        job_id = _waiting(queues).order_by("queue", "pk").values_list("pk", flat=True).first()
+        if job_id is not None:
+            run_job.apply([job_id])
+        return int(job_id is not None)
+
+    # Redis may lose a message, so it is sent again while its job waits. The claim makes a repeat harmless.
+    resend_before = timezone.now() - timedelta(seconds=settings.OVERREAD_JOB_LEASE_SECONDS)
+    unsent = _waiting(queues).filter(Q(sent_at=None) | Q(sent_at__lt=resend_before))
+    jobs = list(unsent.order_by("pk").values_list("pk", "queue")[:100])
+    for job_id, queue in jobs:
+        Job.objects.filter(pk=job_id).update(sent_at=timezone.now())
+        run_job.apply_async([job_id], queue=queue, retry=False)
+    return len(jobs)
+
+
+def _waiting(queues: Collection[str]) -> QuerySet[Job]:
+    twins = Job.objects.filter(study=OuterRef("study"), key=OuterRef("key"), state=Job.State.RUNNING)
+    return Job.objects.filter(state=Job.State.QUEUED, queue__in=queues).filter(Q(key="") | ~Exists(twins))
+
+
+def recover_lapsed() -> None:
+    now = timezone.now()
+    lapsed = Job.objects.filter(state=Job.State.RUNNING, lease_ends_at__lt=now)
+    if lapsed.exists():
+        lapsed.filter(attempt__gte=MAX_ATTEMPTS).update(
+            state=Job.State.FAILED,
+            error=f"The worker stopped {MAX_ATTEMPTS} times during this job. It may be short of memory.",
+            finished_at=now,
+        )
+        lapsed.update(state=Job.State.QUEUED, sent_at=None)

@@ -1,0 +1,121 @@
+"""Running one job, under a lease that lets another worker take over if this one dies."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from annotation.models import Job
+from annotation.permissions import OPERATOR, Actor
+from annotation.refusals import Refusal
+from annotation.services.locking import lock
+
+logger = logging.getLogger(__name__)
+
+
+class Superseded(Exception):
+    """The job was cancelled, or another worker has it now. This attempt must stop and write nothing more."""
+
+
+class JobRun:
+    """What a handler is given. A handler may run more than once, and returns the job's result as JSON."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.study = job.study
+        self.arguments: dict[str, Any] = job.arguments
+        self.actor: Actor = job.created_by or OPERATOR
+
+    def _row(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, state=Job.State.RUNNING)
+
+    def renew(self, **fields: object) -> None:
+        if not self._row().update(lease_ends_at=_lease_end(), **fields):
+            raise Superseded
+
+    def progress(self, done: int, total: int | None = None, stage: str = "") -> None:
+        self.renew(done=done, total=total, stage=stage[:200])
+
+    @contextmanager
+    def publishing(self) -> Iterator[None]:
+        """A transaction, with the study locked, that a stale attempt cannot enter."""
+        with transaction.atomic():
+            lock(self.study)
+            self.renew()
+            yield
+
+    def finish(self, result: object = None, error: str = "") -> None:
+        """Call inside `publishing` where the last write must not happen twice; otherwise just return."""
+        state = Job.State.FAILED if error else Job.State.DONE
+        self._row().update(state=state, result=result, error=error, finished_at=timezone.now())
+
+
+def run(job_id: int) -> None:
+    """Do the job, unless somebody else has it."""
+    if not _claim(job_id):
+        return
+    job_run = JobRun(Job.objects.select_related("study", "created_by").get(pk=job_id))
+    with _heartbeat(job_run):
+        try:
+            job_run.finish(import_string(job_run.job.handler)(job_run))
+        except Superseded:
+            pass
+        except Refusal as refusal:
+            job_run.finish(error=str(refusal))
+        except DatabaseError:
+            # Most such faults pass. The lease runs out, and the job is tried again.
+            logger.exception("Job %s lost the database", job_id)
+        except Exception as error:
+            logger.exception("Job %s failed", job_id)
+            # Only the kind of error is kept, since its message may quote a report.
+            job_run.finish(
+                error=f"The job failed with {type(error).__name__}. The worker's log has the details."
+            )
+
+
+@transaction.atomic
+def _claim(job_id: int) -> bool:
+    job = Job.objects.select_related("study").filter(pk=job_id, state=Job.State.QUEUED).first()
+    if job is None:
+        return False
+    lock(job.study)
+    if job.key and job.study.jobs.filter(key=job.key, state=Job.State.RUNNING).exists():
+        Job.objects.filter(pk=job_id).update(sent_at=None)
+        return False
+    return bool(
+        Job.objects.filter(pk=job_id, state=Job.State.QUEUED).update(
+            state=Job.State.RUNNING,
+            attempt=F("attempt") + 1,
+            started_at=timezone.now(),
+            lease_ends_at=_lease_end(),
+        )
+    )
+
+
+def _lease_end() -> datetime:
+    return timezone.now() + timedelta(seconds=settings.OVERREAD_JOB_LEASE_SECONDS)
+
+
+@contextmanager
+def _heartbeat(job_run: JobRun) -> Iterator[None]:
+    stopped = threading.Event()
+
+    def beat() -> None:
+        while not stopped.wait(settings.OVERREAD_JOB_LEASE_SECONDS / 5):
+            with suppress(Superseded, DatabaseError):
+                job_run.renew()
+            connection.close()
+
+    threading.Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        stopped.set()

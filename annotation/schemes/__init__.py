@@ -1,0 +1,122 @@
+"""Schemes: the tasks asked of each report. The built-in ones are data files beside this module."""
+
+import re
+import tomllib
+from dataclasses import dataclass, field
+from importlib.resources import files
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from annotation.refusals import Invalid
+
+BUILT_IN = {"head-ct": "Head CT: five severity tasks", "ams": "Altered mental status"}
+MAX_TASKS = 50
+MAX_LABELS = 50
+MAX_FILE_BYTES = 1024 * 1024
+# Task keys are column names in imports and exports, beside these.
+RESERVED_KEYS = {"id", "source_id", "patient", "split", "text", "text_version", "annotator", "round"}
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """Each task is `{"key", "title", "ordinal", "labels": [{"code", "name"}]}`."""
+
+    tasks: list[dict[str, Any]]
+    built_in: str = ""
+    guideline: str = ""
+    task_guidelines: dict[str, str] = field(default_factory=dict)
+    icd_codes: tuple[str, ...] = ()
+
+
+def built_in(name: str) -> Scheme:
+    document = tomllib.loads(files(__package__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
+    return _from_document(document, built_in=name)
+
+
+def from_file(name: str, content: bytes) -> Scheme:
+    try:
+        if len(content) > MAX_FILE_BYTES:
+            raise Invalid("a scheme file may be 1 MB at most.")
+        text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
+        if text is None:
+            raise Invalid("this is not a text file.")
+        return _from_document(tomllib.loads("\n".join(re.split(r"\r\n?|\n", str(text)))))
+    except tomllib.TOMLDecodeError as error:
+        raise Invalid(f"{name} is not valid TOML: {error}.", "scheme") from None
+    except Invalid as error:
+        raise Invalid(f"{name}: {error}", "scheme") from None
+
+
+def _from_document(document: dict[str, Any], built_in: str = "") -> Scheme:
+    tasks = check_tasks(document.get("tasks"))
+    return Scheme(
+        tasks=tasks,
+        built_in=built_in,
+        guideline=str(document.get("guideline", "")).strip(),
+        task_guidelines={
+            task["key"]: str(given["guideline"]).strip()
+            for task, given in zip(tasks, document["tasks"], strict=True)
+            if given.get("guideline")
+        },
+        icd_codes=tuple(document["icd_codes"]) if built_in and "icd_codes" in document else (),
+    )
+
+
+def check_tasks(tasks: object) -> list[dict[str, Any]]:
+    """The tasks in their stored shape, or a refusal that names the first fault."""
+    if not isinstance(tasks, list) or not 1 <= len(tasks) <= MAX_TASKS:
+        raise Invalid(f"A scheme needs 1 to {MAX_TASKS} tasks, each under [[tasks]] in a file.", "tasks")
+    checked = [_check_task(task, number) for number, task in enumerate(tasks, 1)]
+    if repeated := _repeated([task["key"] for task in checked]):
+        raise Invalid(f"Two tasks have the key “{repeated}”. Give each its own.", "tasks")
+    return checked
+
+
+def _check_task(task: object, number: int) -> dict[str, Any]:
+    def refuse(problem: str) -> Invalid:
+        return Invalid(f"Task {number} {problem}.", "tasks")
+
+    if not isinstance(task, dict):
+        raise refuse("must have a key, a title and labels")
+    if unknown := sorted(set(task) - {"key", "title", "ordinal", "labels", "guideline"}):
+        raise refuse(
+            f"has the unknown setting “{unknown[0]}”; it takes key, title, ordinal, labels, guideline"
+        )
+    key, title, labels = _text(task.get("key")), _text(task.get("title")), task.get("labels")
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", key):
+        raise refuse(
+            "needs a key of up to 40 letters, digits, underscores and hyphens, starting with a letter"
+        )
+    if key.lower() in RESERVED_KEYS:
+        raise refuse(f"cannot have the key “{key}”, which is the name of a column in exports")
+    if not 1 <= len(title) <= 200:
+        raise refuse("needs a title of up to 200 characters")
+    if not isinstance(task.get("ordinal", False), bool):
+        raise refuse("must have ordinal set to true or false")
+    if not isinstance(labels, list) or not 2 <= len(labels) <= MAX_LABELS:
+        raise refuse(f"needs 2 to {MAX_LABELS} labels")
+
+    codes = [_text(label.get("code")) if isinstance(label, dict) else "" for label in labels]
+    names = [_text(label.get("name")) if isinstance(label, dict) else "" for label in labels]
+    if not all(1 <= len(code) <= 40 for code in codes) or not all(1 <= len(name) <= 200 for name in names):
+        raise refuse("needs, for each label, a code of up to 40 characters and a name of up to 200")
+    if repeated := _repeated(codes) or _repeated(names):
+        raise refuse(f"has two labels called “{repeated}”")
+    return {
+        "key": key,
+        "title": title,
+        "ordinal": task.get("ordinal", False),
+        "labels": [{"code": code, "name": name} for code, name in zip(codes, names, strict=True)],
+    }
+
+
+def _text(value: object) -> str:
+    # People write `code = 0` as readily as `code = "0"`.
+    usable = isinstance(value, str | int) and not isinstance(value, bool) and "\0" not in str(value)
+    return str(value).strip() if usable else ""
+
+
+def _repeated(values: list[str]) -> str:
+    folded = [value.casefold() for value in values]
+    return next((value for value in values if folded.count(value.casefold()) > 1), "")

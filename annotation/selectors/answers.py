@@ -1,0 +1,21 @@
+"""The answers and final labels that count. Showing them report by report needs `services.exposures`."""
+
+from django.db.models import QuerySet
+
+from annotation.models import Answer, FinalLabel, Round, Study
+
+
+def independent_answers(study: Study) -> QuerySet[Answer]:
+    """What enters headline agreement: at most one answer for each report, task and reader."""
+    return Answer.objects.filter(
+        annotation__study=study,
+        annotation__round__kind__in=Round.DECIDING,
+        annotation__report__excluded=False,
+        independent=True,
+        retired="",
+    )
+
+
+def final_labels(study: Study) -> QuerySet[FinalLabel]:
+    """An excluded report has none. A hidden report keeps its labels, but its text must not be used."""
+    return FinalLabel.objects.filter(task__study=study, current=True)

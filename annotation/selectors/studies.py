@@ -1,0 +1,17 @@
+from annotation.models import Membership, Role, Study
+from annotation.refusals import NotFound
+
+
+def study_named(slug: str) -> Study:
+    """For the operator's commands, which may know what studies there are."""
+    study = Study.objects.filter(slug=slug).first()
+    if study is None:
+        names = ", ".join(Study.objects.order_by("slug").values_list("slug", flat=True))
+        cure = f"The studies are: {names}." if names else "Create it with `overread study create`."
+        raise NotFound(f"There is no study named {slug}. {cure}")
+    return study
+
+
+def members_holding(study: Study, role: Role) -> list[Membership]:
+    members = study.memberships.select_related("user").order_by("user__username")
+    return [member for member in members if member.holds(role)]

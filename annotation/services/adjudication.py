@@ -1,0 +1,106 @@
+"""Ruling on disputes, and reopening final labels."""
+
+from collections.abc import Collection, Mapping
+from datetime import timedelta
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation import blindness
+from annotation.models import Adjudication, Dispute, Report, Role, Ruling, Study, User
+from annotation.permissions import Actor, as_user, require_role
+from annotation.refusals import Conflict, Invalid, NotAllowed
+from annotation.selectors.adjudication import disputed_keys, open_to, read_by
+from annotation.services import audit
+from annotation.services.exposures import record_exposures
+from annotation.services.finals import settle
+from annotation.services.locking import lock
+from annotation.services.validation import check_answers, check_task_keys, clean_note
+
+# Short, since a ruling takes a minute or two and a held dispute is kept from everyone else.
+HOLD = timedelta(minutes=10)
+
+
+@transaction.atomic
+def hold(*, actor: User, study: Study, report: Report) -> Dispute:
+    """Take a dispute, so that no other adjudicator works on it meanwhile. Any earlier hold ends."""
+    lock(study)
+    dispute = _own_dispute(actor, study, report)
+    study.disputes.filter(holder=actor).update(holder=None, lease_ends_at=None)
+    dispute.holder, dispute.lease_ends_at = actor, timezone.now() + HOLD
+    dispute.save(update_fields=["holder", "lease_ends_at"])
+    record_exposures(actor, study, [report.pk])
+    audit.record(actor, "dispute.viewed", report)
+    return dispute
+
+
+@transaction.atomic
+def adjudicate(
+    *, actor: User, study: Study, report: Report, answers: Mapping[str, str], revision: int, note: str = ""
+) -> Adjudication:
+    """Settle a report's disputed tasks, as they stood at `revision`. Earlier rulings are kept."""
+    lock(study)
+    require_role(actor, study, Role.ADJUDICATOR)
+    made = report.adjudications.filter(actor=actor, kind=Adjudication.Kind.RULING, report_revision=revision)
+    repeated = made.last()
+    if repeated and dict(repeated.rulings.values_list("task__key", "label")) == dict(answers):
+        return repeated
+
+    dispute = _own_dispute(actor, study, report)
+    if revision != dispute.report.revision:
+        raise Conflict("The readings of this report have changed since you opened it. Look at them again.")
+    check_answers(study, answers, disputed_keys(study, dispute))
+    adjudication = _decide(actor, study, dispute.report, Adjudication.Kind.RULING, answers, note)
+    record_exposures(actor, study, [report.pk])
+    audit.record(actor, "report.adjudicated", report, adjudication=adjudication.pk, tasks=list(answers))
+    return adjudication
+
+
+@transaction.atomic
+def reopen(*, actor: Actor, study: Study, report: Report, tasks: Collection[str], note: str = "") -> None:
+    """Send final labels, agreed ones too, to the adjudicators. Their history is kept."""
+    lock(study)
+    require_role(actor, study, Role.LEAD, Role.ADJUDICATOR)
+    if not tasks:
+        raise Invalid("Choose at least one task to reopen.", "tasks")
+    check_task_keys(study, tasks, "tasks")
+    _require_sight(actor, study, report)
+    final = set(report.final_labels.filter(current=True).values_list("task__key", flat=True))
+    if missing := [key for key in tasks if key not in final]:
+        raise Conflict(f"“{study.scheme[missing[0]].title}” has no final label to reopen.")
+    report.refresh_from_db()
+    adjudication = _decide(actor, study, report, Adjudication.Kind.REOPENED, dict.fromkeys(tasks, ""), note)
+    audit.record(actor, "label.reopened", report, adjudication=adjudication.pk, tasks=list(tasks))
+
+
+def _decide(
+    actor: Actor, study: Study, report: Report, kind: str, labels: Mapping[str, str], note: str
+) -> Adjudication:
+    adjudication = Adjudication.objects.create(
+        report=report, kind=kind, actor=as_user(actor), note=clean_note(note), report_revision=report.revision
+    )
+    Ruling.objects.bulk_create(
+        Ruling(adjudication=adjudication, task=study.scheme[key], label=label)
+        for key, label in labels.items()
+    )
+    settle(study, [report.pk])
+    return adjudication
+
+
+def _require_sight(actor: Actor, study: Study, report: Report) -> None:
+    if not blindness.visible(actor, study, study.reports.filter(pk=report.pk)).exists():
+        raise Conflict("You may still be given this report to read, so its answers are kept from you.")
+
+
+def _own_dispute(actor: User, study: Study, report: Report) -> Dispute:
+    require_role(actor, study, Role.ADJUDICATOR)
+    dispute = open_to(actor, study).filter(report=report).select_related("report").first()
+    if dispute is not None:
+        return dispute
+    # These two come first, so that a reader cannot learn from the refusal whether the report is disputed.
+    _require_sight(actor, study, report)
+    if not study.readers_may_adjudicate and study.reports.filter(read_by(actor.pk), pk=report.pk).exists():
+        raise NotAllowed("You read this report, so somebody else must adjudicate it.")
+    if study.disputes.filter(report=report).exists():
+        raise Conflict("Another adjudicator has this report open. Take the next one.")
+    raise Conflict("This report has no disputed task. It may just have been settled.")

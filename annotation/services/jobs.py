@@ -1,0 +1,45 @@
+"""Asking for background work. A request only inserts the row, so it never waits on a broker."""
+
+from collections.abc import Mapping
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation.models import Job, Role, Study
+from annotation.permissions import Actor, as_user, require_role
+from annotation.services import audit
+from annotation.services.locking import lock
+
+
+@transaction.atomic
+def enqueue(
+    *,
+    actor: Actor,
+    study: Study,
+    title: str,
+    handler: str,
+    arguments: Mapping[str, object] | None = None,
+    queue: str = Job.Queue.QUICK,
+    key: str = "",
+) -> Job:
+    """The caller checks permission. Jobs with one `key` run one at a time, and at most one of them waits."""
+    if key:
+        lock(study)
+        if waiting := study.jobs.filter(key=key, state=Job.State.QUEUED, attempt=0).first():
+            return waiting
+    return study.jobs.create(
+        title=title,
+        handler=handler,
+        arguments=dict(arguments or {}),
+        queue=queue,
+        key=key,
+        created_by=as_user(actor),
+    )
+
+
+@transaction.atomic
+def cancel(*, actor: Actor, study: Study, job: Job) -> None:
+    require_role(actor, study, Role.LEAD)
+    unfinished = study.jobs.filter(pk=job.pk, state__in=Job.UNFINISHED)
+    if unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now()):
+        audit.record(actor, "job.cancelled", study, job=job.pk)

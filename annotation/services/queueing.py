@@ -1,0 +1,82 @@
+"""Putting reports into a batch and before its readers. Callers hold the study's lock."""
+
+import random
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+
+from annotation import hooks
+from annotation.chunks import chunked
+from annotation.models import Answer, Batch, BatchItem, FinalLabel, Report, Round, Study
+from annotation.services.finals import settle
+from annotation.services.seats import RoundPlan, open_rounds
+
+
+def queue_reports(
+    study: Study,
+    batch: Batch,
+    report_ids: Sequence[int],
+    *,
+    new: bool = False,
+    draws: Mapping[int, tuple[str, float]] | None = None,
+) -> None:
+    """Add pool reports to a batch. `draws` gives each one's stratum and probability.
+
+    `new` promises that the reports have no history yet, which spares looking for one.
+    """
+    everything = ("", 1.0 if batch.method == Batch.Method.IMPORT else None)
+    doubled = _double_read(batch, report_ids, already=None)
+    for chunk in chunked(report_ids):
+        items = [(pk, *(draws[pk] if draws else everything)) for pk in chunk]
+        BatchItem.objects.bulk_create(
+            BatchItem(batch=batch, report_id=pk, stratum=stratum, probability=probability)
+            for pk, stratum, probability in items
+        )
+        _open(study, batch, chunk, doubled, new=new)
+    if report_ids:
+        hooks.listener.reports_queued(study)
+
+
+def requeue_reports(study: Study, batch: Batch, report_ids: Sequence[int]) -> None:
+    """Open rounds again for items of the batch whose unread rounds were dropped."""
+    doubled = _double_read(batch, report_ids, already=0)
+    for chunk in chunked(report_ids):
+        _open(study, batch, chunk, doubled, new=False)
+
+
+def _double_read(batch: Batch, report_ids: Sequence[int], already: int | None) -> Collection[int]:
+    """An exact share, also of a batch that arrives in chunks."""
+    share = batch.double_read_percent / 100
+    if share == 1:
+        return set(report_ids)
+    before = batch.items.count() if already is None else already
+    return set(random.sample(report_ids, round((before + len(report_ids)) * share) - round(before * share)))
+
+
+def _open(study: Study, batch: Batch, report_ids: list[int], doubled: Collection[int], *, new: bool) -> None:
+    final: defaultdict[int, set[str]] = defaultdict(set)
+    if not new:
+        labels = FinalLabel.objects.filter(report__in=report_ids, current=True)
+        for report_id, key in labels.values_list("report", "task__key"):
+            final[report_id].add(key)
+    tasks = {pk: [key for key in study.scheme if key not in final[pk]] for pk in report_ids}
+    kinds = dict.fromkeys(report_ids, Round.Kind.FIRST) if new else round_kinds(tasks)
+    plans = [
+        RoundPlan(pk, kinds[pk], tasks[pk], seats=batch.readers if pk in doubled else 1)
+        for pk in report_ids
+        if tasks[pk]
+    ]
+    open_rounds(study, batch, plans)
+    if new:
+        Report.objects.filter(pk__in=report_ids).update(state=Report.State.READING)
+    else:
+        settle(study, report_ids, revised=False)
+
+
+def round_kinds(tasks: Mapping[int, Collection[str]]) -> dict[int, Round.Kind]:
+    """For each report id: a re-read if one of those tasks has been answered before, else a first round."""
+    answers = Answer.objects.filter(annotation__report__in=tasks, annotation__round__kind__in=Round.DECIDING)
+    answered = set(answers.values_list("annotation__report", "task__key"))
+    return {
+        pk: Round.Kind.REREAD if any((pk, key) in answered for key in keys) else Round.Kind.FIRST
+        for pk, keys in tasks.items()
+    }

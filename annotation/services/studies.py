@@ -1,0 +1,89 @@
+"""Creating a study and changing its settings."""
+
+import re
+from typing import Any
+
+from django.db import transaction
+
+from annotation.models import Guideline, Membership, Report, Role, Study, Task, User
+from annotation.permissions import Actor, as_user, is_administrator, may_create_study, require_role
+from annotation.refusals import Conflict, Invalid, NotAllowed
+from annotation.schemes import Scheme
+from annotation.services import audit
+from annotation.services.finals import settle
+from annotation.services.locking import lock
+from annotation.services.validation import check_model
+
+SETTINGS = (
+    "title",
+    "readers",
+    "consensus",
+    "readers_may_adjudicate",
+    "lease_minutes",
+    "suggestion_policy",
+    "blind_percent",
+    "retrain_every",
+)
+_REPORTS_BETWEEN_TRAININGS = 50
+
+
+@transaction.atomic
+def create_study(*, actor: Actor, slug: str, scheme: Scheme, **settings: Any) -> Study:
+    """`settings` are fields of `Study`. A person who creates a study leads it."""
+    if not may_create_study(actor):
+        raise NotAllowed("Only an administrator or a study's lead can create a study.")
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", slug):
+        raise Invalid("A study's name has up to 60 letters, digits, hyphens and underscores.", "slug")
+    if Study.objects.filter(slug__iexact=slug).exists():
+        raise Conflict(f"There is already a study named {slug}. Choose another name.")
+    settings["title"] = settings.get("title") or slug
+    settings.setdefault("retrain_every", _REPORTS_BETWEEN_TRAININGS * len(scheme.tasks))
+    study = Study(slug=slug, built_in_scheme=scheme.built_in, **settings)
+    check_model(study)
+    study.save()
+    Task.objects.bulk_create(Task(study=study, position=i, **task) for i, task in enumerate(scheme.tasks))
+    Guideline.objects.create(
+        study=study,
+        version=1,
+        general=scheme.guideline,
+        by_task=scheme.task_guidelines,
+        author=as_user(actor),
+    )
+    if isinstance(actor, User):
+        Membership.objects.create(study=study, user=actor, roles=[Role.LEAD])
+    audit.record(actor, "study.created", study)
+    return study
+
+
+@transaction.atomic
+def update_settings(*, actor: Actor, study: Study, **settings: Any) -> Study:
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    if unknown := set(settings) - set(SETTINGS):
+        raise Invalid(f"“{min(unknown)}” cannot be changed here.", min(unknown))
+    changed = [name for name, value in settings.items() if getattr(study, name) != value]
+    if not changed:
+        return study
+    for name in changed:
+        setattr(study, name, settings[name])
+    check_model(study)
+    study.save(update_fields=changed)
+    if "consensus" in changed:
+        decided = study.reports.filter(state__in=[Report.State.FINAL, Report.State.DISPUTED])
+        settle(study, list(decided.values_list("pk", flat=True)))
+    audit.record(actor, "study.changed", study, settings=changed)
+    return study
+
+
+@transaction.atomic
+def join_as_lead(*, actor: User, study: Study) -> None:
+    """How an administrator gets into a study that was made by command, or that has lost its lead."""
+    if not is_administrator(actor):
+        raise NotAllowed("Only an administrator can join a study uninvited.")
+    membership = Membership.objects.filter(study=study, user=actor).first() or Membership(
+        study=study, user=actor
+    )
+    membership.roles = [role for role in Role.values if role == Role.LEAD or membership.holds(Role(role))]
+    membership.active = True
+    membership.save()
+    audit.record(actor, "member.joined_as_lead", study, user=actor.pk)

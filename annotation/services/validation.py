@@ -1,0 +1,50 @@
+"""Checks of what people send, shared by every door."""
+
+from collections.abc import Collection, Mapping
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.db.models import Model
+
+from annotation.models import Study
+from annotation.refusals import Invalid
+
+MAX_NOTE_LENGTH = 2000
+
+
+def check_answers(study: Study, answers: Mapping[str, str], asked: Collection[str]) -> None:
+    """There must be a known label for each task asked, and nothing else."""
+    for key in answers:
+        if key not in asked:
+            raise Invalid(f"“{key}” is not asked here. The tasks are: {', '.join(asked)}.", f"answers.{key}")
+    for key in asked:
+        task = study.scheme[key]
+        if key not in answers:
+            raise Invalid(f"“{task.title}” has no answer.", f"answers.{key}")
+        if answers[key] not in task.names:
+            raise Invalid(
+                f"“{answers[key]}” is not a label of {key}. Its codes are: {', '.join(task.names)}.",
+                f"answers.{key}",
+            )
+
+
+def check_task_keys(study: Study, keys: Collection[str], field: str) -> None:
+    for key in keys:
+        if key not in study.scheme:
+            raise Invalid(f"There is no task “{key}”. The tasks are: {', '.join(study.scheme)}.", field)
+
+
+def clean_note(note: str) -> str:
+    note = note.replace("\r\n", "\n").strip()
+    if len(note) > MAX_NOTE_LENGTH:
+        raise Invalid(f"A note may have {MAX_NOTE_LENGTH:,} characters at most.", "note")
+    return note
+
+
+def check_model(instance: Model) -> None:
+    try:
+        instance.full_clean()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        if field == NON_FIELD_ERRORS:
+            raise Invalid(messages[0]) from None
+        raise Invalid(f"{field}: {messages[0]}", field) from None
