@@ -1,0 +1,92 @@
+"""What the routes under a study have in common."""
+
+from typing import Any
+
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+from rest_framework.pagination import CursorPagination
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation.api.errors import ErrorSerializer
+from annotation.models import Membership, Role, Study, User
+from annotation.permissions import membership_in, require_held
+
+Shape = serializers.Serializer[Any]
+
+UNBLIND = OpenApiParameter(
+    "unblind", bool, description="Go on, although you could still read some of these reports blind."
+)
+
+
+def replies(*errors: int, **successes: Any) -> dict[int, Any]:
+    """For `extend_schema`: `replies(409, ok=Shape)`. The refusals that any route can give are added."""
+    statuses = {"ok": 200, "created": 201, "accepted": 202, "empty": 204}
+    refusals = dict.fromkeys((400, 401, 403, 404, *errors), ErrorSerializer)
+    return {statuses[name]: shape for name, shape in successes.items()} | refusals
+
+
+class View(APIView):
+    @property
+    def actor(self) -> User:
+        assert isinstance(self.request.user, User)
+        return self.request.user
+
+    def body(self, shape: type[Shape], **options: Any) -> Any:
+        serializer = shape(data=self.request.data, **options)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def query(self, shape: type[Shape]) -> Any:
+        serializer = shape(data=self.request.query_params)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # A route has one format, whatever the client says it accepts.
+        return super().perform_content_negotiation(request, force=True)
+
+
+class StudyView(View):
+    """Admits members who hold one of `roles`, or any member if it is empty."""
+
+    roles: tuple[Role, ...]
+    # For methods that change something, where those need more than reading does.
+    writing_roles: tuple[Role, ...] | None = None
+    study: Study
+    membership: Membership
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.membership = membership_in(self.actor, self.kwargs.pop("study"))
+        self.study = self.membership.study
+        reading = request.method in SAFE_METHODS or self.writing_roles is None
+        require_held(self.membership, *(self.roles if reading else self.writing_roles or ()))
+
+    @property
+    def unblind(self) -> bool:
+        return self.request.query_params.get("unblind", "").lower() in ("true", "1")
+
+
+class Pages(CursorPagination):
+    """Lists are `{"next", "results"}`, where `next` is a URL or null."""
+
+    ordering = "pk"
+    page_size = 100
+    page_size_query_param = "limit"
+    max_page_size = 1000
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"next": self.get_next_link(), "results": data})
+
+
+class PageQuery(Shape):
+    cursor = serializers.CharField(required=False, help_text="From the `next` link of the page before.")
+    limit = serializers.IntegerField(default=Pages.page_size, min_value=1, max_value=Pages.max_page_size)
+
+
+def page_of(shape: type[Shape]) -> type[Shape]:
+    fields = {"next": serializers.URLField(allow_null=True), "results": shape(many=True)}
+    return type(f"{shape.__name__.removesuffix('Serializer')}Page", (serializers.Serializer,), fields)

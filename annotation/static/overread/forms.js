@@ -1,0 +1,23 @@
+// Small helps for ordinary forms. Every form also works without them.
+
+// data-confirm="Question?" on a button or a form asks before sending.
+document.addEventListener("submit", (event) => {
+  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// data-when="name=a,b" shows an element only while its form's field has one of those values.
+function showRelevant() {
+  for (const element of document.querySelectorAll("[data-when]")) {
+    const [name, values] = element.dataset.when.split("=");
+    const chosen = new FormData(element.closest("form")).getAll(name);
+    element.hidden = !chosen.some((value) => values === "*" || values.split(",").includes(value));
+  }
+}
+document.addEventListener("change", showRelevant);
+showRelevant();
+
+// data-select on a read-only field selects all of it, ready to copy.
+document.addEventListener("focusin", ({ target }) => {
+  if (target.matches("[data-select]")) target.select();
+});

@@ -1,0 +1,87 @@
+"""Tags and filters that every template has."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+
+from annotation.models import Role
+
+register = template.Library()
+
+
+class Destination(NamedTuple):
+    title: str
+    url_name: str
+    roles: tuple[Role, ...] = ()
+
+
+_LEAD, _RESULTS = (Role.LEAD,), (Role.LEAD, Role.ANALYST)
+_SETUP = [
+    Destination("Settings", "settings", _LEAD),
+    Destination("Scheme", "scheme", _LEAD),
+    Destination("Members", "members", _LEAD),
+    Destination("De-identification", "deid", _LEAD),
+    Destination("Jobs", "jobs", _LEAD),
+    Destination("Audit trail", "audit", _LEAD),
+]
+_MAIN = [
+    Destination("Overview", "study"),
+    Destination("Read", "read", (Role.ANNOTATOR,)),
+    Destination("Adjudicate", "disputes", (Role.ADJUDICATOR,)),
+    Destination("Import", "imports", _LEAD),
+    Destination("Batches", "batches", _LEAD),
+    Destination("Reports", "reports", (*_RESULTS, Role.ADJUDICATOR)),
+    Destination("Agreement", "agreement", _RESULTS),
+    Destination("Models", "models", _RESULTS),
+    Destination("Export", "exports", _RESULTS),
+    Destination("Guideline", "guideline"),
+]
+
+
+def _links(request: Any, destinations: list[Destination]) -> list[dict[str, Any]]:
+    links = []
+    for title, url_name, roles in destinations:
+        if not roles or any(request.membership.holds(role) for role in roles):
+            try:
+                url = reverse(url_name, args=[request.study.slug])
+            except NoReverseMatch:
+                continue
+            current = request.path == url if url_name == "study" else request.path.startswith(url)
+            links.append({"title": title, "url": url, "current": current})
+    return links
+
+
+@register.inclusion_tag("navigation.html")
+def study_navigation(request: Any) -> dict[str, Any]:
+    main, setup = _links(request, _MAIN), _links(request, _SETUP)
+    in_setup = any(link["current"] for link in setup)
+    if setup:
+        main.append({"title": "Set up", "url": setup[0]["url"], "current": in_setup})
+    return {"main": main, "setup": setup if in_setup else []}
+
+
+@register.simple_tag(takes_context=True)
+def study_url(context: template.RequestContext, name: str, *arguments: object) -> str:
+    """`{% url %}` for an address within the current study."""
+    return reverse(name, args=[context["request"].study.slug, *arguments])
+
+
+@register.filter
+def at(mapping: Mapping[Any, Any], key: object) -> Any:
+    return mapping.get(key, "")
+
+
+@register.filter
+def percent(share: float | None, digits: int = 0) -> str:
+    return "–" if share is None else f"{share:.{digits}%}"
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    if seconds < 100:
+        return f"{seconds:.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 100 * 60 else f"{seconds / 3600:,.1f} h"

@@ -1,0 +1,119 @@
+"""The list of studies, and creating one."""
+
+from django import forms
+from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.text import slugify
+
+from annotation import schemes
+from annotation.models import Study
+from annotation.models.studies import MAX_READERS
+from annotation.permissions import may_create_study, no_such_study
+from annotation.refusals import Invalid, NotAllowed
+from annotation.services import studies
+from annotation.views.base import GET_POST, POST, UserRequest, page, posted, refusals_into
+
+_OWN_TASKS = schemes.Scheme(
+    schemes.check_tasks(
+        [
+            {
+                "key": "finding",
+                "title": "Finding",
+                "labels": [{"code": "0", "name": "Absent"}, {"code": "1", "name": "Present"}],
+            }
+        ]
+    )
+)
+
+
+class NewStudyForm(forms.Form):
+    title = forms.CharField(max_length=200)
+    slug = forms.SlugField(
+        label="Short name",
+        max_length=60,
+        required=False,
+        help_text="Used in addresses and commands. Leave it blank to make one from the title.",
+    )
+    scheme = forms.ChoiceField(
+        label="Questions to ask",
+        choices=[
+            *schemes.BUILT_IN.items(),
+            ("own", "My own, which I will write next"),
+            ("file", "From a file"),
+        ],
+        widget=forms.RadioSelect,
+    )
+    scheme_file = forms.FileField(
+        required=False, help_text="A TOML file with one [[tasks]] table per question."
+    )
+    readers = forms.IntegerField(label="Readers per report", initial=2, min_value=1, max_value=MAX_READERS)
+    dev_percent = forms.IntegerField(label="Patients kept for dev, %", initial=15, min_value=0, max_value=90)
+    test_percent = forms.IntegerField(
+        label="Patients kept for test, %",
+        initial=15,
+        min_value=0,
+        max_value=90,
+        help_text="Models are chosen on dev and scored on test. The shares cannot be changed later.",
+    )
+    deidentify = forms.BooleanField(
+        label="De-identify reports as they are imported",
+        initial=True,
+        required=False,
+        help_text="Turn this off only if the text is already free of identifiers.",
+    )
+
+    def chosen_scheme(self) -> schemes.Scheme:
+        choice, file = self.cleaned_data["scheme"], self.cleaned_data["scheme_file"]
+        if choice != "file":
+            return _OWN_TASKS if choice == "own" else schemes.built_in(choice)
+        if not file:
+            raise Invalid("Choose the scheme file.", "scheme_file")
+        return schemes.from_file(file.name, file.read(schemes.MAX_FILE_BYTES + 1))
+
+
+@page()
+def home(request: UserRequest) -> HttpResponse:
+    memberships = request.user.memberships.filter(active=True)
+    joined = Exists(memberships.filter(study=OuterRef("pk")))
+    context = {
+        "memberships": memberships.select_related("study").order_by("study__title"),
+        "others": Study.objects.exclude(joined).order_by("title") if request.user.is_superuser else [],
+        "may_create": may_create_study(request.user),
+    }
+    return render(request, "studies/home.html", context)
+
+
+@page(GET_POST)
+def new_study(request: UserRequest) -> HttpResponse:
+    if not may_create_study(request.user):
+        raise NotAllowed("Only an administrator or a study's lead can create a study.")
+    form = NewStudyForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with refusals_into(form):
+            fields = form.cleaned_data
+            study = studies.create_study(
+                actor=request.user,
+                slug=fields["slug"] or slugify(fields["title"])[:60],
+                scheme=form.chosen_scheme(),
+                **{k: fields[k] for k in ("title", "readers", "dev_percent", "test_percent", "deidentify")},
+            )
+            return redirect("scheme" if fields["scheme"] == "own" else "study", study.slug)
+    return render(request, "studies/new.html", {"form": form})
+
+
+@page(POST)
+def join(request: UserRequest, study: str) -> HttpResponse:
+    found = Study.objects.filter(slug=study).first()
+    if found is None or not request.user.is_superuser:
+        raise no_such_study()
+    studies.join_as_lead(actor=request.user, study=found)
+    return redirect("study", study)
+
+
+urlpatterns = [
+    path("", home, name="home"),
+    path("new-study/", new_study, name="study-new"),
+    path("studies/<slug:study>/join/", join, name="study-join"),
+]

@@ -1,0 +1,16 @@
+from tests.scene import ROLES, Route
+
+
+def routes(scene):
+    seat, done, answers = [scene.seat.pk], [scene.annotation.assignment_id], {"answers": scene.answers()}
+    return [
+        Route("study", ROLES),
+        Route("api-scheme", ROLES),
+        Route("api-next", "annotator", method="post"),
+        Route("api-assignments", "annotator"),
+        Route("api-submit", "annotator", seat, "post", answers),
+        Route("api-correct", "annotator", done, "post", answers),
+        Route("api-skip", "annotator", seat, "post"),
+        Route("api-exclude", "annotator", seat, "post", {"reason": "unreadable"}),
+        Route("api-skips", "annotator", method="delete"),
+    ]
