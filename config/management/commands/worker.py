@@ -1,0 +1,28 @@
+import signal
+import time
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+
+from annotation.management.base import OverreadCommand
+from annotation.models import Job
+from config.processes.supervisor import supervising
+from config.processes.workers import cluster_workers, embedded_workers
+
+
+class Command(OverreadCommand):
+    help = "Run background jobs: imports, training and pre-annotation. With REDIS_URL, as Celery workers."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--queue", choices=Job.Queue.values, help="take only this queue (default: both)")
+
+    def handle(self, *args: Any, queue: str | None, **options: Any) -> None:
+        queues = [queue] if queue else Job.Queue.values
+        workers = cluster_workers(queues) if settings.REDIS_URL else embedded_workers(queues)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with suppress(KeyboardInterrupt), supervising(workers):
+            self.note(f"Waiting for {' and '.join(queues)} jobs. Ctrl+C stops the worker.")
+            while True:
+                time.sleep(60)

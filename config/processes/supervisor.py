@@ -1,0 +1,92 @@
+"""Child processes that are restarted when they die, and that never outlive their parent."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from multiprocessing.process import BaseProcess
+
+import django
+from django.utils.module_loading import import_string
+
+logger = logging.getLogger(__name__)
+
+GRACE_SECONDS = 10
+LONGEST_RESTART_DELAY = 30
+
+
+@dataclass(frozen=True)
+class Child:
+    name: str
+    function: str
+    """A dotted path, because the child can import the function only once Django is set up."""
+    arguments: tuple[object, ...] = ()
+
+    def start(self) -> BaseProcess:
+        # Never fork: Windows cannot, and a fork would share database connections and OpenMP's threads.
+        process = multiprocessing.get_context("spawn").Process(target=self._run, name=self.name)
+        process.start()
+        return process
+
+    def _run(self) -> None:
+        # Ctrl+C reaches every process of a terminal, and it is for the parent to stop its children.
+        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        die_with_parent()
+        django.setup()
+        function: Callable[..., None] = import_string(self.function)
+        function(*self.arguments)
+
+
+def die_with_parent() -> None:
+    """A parent that was killed outright stops nobody, so each child watches for that itself."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def watch() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def supervising(children: Sequence[Child]) -> Iterator[None]:
+    """Keep the children running until the block ends."""
+    stopping = threading.Event()
+    keepers = [threading.Thread(target=_keep_alive, args=(child, stopping)) for child in children]
+    try:
+        for keeper in keepers:
+            keeper.start()
+        yield
+    finally:
+        stopping.set()
+        for keeper in keepers:
+            keeper.join()
+
+
+def _keep_alive(child: Child, stopping: threading.Event) -> None:
+    delay = 1
+    while True:
+        process, started = child.start(), time.monotonic()
+        while process.is_alive():
+            if stopping.wait(0.2):
+                stop(process)
+                return
+        if time.monotonic() - started > LONGEST_RESTART_DELAY:
+            delay = 1
+        if stopping.wait(delay):
+            return
+        logger.warning("The %s stopped with exit code %s. Starting it again.", child.name, process.exitcode)
+        delay = min(2 * delay, LONGEST_RESTART_DELAY)
+
+
+def stop(process: BaseProcess) -> None:
+    process.terminate()
+    process.join(GRACE_SECONDS)
+    process.kill()
+    process.join()

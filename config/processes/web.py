@@ -1,0 +1,139 @@
+"""The web server: granian, in front of the Django application."""
+
+import copy
+import errno
+import ipaddress
+import multiprocessing
+import os
+import signal
+import socket
+import ssl
+import sys
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.conf import settings
+from django.utils.module_loading import import_string
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from annotation.refusals import Refusal
+from config.processes.supervisor import GRACE_SECONDS, die_with_parent
+
+# Python runs one at a time; the others let a reader pass while an export streams or a write waits.
+THREADS = 8
+
+
+@dataclass(frozen=True)
+class Listener:
+    """An address to serve on, with its certificate if it speaks HTTPS."""
+
+    host: str
+    port: int
+    certificate: Path | None = None
+    key: Path | None = None
+
+    @property
+    def ip(self) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+        if self.host == "localhost":
+            return ipaddress.ip_address("127.0.0.1")
+        try:
+            return ipaddress.ip_address(self.host)
+        except ValueError:
+            raise Refusal(
+                f"--host takes one of this computer's IP addresses, or 0.0.0.0 for all, not {self.host!r}. "
+                "The name that readers type belongs in OVERREAD_URL."
+            ) from None
+
+    @property
+    def local_ip(self) -> str:
+        """Where this computer itself finds the server."""
+        if self.ip.is_unspecified:
+            return "::1" if self.ip.version == 6 else "127.0.0.1"
+        return str(self.ip)
+
+    @property
+    def url(self) -> str:
+        host = f"[{self.local_ip}]" if self.ip.version == 6 else self.local_ip
+        return f"{'https' if self.certificate else 'http'}://{host}:{self.port}"
+
+    def check(self) -> None:
+        self._check_port()
+        self._check_certificate()
+
+    def _check_port(self) -> None:
+        if not 0 < self.port < 65536:
+            raise Refusal(f"--port must be between 1 and 65535, not {self.port}.")
+        family = socket.AF_INET6 if self.ip.version == 6 else socket.AF_INET
+        try:
+            # granian would share a port with another granian, and each would get half of the requests.
+            socket.create_server((str(self.ip), self.port), family=family).close()
+        except OSError as error:
+            if error.errno == errno.EADDRINUSE:
+                raise Refusal(f"Port {self.port} is in use. Choose another with --port.") from None
+            raise Refusal(
+                f"Cannot listen on {self.host}, port {self.port}: {error.strerror}. Check --host and --port."
+            ) from None
+
+    def _check_certificate(self) -> None:
+        if bool(self.certificate) != bool(self.key):
+            raise Refusal("HTTPS needs both --certificate and --key.")
+        if self.certificate:
+            try:
+                ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(self.certificate, self.key, "")
+            except OSError as error:
+                raise Refusal(
+                    f"{self.certificate} and {self.key} cannot be used ({error.strerror}). "
+                    "They must be a certificate and its private key, in PEM format, with no password."
+                ) from None
+
+
+def serve(listener: Listener, *, processes: int = 1, when_ready: Callable[[], None]) -> None:
+    """Serve until Ctrl+C or SIGTERM, replacing any web process that dies."""
+    multiprocessing.set_start_method("spawn", force=True)
+    threading.Thread(target=_await_listening, args=(listener, when_ready), daemon=True).start()
+    server = Granian(
+        settings.WSGI_APPLICATION,
+        address=str(listener.ip),
+        port=listener.port,
+        interface=Interfaces.WSGI,
+        workers=processes,
+        blocking_threads=THREADS,
+        ssl_cert=listener.certificate,
+        ssl_key=listener.key,
+        respawn_failed_workers=True,
+        workers_kill_timeout=GRACE_SECONDS,
+        log_level=LogLevels.error,
+        log_dictconfig=copy.deepcopy(settings.LOGGING),
+    )
+    if sys.platform != "win32":
+        # granian takes a hang-up to mean "reload", and so would outlive the terminal that it runs in.
+        on_hang_up = signal.getsignal(signal.SIGHUP)
+        server.on_startup(lambda: signal.signal(signal.SIGHUP, on_hang_up))
+    server.serve(target_loader=_load_application)
+
+
+def _load_application(dotted_path: str) -> Callable[..., object]:
+    die_with_parent()
+    if sys.platform != "win32":
+        # Out of reach of Ctrl+C, which can hang granian when it arrives with the parent's own signal.
+        os.setpgrp()
+    application: Callable[..., object] = import_string(dotted_path)
+    # Django would leave importing the views to the first reader's request.
+    import_string(f"{settings.ROOT_URLCONF}.urlpatterns")
+    return application
+
+
+def _await_listening(listener: Listener, when_ready: Callable[[], None]) -> None:
+    while True:
+        try:
+            socket.create_connection((listener.local_ip, listener.port), timeout=1).close()
+        except OSError:
+            time.sleep(0.1)
+        else:
+            when_ready()
+            return

@@ -1,0 +1,61 @@
+"""The processes that run jobs. Each queue has its own, so that a training never delays a quick job."""
+
+import logging
+import os
+import time
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.db import Error as DatabaseError
+from django.db import connection
+from kombu.exceptions import OperationalError as BrokerError
+
+from annotation import keys
+from annotation.jobs.dispatch import dispatch_once
+from config.celery import app
+from config.processes.supervisor import Child
+
+logger = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.25
+RETRY_SECONDS = 3
+
+
+def embedded_workers(queues: Sequence[str]) -> list[Child]:
+    return [Child(f"{queue} worker", f"{__name__}.dispatch", ([queue],)) for queue in queues]
+
+
+def cluster_workers(queues: Sequence[str]) -> list[Child]:
+    consumers = [Child(f"{queue} worker", f"{__name__}.consume", (queue,)) for queue in queues]
+    return [Child("dispatcher", f"{__name__}.dispatch", (queues,)), *consumers]
+
+
+def dispatch(queues: Sequence[str]) -> None:
+    """Watch the job table for ever: run its jobs when embedded, and otherwise send them to Redis."""
+    _keep_to_own_queues()
+    while True:
+        try:
+            if not dispatch_once(queues):
+                time.sleep(POLL_SECONDS)
+        except (BrokerError, DatabaseError) as error:
+            service = "Redis" if isinstance(error, BrokerError) else "The database"
+            logger.warning("%s does not answer. Jobs wait until it does.", service)
+            connection.close()
+            time.sleep(RETRY_SECONDS)
+
+
+def consume(queue: str) -> None:
+    """Be a Celery worker. The solo pool is the one in which PyTorch is safe and Windows is supported."""
+    _keep_to_own_queues()
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    options = [f"--queues={queue}", f"--hostname={queue}-{os.getpid()}@%h", "--pool=solo"]
+    app.start(["--quiet", "worker", *options, "--without-gossip", "--without-heartbeat", "--without-mingle"])
+
+
+def _keep_to_own_queues() -> None:
+    """Two installations that share a Redis must not take each other's messages."""
+    prefix = f"overread-{keys.keyed_hash('installation', 'queues')}:"
+    app.conf.update(
+        CELERY_BROKER_TRANSPORT_OPTIONS=settings.CELERY_BROKER_TRANSPORT_OPTIONS
+        | {"global_keyprefix": prefix}
+    )
