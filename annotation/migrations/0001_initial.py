@@ -20,12 +20,28 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='DeidAudit',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('frame', models.PositiveIntegerField()),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Installation',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('key_fingerprint', models.CharField(max_length=32)),
                 ('canary', models.BinaryField()),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Original',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('sealed', models.BinaryField(null=True)),
+                ('digest', models.CharField(max_length=32)),
             ],
         ),
         migrations.CreateModel(
@@ -96,6 +112,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='DeidAuditItem',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('found', models.JSONField()),
+                ('counts', models.JSONField(null=True)),
+                ('audit', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='annotation.deidaudit')),
+                ('original', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='audit_items', to='annotation.original')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Report',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -113,14 +139,10 @@ class Migration(migrations.Migration):
                 ('patient', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reports', to='annotation.patient')),
             ],
         ),
-        migrations.CreateModel(
-            name='Original',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('sealed', models.BinaryField(null=True)),
-                ('digest', models.CharField(max_length=32)),
-                ('report', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='originals', to='annotation.report')),
-            ],
+        migrations.AddField(
+            model_name='original',
+            name='report',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='originals', to='annotation.report'),
         ),
         migrations.CreateModel(
             name='Exposure',
@@ -182,6 +204,16 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rounds', to='annotation.batch')),
                 ('report', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rounds', to='annotation.report')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='SpanEdits',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('found', models.JSONField()),
+                ('added', models.JSONField(default=list)),
+                ('restored', models.JSONField(default=list)),
+                ('original', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='span_edits', to='annotation.original')),
             ],
         ),
         migrations.CreateModel(
@@ -297,6 +329,11 @@ class Migration(migrations.Migration):
                 ('report', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='dispute', to='annotation.report')),
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='disputes', to='annotation.study')),
             ],
+        ),
+        migrations.AddField(
+            model_name='deidaudit',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='deid_audits', to='annotation.study'),
         ),
         migrations.AddField(
             model_name='batch',
@@ -469,6 +506,20 @@ class Migration(migrations.Migration):
                 ('text_version', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='revisions', to='annotation.textversion')),
             ],
         ),
+        migrations.CreateModel(
+            name='Leak',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('sealed_note', models.BinaryField(null=True)),
+                ('outcome', models.CharField(choices=[('open', 'Open'), ('mended', 'Mended'), ('dismissed', 'Dismissed')], default='open', max_length=9)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('closed_at', models.DateTimeField(null=True)),
+                ('reporter', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('report', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leaks', to='annotation.report')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='leaks', to='annotation.study')),
+                ('text_version', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.textversion')),
+            ],
+        ),
         migrations.AddField(
             model_name='assignment',
             name='text_version',
@@ -482,6 +533,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='user',
             constraint=models.UniqueConstraint(django.db.models.functions.text.Lower('username'), name='one_user_per_name_in_any_case'),
+        ),
+        migrations.AddConstraint(
+            model_name='deidaudititem',
+            constraint=models.UniqueConstraint(fields=('audit', 'original'), name='one_draw_per_original'),
         ),
         migrations.AddConstraint(
             model_name='exposure',
@@ -594,6 +649,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='revision',
             constraint=models.UniqueConstraint(fields=('annotation', 'number'), name='one_revision_per_number'),
+        ),
+        migrations.AddConstraint(
+            model_name='leak',
+            constraint=models.CheckConstraint(condition=models.Q(('outcome', 'open'), ('sealed_note__isnull', True), _connector='OR'), name='closed_leak_has_no_note'),
         ),
         migrations.AddIndex(
             model_name='assignment',

@@ -1,0 +1,167 @@
+"""Giving reports a new text version: one at a time after a mend, or a whole study's after a change."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db import transaction
+
+from annotation import hooks
+from annotation.jobs.running import JobRun
+from annotation.models import Job, Role, Study, TextVersion
+from annotation.models.deid_review import SpanEdits
+from annotation.permissions import Actor, require_role
+from annotation.refusals import Refusal
+from annotation.services import audit, jobs, leaks
+from annotation.services.locking import lock
+from annotation.services.reports import text_settings
+from annotation.services.text_drafts import Draft, Source, current_texts
+from annotation.services.text_moves import move_onto, scrub_notes
+from annotation.text.preparation import TextSettings, prepare_text
+from annotation.text.span_edits import as_rows
+
+Cause = TextVersion.Cause
+_TITLES = {Cause.MEND: "De-identify again", Cause.SECTIONS: "Cut the sections again"}
+_CHUNK = 50
+
+
+def publish(
+    actor: Actor, study: Study, drafts: Sequence[Draft], cause: str, *, reported: Collection[int] = ()
+) -> list[int]:
+    """Serve the drafts, and blank every version that holds what they newly remove, or is `reported`.
+
+    The caller holds the study's lock and audits. Gives the ids of the reports that had a version blanked.
+    """
+    for draft in drafts:
+        _keep_edits(draft)
+    drafts = [draft for draft in drafts if draft.changes_text or reported]
+    if not drafts:
+        return []
+    earlier = defaultdict(list)
+    for version in TextVersion.objects.filter(report__in=[draft.source.report for draft in drafts]):
+        earlier[version.report_id].append(version)
+
+    arrived, mended = [], []
+    for draft in drafts:
+        new, versions = draft.source.version, earlier[draft.source.report.pk]
+        if draft.changes_text:
+            new = _add_version(draft, max(version.number for version in versions) + 1, cause)
+            arrived.append(new.pk)
+        others = [version for version in versions if version.text and version.pk != new.pk]
+        leaking = [old for old in others if old.pk in reported or draft.leaks_in(old.text)]
+        # A reading of the text as it was before a correction stays with that text, unless it leaks.
+        move_onto(new, draft, [old for old in others if old in leaking or old.original_id == new.original_id])
+        if leaking:
+            TextVersion.objects.filter(pk__in=[old.pk for old in leaking]).update(text="")
+            scrub_notes(draft)
+            mended.append(new.report_id)
+    study.revision += 1
+    study.save(update_fields=["revision"])
+    if arrived:
+        hooks.listener.texts_arrived(study, arrived)
+    return mended
+
+
+def _keep_edits(draft: Draft) -> None:
+    edits = draft.edits
+    if (edits.added or edits.restored) and not draft.source.purged:
+        SpanEdits.objects.update_or_create(
+            original=draft.source.version.original,
+            defaults={
+                "found": as_rows(draft.found),
+                "added": as_rows(edits.added),
+                "restored": edits.restored,
+            },
+        )
+
+
+def _add_version(draft: Draft, number: int, cause: str) -> TextVersion:
+    old, prepared = draft.source.version, draft.prepared
+    TextVersion.objects.filter(pk=old.pk).update(current=False)
+    return TextVersion.objects.create(
+        report_id=old.report_id,
+        number=number,
+        cause=cause,
+        original_id=old.original_id,
+        spans=prepared.spans,
+        sections=prepared.sections,
+        text=prepared.text,
+    )
+
+
+@transaction.atomic
+def refresh_texts(*, actor: Actor, study: Study, cause: TextVersion.Cause = Cause.MEND) -> Job:
+    """Ask for every report's text to be made again under the study's settings, keeping the leads' edits."""
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    job = jobs.enqueue(
+        actor=actor,
+        study=study,
+        title=_TITLES[cause],
+        handler=f"{__name__}.run_refresh",
+        arguments={"cause": cause},
+        key=f"texts {cause}",
+    )
+    audit.record(actor, "texts.refresh_asked", study, job=job.pk, cause=cause)
+    return job
+
+
+def run_refresh(run: JobRun) -> dict[str, int]:
+    """Each chunk is written together with how far the job has come, so another attempt goes on from there."""
+    study, cause = run.study, run.arguments["cause"]
+    tally: dict[str, Any] = run.job.result or dict.fromkeys(
+        ("after", "read", "changed", "purged", "failed"), 0
+    )
+    total, settings = study.reports.count(), _working_settings(study)
+    while ids := list(
+        study.reports.filter(pk__gt=tally["after"]).order_by("pk").values_list("pk", flat=True)[:_CHUNK]
+    ):
+        texts = current_texts(study).filter(report__in=ids)
+        sources = [Source(version) for version in texts]
+        drafts = [_redraft(source, settings, cause) for source in sources]
+        with run.publishing():
+            fresh = set(texts.values_list("pk", flat=True)) == {source.version.pk for source in sources}
+            settled = text_settings(study) == settings
+            if fresh and settled:
+                _write_chunk(run, sources, drafts, tally)
+                tally["after"] = ids[-1]
+                run.renew(result=tally, done=tally["read"], total=max(total, tally["read"]))
+        if not settled:
+            settings = _working_settings(study)
+            tally.update(after=0, read=0, purged=0)
+    return {name: count for name, count in tally.items() if name != "after"}
+
+
+def _working_settings(study: Study) -> TextSettings:
+    """Tried on a harmless text first, or a model that does not load would get every report hidden."""
+    settings = text_settings(study)
+    try:
+        prepare_text("No acute finding.", settings)
+    except (ImportError, OSError, ValueError) as error:
+        raise Refusal(f"The de-identifier could not start. Check the study's settings. {error}") from None
+    return settings
+
+
+def _redraft(source: Source, settings: TextSettings, cause: str) -> Draft | None:
+    if cause == Cause.SECTIONS and not settings.deidentify:
+        # Choosing other sections must never be what brings identifiers back.
+        return source.by_hand(source.spans, settings)
+    return source.afresh(settings)
+
+
+def _write_chunk(
+    run: JobRun, sources: list[Source], drafts: list[Draft | None], tally: dict[str, int]
+) -> None:
+    made = [draft for draft in drafts if draft]
+    publish(run.actor, run.study, made, run.arguments["cause"])
+    failed = [source for source, draft in zip(sources, drafts, strict=True) if draft is None]
+    for source in failed:
+        if not source.report.hidden:
+            leaks.open_leak(run.actor, run.study, source.version, reporter=None)
+    changed = sum(draft.changes_text for draft in made)
+    if changed:
+        audit.record(run.actor, "texts.refreshed", run.study, job=run.job.pk, reports=changed)
+    tally["read"] += len(sources)
+    tally["changed"] += changed
+    tally["purged"] += sum(source.purged for source in sources)
+    tally["failed"] += len(failed)
