@@ -20,8 +20,10 @@ def plan(task: TaskAgreement, width: float, kappa: float | None = None) -> Plan:
 
     With too little to go on, or when a `kappa` is given, assume that kappa and the labels' shares so far.
     """
-    if not 0 < width < 2:
-        raise ValueError("The width must be above 0 and below 2.")
+    if not 0.001 <= width <= 1:
+        raise ValueError(
+            "The width must be from 0.001 to 1. A width of 0.1 is about kappa plus or minus 0.05."
+        )
     if kappa is not None and not 0 <= kappa < 1:
         raise ValueError("The expected kappa must be at least 0 and below 1.")
     n, seen = task["n"], task["cohen_kappa"]

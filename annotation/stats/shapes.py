@@ -103,7 +103,7 @@ class Anchoring(TypedDict):
 
 
 class LeftOut(TypedDict):
-    """Answers that are not in the headline figures. Each is counted once."""
+    """Answers that are not in the headline figures. One revised after unblinding still counts as it was."""
 
     single_reads: int
     excluded: int
@@ -113,6 +113,16 @@ class LeftOut(TypedDict):
     repeats: int
     earlier_rounds: int
     after_unblinding: int
+
+
+class Plan(TypedDict):
+    """Double reads for a kappa interval of `width`, from the `observed` spread or an `assumed` kappa."""
+
+    width: float
+    basis: Literal["observed", "assumed"]
+    kappa: float
+    total: int
+    more: int
 
 
 class TaskAgreement(Measures):
@@ -127,6 +137,7 @@ class TaskAgreement(Measures):
     anchoring: Anchoring
     left_out: LeftOut
     notes: list[str]
+    plan: NotRequired[Plan]
 
 
 class Seconds(TypedDict):
@@ -139,13 +150,3 @@ class Seconds(TypedDict):
 class Agreement(TypedDict):
     tasks: dict[str, TaskAgreement]
     seconds: Seconds
-
-
-class Plan(TypedDict):
-    """Double reads for a kappa interval of `width`, from the `observed` spread or an `assumed` kappa."""
-
-    width: float
-    basis: Literal["observed", "assumed"]
-    kappa: float
-    total: int
-    more: int

@@ -17,7 +17,7 @@ def summarise(task: TaskData, names: Names) -> TaskAgreement:
         # A blind answer whose only co-reader was assisted must not pass for a single read.
         blind = blind.take(blind.compared | ~ratings.compared[~assisted])
         unassisted = measures(blind, ordinal=task.ordinal)
-    result: TaskAgreement = {
+    result: TaskAgreement = {  # type: ignore[typeddict-item]  # mypy wants ** to supply the optional plan
         "title": task.title,
         "ordinal": task.ordinal,
         **overall,

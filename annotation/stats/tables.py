@@ -3,10 +3,13 @@
 Each table is long: the columns that say whose figure it is, then one figure per row.
 """
 
+import csv
+import io
 from collections.abc import Callable, Iterator, Mapping
 from typing import cast
 
 from annotation.stats.shapes import Agreement, Statistic, TaskAgreement
+from annotation.stats.wording import COMPARISONS
 
 Cell = str | int | float | None
 Row = list[Cell]
@@ -14,13 +17,19 @@ Row = list[Cell]
 FIGURE = ["measure", "value", "low", "high", "n", "patients", "interval", "undefined_because"]
 
 
-def table(result: Agreement, name: str) -> list[Row]:
-    """The header, then the rows. `name` is a key of TABLES."""
+def as_csv(result: Agreement, name: str) -> str:
+    """`name` is a key of TABLES."""
     columns, rows = TABLES[name]
     body: list[Row] = [[key, *row] for key, task in result["tasks"].items() for row in rows(task)]
     if name == "assistance":
         body += [["", *row] for row in _figures(result["seconds"], "median_seconds")]
-    return [["task", *columns], *body]
+    file = io.StringIO()
+    csv.writer(file, lineterminator="\n").writerows([["task", *columns], *(map(_inert, row) for row in body)])
+    return file.getvalue()
+
+
+def _inert(cell: Cell) -> Cell:
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
 
 
 def _figures(holder: Mapping[str, object], *whose: Cell) -> Iterator[Row]:
@@ -49,7 +58,7 @@ def _labels(task: TaskAgreement) -> Iterator[Row]:
 
 def _readers(task: TaskAgreement) -> Iterator[Row]:
     for reader in task["readers"]:
-        for against in "final", "gold", "calibration", "repeats":
+        for against in COMPARISONS:
             yield from _figures(reader[against], reader["annotator"], against)
         yield from _figures(reader, reader["annotator"], "co-readers")
 

@@ -1,11 +1,27 @@
 """Figures as people read them, the same on the page, in plots and in the terminal."""
 
-from typing import Literal
+from typing import Literal, cast
 
-from annotation.stats.shapes import Statistic
+from annotation.stats.shapes import LeftOut, Statistic
 
 Unit = Literal["coefficient", "share", "points", "seconds"]
 
+MEASURES: dict[str, tuple[str, Unit]] = {
+    "percent_agreement": ("Percent agreement", "share"),
+    "cohen_kappa": ("Cohen's kappa", "coefficient"),
+    "linear_kappa": ("Kappa, linear weights", "coefficient"),
+    "quadratic_kappa": ("Kappa, quadratic weights", "coefficient"),
+    "fleiss_kappa": ("Fleiss' kappa", "coefficient"),
+    "krippendorff_alpha": ("Krippendorff's alpha", "coefficient"),
+    "ordinal_alpha": ("Krippendorff's alpha, ordinal", "coefficient"),
+    "gwet_ac1": ("Gwet's AC1", "coefficient"),
+}
+COMPARISONS: dict[Literal["final", "gold", "calibration", "repeats"], str] = {
+    "final": "With final labels",
+    "gold": "With gold reports",
+    "calibration": "In calibration",
+    "repeats": "With themselves",
+}
 LEFT_OUT = {
     "single_reads": "on reports read once",
     "excluded": "on excluded reports",
@@ -31,9 +47,15 @@ def interval(statistic: Statistic, unit: Unit = "coefficient") -> str:
     return "" if low is None or high is None else f"{number(low, unit)} to {number(high, unit)}"
 
 
-def with_interval(statistic: Statistic, unit: Unit = "coefficient") -> str:
-    value = statistic["value"]
-    return "undefined" if value is None else f"{number(value, unit)} ({interval(statistic, unit)})"
+def with_interval(statistic: Statistic, unit: Unit = "coefficient", *, reason: bool = False) -> str:
+    if statistic["value"] is None:
+        return f"undefined. {statistic['reason']}" if reason else "undefined"
+    return f"{number(statistic['value'], unit)} ({interval(statistic, unit)})"
+
+
+def left_out(counts: LeftOut) -> str:
+    parts = [f"{count:,} {LEFT_OUT[why]}" for why, count in cast(dict[str, int], counts).items() if count]
+    return f"Answers left out: {', '.join(parts)}." if parts else "No answer was left out."
 
 
 def plural(count: int, noun: str) -> str:

@@ -1,0 +1,127 @@
+"""Sorts a study's answers into those that count toward each figure, and computes the figures."""
+
+from dataclasses import replace
+
+import numpy as np
+from django.db.models import Q
+
+from annotation.models import Answer, FinalLabel, Round, Study, Task, User
+from annotation.selectors.agreement_columns import columns, first_true, in_order, look_up, place_among
+from annotation.selectors.agreement_readings import NO_GUIDELINE, Readings, load_readings
+from annotation.stats.anchoring import time_spent
+from annotation.stats.arrays import MISSING, Ints, Mask, renumber
+from annotation.stats.inputs import Comparison, Conditions, Names, TaskData
+from annotation.stats.ratings import Ratings
+from annotation.stats.shapes import Agreement, LeftOut
+from annotation.stats.summary import summarise
+
+_STANDINGS = [Q(retired="", independent=True), Q(retired=""), Q(retired=Answer.Retired.REREAD)]
+COUNTS, UNBLINDED, REPLACED, RETIRED = 0, 1, 2, MISSING
+
+
+def compute_agreement(study: Study) -> Agreement:
+    readings, names = _with_names(study, load_readings(study))
+    tasks = {key: summarise(_task_data(task, readings), names) for key, task in study.scheme.items()}
+    # Suggestions are shown in first rounds only, so no other round is a fair comparison.
+    first = readings.in_rounds(Round.Kind.FIRST) & ~readings.excluded
+    seconds = time_spent(readings.seconds[first], readings.patient[first], readings.assisted[first])
+    return {"tasks": tasks, "seconds": seconds}
+
+
+def _with_names(study: Study, readings: Readings) -> tuple[Readings, Names]:
+    """Readers are renumbered in the order of their names."""
+    ids, place = renumber(readings.annotator)
+    usernames = dict(User.objects.filter(pk__in=ids.tolist()).values_list("pk", "username"))
+    ordered = sorted(usernames.values(), key=str.casefold)
+    ranks = np.array([ordered.index(usernames[pk]) for pk in ids.tolist()], dtype=np.int64)
+    versions = {pk: f"Version {version}" for pk, version in study.guidelines.values_list("pk", "version")}
+    names = Names(
+        readers=dict(enumerate(ordered)),
+        batches=dict(study.batches.values_list("pk", "name")),
+        guidelines={NO_GUIDELINE: "Not recorded", **versions},
+    )
+    return replace(readings, annotator=ranks[place]), names
+
+
+def _task_data(task: Task, readings: Readings) -> TaskData:
+    label_place = place_among("label", task.names)
+    answers = columns(
+        task.answers.filter(Q(independent=True) | Q(current=True)),
+        annotation="annotation",
+        label=label_place,
+        standing=first_true(_STANDINGS),
+    )
+    at = look_up(readings.id, np.arange(len(readings.id)), answers["annotation"])
+    # An answer that arrived after the readings were loaded waits for the next computation.
+    loaded = (at != MISSING) & (answers["label"] != MISSING)
+    at, standing = at[loaded], answers["standing"][loaded]
+    usable = (standing == COUNTS) & ~readings.excluded[at]
+    label = np.full(len(readings.id), MISSING)
+    label[at[usable]] = answers["label"][loaded][usable]
+
+    finals = columns(
+        task.final_labels.filter(current=True),
+        report="report",
+        label=label_place,
+        single=first_true([Q(source=FinalLabel.Source.SINGLE)]),
+    )
+    finals = in_order(finals, "report")
+    final = look_up(finals["report"], finals["label"], readings.report)
+    # A single reader's answer is the final label, and would only be compared with itself.
+    shared_final = look_up(
+        finals["report"], np.where(finals["single"] == MISSING, finals["label"], MISSING), readings.report
+    )
+
+    def answered_in(*kinds: str) -> Mask:
+        return readings.in_rounds(*kinds) & np.not_equal(label, MISSING)
+
+    def against(reference: Ints, chosen: Mask) -> Comparison:
+        both = chosen & (reference != MISSING)
+        return Comparison(readings.annotator[both], readings.patient[both], label[both], reference[both])
+
+    counted, repeated = answered_in(*Round.DECIDING), answered_in(Round.Kind.REPEAT)
+    gold, calibration = answered_in(Round.Kind.GOLD), answered_in(Round.Kind.CALIBRATION)
+    ratings = Ratings(readings.report, readings.patient, readings.annotator, label, len(task.names)).take(
+        counted
+    )
+
+    def set_aside(wanted: int) -> int:
+        return len(np.unique(at[(standing == wanted) & ~readings.excluded[at]]))
+
+    left_out: LeftOut = {
+        "single_reads": int((~ratings.compared).sum()),
+        "excluded": len(np.unique(at[readings.excluded[at]])),
+        "retired": set_aside(RETIRED),
+        "calibration": int(calibration.sum()),
+        "gold": int(gold.sum()),
+        "repeats": int(repeated.sum()),
+        "earlier_rounds": set_aside(REPLACED),
+        "after_unblinding": set_aside(UNBLINDED),
+    }
+    return TaskData(
+        title=task.title,
+        ordinal=task.ordinal,
+        labels=task.names,
+        ratings=ratings,
+        conditions=Conditions(
+            batch=readings.batch[counted],
+            guideline=readings.guideline[counted],
+            day=readings.day[counted],
+            assisted=readings.assisted[counted],
+            suggested=readings.suggested[task.key][counted],
+        ),
+        final=against(shared_final, counted),
+        gold=against(final, gold),
+        calibration=against(final, calibration),
+        repeats=against(_own_earlier_label(readings, ratings, repeated), repeated),
+        final_labels=[int((finals["label"] == place).sum()) for place in range(len(task.names))],
+        left_out=left_out,
+    )
+
+
+def _own_earlier_label(readings: Readings, ratings: Ratings, repeated: Mask) -> Ints:
+    """For each repeat, the answer that the same reader gave to the same report when it counted."""
+    readers = readings.annotator.max(initial=0) + 1
+    earlier = ratings.take(np.isin(ratings.report, readings.report[repeated]))
+    answers = in_order({"key": earlier.report * readers + earlier.reader, "label": earlier.label}, "key")
+    return look_up(answers["key"], answers["label"], readings.report * readers + readings.annotator)
