@@ -1,3 +1,108 @@
-from django.urls import URLPattern
+from collections.abc import Mapping
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.http import StreamingHttpResponse
+from django.urls import path
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import UNBLIND, Shape, StudyView, replies
+from annotation.api.export_shapes import ExportQuery
+from annotation.api.shapes import MarkSerializer, answers_field, suggestions_field
+from annotation.models import Report, Round, Split
+from annotation.selectors.exports import contents_from, selection_from
+from annotation.selectors.reports import report_named
+from annotation.services import exports
+from annotation.views.downloads import attachment
+from annotation.writers.formats import FORMATS
+
+_COUNTS = [
+    OpenApiParameter(name, str, OpenApiParameter.HEADER, description=description, response=[200])
+    for name, description in {
+        "Overread-Reports": "How many reports the export held when it began.",
+        "Overread-Left-Out": "The study's other reports: filtered=0, excluded=0, hidden=0, unlabelled=0.",
+    }.items()
+]
+
+
+class ExportedReadingSerializer(Shape):
+    annotator = serializers.CharField()
+    answers = answers_field()
+    assisted = serializers.BooleanField()
+    round = serializers.IntegerField()
+    round_kind = serializers.ChoiceField(Round.Kind.values)
+    text_version = serializers.IntegerField()
+    guideline_version = serializers.IntegerField(allow_null=True)
+    unsure = serializers.BooleanField()
+    seconds = serializers.FloatField(allow_null=True)
+    marks = MarkSerializer(many=True, required=False)
+    retired = serializers.ListField(child=serializers.CharField(), required=False)
+    blind_answers = answers_field(required=False)
+
+
+class ReportInFullSerializer(Shape):
+    id = serializers.CharField()
+    patient = serializers.CharField()
+    split = serializers.ChoiceField(Split.values)
+    text = serializers.CharField(allow_null=True, help_text="Null while the report is hidden for a leak.")
+    text_version = serializers.IntegerField()
+    labels = answers_field()
+    label_sources = serializers.DictField(child=serializers.CharField())
+    annotations = ExportedReadingSerializer(many=True)
+    state = serializers.ChoiceField(Report.State.values)
+    suggestions = suggestions_field()
+
+
+class ReportInFull(StudyView):
+    roles = exports.EXPORTERS
+
+    @extend_schema(
+        operation_id="report_retrieve",
+        parameters=[UNBLIND],
+        responses=replies(409, ok=ReportInFullSerializer),
+    )
+    def get(self, request: Request, report: str) -> Response:
+        """One report's export line, with the active model's suggestions."""
+        found = report_named(self.study, report)
+        return Response(
+            exports.view_report(actor=self.actor, study=self.study, report=found, unblind=self.unblind)
+        )
+
+
+def file_replies(content_type: str, *errors: int) -> Mapping[Any, Any]:
+    return {(200, content_type.partition(";")[0]): OpenApiTypes.BINARY} | replies(*errors)
+
+
+def _export_view(suffix: str) -> Any:
+    class Export(StudyView):
+        roles = exports.EXPORTERS
+
+        @extend_schema(
+            operation_id=f"export_{suffix}",
+            tags=["export"],
+            parameters=[ExportQuery, *_COUNTS],
+            responses=file_replies(FORMATS[suffix].content_type, 409),
+        )
+        def get(self, request: Request) -> StreamingHttpResponse:
+            """The corpus, streamed. By default, the reports that have at least one final label."""
+            query = self.query(ExportQuery)
+            download = exports.export(
+                actor=self.actor,
+                study=self.study,
+                suffix=suffix,
+                selection=selection_from(query),
+                contents=contents_from(query, answers=suffix == "jsonl"),
+                unblind=query["unblind"],
+            )
+            return attachment(download)
+
+    return Export.as_view()
+
+
+urlpatterns = [
+    *(path(f"export.{suffix}", _export_view(suffix), name=f"api-export-{suffix}") for suffix in FORMATS),
+    path("reports/<slug:report>/", ReportInFull.as_view(), name="api-report"),
+]

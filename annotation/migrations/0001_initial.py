@@ -112,6 +112,30 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Job',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('title', models.CharField(max_length=200)),
+                ('handler', models.CharField(max_length=200)),
+                ('arguments', models.JSONField(default=dict)),
+                ('queue', models.CharField(choices=[('quick', 'Quick'), ('training', 'Training')], default='quick', max_length=8)),
+                ('key', models.CharField(blank=True, max_length=100)),
+                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='queued', max_length=9)),
+                ('attempt', models.PositiveSmallIntegerField(default=0)),
+                ('sent_at', models.DateTimeField(null=True)),
+                ('lease_ends_at', models.DateTimeField(null=True)),
+                ('done', models.PositiveBigIntegerField(default=0)),
+                ('total', models.PositiveBigIntegerField(null=True)),
+                ('stage', models.CharField(blank=True, max_length=200)),
+                ('result', models.JSONField(null=True)),
+                ('error', models.TextField(blank=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('started_at', models.DateTimeField(null=True)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
             name='DeidAuditItem',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -119,6 +143,29 @@ class Migration(migrations.Migration):
                 ('counts', models.JSONField(null=True)),
                 ('audit', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='annotation.deidaudit')),
                 ('original', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='audit_items', to='annotation.original')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Release',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=60)),
+                ('description', models.TextField(blank=True)),
+                ('licence', models.CharField(blank=True, max_length=200)),
+                ('selection', models.JSONField()),
+                ('contents', models.JSONField()),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('frozen_at', models.DateTimeField(null=True)),
+                ('archive', models.CharField(blank=True, max_length=200)),
+                ('size', models.PositiveBigIntegerField(null=True)),
+                ('sha256', models.CharField(blank=True, max_length=64)),
+                ('files', models.JSONField(default=list)),
+                ('counts', models.JSONField(default=dict)),
+                ('card', models.TextField(blank=True)),
+                ('withdrawn_at', models.DateTimeField(null=True)),
+                ('withdrawn_for', models.CharField(blank=True, choices=[('leak', 'An identifier was found in one of its reports'), ('patient', 'One of its patients withdrew from the study'), ('erased', 'Some of its reports were erased'), ('lead', 'A lead withdrew it')], max_length=7)),
+                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotation.job')),
             ],
         ),
         migrations.CreateModel(
@@ -137,6 +184,14 @@ class Migration(migrations.Migration):
                 ('revision', models.PositiveIntegerField(default=0)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('patient', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reports', to='annotation.patient')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ReleasedReport',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('release', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='items', to='annotation.release')),
+                ('report', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='release_items', to='annotation.report')),
             ],
         ),
         migrations.AddField(
@@ -250,6 +305,11 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reports', to='annotation.study'),
         ),
         migrations.AddField(
+            model_name='release',
+            name='study',
+            field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='releases', to='annotation.study'),
+        ),
+        migrations.AddField(
             model_name='patient',
             name='study',
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='patients', to='annotation.study'),
@@ -278,30 +338,10 @@ class Migration(migrations.Migration):
                 ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='lanes', to='annotation.study')),
             ],
         ),
-        migrations.CreateModel(
-            name='Job',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('title', models.CharField(max_length=200)),
-                ('handler', models.CharField(max_length=200)),
-                ('arguments', models.JSONField(default=dict)),
-                ('queue', models.CharField(choices=[('quick', 'Quick'), ('training', 'Training')], default='quick', max_length=8)),
-                ('key', models.CharField(blank=True, max_length=100)),
-                ('state', models.CharField(choices=[('queued', 'Queued'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='queued', max_length=9)),
-                ('attempt', models.PositiveSmallIntegerField(default=0)),
-                ('sent_at', models.DateTimeField(null=True)),
-                ('lease_ends_at', models.DateTimeField(null=True)),
-                ('done', models.PositiveBigIntegerField(default=0)),
-                ('total', models.PositiveBigIntegerField(null=True)),
-                ('stage', models.CharField(blank=True, max_length=200)),
-                ('result', models.JSONField(null=True)),
-                ('error', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('started_at', models.DateTimeField(null=True)),
-                ('finished_at', models.DateTimeField(null=True)),
-                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='annotation.study')),
-            ],
+        migrations.AddField(
+            model_name='job',
+            name='study',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='jobs', to='annotation.study'),
         ),
         migrations.CreateModel(
             name='Guideline',
@@ -539,6 +579,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=('audit', 'original'), name='one_draw_per_original'),
         ),
         migrations.AddConstraint(
+            model_name='releasedreport',
+            constraint=models.UniqueConstraint(fields=('release', 'report'), name='one_release_item_per_report'),
+        ),
+        migrations.AddConstraint(
             model_name='exposure',
             constraint=models.UniqueConstraint(fields=('report', 'user'), name='one_exposure_per_person'),
         ),
@@ -565,6 +609,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='report',
             constraint=models.UniqueConstraint(fields=('public_id',), name='one_report_per_public_id'),
+        ),
+        migrations.AddConstraint(
+            model_name='release',
+            constraint=models.UniqueConstraint(models.F('study'), django.db.models.functions.text.Lower('name'), name='one_release_per_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='release',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('withdrawn_at__isnull', True), ('withdrawn_for', '')), models.Q(('withdrawn_at__isnull', False), models.Q(('withdrawn_for', ''), _negated=True)), _connector='OR'), name='withdrawal_has_a_reason'),
         ),
         migrations.AddConstraint(
             model_name='patient',

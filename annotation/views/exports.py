@@ -1,3 +1,67 @@
-from django.urls import URLPattern
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from annotation.models import Role
+from annotation.refusals import Invalid
+from annotation.selectors.exports import Selection, tally
+from annotation.services.crosswalk import crosswalk
+from annotation.services.exports import EXPORTERS, export
+from annotation.views.base import (
+    GET_POST,
+    POST,
+    StudyRequest,
+    chose_to_unblind,
+    posted,
+    refusals_into,
+    study_page,
+)
+from annotation.views.downloads import attachment
+from annotation.views.export_forms import ExportForm, SelectionForm
+
+
+@study_page(*EXPORTERS, methods=GET_POST)
+def export_page(request: StudyRequest) -> HttpResponseBase:
+    form = ExportForm(request.study, posted(request))
+    selection = Selection()
+    if form.is_valid():
+        selection = form.selection()
+        with refusals_into(form):
+            download = export(
+                actor=request.user,
+                study=request.study,
+                suffix=form.cleaned_data["format"],
+                selection=selection,
+                contents=form.contents(),
+                unblind=chose_to_unblind(request),
+            )
+            return attachment(download)
+    context = {
+        "form": form,
+        "tally": tally(request.study, selection),
+        "is_lead": request.membership.holds(Role.LEAD),
+        "releases": request.study.releases.select_related("job").defer("card").order_by("-pk"),
+    }
+    return render(request, "exports/export.html", context, status=400 if form.errors else 200)
+
+
+@study_page(*EXPORTERS)
+def count(request: StudyRequest) -> HttpResponse:
+    """Asked for as the choices change, to say what they would hold and leave out."""
+    form = SelectionForm(request.study, request.GET)
+    if not form.is_valid():
+        raise Invalid("Those choices are not on offer. Reload the page.")
+    return render(request, "exports/tally.html", {"tally": tally(request.study, form.selection())})
+
+
+@study_page(Role.LEAD, methods=POST)
+def crosswalk_file(request: StudyRequest) -> HttpResponseBase:
+    suffix = request.POST.get("format", "csv")
+    return attachment(crosswalk(actor=request.user, study=request.study, suffix=suffix))
+
+
+urlpatterns = [
+    path("exports/", export_page, name="exports"),
+    path("exports/count/", count, name="export-count"),
+    path("exports/crosswalk/", crosswalk_file, name="crosswalk"),
+]

@@ -1,0 +1,55 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.management.base import OverreadCommand
+from annotation.management.downloads import add_corpus_options, print_chunks, save
+from annotation.permissions import OPERATOR
+from annotation.refusals import Invalid
+from annotation.selectors.exports import Selection, contents_from, selection_from
+from annotation.selectors.studies import study_named
+from annotation.services.crosswalk import crosswalk
+from annotation.services.exports import export
+from annotation.writers.formats import FORMATS
+
+
+class Command(OverreadCommand):
+    help = "Write the corpus: by default, the reports that have at least one final label."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument("--format", choices=FORMATS, help="default: the suffix of --output, or jsonl")
+        parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
+        add_corpus_options(parser)
+        parser.add_argument("--source-ids", action="store_true", help="add each report's id in its source")
+        parser.add_argument(
+            "--crosswalk",
+            action="store_true",
+            help="in place of the corpus, every report's true ids and date",
+        )
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        study, output = study_named(options["study"]), options["output"]
+        named = output.suffix[1:].lower() if output else ""
+        suffix = options["format"] or (named if named in FORMATS else "jsonl")
+        if FORMATS[suffix].binary and not output:
+            raise Invalid(f"{FORMATS[suffix].title} is not text. Name a file for it with --output.")
+        selection = selection_from(options)
+        if options["crosswalk"]:
+            if selection not in (Selection(), Selection("all")) or options["metadata"] or options["answers"]:
+                raise Invalid("The crosswalk lists every report. It takes only --format and --output.")
+            download = crosswalk(actor=OPERATOR, study=study, suffix=suffix)
+        else:
+            contents = contents_from(options, answers=suffix == "jsonl")
+            download = export(
+                actor=OPERATOR, study=study, suffix=suffix, selection=selection, contents=contents
+            )
+        if output:
+            save(download.chunks, output)
+        else:
+            print_chunks(download.chunks, self.stdout)
+        if tally := download.tally:
+            self.note(
+                f"Exported {tally.reports:,} report{'s' * (tally.reports != 1)}. {tally.left_out}".strip()
+            )

@@ -1,0 +1,71 @@
+"""What the commands that write a corpus have in common."""
+
+import argparse
+import io
+import os
+import sys
+import tempfile
+from collections.abc import Iterable
+from pathlib import Path
+
+from django.core.management.base import OutputWrapper
+
+from annotation.refusals import Invalid
+
+
+def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+    scope = parser.add_mutually_exclusive_group()
+    scope.add_argument("--all", action="store_true", help="reports without a final label too")
+    scope.add_argument("--complete", action="store_true", help="only reports with every task's final label")
+    parser.add_argument("--no-text", dest="text", action="store_false", help="ids and labels alone")
+    parser.add_argument(
+        "--answers",
+        action=argparse.BooleanOptionalAction,
+        help="every reader's answers (default: in JSON Lines only)",
+    )
+    for name, value, purpose in (
+        ("metadata", "NAME", "add a metadata column, year or icd_codes"),
+        ("split", "SPLIT", "only train, dev or test"),
+        ("batch", "BATCH", "only this batch, by number or name"),
+        ("label", "TASK=LABEL", "only reports with this final label"),
+        (
+            "label-source",
+            "SOURCE",
+            "only reports with a label that is agreed, adjudicated, single or imported",
+        ),
+    ):
+        parser.add_argument(f"--{name}", action="append", metavar=value, help=f"{purpose}; may be repeated")
+
+
+def save(chunks: Iterable[bytes], path: Path) -> None:
+    """A file of that name is replaced only by a whole one, which only its owner can read."""
+    try:
+        if path.exists() and not path.is_file():
+            # A pipe or a device must be written to, not replaced.
+            with path.open("wb") as file:
+                file.writelines(chunks)
+            return
+        target = path.resolve()
+        descriptor, partial = tempfile.mkstemp(dir=target.parent, prefix=f"{target.name}.", suffix=".part")
+        try:
+            with os.fdopen(descriptor, "wb") as file:
+                file.writelines(chunks)
+            Path(partial).replace(target)
+        finally:
+            Path(partial).unlink(missing_ok=True)
+    except OSError as error:
+        raise Invalid(f"{path} cannot be written ({error.strerror}). Give another --output.") from None
+
+
+def print_chunks(chunks: Iterable[bytes], stdout: OutputWrapper) -> None:
+    if isinstance(stream := stdout._out, io.TextIOWrapper):
+        # Windows would otherwise add a carriage return to each line feed, inside the texts too.
+        stream.reconfigure(newline="")
+    try:
+        for chunk in chunks:
+            stdout.write(chunk.decode(), ending="")
+        stdout.flush()
+    except BrokenPipeError:
+        # Whoever was reading, such as `head`, has had enough. Python's own last flush must not complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise SystemExit(1) from None

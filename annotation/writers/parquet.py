@@ -1,0 +1,27 @@
+"""Parquet, by pyarrow, which is an optional extra."""
+
+import io
+from collections.abc import Iterator
+from itertools import chain
+
+from annotation.chunks import chunked
+from annotation.writers.shapes import Table
+
+_ROWS_PER_GROUP = 5000
+
+
+def write_parquet(table: Table) -> Iterator[bytes]:
+    import pyarrow
+    import pyarrow.parquet
+
+    types = {str: pyarrow.string(), int: pyarrow.int64(), float: pyarrow.float64(), bool: pyarrow.bool_()}
+    schema = pyarrow.schema((name, types[kind]) for name, kind in table.columns.items())
+    # The writer counts offsets itself, so what it has written can be sent and forgotten.
+    pending = io.BytesIO()
+    with pyarrow.parquet.ParquetWriter(pending, schema) as writer:
+        for rows in chunked(chain.from_iterable(table.chunks), _ROWS_PER_GROUP):
+            writer.write_table(pyarrow.table(list(zip(*rows, strict=True)), schema=schema))
+            yield pending.getvalue()
+            pending.seek(0)
+            pending.truncate()
+    yield pending.getvalue()
