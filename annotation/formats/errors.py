@@ -1,5 +1,7 @@
 """The readers' own errors. Their messages name the file, the row and the cause, and quote no content."""
 
+import re
+
 
 class FormatError(Exception):
     """A file cannot be read as it is."""
@@ -10,6 +12,10 @@ class FormatError(Exception):
 
     def __str__(self) -> str:
         return f"{self.file}, row {self.row}: {self.cause}." if self.row else f"{self.file}: {self.cause}."
+
+    def without_option(self) -> str:
+        """For a page, where the command's option that cures it is of no use."""
+        return re.sub(r" \(--[^()]*\)\.$", ".", str(self))
 
 
 class Unreadable(FormatError):

@@ -1,0 +1,119 @@
+import json
+from datetime import timedelta
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from annotation import keys
+from annotation.models.accounts import User
+from annotation.models.batches import Batch
+from annotation.models.jobs import Job
+from annotation.models.reports import Report, TextVersion
+from annotation.models.studies import Study
+
+STATUSES = ("created", "updated", "unchanged", "skipped")
+
+
+def seal(value: object) -> bytes:
+    return keys.encrypt(json.dumps(value).encode())
+
+
+def unseal(sealed: bytes | memoryview) -> Any:
+    return json.loads(keys.decrypt(sealed))
+
+
+class Import(models.Model):
+    """One bringing-in of files, with the account of every row."""
+
+    class Kind(models.TextChoices):
+        REPORTS = "reports"
+        LABELS = "labels"
+        PREDICTIONS = "predictions"
+
+    class State(models.TextChoices):
+        RUNNING = "running"
+        MAPPING = "mapping", "Needs its columns chosen"
+        DONE = "done"
+        FAILED = "failed"
+        INTERRUPTED = "interrupted"
+        UNDOING = "undoing", "Being undone"
+        UNDONE = "undone"
+
+    # A command shows no sign of life but its progress.
+    SILENCE = timedelta(minutes=5)
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="imports")
+    kind = models.CharField(max_length=11, choices=Kind)
+    state = models.CharField(max_length=11, choices=State, default=State.RUNNING)
+    queue = models.BooleanField(default=True)
+    pool_near_duplicates = models.BooleanField(default=False)
+    # Of the files' names and sizes, so that a second run can finish the batch that the first began.
+    fingerprint = models.CharField(max_length=32)
+    # File names, chosen columns, notes and the error. A file may be named after its patient.
+    sealed_details = models.BinaryField()
+    total = models.PositiveIntegerField(null=True)
+    created = models.PositiveIntegerField(default=0)
+    updated = models.PositiveIntegerField(default=0)
+    unchanged = models.PositiveIntegerField(default=0)
+    skipped = models.PositiveIntegerField(default=0)
+    near_duplicates = models.PositiveIntegerField(default=0)
+    without_sections = models.PositiveIntegerField(default=0)
+    batch = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="imports")
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+    created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    progressed_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def read(self) -> int:
+        return self.created + self.updated + self.unchanged + self.skipped
+
+    def counts(self) -> dict[str, int]:
+        return {"read": self.read, **{status: getattr(self, status) for status in STATUSES}}
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return dict(unseal(self.sealed_details)) if self.sealed_details else {}
+
+    def note_details(self, **details: object) -> None:
+        self.sealed_details = seal(self.details | details)
+
+    @property
+    def present_state(self) -> "Import.State":
+        """The stored state, unless the process that was to change it has died."""
+        if self.state in (self.State.RUNNING, self.State.UNDOING):
+            gone = self.job.finished if self.job else timezone.now() - self.progressed_at > self.SILENCE
+            if gone:
+                return self.State.INTERRUPTED
+        return self.State(self.state)
+
+
+class ImportedChunk(models.Model):
+    """What one transaction of an import did, which is what undoing it takes."""
+
+    of = models.ForeignKey(Import, models.CASCADE, related_name="chunks")
+    created_reports = models.JSONField(default=list)
+    corrected_texts = models.JSONField(default=list)
+    # [file, row, reason] for each skipped row.
+    sealed_skipped = models.BinaryField(null=True)
+
+
+class Upload(models.Model):
+    """A file that waits in storage to be read, encrypted with a key of its own."""
+
+    of = models.ForeignKey(Import, models.CASCADE, related_name="uploads")
+    path = models.CharField(max_length=100)
+    size = models.PositiveBigIntegerField()
+    # [the file's name, its key in hex]
+    sealed_key = models.BinaryField()
+
+
+class Likeness(models.Model):
+    """Kept for the reports of patients who have several: a sketch of the text, and what it nearly repeats."""
+
+    report = models.OneToOneField(Report, models.CASCADE, primary_key=True, related_name="likeness")
+    text_version = models.ForeignKey(TextVersion, models.CASCADE, related_name="+")
+    sketch = models.BinaryField()
+    repeats = models.ForeignKey(Report, models.SET_NULL, null=True, related_name="near_duplicates")
+    similarity = models.FloatField(null=True)

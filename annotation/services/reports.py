@@ -1,50 +1,22 @@
-"""Storing reports: patients and splits, sealed originals, and the text versions that are served."""
+"""Storing reports, in three steps: plan, prepare the texts, write. Only the last holds the study's lock."""
 
-import json
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from dataclasses import replace
+from datetime import date
 
 from django.db import transaction
-from django.db.models import Max
 
 import deid
 from annotation import hooks, keys
-from annotation.formats.record import Record
-from annotation.models import (
-    Assignment,
-    Batch,
-    Original,
-    Patient,
-    Report,
-    Role,
-    Round,
-    Split,
-    Study,
-    TextVersion,
-)
+from annotation.formats.record import Record, Stage
+from annotation.models import Batch, Original, Report, Role, Study
 from annotation.permissions import Actor, require_role
 from annotation.services import audit
 from annotation.services.locking import lock
 from annotation.services.queueing import queue_reports
-from annotation.text.preparation import PreparedText, TextSettings, prepare_text
-
-Status = Literal["created", "updated", "unchanged", "skipped"]
-
-
-@dataclass
-class Stored:
-    """What became of one record. `report` is None only where it was skipped."""
-
-    status: Status
-    report: Report | None = None
-    reason: str = ""
-
-
-class TextJob(NamedTuple):
-    record: Record
-    settings: TextSettings
-    patient_secret: bytes
+from annotation.services.report_writer import OTHER_PATIENT, OTHER_SPLIT, Plan, Stored, Writer
+from annotation.text.preparation import PreparedText, TextSettings
+from annotation.text.workers import TextJob, prepare_all
 
 
 def text_settings(study: Study) -> TextSettings:
@@ -65,24 +37,81 @@ def patient_secret(lookup: str) -> bytes:
     return keys.keyed_digest("surrogates", lookup)
 
 
-def prepare(job: TextJob) -> PreparedText | None:
-    record = job.record
-    dates = [("DATE", record.date.isoformat())] if record.date else []
-    ids = [("ID", value) for value in (record.source_id, record.source_patient) if _identifying(value)]
-    try:
-        return prepare_text(
-            record.text,
-            job.settings,
-            identifiers=[*record.identifiers, *ids, *dates],
-            patient_secret=job.patient_secret,
+def _digest(text: str) -> str:
+    # The same file saved on Windows is the same text.
+    return keys.keyed_hash("text", text.replace("\r\n", "\n").replace("\r", "\n").strip())
+
+
+def plan(study: Study, records: Sequence[Record]) -> list[Plan]:
+    """Compare records with what the study holds. Only a text that is new to its report gets a job."""
+    settings = text_settings(study)
+    lookups = [report_lookup(study, record.source_id) for record in records]
+    originals = Original.objects.filter(report__study=study, report__lookup__in=lookups)
+    patients, digests = {}, set()
+    for lookup, patient, digest in originals.values_list(
+        "report__lookup", "report__patient__lookup", "digest"
+    ):
+        patients[lookup] = patient
+        digests.add((lookup, digest))
+
+    plans = []
+    for record, lookup in zip(records, lookups, strict=True):
+        patient = (
+            patient_lookup(study, record.source_patient)
+            if record.source_patient
+            else patients.get(lookup, lookup)
         )
-    except Exception:  # Whatever went wrong, the text must be held back rather than passed through.
-        return None
+        planned = Plan(record, lookup, patient, _digest(record.text))
+        # Any earlier text counts as known, or importing an old file again would undo a correction.
+        if lookup in patients and (lookup, planned.digest) not in digests:
+            _revise(planned, originals.get(report__lookup=lookup, text_versions__current=True))
+        if (lookup, planned.digest) not in digests and not planned.objection:
+            secret = patient_secret(patient) if settings.deidentify else b""
+            planned.job = TextJob(planned.record, settings, secret)
+        plans.append(planned)
+    return plans
 
 
-def _identifying(source_id: str) -> bool:
-    # Row numbers serve as ids too, and "12" must not vanish from "12 mm".
-    return len(source_id) >= 5 and any(character.isdigit() for character in source_id)
+def _revise(planned: Plan, current: Original) -> None:
+    """Make a correction or an addendum into the whole of its report's next version."""
+    record, before = planned.record, current.unseal()
+    if before is None:
+        if record.is_addendum:
+            planned.objection = "it is an addendum to a report whose original has been purged"
+        return
+    if record.is_addendum and record.text.strip() in before["text"]:
+        planned.digest = current.digest
+        return
+    if record.is_addendum:
+        # Some systems send the whole report again with its addendum.
+        whole = before["text"].strip() in record.text
+        text = record.text if whole else f"{before['text'].rstrip()}\n\n{record.text.strip()}"
+        record = replace(record, text=text, stage=Stage.CORRECTED)
+        planned.digest = _digest(text)
+    elif record.stage == Stage.PRELIMINARY and before.get("stage", Stage.FINAL) != Stage.PRELIMINARY:
+        planned.objection = "it is preliminary, and the study already has the final report"
+    # Whoever was named in the earlier version is likely to be named in this one.
+    identifiers = dict.fromkeys(
+        [*((kind, value) for kind, value in before["identifiers"]), *record.identifiers]
+    )
+    earlier_date = date.fromisoformat(before["date"]) if before["date"] else None
+    day = (earlier_date or record.date) if record.is_addendum else (record.date or earlier_date)
+    planned.record = replace(record, identifiers=tuple(identifiers), date=day)
+
+
+def write(
+    *, actor: Actor, study: Study, plans: Sequence[Plan], prepared: Iterable[PreparedText | None]
+) -> list[Stored]:
+    """The caller holds the study's lock. `prepared` has the result of each plan's job, for those with one."""
+    require_role(actor, study, Role.LEAD)
+    writer, texts = Writer(study, plans), iter(prepared)
+    results = [writer.add(planned, next(texts) if planned.job else None) for planned in plans]
+    if current_texts := writer.write():
+        hooks.listener.texts_arrived(study, current_texts)
+    counts = {status: sum(result.status == status for result in results) for status in ("created", "updated")}
+    if any(counts.values()):
+        audit.record(actor, "reports.stored", study, **counts)
+    return results
 
 
 def store_reports(
@@ -91,152 +120,48 @@ def store_reports(
     study: Study,
     records: Sequence[Record],
     batch: Batch | None = None,
-    prepare_all: Callable[[list[TextJob]], Iterable[PreparedText | None]] = lambda jobs: map(prepare, jobs),
+    prepare_all: Callable[[list[TextJob]], Iterable[PreparedText | None]] = prepare_all,
 ) -> list[Stored]:
-    """Store a chunk of records in one transaction, queueing the new reports in `batch` if one is given.
+    """All three steps for one chunk, queueing the new reports in `batch` if one is given.
 
-    Keep a chunk to a few hundred: readers wait while it is written. De-identification comes before that.
+    Keep a chunk to a few hundred: readers wait while it is written.
     """
     require_role(actor, study, Role.LEAD)
-    settings = text_settings(study)
-    known = _Known(study, records)
-    fresh = [index for index, record in enumerate(records) if not known.has_text(record)]
-    jobs = [TextJob(records[i], settings, patient_secret(known.patient_key(records[i]))) for i in fresh]
-    prepared = dict(zip(fresh, prepare_all(jobs), strict=True))
-
+    plans = plan(study, records)
+    prepared = list(prepare_all([planned.job for planned in plans if planned.job]))
     with transaction.atomic():
         lock(study)
-        writer = _Writer(study, records)
-        results = [writer.add(record, prepared.get(index)) for index, record in enumerate(records)]
-        if writer.texts:
-            writer.write()
-            created = [result.report.pk for result in results if result.report and result.status == "created"]
-            if batch is not None:
-                queue_reports(study, batch, created, new=True)
-            hooks.listener.texts_arrived(study, [text.pk for text in writer.texts if text.current])
-            audit.record(
-                actor, "reports.stored", study, created=len(created), updated=len(writer.texts) - len(created)
-            )
+        results = write(actor=actor, study=study, plans=plans, prepared=prepared)
+        if batch is not None:
+            queue_reports(study, batch, [r.report_id for r in results if r.status == "created"], new=True)
+    reports = Report.objects.select_related("patient").in_bulk([result.report_id for result in results])
+    for result in results:
+        result.report = reports.get(result.report_id)
     return results
 
 
-class _Known:
-    """What the study already holds of some records."""
+class Rehearsal:
+    """Says what `write` would do with each chunk, remembering the earlier ones in place of storing them."""
 
-    def __init__(self, study: Study, records: Sequence[Record]) -> None:
+    def __init__(self, study: Study) -> None:
         self.study = study
-        lookups = [report_lookup(study, record.source_id) for record in records]
-        reports = study.reports.filter(lookup__in=lookups).select_related("patient")
-        self.reports = {report.lookup: report for report in reports}
-        originals = Original.objects.filter(report__in=self.reports.values())
-        self.digests = set(originals.values_list("report__lookup", "digest"))
+        self.reports: dict[int, int] = {}
+        self.splits: dict[int, str] = {}
 
-    def has_text(self, record: Record) -> bool:
-        # Any earlier text counts, or a file that holds a report and its correction would add two versions
-        # each time it was imported.
-        return (report_lookup(self.study, record.source_id), _digest(record)) in self.digests
+    def outcomes(self, records: Sequence[Record]) -> list[Stored]:
+        plans = plan(self.study, records)
+        writer = Writer(self.study, plans)
+        return [self._recall(planned, writer.add(planned, PreparedText("", [], []))) for planned in plans]
 
-    def patient_key(self, record: Record) -> str:
-        if record.source_patient:
-            return patient_lookup(self.study, record.source_patient)
-        lookup = report_lookup(self.study, record.source_id)
-        return self.reports[lookup].patient.lookup if lookup in self.reports else lookup
-
-
-def _digest(record: Record) -> str:
-    # The same file saved on Windows is the same text.
-    return keys.keyed_hash("text", record.text.replace("\r\n", "\n").replace("\r", "\n").strip())
-
-
-class _Writer(_Known):
-    def __init__(self, study: Study, records: Sequence[Record]) -> None:
-        super().__init__(study, records)
-        patients = study.patients.filter(lookup__in=[self.patient_key(record) for record in records])
-        self.patients = {patient.lookup: patient for patient in patients}
-        texts = TextVersion.objects.filter(report__in=self.reports.values())
-        self.numbers = dict(texts.values_list("report__lookup").annotate(Max("number")))
-        self.texts: list[TextVersion] = []
-
-    def add(self, record: Record, prepared: PreparedText | None) -> Stored:
-        lookup = report_lookup(self.study, record.source_id)
-        report, patient = self.reports.get(lookup), self.patients.get(self.patient_key(record))
-        if reason := self._objection(record, report, patient):
-            return Stored("skipped", reason=reason)
-        if self.has_text(record):
-            return Stored("unchanged", report)
-        if prepared is None:
-            return Stored("skipped", reason="de-identification failed, so the report was held back")
-
-        status: Status = "updated" if report else "created"
-        if report is None:
-            report = self.reports[lookup] = Report(
-                study=self.study,
-                patient=patient or self._new_patient(record),
-                lookup=lookup,
-                sealed_source_id=keys.encrypt(record.source_id.encode()),
-                year=record.date.year if record.date else None,
-                icd_codes=list(record.icd_codes),
-                metadata=dict(record.metadata),
-            )
-        secret = {"text": record.text, "date": record.date, "identifiers": record.identifiers}
-        sealed = keys.encrypt(json.dumps(secret, default=str).encode())
-        original = Original(report=report, digest=_digest(record), sealed=sealed)
-        self.digests.add((lookup, original.digest))
-        self.numbers[lookup] = self.numbers.get(lookup, 0) + 1
-        self.texts.append(
-            TextVersion(
-                report=report,
-                number=self.numbers[lookup],
-                cause=TextVersion.Cause.IMPORT if status == "created" else TextVersion.Cause.CORRECTION,
-                original=original,
-                spans=prepared.spans,
-                sections=prepared.sections,
-                text=prepared.text,
-            )
-        )
-        return Stored(status, report)
-
-    def _objection(self, record: Record, report: Report | None, patient: Patient | None) -> str:
-        if not record.source_id.strip():
-            return "the id is empty"
-        if not record.text.strip():
-            return "the text is empty"
-        if record.split and record.split not in Split.values:
-            return "the split must be train, dev or test"
-        if patient and patient.withdrawn_at:
-            return "the patient has withdrawn from the study"
-        if report and report.patient.lookup != self.patient_key(record):
-            return "a report with this id belongs to another patient, or was imported without one"
-        if patient and record.split and record.split != patient.split:
-            return f"the patient already belongs to the {patient.split} split"
-        return ""
-
-    def _new_patient(self, record: Record) -> Patient:
-        # Without a patient id the text picks the split, so that copies of it stay on one side.
-        draw = int.from_bytes(keys.keyed_digest("split", record.source_patient or _digest(record))) % 100
-        test, dev = self.study.test_percent, self.study.dev_percent
-        patient = Patient(
-            study=self.study,
-            lookup=self.patient_key(record),
-            sealed_source_id=keys.encrypt(record.source_patient.encode()) if record.source_patient else None,
-            split=record.split
-            or (Split.TEST if draw < test else Split.DEV if draw < test + dev else Split.TRAIN),
-        )
-        self.patients[patient.lookup] = patient
-        return patient
-
-    def write(self) -> None:
-        corrected = [text.report.pk for text in self.texts if text.report.pk]
-        TextVersion.objects.filter(report__in=corrected).update(current=False)
-        for text in self.texts:
-            text.current = text.number == self.numbers[text.report.lookup]
-        Patient.objects.bulk_create(patient for patient in self.patients.values() if patient.pk is None)
-        Report.objects.bulk_create(report for report in self.reports.values() if report.pk is None)
-        Original.objects.bulk_create(text.original for text in self.texts)
-        TextVersion.objects.bulk_create(self.texts)
-        for text in self.texts:
-            if text.current and text.report_id in corrected:
-                # A round that somebody has begun stays on its text, so that its readers all read the same.
-                Round.objects.filter(report=text.report, open=True).exclude(
-                    assignments__state__in=[Assignment.State.LEASED, Assignment.State.DONE]
-                ).update(text_version=text)
+    def _recall(self, planned: Plan, result: Stored) -> Stored:
+        if result.status != "created":
+            return result
+        report, patient, split = hash(planned.lookup), hash(planned.patient), planned.record.split
+        if split and planned.record.source_patient and self.splits.setdefault(patient, split) != split:
+            return Stored("skipped", reason=OTHER_SPLIT.format(self.splits[patient]))
+        if report not in self.reports:
+            self.reports[report] = patient
+            return result
+        if planned.record.source_patient and self.reports[report] != patient:
+            return Stored("skipped", reason=OTHER_PATIENT)
+        return Stored("updated" if planned.record.is_addendum else "unchanged")

@@ -1,0 +1,70 @@
+"""What the import commands have in common: a progress bar, and the account that they print."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.formats.skipped_rows import as_csv
+from annotation.management.base import OverreadCommand
+from annotation.refusals import Refusal
+from annotation.selectors.imports import skipped_rows
+from annotation.services.import_ledger import Ledger, Progress
+
+_LOGGED_EVERY = 50_000
+
+
+class ImportCommand(OverreadCommand):
+    def add_account_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--skipped", type=Path, metavar="FILE", help="write the skipped rows to this CSV file"
+        )
+        parser.add_argument("--json", action="store_true", help="print the counts as JSON")
+
+    @contextmanager
+    def progress(self) -> Iterator[Progress]:
+        if not sys.stderr.isatty():
+            logged = 0
+
+            def log(done: int, total: int | None, stage: str) -> None:
+                nonlocal logged
+                if done // _LOGGED_EVERY > logged:
+                    self.note(f"{stage}: {done:,}{f' of {total:,}' if total else ''} rows")
+                logged = done // _LOGGED_EVERY
+
+            yield log
+            return
+
+        from rich import console, progress
+
+        columns = (*progress.Progress.get_default_columns(), progress.MofNCompleteColumn())
+        with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+            task = bar.add_task("Opening the files", total=None)
+            yield lambda done, total, stage: bar.update(task, completed=done, total=total, description=stage)
+
+    def print_account(self, ledger: Ledger, options: dict[str, Any]) -> None:
+        import_ = ledger.import_
+        for line in [*import_.details.get("notes", []), *(f"Skipped {row}" for row in ledger.first_skipped)]:
+            self.note(line)
+        if (more := import_.skipped - len(ledger.first_skipped)) > 0:
+            where = " The study's Import page lists them all, as does --skipped FILE." if import_.pk else ""
+            self.note(f"{more:,} more rows were skipped.{where}")
+        if options["json"]:
+            self.print_json(import_.counts())
+        else:
+            counts = import_.counts()
+            read = counts.pop("read")
+            self.stdout.write(
+                f"Read {read:,}: {', '.join(f'{n:,} {status}' for status, n in counts.items())}."
+            )
+        if path := options["skipped"]:
+            try:
+                with path.open("w", encoding="utf-8", newline="") as file:
+                    file.writelines(as_csv(skipped_rows(import_)))
+            except OSError as error:
+                raise Refusal(
+                    f"The import is done, but {path} could not be written: {error.strerror}."
+                ) from None

@@ -1,0 +1,86 @@
+"""Preparing texts on every core. The processes are spawned, and import nothing of Django."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from typing import NamedTuple, Self
+
+from annotation.formats.record import Record
+from annotation.text.preparation import PreparedText, TextSettings, prepare_text
+
+Prepared = list[PreparedText | None]
+
+
+class TextJob(NamedTuple):
+    record: Record
+    settings: TextSettings
+    patient_secret: bytes
+
+
+def _identifying(source_id: str) -> bool:
+    # Row numbers serve as ids too, and "12" must not vanish from "12 mm".
+    return len(source_id) >= 5 and any(character.isdigit() for character in source_id)
+
+
+def prepare(job: TextJob) -> PreparedText | None:
+    record = job.record
+    if not job.settings.deidentify and not job.settings.sections:
+        return PreparedText(record.text, [], [])
+    dates = [("DATE", record.date.isoformat())] if record.date else []
+    ids = [("ID", value) for value in (record.source_id, record.source_patient) if _identifying(value)]
+    try:
+        return prepare_text(
+            record.text,
+            job.settings,
+            identifiers=[*record.identifiers, *ids, *dates],
+            patient_secret=job.patient_secret,
+        )
+    except Exception:  # Whatever went wrong, the text must be held back rather than passed through.
+        return None
+
+
+def prepare_all(jobs: Sequence[TextJob]) -> Prepared:
+    return [prepare(job) for job in jobs]
+
+
+def _end_with_parent() -> None:
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    # Ctrl-C reaches the whole group, and the parent does the stopping.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def cores() -> int:
+    # A worker of Celery's prefork pool is a daemon, and may not start processes.
+    if multiprocessing.current_process().daemon:
+        return 1
+    available = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(available, 61)  # the most that Windows allows
+
+
+class Workers:
+    """With one process, the work is done in this one, when its result is asked for."""
+
+    def __init__(self, processes: int) -> None:
+        self.ahead = processes if processes > 1 else 0
+        context = multiprocessing.get_context("spawn")
+        self._pool = ProcessPoolExecutor(processes, context, _end_with_parent) if processes > 1 else None
+
+    def start(self, jobs: list[TextJob]) -> Callable[[], Prepared]:
+        if self._pool and jobs:
+            return self._pool.submit(prepare_all, jobs).result
+        return lambda: prepare_all(jobs)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
