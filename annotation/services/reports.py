@@ -16,7 +16,9 @@ from annotation.services.locking import lock
 from annotation.services.queueing import queue_reports
 from annotation.services.report_writer import OTHER_PATIENT, OTHER_SPLIT, Plan, Stored, Writer
 from annotation.text.preparation import PreparedText, TextSettings
-from annotation.text.workers import TextJob, prepare_all
+from annotation.text.workers import TextJob as TextJob
+from annotation.text.workers import prepare as prepare
+from annotation.text.workers import prepare_all
 
 
 def text_settings(study: Study) -> TextSettings:
