@@ -1,0 +1,112 @@
+"""Scores with intervals, for a model of ours and for the stored suggestions of an outside one."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from annotation.chunks import chunked
+from annotation.jobs.running import JobRun
+from annotation.models import Split, Study, SuggestionSource
+from annotation.services.suggestions import unpack
+from modeling.ml.data import Example, Task
+from modeling.ml.evaluation import Evaluation, evaluate, evaluate_task
+from modeling.ml.model import Model
+from modeling.refusals import refusing
+from modeling.selectors.examples import examples_by_text, examples_in, labels_in, tasks_of
+from modeling.selectors.versions import load
+from modeling.services.scores import keep_scores
+
+
+@refusing()
+def score_source(run: JobRun) -> None:
+    study, split = run.study, run.arguments["split"]
+    source = study.suggestion_sources.get(pk=run.arguments["source"])
+    if source.outside:
+        fields = _score_outside(study, source, split)
+    else:
+        fields = score_model(study, load(source.version), examples_in(study, split), split)
+    with run.publishing():
+        keep_scores(run.actor, source, split, fields)
+        run.finish({"scores": fields["scores"]})
+
+
+def score_model(study: Study, model: Model, examples: Sequence[Example], split: str) -> dict[str, Any]:
+    """The fields of a `Scorecard`."""
+    others: dict[str, dict[str, Any]] = {key: {} for key in model.heads}
+    served = {}
+    for name in model.names:
+        for key, evaluation in evaluate(model, examples, model=name).items():
+            if name == model.heads[key].served:
+                served[key] = evaluation
+            else:
+                others[key][name] = {**evaluation, "errors": []}
+    return _fields(study, split, {key: served[key] for key in model.heads}) | {"others": others}
+
+
+def _score_outside(study: Study, source: SuggestionSource, split: str) -> dict[str, Any]:
+    """Each task is scored on the labelled reports for which the source has a suggestion."""
+    examples = examples_by_text(study, labels_in(study, split), split)
+    suggested = {
+        suggestion.text_version_id: unpack(suggestion)
+        for chunk in chunked(examples)
+        for suggestion in source.suggestions.filter(text_version__in=chunk)
+    }
+    evaluations = {}
+    for task in tasks_of(study):
+        labelled = [text_id for text_id, example in examples.items() if task.key in example.labels]
+        answers = {pk: suggested[pk][task.key] for pk in labelled if task.key in suggested.get(pk, {})}
+        if not answers:
+            continue
+        evaluation = _evaluate_answers(task, [examples[pk] for pk in answers], list(answers.values()))
+        if missing := len(labelled) - len(answers):
+            evaluation["warnings"].append(
+                f"It has no suggestion for {missing:,} of the {len(labelled):,} labelled {split} reports. "
+                "They are left out, so these scores cannot be set directly beside another model's."
+            )
+        evaluations[task.key] = evaluation
+    return _fields(study, split, evaluations)
+
+
+def _evaluate_answers(
+    task: Task, examples: Sequence[Example], answers: Sequence[Mapping[str, Any]]
+) -> Evaluation:
+    """An outside model's label need not be its likeliest. Only AUC and calibration use its probabilities."""
+    chosen = np.array([[answer["label"] == label for label in task.labels] for answer in answers], float)
+    evaluation = evaluate_task(task, examples, chosen)
+    given = {e.id: answer.get("probabilities") or {} for e, answer in zip(examples, answers, strict=True)}
+    for error in evaluation["errors"]:
+        error["probability"] = given[error["id"]].get(error["predicted"])  # type: ignore[typeddict-item]
+    if all(given.values()):
+        rows = [[probabilities.get(label, 0) for label in task.labels] for probabilities in given.values()]
+        ranked = evaluate_task(task, examples, np.array(rows, float))
+        evaluation["calibration"] = ranked["calibration"]
+        for label, scores in evaluation["labels"].items():
+            scores["auc"] = ranked["labels"][label]["auc"]
+    else:
+        evaluation["calibration"] = {"bins": [], "expected_error": None, "brier": None}
+        for scores in evaluation["labels"].values():
+            scores["auc"] = {
+                "value": None,
+                "reason": "The model did not give probabilities for every report.",
+            }
+    return evaluation
+
+
+def _fields(study: Study, split: str, evaluations: Mapping[str, Evaluation]) -> dict[str, Any]:
+    return {
+        "scores": {
+            key: {
+                "n": found["n"],
+                "accuracy": found["accuracy"]["value"],
+                "macro_f1": found["macro_f1"]["value"],
+                "f1": {label: scores["f1"]["value"] for label, scores in found["labels"].items()},
+            }
+            for key, found in evaluations.items()
+        },
+        "evaluations": {
+            key: found if split == Split.DEV else {**found, "errors": []}
+            for key, found in evaluations.items()
+        },
+        "study_revision": study.revision,
+    }

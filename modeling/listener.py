@@ -1,0 +1,23 @@
+"""What `modeling` does when `annotation` has news."""
+
+from collections.abc import Sequence
+
+from annotation.hooks import Listener
+from annotation.models import Patient, Study, TextVersion
+from modeling.services import embeddings, preannotation, training, withdrawals
+
+
+class ModelingListener(Listener):
+    def texts_arrived(self, study: Study, text_version_ids: Sequence[int]) -> None:
+        if TextVersion.objects.filter(pk__in=text_version_ids, cause=TextVersion.Cause.MEND).exists():
+            embeddings.discard_learnt(study)
+        preannotation.request_preannotation(study)
+
+    def reports_queued(self, study: Study) -> None:
+        preannotation.request_preannotation(study)
+
+    def labels_became_final(self, study: Study) -> None:
+        training.retrain_if_due(study)
+
+    def patient_withdrawn(self, study: Study, patient: Patient) -> None:
+        withdrawals.forget_patient(study, patient)

@@ -1,0 +1,57 @@
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from annotation.chunks import chunked
+from annotation.formats.errors import FormatError
+from annotation.formats.layouts import Choices
+from annotation.formats.record import Record, Skipped
+from annotation.formats.reports import ReportFiles
+from annotation.management.base import OverreadCommand
+from annotation.refusals import Invalid
+from annotation.selectors.studies import study_named
+from modeling.selectors.predictions import predict_records
+from modeling.selectors.versions import version_to_use
+
+
+class Command(OverreadCommand):
+    help = "Print a JSON line of suggestions for each report in a file. Nothing is stored."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("study")
+        parser.add_argument("file", type=Path, help="anything that `overread import` reads")
+        parser.add_argument("--model-version", metavar="V", help="in place of the active one")
+        parser.add_argument("--explain", action="store_true", help="add attention and evidence")
+        parser.add_argument("--id", metavar="COL", default="")
+        parser.add_argument("--text", metavar="COL", action="append", default=[])
+        parser.add_argument("--patient", metavar="COL", default="")
+        parser.add_argument("--icd", metavar="COL", action="append", default=[])
+
+    def handle(self, *arguments: Any, **options: Any) -> None:
+        study = study_named(options["study"])
+        version = version_to_use(study, options["model_version"])
+        choices = Choices(
+            id=options["id"],
+            text=tuple(options["text"]),
+            patient=options["patient"],
+            icd=tuple(options["icd"]),
+        )
+        try:
+            with ReportFiles([options["file"]], choices) as files:
+                for records in chunked(self._records(files), 256):
+                    for line in predict_records(study, version, records, explain=options["explain"]):
+                        if isinstance(line, Skipped):
+                            self.note(f"Skipped {line}")
+                        else:
+                            self.print_json(line)
+        except FormatError as error:
+            raise Invalid(str(error)) from None
+
+    def _records(self, items: Iterable[Record | Skipped]) -> Iterator[Record]:
+        for item in items:
+            if isinstance(item, Skipped):
+                self.note(f"Skipped {item}")
+            else:
+                yield item

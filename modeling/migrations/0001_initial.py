@@ -1,0 +1,126 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+        ('annotation', '0001_initial'),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='Experiment',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=20)),
+                ('options', models.JSONField(default=dict)),
+                ('rules', models.JSONField(default=dict)),
+                ('labels', models.JSONField(default=list)),
+                ('labelled_reports', models.PositiveIntegerField()),
+                ('last_report', models.PositiveBigIntegerField()),
+                ('outcome', models.JSONField(null=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('finished_at', models.DateTimeField(null=True)),
+                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='combined_experiments', to='annotation.job')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='experiments', to='annotation.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ExperimentCell',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('plan', models.JSONField()),
+                ('done', models.BooleanField(default=False)),
+                ('result', models.JSONField(null=True)),
+                ('experiment', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='cells', to='modeling.experiment')),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='experiment_cells', to='annotation.job')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Look',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('actor', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('experiment', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='looks', to='modeling.experiment')),
+                ('source', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='looks', to='annotation.suggestionsource')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='looks', to='annotation.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='VectorFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('file', models.FileField(max_length=200, upload_to='')),
+                ('checksum', models.CharField(max_length=64)),
+                ('supplied_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='vector_files', to='annotation.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Workbench',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('rules', models.JSONField(default=dict)),
+                ('embeddings', models.FileField(blank=True, max_length=200, upload_to='')),
+                ('text_erased_at', models.DateTimeField(null=True)),
+                ('labels_at_training', models.PositiveBigIntegerField(default=0)),
+                ('last_seat', models.PositiveBigIntegerField(default=0)),
+                ('last_text', models.PositiveBigIntegerField(null=True)),
+                ('study', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='workbench', to='annotation.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Scorecard',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('split', models.CharField(choices=[('train', 'Train'), ('dev', 'Dev'), ('test', 'Test')], max_length=5)),
+                ('scores', models.JSONField()),
+                ('evaluations', models.JSONField()),
+                ('others', models.JSONField(default=dict)),
+                ('study_revision', models.PositiveBigIntegerField()),
+                ('scored_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('source', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='scorecards', to='annotation.suggestionsource')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('source', 'split'), name='one_scorecard_per_split')],
+            },
+        ),
+        migrations.CreateModel(
+            name='ModelVersion',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('origin', models.CharField(choices=[('asked', 'Trained on request'), ('automatic', 'Retrained by itself'), ('imported', 'Imported from a bundle')], max_length=9)),
+                ('file', models.FileField(max_length=200, upload_to='')),
+                ('checksum', models.CharField(max_length=64)),
+                ('summary', models.JSONField()),
+                ('preprocessing', models.JSONField(default=dict)),
+                ('reused_embeddings', models.BooleanField(default=False)),
+                ('last_report', models.PositiveBigIntegerField(default=0)),
+                ('labelled_reports', models.JSONField(default=list)),
+                ('verdict', models.TextField(blank=True)),
+                ('learning_curve', models.JSONField(null=True)),
+                ('bundle_name', models.CharField(blank=True, max_length=200)),
+                ('card', models.TextField(blank=True)),
+                ('flagged_at', models.DateTimeField(null=True)),
+                ('seconds', models.FloatField(null=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('source', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='version', to='annotation.suggestionsource')),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='model_versions', to='annotation.study')),
+                ('vectors', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='versions', to='modeling.vectorfile')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('study', 'number'), name='one_version_per_number')],
+            },
+        ),
+    ]

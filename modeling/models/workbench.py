@@ -1,0 +1,24 @@
+from django.db import models
+
+from annotation.models import Study
+
+
+class Workbench(models.Model):
+    """What a study's modelling keeps from one job to the next. Change it only under the study's lock."""
+
+    study = models.OneToOneField(Study, models.CASCADE, related_name="workbench")
+    # Keyword patterns and ICD codes by task key. A task that is absent has the shipped lists.
+    rules = models.JSONField(default=dict)
+    embeddings = models.FileField(max_length=200, blank=True)
+    # Embeddings whose training began before this may hold erased text, and are not kept.
+    text_erased_at = models.DateTimeField(null=True)
+    # `Study.final_labels_made` when a training last began or was asked for.
+    labels_at_training = models.PositiveBigIntegerField(default=0)
+    # Pre-annotation has dealt with every seat and text version up to these ids.
+    last_seat = models.PositiveBigIntegerField(default=0)
+    last_text = models.PositiveBigIntegerField(null=True)
+
+    @classmethod
+    def of(cls, study: Study) -> "Workbench":
+        """Unsaved, for a study that has none yet."""
+        return cls.objects.filter(study=study).first() or cls(study=study)

@@ -1,0 +1,47 @@
+"""A version's suggestions for texts. Nothing here stores anything."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from annotation.formats.record import Record, Skipped
+from annotation.models import Study
+from annotation.services import reports
+from modeling.ml.data import Document
+from modeling.models import ModelVersion
+from modeling.refusals import refusing
+from modeling.selectors.versions import load
+
+
+def suggest(
+    version: ModelVersion, documents: Iterable[Document], *, explain: bool
+) -> list[dict[str, dict[str, Any]]]:
+    """For each document, a suggestion by task key."""
+    with refusing():
+        predictions = load(version).predict(documents, explain=explain)
+    return [{key: prediction.to_json() for key, prediction in tasks.items()} for tasks in predictions]
+
+
+def predict_records(
+    study: Study, version: ModelVersion, records: Sequence[Record], *, explain: bool
+) -> Iterator[dict[str, Any] | Skipped]:
+    """A line of `overread predict` for each record, whose text is prepared just as an import would."""
+    settings = reports.text_settings(study)
+    texts = [reports.prepare(reports.TextJob(record, settings, _secret(study, record))) for record in records]
+    documents = [
+        Document(text=text.text, codes=record.icd_codes)
+        for record, text in zip(records, texts, strict=True)
+        if text
+    ]
+    suggested = iter(suggest(version, documents, explain=explain))
+    for record, text in zip(records, texts, strict=True):
+        if text is None:
+            yield Skipped(record.file, record.row, "de-identification failed, so the report was held back")
+        else:
+            tasks = {key: {"source": version.source.name, **task} for key, task in next(suggested).items()}
+            yield {"id": record.source_id, "text": text.text, "suggestions": tasks}
+
+
+def _secret(study: Study, record: Record) -> bytes:
+    if record.source_patient:
+        return reports.patient_secret(reports.patient_lookup(study, record.source_patient))
+    return reports.patient_secret(reports.report_lookup(study, record.source_id))

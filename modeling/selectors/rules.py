@@ -1,0 +1,19 @@
+from annotation.models import Study
+from modeling.ml.rules import Rules, shipped_rules
+from modeling.models import Workbench
+
+
+def rules_of(study: Study) -> dict[str, Rules]:
+    """By task key: the lead's lists, or else the shipped ones, for the labels that the scheme has."""
+    edited = {key: Rules.from_json(lists) for key, lists in Workbench.of(study).rules.items()}
+    known = shipped_rules() | edited
+    rules = {}
+    for key, task in study.scheme.items():
+        lists = known.get(key, Rules())
+        keywords, codes = (
+            {label: entries for label, entries in by_label.items() if entries and label in task.names}
+            for by_label in (lists.keywords, lists.codes)
+        )
+        if keywords or codes:
+            rules[key] = Rules(keywords, codes)
+    return rules

@@ -1,0 +1,37 @@
+"""Model files and word vectors, kept through Django's storage API."""
+
+import hashlib
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from annotation.models import Study
+
+
+@contextmanager
+def saving(study: Study, name: str, content: "File[Any]") -> Iterator[str]:
+    """Gives the stored name, and takes the file away again if the block fails to record it."""
+    stored = default_storage.save(f"studies/{study.pk}/models/{secrets.token_hex(8)}-{name}", content)
+    try:
+        yield stored
+    except BaseException:
+        default_storage.delete(stored)
+        raise
+
+
+def delete_on_commit(stored: str | None) -> None:
+    if stored:
+        transaction.on_commit(partial(default_storage.delete, stored), robust=True)
+
+
+def checksum(content: "File[Any]") -> str:
+    digest = hashlib.sha256()
+    for chunk in content.chunks():
+        digest.update(chunk)
+    return digest.hexdigest()

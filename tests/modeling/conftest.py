@@ -1,0 +1,77 @@
+import pytest
+from django.test import TestCase
+
+from annotation.formats.record import Record
+from annotation.permissions import OPERATOR
+from annotation.services.outside_labels import OutsideLabels, record_labels
+from modeling.selectors.versions import version_named
+from modeling.services.training import request_training
+from tests.cast import Cast, run_jobs
+
+TINY_NAM = {"model": "nam", "width": 16, "max_epochs": 3}
+SIGNS = {
+    "0": ["alert and oriented", "calm and attentive"],
+    "1": ["confused and drowsy", "lethargic, mumbling"],
+}
+COMPLAINTS = ["cough", "fever", "a fall", "chest pain", "nausea", "back pain", "a rash"]
+
+
+class Lab(Cast):
+    """An `ams` study of short synthetic notes, whose label is plain from their words."""
+
+    def __init__(self, slug="ams", **settings):
+        super().__init__("ams", slug, **{"deidentify": False, **settings})
+        self.made = 0
+
+    def notes(self, count, split, extra="", queue=False):
+        """Reports with their true labels. Each has a patient of its own."""
+        records, labels = [], []
+        for number in range(self.made, self.made + count):
+            label = str(number % 2)
+            text = f"Came with {COMPLAINTS[number % 7]} for {'very ' * (number // 14)}long. {extra}"
+            text += f" Is {SIGNS[label][number // 2 % 2]}."
+            codes = ("R41.82",) if label == "1" else ("R05",)
+            records.append(Record(f"n{number}", text, f"p{number}", split, icd_codes=codes))
+            labels.append(label)
+        self.made += count
+        return list(zip(self.add_reports(records, queue=queue), labels, strict=True))
+
+    def label(self, count, split, extra="", relabel=lambda label: label):
+        notes = self.notes(count, split, extra)
+        entries = [OutsideLabels(report.pk, {"ams": relabel(label)}, None) for report, label in notes]
+        record_labels(actor=OPERATOR, study=self.study, entries=entries)
+        return [report for report, _ in notes]
+
+    def fill(self):
+        self.train_reports = self.label(24, "train")
+        self.dev_reports = self.label(20, "dev")
+        self.test_reports = self.label(8, "test", "Zebra.")
+        return self
+
+    def work(self):
+        with TestCase.captureOnCommitCallbacks(execute=True):
+            run_jobs()
+
+    def finish(self, job):
+        self.work()
+        job.refresh_from_db()
+        return job
+
+    def train(self, test=False, **choices):
+        choices = choices or {"model": "svm"}
+        job = self.finish(request_training(actor=self.lead, study=self.study, choices=choices, test=test))
+        assert job.error == ""
+        return version_named(self.study, job.result["version"])
+
+    def train_nam(self, **choices):
+        return self.train(**TINY_NAM | choices)
+
+
+@pytest.fixture
+def new_lab(db):
+    return Lab
+
+
+@pytest.fixture
+def lab(db):
+    return Lab().fill()
