@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from deid.detectors.transformer import TransformerError, load_transformer
 from deid.engine import DEFAULTS, find_spans
 from deid.replace import replace_spans
 from deid.spans import MODES, TAG_PATTERN, TYPES, Known, Options, Replacement, Result, Span
@@ -15,8 +16,10 @@ __all__ = [
     "Replacement",
     "Result",
     "Span",
+    "TransformerError",
     "deidentify",
     "find_spans",
+    "load_transformer",
     "replace_spans",
 ]
 

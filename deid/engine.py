@@ -2,40 +2,112 @@
 
 import re
 from collections.abc import Iterable
+from itertools import groupby
 
-from deid.spans import TAG_PATTERN, TYPES, Known, Options, Span
+from deid.detectors.addresses import find_addresses
+from deid.detectors.affiliations import find_affiliations
+from deid.detectors.ages import find_ages
+from deid.detectors.crf import find_with_crf
+from deid.detectors.dates import find_dates
+from deid.detectors.false_alarms import is_false_alarm
+from deid.detectors.known import PEOPLE, KnownIdentifiers, find_repeats, study_terms
+from deid.detectors.numbers import find_numbers, find_web_addresses
+from deid.detectors.organizations import find_organizations
+from deid.detectors.people import find_people
+from deid.detectors.places import find_places
+from deid.detectors.transformer import find_with_transformer
+from deid.document import MASK, Document, Find, Masked
+from deid.spans import TAG_PATTERN, Known, Options, Span
 
-_MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]{0,6}\.?"
-_NAME = r"([A-Z][a-z'-]{1,30}(?: [A-Z]\.)?(?: [A-Z][a-z'-]{1,30})?)"
-_PATTERNS = [
-    ("EMAIL", r"\b([\w.+-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){1,5})"),
-    ("PHONE", r"(?<!\d)(\(?\d{3}\)?[ .-]?\d{3}[.-]\d{4})\b"),
-    ("DATE", r"\b(\d{1,2}/\d{1,2}/\d{2,4}|\d{4}-\d\d-\d\d)\b"),
-    ("DATE", rf"\b((?:\d\d? )?{_MONTH} (?:\d\d?(?:st|nd|rd|th)?,? )?\d{{4}})\b"),
-    ("AGE", r"\b(9\d|1[01]\d)[ -]?(?:years?[ -]old|y/?o)\b"),
-    ("ID", r"\b(\d{3}-\d\d-\d{4}|[A-Z]{0,4}-?\d{6,20})\b"),
-    ("PROVIDER", rf"\bDr\.? {_NAME}"),
-    ("PATIENT", rf"\b(?:Mrs?\.?|Ms\.?|Patient:|Name:) {_NAME}"),
-]
 DEFAULTS = Options()
+# The surest come first, and each leaves alone the words that those before it have claimed.
+RULES = (
+    find_web_addresses,
+    find_dates,
+    find_addresses,
+    find_numbers,
+    find_ages,
+    find_organizations,
+    find_affiliations,
+    find_places,
+    find_people,
+)
+# Text settles in two passes, seldom three. The limit keeps time linear on text built to go on for ever.
+MOST_PASSES = 8
+_UNMASKED = re.compile(rf"[^{MASK}\s](?:[^{MASK}]*[^{MASK}\s])?")
 
 
 def find_spans(text: str, *, known: Iterable[Known] = (), options: Options = DEFAULTS) -> list[Span]:
-    """The identifiers in a text, sorted and not overlapping."""
-    literals = [(item.type if item.type in TYPES else "OTHER", item.value) for item in known]
-    literals += [("OTHER", term) for term in options.always]
-    patterns = [(kind, rf"(?i)\b({re.escape(value)})\b") for kind, value in literals if value.strip()]
-    masked = TAG_PATTERN.sub(lambda tag: "\0" * len(tag[0]), text)
-    found = [
-        Span(*match.span(1), kind)
-        for kind, pattern in patterns + _PATTERNS
-        for match in re.finditer(pattern, masked)
-        if match[1] not in options.never
+    """The identifiers in a text, sorted and not overlapping.
+
+    Taking one identifier out can expose another, so the text is read again, as it would look tagged,
+    until nothing more is found. That is also why de-identifying tagged output changes nothing.
+    """
+    identifiers = KnownIdentifiers(known)
+    tags = [tag.span() for tag in TAG_PATTERN.finditer(text)]
+    spans: list[Span] = []
+    for _ in range(MOST_PASSES):
+        masked = Masked(text, sorted(tags + [(span.start, span.end) for span in spans]))
+        found = _read(Document(masked.text), identifiers, options, is_first_pass=not spans)
+        if not found:
+            break
+        spans += [Span(masked.original(span.start), masked.original(span.end), span.type) for span in found]
+    return sorted(spans)
+
+
+def apply_rules(doc: Document) -> list[Find]:
+    return [find for rule in RULES for find in doc.claim(rule(doc))]
+
+
+def _read(
+    doc: Document, identifiers: KnownIdentifiers, options: Options, *, is_first_pass: bool
+) -> list[Span]:
+    finds = apply_rules(doc)
+    if options.crf:
+        finds += find_with_crf(doc)
+    if options.svm:
+        finds = [find for find in finds if not (find.doubtful and is_false_alarm(doc, find))]
+    if options.transformer and is_first_pass:
+        finds += find_with_transformer(doc, options.transformer)
+    kept = study_terms(options.never).find(doc)
+    finds = _without(finds, kept, doc)
+    finds += _without(list(find_repeats(doc, finds)), kept, doc)
+    # What came with the report is first, to give its type, and goes even if the study would keep the word.
+    return _merge(doc, [*identifiers.find(doc), *finds, *study_terms(options.always).find(doc)])
+
+
+def _without(finds: list[Find], kept: list[Find], doc: Document) -> list[Find]:
+    """The finds, cut around the words that must stay."""
+    if not kept:
+        return finds
+    stays = {i for find in kept for i in doc.covered(find.start, find.end)}
+    pieces = []
+    for find in finds:
+        words = doc.covered(find.start, find.end)
+        if stays.isdisjoint(words):
+            pieces.append(find)
+            continue
+        for goes, run in groupby(words, key=lambda i: i not in stays):
+            if goes:
+                indexes = list(run)
+                pieces.append(doc.find(indexes[0], indexes[-1], find.type, doubtful=find.doubtful))
+    return pieces
+
+
+def _merge(doc: Document, finds: list[Find]) -> list[Span]:
+    """Join finds that overlap, and the parts of one name. The earliest in the list gives the type."""
+    groups: list[tuple[int, int, tuple[bool, int]]] = []
+    for rank, find in sorted(enumerate(finds), key=lambda ranked: ranked[1].start):
+        priority = (find.type == "NAME", rank)
+        if groups:
+            start, end, best = groups[-1]
+            is_one_name = find.type in PEOPLE and finds[best[1]].type in PEOPLE
+            if find.start < end or (is_one_name and doc.text[end : find.start] in ("", " ", "-", "^")):
+                groups[-1] = (start, max(end, find.end), min(best, priority))
+                continue
+        groups.append((find.start, find.end, priority))
+    return [
+        Span(*piece.span(), finds[rank].type)
+        for start, end, (_, rank) in groups
+        for piece in _UNMASKED.finditer(doc.text, start, end)
     ]
-    merged: list[Span] = []
-    for span in sorted(found):
-        if merged and span.start < merged[-1].end:
-            merged[-1] = Span(merged[-1].start, max(span.end, merged[-1].end), merged[-1].type)
-        else:
-            merged.append(span)
-    return merged

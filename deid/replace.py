@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from deid.spans import GENERIC_TAG, TYPES, Replacement, Result, Span, check_mode
+from deid.surrogates import Surrogates
 
 
 def replace_spans(
@@ -10,17 +11,21 @@ def replace_spans(
 ) -> Result:
     """Replace each span by a typed tag, the generic tag or a surrogate.
 
-    `patient_secret` fixes a patient's surrogates and date offset.
+    `patient_secret` fixes a patient's surrogates and date offset. Without one they differ on every call.
     """
     check_mode(mode)
-    if mode == "surrogates":
-        raise ValueError("Surrogates are not available yet; choose tags or generic.")
+    spans = sorted(spans)
+    dates = (text[span.start : span.end] for span in spans if span.type == "DATE")
+    surrogates = Surrogates(patient_secret, dates) if mode == "surrogates" else None
     pieces: list[str] = []
     replacements: list[Replacement] = []
     read = written = 0
-    for span in sorted(spans):
+    for span in spans:
         _check(span, read, len(text))
-        stand_in = GENERIC_TAG if mode == "generic" else f"[{span.type}]"
+        if surrogates:
+            stand_in = surrogates.stand_in(text[span.start : span.end], span.type)
+        else:
+            stand_in = GENERIC_TAG if mode == "generic" else f"[{span.type}]"
         written += span.start - read
         replacements.append(Replacement(span.start, span.end, span.type, written, written + len(stand_in)))
         pieces += [text[read : span.start], stand_in]

@@ -52,12 +52,18 @@ class Known:
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """A study's choices. `transformer` is a token-classification model's hub name or folder."""
+    """A study's choices.
+
+    `transformer` is a token-classification model's hub name or folder. `crf` and `svm` switch the two
+    learned parts: the tagger that adds finds, and the filter that drops false alarms.
+    """
 
     mode: str = "tags"
     always: tuple[str, ...] = ()
     never: tuple[str, ...] = ()
     transformer: str | None = None
+    crf: bool = False
+    svm: bool = True
 
     def __post_init__(self) -> None:
         check_mode(self.mode)

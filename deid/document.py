@@ -1,0 +1,136 @@
+"""A text cut into words, as every detector reads it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from deid import kinds as k
+from deid.lexicon import WORD, describe
+
+# Stands for a tag. It is no word and joins no words, so a tag is never part of a find nor a cue to one.
+MASK = "\ufffc"
+# Empty words after the last, which negative indexes reach too: rules look both ways without bounds checks.
+PADDING = 12
+
+_TYPOGRAPHY = {
+    **dict.fromkeys("’‘ʼ`´", "'"),
+    **dict.fromkeys("‐‑‒–−", "-"),
+    **dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u202f\u3000", " "),
+    **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
+}
+_TYPOGRAPHIC = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
+
+
+class Find(NamedTuple):
+    """One detector's claim. A doubtful one rests on a word's look alone, and the filter may drop it."""
+
+    start: int
+    end: int
+    type: str
+    doubtful: bool = False
+
+
+def plain(text: str) -> str:
+    """The text with typographic marks made plain, character for character."""
+    return _TYPOGRAPHIC.sub(lambda mark: _TYPOGRAPHY[mark[0]], text)
+
+
+def keys_of(phrase: str) -> tuple[str, ...]:
+    return tuple(describe(word)[0] for word in WORD.findall(plain(phrase)))
+
+
+class Document:
+    """Parallel lists with an entry per word; `gaps[i]` is the text between words i - 1 and i."""
+
+    def __init__(self, text: str) -> None:
+        self.text = plain(text)
+        pieces = WORD.split(self.text)
+        edges = list(accumulate(map(len, pieces)))
+        self.count = len(pieces) // 2
+        self.starts, self.ends = edges[:-1:2], edges[1::2]
+        described = list(map(describe, pieces[1::2])) + [("", 0)] * PADDING
+        self.words = pieces[1::2] + [""] * PADDING
+        self.gaps = pieces[::2] + ["\n"] * PADDING
+        self.keys = [key for key, _ in described]
+        self.kinds = [kind for _, kind in described]
+        # In text typed all in one case, capitals say nothing and the word lists must decide.
+        self.cased = any(kind & k.TITLE_CASE for kind in self.kinds)
+        self.claimed = bytearray(self.count + PADDING)
+
+    def having(self, kind: int) -> list[int]:
+        """The words with any of these bits."""
+        return [i for i, own in enumerate(self.kinds) if own & kind]
+
+    def has(self, i: int, kind: int) -> bool:
+        """Whether word i has any of these bits."""
+        return self.kinds[i] & kind != 0
+
+    def find(self, first: int, last: int, type: str, *, doubtful: bool = False) -> Find:
+        return Find(self.starts[first], self.ends[last], type, doubtful)
+
+    def covered(self, start: int, end: int) -> range:
+        """The words that a stretch of characters touches."""
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+
+    def claim(self, finds: Iterable[Find]) -> list[Find]:
+        """Mark each find's words as it arrives, so that later rules leave them alone."""
+        kept = []
+        for find in finds:
+            kept.append(find)
+            for i in self.covered(find.start, find.end):
+                self.claimed[i] = True
+        return kept
+
+    def is_spaced(self, i: int) -> bool:
+        """Whether word i continues the phrase before it."""
+        return self.gaps[i] in (" ", "-")
+
+    def is_proper(self, i: int) -> bool:
+        """Whether word i has a capital, or would have had none anyway."""
+        return bool(self.kinds[i] & k.CAPITAL) or not self.cased
+
+    def opens_sentence(self, i: int) -> bool:
+        return i == 0 or any(mark in self.gaps[i] for mark in ".:\n?!*•") or self.gaps[i] in (",", " - ")
+
+    def is_label(self, i: int) -> bool:
+        """Whether word i is followed by a colon."""
+        return self.gaps[i + 1].lstrip(" )").startswith(":")
+
+    def ends_clause(self, i: int) -> bool:
+        return i + 1 >= self.count or self.gaps[i + 1] not in (" ", "-", "'s ", "'S ", "/")
+
+    def ends_line(self, i: int) -> bool:
+        return i + 1 >= self.count or self.gaps[i + 1].lstrip(" ").startswith(("\n", "\r"))
+
+    def unit_follows(self, end: int) -> bool:
+        """Whether the number that ends at this offset is a quantity."""
+        after = bisect_left(self.starts, end)
+        is_unit = self.has(after, k.UNIT) and self.keys[after] not in ("m", "k") and not self.is_label(after)
+        return self.text[end : end + 1] == "%" or (is_unit and self.gaps[after] in (" ", "-", "/", " /"))
+
+    def positions(self, key: str) -> list[int]:
+        return [i for i, own in enumerate(self.keys) if own == key] if key in self.keys else []
+
+    def phrase(self, first: int, last: int) -> str:
+        return " ".join(self.keys[first : last + 1])
+
+
+class Masked:
+    """A text with some stretches each shrunk to one MASK, and the way back to the original's offsets."""
+
+    def __init__(self, text: str, stretches: Sequence[tuple[int, int]]) -> None:
+        pieces = []
+        self._masks: list[int] = []
+        self._lost = [0]
+        read = 0
+        for start, end in stretches:
+            pieces.append(text[read:start])
+            self._masks.append(start - self._lost[-1])
+            self._lost.append(self._lost[-1] + end - start - 1)
+            read = end
+        self.text = MASK.join([*pieces, text[read:]])
+
+    def original(self, offset: int) -> int:
+        return offset + self._lost[bisect_left(self._masks, offset)]
