@@ -207,7 +207,7 @@ def _to_end_of_field(doc: Document, first: int) -> Iterator[Find]:
         if not (doc.gaps[i] in (" ", ", ", "-", " #", "/", "'s ") or is_abbreviated) or doc.claimed[i]:
             break
         is_prose = doc.has(i, k.FUNCTION) and not (
-            doc.has(i, k.STATE_CODE | k.LETTER) and doc.has(i, k.UPPER)
+            doc.has(i, k.LETTER) or (doc.has(i, k.STATE_CODE) and doc.has(i, k.UPPER))
         )
         if is_prose or doc.is_label(i) or (doc.is_label(i + 1) and doc.has(i, k.FIELD | k.KIN)):
             break

@@ -11,7 +11,7 @@ from deid.lexicon import DATA
 
 WEIGHTS_FILE = DATA / "false_alarms.json.gz"
 # Below zero, because a leak costs more than a lost word: a find goes only when the SVM is well against it.
-THRESHOLD = -0.25
+THRESHOLD = -0.5
 
 
 def features(doc: Document, find: Find) -> set[str]:

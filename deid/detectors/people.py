@@ -174,7 +174,8 @@ def _continues(doc: Document, first: int, i: int, cue: Cue) -> bool:
     if kind & k.FREQUENT:
         return doc.ends_clause(i) or not in_phrase(doc, i)
     is_rare = kind & k.LISTED_NAME and not kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION)
-    return bool(is_rare) or (cue.strength >= Strength.FIELD and doc.ends_clause(i) and kind & k.SURNAME > 0)
+    could_be = kind & k.SURNAME or not kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION | k.SERVICE)
+    return bool(is_rare or (cue.strength >= Strength.FIELD and doc.ends_clause(i) and could_be))
 
 
 def _judge(doc: Document, first: int, last: int, cue: Cue) -> Find | None:

@@ -40,6 +40,8 @@ def cue_before(doc: Document, i: int) -> Cue:
             )
         strength = Strength.TITLE if is_sure else Strength.HINT
         return Cue(strength, "PROVIDER" if key in _DOCTORS else "PATIENT")
+    if key == "name" and gap.strip() == "?":
+        return Cue(Strength.HINT, "NAME")
     is_label = gap != " " and bool(_LABEL_GAP.fullmatch(gap))
     if not is_label and gap not in (" ", ", ", " (", ",\n", ",\r\n", ",\n\n", ' "', "/ "):
         return NO_CUE
@@ -51,7 +53,10 @@ def cue_before(doc: Document, i: int) -> Cue:
         return Cue(strength, "PROVIDER")
     if key == "s" and gap == "/ ":  # /s/ marks a signature
         return Cue(Strength.FIELD, "PROVIDER")
-    if kind & k.KIN:
+    is_kins_field = is_label and not doc.opens_sentence(i - 1) and (earlier_kind | doc.kinds[i - 3]) & k.KIN
+    if is_kins_field and not kind & (k.KIN | k.FIELD):  # "Parent at bedside:"
+        return Cue(Strength.HINT, "PATIENT")
+    if kind & k.KIN or (key == "other" and earlier == "significant"):
         return Cue(strength, "PATIENT")
     if key in ("with", "to", "w") and earlier in cues("talking_verbs"):
         return Cue(Strength.HINT, "NAME")

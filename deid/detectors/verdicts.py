@@ -30,7 +30,18 @@ def judge_name(doc: Document, first: int, last: int, cue: Cue) -> Verdict:
         verdict = _after_initial(doc, first, words[0])
     else:
         verdict = _one_word(doc, first, has_initial=first < last)
-    return Verdict.NO if verdict is Verdict.NO or is_clinical_term(doc, first, last) else verdict
+    if verdict is Verdict.NO or is_clinical_term(doc, first, last):
+        return Verdict.NO
+    if not doc.text[doc.starts[first] : doc.ends[last]].isascii():
+        return Verdict.YES  # slips and brand names have no accents
+    return Verdict.PERHAPS if _is_thing(doc, first, last) else verdict
+
+
+def _is_thing(doc: Document, first: int, last: int) -> bool:
+    """Whether grammar hints at an object named after somebody: "a Bard Parker", "Joseph scissors"."""
+    has_article = doc.keys[first - 1] in ("a", "an", "the") or doc.gaps[first - 1].endswith("#")
+    has_noun = first == last and doc.has(last + 1, k.EPONYM_HEAD) and doc.gaps[last + 1] == " "
+    return has_noun or (has_article and doc.gaps[first] == " " and len(doc.keys[first - 1]) < 4)
 
 
 def _is_strange(doc: Document, i: int) -> bool:
@@ -106,7 +117,8 @@ def _one_word(doc: Document, i: int, *, has_initial: bool) -> Verdict:
         is_dotted = doc.gaps[i + 2].startswith(".")
         if kind & k.NAME_LIKE or (is_dotted and kind & (k.TITLE_CASE | k.FREQUENT)):
             return Verdict.YES
-    if not doc.is_proper(i) or not _is_strange(doc, i):
+    is_suffix = doc.gaps[i] == "-" and doc.has(i - 1, k.LETTER)  # X-Ray
+    if is_suffix or not doc.is_proper(i) or not _is_strange(doc, i):
         return Verdict.NO
     if kind & k.EPONYM:
         owns_nothing = doc.gaps[i + 1].startswith("'") and (doc.ends_clause(i) or not kind & k.GIVEN)
@@ -117,7 +129,5 @@ def _one_word(doc: Document, i: int, *, has_initial: bool) -> Verdict:
         is_short = len(key) < (4 if kind & k.FREQUENT else 5)
         is_acronym = kind & k.ABBREVIATION or is_short or (doc.cased and not kind & k.NAME_LIKE)
         return Verdict.NO if is_acronym else Verdict.PERHAPS
-    is_usual = (
-        kind & k.GIVEN and kind & k.FREQUENT and len(key) > 2 and doc.keys[i - 1] not in ("a", "an", "the")
-    )
+    is_usual = kind & k.GIVEN and kind & k.FREQUENT and len(key) > 2
     return Verdict.YES if is_usual else Verdict.PERHAPS
