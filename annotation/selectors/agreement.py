@@ -6,7 +6,7 @@ NumPy and SciPy are imported on first use, to keep them out of a web process's s
 from collections.abc import Sequence
 
 from django.core.cache import cache
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from annotation.models import Report, Study, Task
 from annotation.refusals import Invalid, NotFound
@@ -56,10 +56,13 @@ def task_named(study: Study, key: str) -> Task:
 
 def reports_in_cell(task: Task, labels: Sequence[str], annotators: Sequence[str] = ()) -> QuerySet[Report]:
     """Reports to which two readers gave the two `labels`: the two `annotators` in that order, or any two."""
-    answers = independent_answers(task.study).filter(task=task)
-    first, second = (answers.filter(label=label) for label in labels)
+    first, second = (Q(label=label) for label in labels)
     if annotators:
-        first = first.filter(annotation__annotator__username=annotators[0])
-        second = second.filter(annotation__annotator__username=annotators[1])
-    partner = second.filter(annotation__report=OuterRef("annotation__report")).exclude(pk=OuterRef("pk"))
-    return Report.objects.filter(pk__in=first.filter(Exists(partner)).values("annotation__report"))
+        first &= Q(annotation__annotator__username=annotators[0])
+        second &= Q(annotation__annotator__username=annotators[1])
+    # One grouped pass. Joining answers to answers made SQLite scan the task once for each of them.
+    by_report = independent_answers(task.study).filter(first | second, task=task).values("annotation__report")
+    in_cell = by_report.annotate(
+        either=Count("pk"), first=Count("pk", filter=first), second=Count("pk", filter=second)
+    ).filter(either__gte=2, first__gte=1, second__gte=1)
+    return Report.objects.filter(pk__in=in_cell.values("annotation__report"))

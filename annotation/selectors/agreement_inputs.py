@@ -72,8 +72,10 @@ def _task_data(task: Task, readings: Readings) -> TaskData:
         finals["report"], np.where(finals["single"] == MISSING, finals["label"], MISSING), readings.report
     )
 
+    answered: Mask = label != MISSING
+
     def answered_in(*kinds: str) -> Mask:
-        return readings.in_rounds(*kinds) & np.not_equal(label, MISSING)
+        return readings.in_rounds(*kinds) & answered
 
     def against(reference: Ints, chosen: Mask) -> Comparison:
         both = chosen & (reference != MISSING)

@@ -17,10 +17,10 @@ def summarise(task: TaskData, names: Names) -> TaskAgreement:
         # A blind answer whose only co-reader was assisted must not pass for a single read.
         blind = blind.take(blind.compared | ~ratings.compared[~assisted])
         unassisted = measures(blind, ordinal=task.ordinal)
-    result: TaskAgreement = {  # type: ignore[typeddict-item]  # mypy wants ** to supply the optional plan
+    result: TaskAgreement = {
         "title": task.title,
         "ordinal": task.ordinal,
-        **overall,
+        **overall,  # type: ignore[typeddict-item]  # mypy wants it to supply the optional plan too
         "unassisted": unassisted,
         "pairs": pairs(ratings, names, ordinal=task.ordinal),
         "confusion": confusion(ratings, names),
