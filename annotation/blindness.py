@@ -4,6 +4,8 @@ Nobody does while they hold, or could take, a seat in one of its open rounds. Wh
 through `services.exposures`, which asks here and records what was seen.
 """
 
+from collections.abc import Collection
+
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Annotation, Assignment, FinalLabel, Lane, Membership, Report, Role, Study, User
@@ -21,8 +23,11 @@ def is_annotator(actor: Actor, study: Study) -> bool:
     return membership is not None and membership.holds(Role.ANNOTATOR)
 
 
-def blind_to(actor: Actor, study: Study, report: str = "pk") -> Q:
-    """Matches the rows whose report, reached by the field `report`, the actor must still read blind."""
+def blind_to(actor: Actor, study: Study, report: str = "pk", kinds: Collection[str] = ()) -> Q:
+    """Matches the rows whose report, reached by the field `report`, the actor must still read blind.
+
+    `kinds` narrows that to rounds of those kinds.
+    """
     if not isinstance(actor, User) or not is_annotator(actor, study):
         return Q(pk__in=[])
     seats = Assignment.objects.filter(
@@ -30,7 +35,7 @@ def blind_to(actor: Actor, study: Study, report: str = "pk") -> Q:
         | Q(state__in=Assignment.UNCLAIMED, lane__in=lanes_admitting(actor, study)),
         round__report=OuterRef(report),
     )
-    return Q(Exists(seats))
+    return Q(Exists(seats.filter(round__kind__in=kinds) if kinds else seats))
 
 
 def answered() -> Q:

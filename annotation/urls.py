@@ -6,12 +6,25 @@ from annotation.api import documentation
 from annotation.api import studies as studies_api
 from annotation.views import accounts, home
 
-_PAGE_TOPICS = "agreement deid_review exports imports jobs dashboard"
-_API_TOPICS = "agreement deid_review exports imports studies reading adjudication"
+# A topic's module in `views` and in `api` gives its routes within a study, as `urlpatterns`.
+_TOPICS = (
+    "adjudication",
+    "agreement",
+    "audit",
+    "batches",
+    "deid_review",
+    "exports",
+    "guidelines",
+    "imports",
+    "members",
+    "reading",
+)
+_PAGE_TOPICS = (*_TOPICS, "dashboard", "jobs", "reports", "schemes", "settings")
+_API_TOPICS = (*_TOPICS, "studies")
 
 
-def _routes(package: str, topics: str) -> list[URLPattern]:
-    return [route for topic in topics.split() for route in import_module(f"{package}.{topic}").urlpatterns]
+def _routes(package: str, topics: tuple[str, ...]) -> list[URLPattern]:
+    return [route for topic in topics for route in import_module(f"{package}.{topic}").urlpatterns]
 
 
 urlpatterns = [

@@ -11,6 +11,7 @@ from pathlib import Path
 from django.urls import reverse
 
 from annotation import schemes
+from annotation.services.quality_batches import create_quality_batch
 from tests.cast import Cast
 
 MARKUP = "<script>alert(1)</script><img src=x onerror=alert(1)>"
@@ -45,6 +46,17 @@ class Scene(Cast):
         )
         text = f"FINDINGS: New subdural hematoma, seen 03/04/2021. {MARKUP}\r\nIMPRESSION: Café 🧠 worse."
         fields = {"split": "train", "metadata": {"site": MARKUP}}
+        [expert] = self.add_reports([text], queue=False, **fields)
+        self.import_labels(expert, **self.answers())
+        self.calibration = create_quality_batch(
+            actor=self.lead,
+            study=self.study,
+            kind="calibration",
+            size=1,
+            name=MARKUP,
+            allowed_readers=[self.ann.pk],
+        )
+        self.read(self.ann, bleed="2")
         [self.final] = self.add_reports([text], **fields)
         self.read(self.ann, bleed="2")
         self.read(self.bob, bleed="2")

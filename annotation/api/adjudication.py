@@ -6,11 +6,17 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from annotation.api.base import PageQuery, Shape, StudyView, page_of, replies
-from annotation.api.shapes import MarkSerializer, ReportTextSerializer, answers_field, note_field
+from annotation.api.shapes import (
+    ExclusionSerializer,
+    MarkSerializer,
+    ReportTextSerializer,
+    answers_field,
+    note_field,
+)
 from annotation.models import DisputedTask, Role, TextVersion
 from annotation.selectors import adjudication as queue
 from annotation.selectors.reports import report_named
-from annotation.services import adjudication, audit
+from annotation.services import adjudication, audit, exclusions
 from annotation.services.exposures import reveal
 
 
@@ -142,7 +148,25 @@ class Reopen(StudyView):
         return Response(status=204)
 
 
+class Exclude(StudyView):
+    roles = (Role.LEAD, Role.ADJUDICATOR)
+
+    @extend_schema(request=ExclusionSerializer, responses=replies(empty=None))
+    def post(self, request: Request, report: str) -> Response:
+        """Take a report out of the study. Its answers are kept."""
+        found = report_named(self.study, report)
+        exclusions.exclude(actor=self.actor, study=self.study, report=found, **self.body(ExclusionSerializer))
+        return Response(status=204)
+
+    @extend_schema(responses=replies(empty=None))
+    def delete(self, request: Request, report: str) -> Response:
+        """Restore an excluded report. For leads only."""
+        exclusions.restore(actor=self.actor, study=self.study, report=report_named(self.study, report))
+        return Response(status=204)
+
+
 urlpatterns = [
+    path("reports/<slug:report>/exclusion/", Exclude.as_view(), name="api-exclusion"),
     path("disagreements/", Disagreements.as_view(), name="api-disagreements"),
     path("reports/<slug:report>/hold/", Hold.as_view(), name="api-hold"),
     path("reports/<slug:report>/adjudication/", Adjudicate.as_view(), name="api-adjudication"),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.pagination import CursorPagination
@@ -43,6 +44,12 @@ class View(APIView):
         serializer = shape(data=self.request.query_params)
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
+
+    def paged(self, rows: QuerySet[Any], shape: type[Shape]) -> Response:
+        pages = Pages()
+        return pages.get_paginated_response(
+            shape(pages.paginate_queryset(rows, self.request), many=True).data
+        )
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # A route has one format, whatever the client says it accepts.

@@ -8,14 +8,15 @@ from rest_framework.response import Response
 
 from annotation.api.base import PageQuery, Pages, Shape, StudyView, page_of, replies
 from annotation.api.shapes import (
+    ExclusionSerializer,
     MarkSerializer,
     ReportTextSerializer,
     answers_field,
     note_field,
     suggestions_field,
 )
-from annotation.models import Annotation, Exclusion, Role
-from annotation.selectors.reading import own_annotations
+from annotation.models import Annotation, Role
+from annotation.selectors.reading import own_annotations, revisitable
 from annotation.services import assignments, exclusions, reading, suggestions
 
 
@@ -43,11 +44,6 @@ class SavedReadingSerializer(ReadingSerializer):
     assignment = serializers.IntegerField()
     report = serializers.CharField()
     revision = serializers.IntegerField()
-
-
-class ExclusionSerializer(Shape):
-    reason = serializers.ChoiceField(Exclusion.Reason.values)
-    note = note_field()
 
 
 def _saved(annotation: Annotation) -> dict[str, Any]:
@@ -144,7 +140,7 @@ class OwnReadings(AnnotatorView):
     def get(self, request: Request) -> Response:
         """Your own readings, oldest first."""
         pages = Pages()
-        annotations = pages.paginate_queryset(own_annotations(self.actor, self.study), request) or []
+        annotations = pages.paginate_queryset(revisitable(self.actor, self.study), request) or []
         return pages.get_paginated_response([_saved(annotation) for annotation in annotations])
 
 

@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotation.api.base import Shape
+from annotation.models import Exclusion
 
 
 def answers_field(**options: Any) -> serializers.DictField:
@@ -20,6 +21,11 @@ def note_field() -> serializers.CharField:
 class ReportTextSerializer(Shape):
     id = serializers.CharField()
     text = serializers.CharField()
+
+
+class ExclusionSerializer(Shape):
+    reason = serializers.ChoiceField(Exclusion.Reason.values)
+    note = note_field()
 
 
 class MarkSerializer(Shape):

@@ -1,16 +1,156 @@
-from django.urls import URLPattern, path
+"""Studies, their settings and their schemes."""
+
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import StudyView
+from annotation import schemes
+from annotation.api.base import PageQuery, Shape, StudyView, View, page_of, replies
+from annotation.models import Report, Role, Study
+from annotation.refusals import Invalid
+from annotation.selectors.dashboard import dashboard
+from annotation.selectors.reports import stranded
+from annotation.services import studies
+from annotation.services.schemes import update_scheme
+
+_FIXED = ("deidentify", "dev_percent", "test_percent")
+
+
+class LabelSerializer(Shape):
+    code = serializers.CharField()
+    name = serializers.CharField()
+
+
+class TaskSerializer(Shape):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    ordinal = serializers.BooleanField(default=False)
+    labels = LabelSerializer(many=True)
+
+
+class SchemeSerializer(Shape):
+    tasks = TaskSerializer(many=True)
+
+
+class SettingsSerializer(serializers.ModelSerializer[Any]):
+    class Meta:
+        model = Study
+        fields = studies.SETTINGS
+
+
+class StudySerializer(serializers.ModelSerializer[Any]):
+    class Meta:
+        model = Study
+        fields = ("slug", *studies.SETTINGS, *_FIXED, "synthetic", "created_at")
+
+
+class NewStudySerializer(serializers.ModelSerializer[Any]):
+    slug = serializers.SlugField(max_length=60)
+    title = serializers.CharField(max_length=200, required=False)
+    scheme = serializers.ChoiceField(
+        list(schemes.BUILT_IN), required=False, help_text="Or else give `tasks`."
+    )
+    tasks = TaskSerializer(many=True, required=False)
+
+    class Meta:
+        model = Study
+        fields = ("slug", "scheme", "tasks", *studies.SETTINGS, *_FIXED)
+
+
+class ProgressSerializer(Shape):
+    reports = serializers.DictField(
+        child=serializers.IntegerField(), help_text=f"By state: {', '.join(Report.State.values)}."
+    )
+    readings_left = serializers.IntegerField()
+    readings_per_day = serializers.FloatField()
+    stranded = serializers.IntegerField(help_text="Reports that no member can read or adjudicate.")
+
+
+class Studies(View):
+    @extend_schema(
+        operation_id="studies_list", parameters=[PageQuery], responses=replies(ok=page_of(StudySerializer))
+    )
+    def get(self, request: Request) -> Response:
+        """The studies of which you are a member."""
+        joined = Study.objects.filter(memberships__user=self.actor, memberships__active=True)
+        return self.paged(joined, StudySerializer)
+
+    @extend_schema(request=NewStudySerializer, responses=replies(409, created=StudySerializer))
+    def post(self, request: Request) -> Response:
+        """Create a study, and lead it. For administrators, and for the leads of other studies."""
+        studies.require_may_create(self.actor)
+        fields = self.body(NewStudySerializer)
+        name, tasks = fields.pop("scheme", None), fields.pop("tasks", None)
+        if bool(name) == bool(tasks):
+            raise Invalid("Give either the name of a built-in `scheme`, or `tasks`.", "scheme")
+        scheme = schemes.built_in(name) if name else schemes.Scheme(schemes.check_tasks(tasks))
+        study = studies.create_study(actor=self.actor, scheme=scheme, **fields)
+        return Response(StudySerializer(study).data, status=201)
+
+
+class Settings(StudyView):
+    roles = ()
+    writing_roles = (Role.LEAD,)
+
+    @extend_schema(operation_id="studies_retrieve", tags=["studies"], responses=replies(ok=StudySerializer))
+    def get(self, request: Request) -> Response:
+        """The study and its settings."""
+        return Response(StudySerializer(self.study).data)
+
+    @extend_schema(
+        operation_id="studies_update",
+        tags=["studies"],
+        request=SettingsSerializer,
+        responses=replies(ok=StudySerializer),
+    )
+    def patch(self, request: Request) -> Response:
+        """Change the settings that are given."""
+        studies.update_settings(
+            actor=self.actor, study=self.study, **self.body(SettingsSerializer, partial=True)
+        )
+        return self.get(request)
 
 
 class Scheme(StudyView):
     roles = ()
+    writing_roles = (Role.LEAD,)
 
+    @extend_schema(responses=replies(ok=SchemeSerializer))
     def get(self, request: Request) -> Response:
+        """The tasks and their labels, as in a scheme file."""
         return Response({"tasks": [task.as_dict() for task in self.study.scheme.values()]})
 
+    @extend_schema(request=SchemeSerializer, responses=replies(409, ok=SchemeSerializer))
+    def put(self, request: Request) -> Response:
+        """Replace the scheme. A label in use must stay; a new task reopens reading for that task alone."""
+        update_scheme(actor=self.actor, study=self.study, tasks=self.body(SchemeSerializer)["tasks"])
+        return self.get(request)
 
-root_urlpatterns: list[URLPattern] = []
-urlpatterns = [path("scheme/", Scheme.as_view(), name="api-scheme")]
+
+class Progress(StudyView):
+    roles = (Role.LEAD, Role.ANALYST)
+
+    @extend_schema(responses=replies(ok=ProgressSerializer))
+    def get(self, request: Request) -> Response:
+        """The figures of the overview page."""
+        figures = dashboard(self.study)
+        return Response(
+            {
+                "reports": figures.states,
+                "readings_left": figures.readings_left,
+                "readings_per_day": figures.per_day,
+                "stranded": stranded(self.study).count(),
+            }
+        )
+
+
+root_urlpatterns = [path("studies/", Studies.as_view(), name="api-studies")]
+urlpatterns = [
+    path("", Settings.as_view(), name="api-study"),
+    path("scheme/", Scheme.as_view(), name="api-scheme"),
+    path("progress/", Progress.as_view(), name="api-progress"),
+]

@@ -4,6 +4,7 @@ from django.utils import timezone
 
 from annotation.models.accounts import User
 from annotation.models.batches import Batch
+from annotation.models.guidelines import Guideline
 from annotation.models.reports import Report, TextVersion
 from annotation.models.studies import Study
 from annotation.models.suggestions import Suggestion
@@ -87,6 +88,7 @@ class Assignment(models.Model):
     personal = models.BooleanField(default=False)
     tasks = models.JSONField(default=list)
     text_version = models.ForeignKey(TextVersion, models.CASCADE, null=True, related_name="+")
+    guideline = models.ForeignKey(Guideline, models.CASCADE, null=True, related_name="+", db_index=False)
     suggestion = models.ForeignKey(Suggestion, models.SET_NULL, null=True, related_name="assignments")
     assisted = models.BooleanField(default=False)
     claimed_at = models.DateTimeField(null=True)

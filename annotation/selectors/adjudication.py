@@ -95,7 +95,7 @@ def anonymous_readings(study: Study, report_ids: list[int]) -> dict[int, list[An
         for revision in deciding or all_revisions:
             standing = [a for a in revision.annotation.answers.all() if a.current and not a.retired]
             if standing:
-                letter = letters.setdefault(revision.annotation.annotator_id, _letter(len(letters)))
+                letter = letters.setdefault(revision.annotation.annotator_id, reader_letter(len(letters)))
                 readings[report_id].append(
                     AnonymousReading(
                         reader=f"Reader {letter}",
@@ -109,6 +109,6 @@ def anonymous_readings(study: Study, report_ids: list[int]) -> dict[int, list[An
     return readings
 
 
-def _letter(index: int) -> str:
+def reader_letter(index: int) -> str:
     repeats, position = divmod(index, len(ascii_uppercase))
     return ascii_uppercase[position] * (repeats + 1)

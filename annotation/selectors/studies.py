@@ -1,4 +1,6 @@
-from annotation.models import Membership, Role, Study
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotation.models import Membership, Role, Study, User
 from annotation.refusals import NotFound
 
 
@@ -15,3 +17,18 @@ def study_named(slug: str) -> Study:
 def members_holding(study: Study, role: Role) -> list[Membership]:
     members = study.memberships.select_related("user").order_by("user__username")
     return [member for member in members if member.holds(role)]
+
+
+def readers_of(study: Study) -> QuerySet[User]:
+    """Everyone with a reading in the study, members or not: imported readers have no membership."""
+    return User.objects.filter(Exists(study.annotations.filter(annotator=OuterRef("pk")))).order_by(
+        "username"
+    )
+
+
+def member_named(study: Study, name: str) -> Membership:
+    members = study.memberships.select_related("user")
+    member = next((member for member in members if member.user.username.lower() == name.lower()), None)
+    if member is None:
+        raise NotFound("This study has no member of that name.")
+    return member

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from datetime import timedelta
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation import blindness
@@ -26,12 +27,22 @@ def hold(*, actor: User, study: Study, report: Report) -> Dispute:
     """Take a dispute, so that no other adjudicator works on it meanwhile. Any earlier hold ends."""
     lock(study)
     dispute = _own_dispute(actor, study, report)
+    newly_taken = dispute.holder_id != actor.pk
     study.disputes.filter(holder=actor).update(holder=None, lease_ends_at=None)
     dispute.holder, dispute.lease_ends_at = actor, timezone.now() + HOLD
     dispute.save(update_fields=["holder", "lease_ends_at"])
     record_exposures(actor, study, [report.pk])
-    audit.record(actor, "dispute.viewed", report)
+    if newly_taken:
+        audit.record(actor, "dispute.viewed", report)
     return dispute
+
+
+@transaction.atomic
+def hold_first(*, actor: User, study: Study, disputes: QuerySet[Dispute]) -> Dispute | None:
+    """Take the first of these, looking only once no other adjudicator can be taking it."""
+    lock(study)
+    first = disputes.select_related("report").first()
+    return hold(actor=actor, study=study, report=first.report) if first else None
 
 
 @transaction.atomic

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotation.models import Assignment, Exposure, Lane, Role, Study, User
 from annotation.permissions import require_member
 from annotation.refusals import Conflict, NotFound
+from annotation.selectors.guidelines import current_guideline
 from annotation.services import audit, seats, suggestions
 from annotation.services.finals import settle
 from annotation.services.locking import lock
@@ -44,7 +45,7 @@ def claim_next(*, actor: User, study: Study) -> Assignment | None:
         audit.record(actor, "report.served", seat.round.report, assignment=seat.pk)
     seat.lease_ends_at = now + timedelta(minutes=study.lease_minutes)
     _choose_what_is_shown(study, seat)
-    seat.save(update_fields=["lease_ends_at", "text_version", "suggestion", "assisted"])
+    seat.save(update_fields=["lease_ends_at", "text_version", "guideline", "suggestion", "assisted"])
     return seat
 
 
@@ -61,6 +62,7 @@ def _choose_what_is_shown(study: Study, seat: Assignment) -> None:
     if seat.text_version_id != seat.round.text_version_id:
         seat.suggestion = None
     seat.text_version = seat.round.text_version
+    seat.guideline = current_guideline(study)
     if seat.suggestion is None and suggestions.may_assist(study, seat):
         suggestion = suggestions.latest_for(seat.round.text_version_id)
         if suggestion is not None and not suggestion.labels.keys().isdisjoint(seat.tasks):

@@ -24,6 +24,7 @@ from annotation.models import (
 )
 from annotation.permissions import require_member
 from annotation.refusals import Conflict, Invalid
+from annotation.selectors.guidelines import current_guideline
 from annotation.services import audit, seats
 from annotation.services.assignments import own_seat, retake
 from annotation.services.finals import settle
@@ -84,7 +85,7 @@ def submit(
         round=round_,
         annotator=actor,
         text_version=text_version,
-        guideline_id=_guideline_id(study),
+        guideline_id=seat.guideline_id,
         seconds=round(held_for if seconds is None else seconds, 2),
         assisted=shown is not None,
         suggestion_id=shown.suggestion_id if shown else None,
@@ -111,7 +112,7 @@ def correct(*, actor: User, study: Study, assignment_id: int, reading: Reading) 
         return annotation
     if reason := why_not_correctable(annotation):
         raise Conflict(reason)
-    revise(study, annotation, reading, text_version, _guideline_id(study))
+    revise(study, annotation, reading, text_version, current_guideline(study).pk)
     settle(study, [annotation.report_id])
     audit.record(actor, "reading.corrected", seat.round.report, annotation=annotation.pk)
     return annotation
@@ -185,10 +186,6 @@ def _store_revision(
         )
         for task in tasks
     )
-
-
-def _guideline_id(study: Study) -> int | None:
-    return study.guidelines.order_by("-version").values_list("pk", flat=True).first()
 
 
 def _checked(study: Study, reading: Reading, asked: list[str], text_version: TextVersion) -> Reading:

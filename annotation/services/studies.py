@@ -27,11 +27,15 @@ SETTINGS = (
 _REPORTS_BETWEEN_TRAININGS = 50
 
 
+def require_may_create(actor: Actor) -> None:
+    if not may_create_study(actor):
+        raise NotAllowed("Only an administrator or a study's lead can create a study.")
+
+
 @transaction.atomic
 def create_study(*, actor: Actor, slug: str, scheme: Scheme, **settings: Any) -> Study:
     """`settings` are fields of `Study`. A person who creates a study leads it."""
-    if not may_create_study(actor):
-        raise NotAllowed("Only an administrator or a study's lead can create a study.")
+    require_may_create(actor)
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", slug):
         raise Invalid("A study's name has up to 60 letters, digits, hyphens and underscores.", "slug")
     if Study.objects.filter(slug__iexact=slug).exists():

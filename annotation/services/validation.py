@@ -34,7 +34,7 @@ def check_task_keys(study: Study, keys: Collection[str], field: str) -> None:
 
 
 def clean_note(note: str) -> str:
-    note = note.replace("\r\n", "\n").strip()
+    note = note.replace("\r\n", "\n").replace("\0", "").strip()
     if len(note) > MAX_NOTE_LENGTH:
         raise Invalid(f"A note may have {MAX_NOTE_LENGTH:,} characters at most.", "note")
     return note

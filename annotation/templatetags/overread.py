@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from django import template
 from django.urls import NoReverseMatch, reverse
+from django.utils.safestring import SafeString, mark_safe
 
 from annotation.models import Role
+from annotation.text import markup
 
 register = template.Library()
 
@@ -85,3 +87,23 @@ def duration(seconds: float | None) -> str:
     if seconds < 100:
         return f"{seconds:.0f} s"
     return f"{seconds / 60:.0f} min" if seconds < 100 * 60 else f"{seconds / 3600:,.1f} h"
+
+
+@register.filter
+def report_text(text: str) -> SafeString:
+    return mark_safe(markup.report_html(text))
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(markup.markdown_html(text))
+
+
+@register.filter
+def changed_from(after: str, before: str) -> SafeString:
+    return mark_safe(markup.difference_html(before, after))
+
+
+@register.filter
+def excerpt(text: str, words: str = "") -> str:
+    return markup.excerpt(text, words)

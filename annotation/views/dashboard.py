@@ -1,13 +1,65 @@
+"""A study's first page: for each role, where things stand and what to do next."""
+
+from typing import Any
+
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
+from annotation.models import Report, Role
+from annotation.selectors import reading as own
+from annotation.selectors.adjudication import open_to
+from annotation.selectors.dashboard import Dashboard, dashboard
+from annotation.selectors.reports import stranded
+from annotation.selectors.studies import members_holding
 from annotation.views.base import StudyRequest, study_page
+
+State = Report.State
+_BAR_ORDER = (State.FINAL, State.DISPUTED, State.READING, State.POOL, State.EXCLUDED, State.HIDDEN)
+_DAY_WIDTH, _TALLEST_DAY, _BASELINE = 36, 100, 116
 
 
 @study_page()
 def overview(request: StudyRequest) -> HttpResponse:
-    return render(request, "base.html")
+    study, membership = request.study, request.membership
+    context: dict[str, Any] = {}
+    if membership.holds(Role.ANNOTATOR):
+        context["progress"] = own.own_progress(membership)
+        context["calibrations"] = own.calibrations_to_review(request.user, study)
+    if membership.holds(Role.ADJUDICATOR):
+        context["disputes"] = open_to(request.user, study).count()
+    if membership.holds(Role.LEAD) or membership.holds(Role.ANALYST):
+        figures = dashboard(study)
+        context |= {"figures": figures, "states": _state_bar(figures), "days": _day_bars(figures)}
+    if membership.holds(Role.LEAD):
+        context["stranded"] = stranded(study).count()
+        context["annotators_missing"] = max(0, study.readers - len(members_holding(study, Role.ANNOTATOR)))
+        context["needs_adjudicator"] = not members_holding(study, Role.ADJUDICATOR)
+    return render(request, "studies/overview.html", context)
+
+
+def _state_bar(figures: Dashboard) -> list[dict[str, Any]]:
+    segments, before = [], 0
+    for state in _BAR_ORDER:
+        count, whole = figures.states[state], figures.reports or 1
+        if count or state not in (State.EXCLUDED, State.HIDDEN):
+            segments.append({"state": state, "count": count, "x": before / whole, "width": count / whole})
+        before += count
+    return segments
+
+
+def _day_bars(figures: Dashboard) -> list[dict[str, Any]]:
+    busiest = max(figures.daily.values()) or 1
+    return [
+        {
+            "day": day,
+            "count": count,
+            "x": index * _DAY_WIDTH,
+            "height": (height := max(1, round(_TALLEST_DAY * count / busiest))),
+            "y": _BASELINE - height,
+        }
+        for index, (day, count) in enumerate(figures.daily.items())
+    ]
 
 
 urlpatterns = [path("", overview, name="study")]

@@ -24,7 +24,7 @@ class StudyForm(forms.Form):
     def prepare(self) -> None:
         raise NotImplementedError
 
-    def offer(self, field: str, choices: list[tuple[Any, str]]) -> None:
+    def offer(self, field: str, choices: list[tuple[Any, Any]]) -> None:
         chooser = self.fields[field]
         assert isinstance(chooser, forms.ChoiceField)
         chooser.choices = choices

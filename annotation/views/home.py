@@ -11,7 +11,7 @@ from annotation import schemes
 from annotation.models import Study
 from annotation.models.studies import MAX_READERS
 from annotation.permissions import may_create_study, no_such_study
-from annotation.refusals import Invalid, NotAllowed
+from annotation.refusals import Invalid
 from annotation.services import studies
 from annotation.views.base import GET_POST, POST, UserRequest, page, posted, refusals_into
 
@@ -87,8 +87,7 @@ def home(request: UserRequest) -> HttpResponse:
 
 @page(GET_POST)
 def new_study(request: UserRequest) -> HttpResponse:
-    if not may_create_study(request.user):
-        raise NotAllowed("Only an administrator or a study's lead can create a study.")
+    studies.require_may_create(request.user)
     form = NewStudyForm(posted(request), request.FILES or None)
     if form.is_valid():
         with refusals_into(form):

@@ -1,11 +1,13 @@
-from tests.scene import ROLES, Route
+from tests.scene import Route
 
 
 def routes(scene):
     seat, done, answers = [scene.seat.pk], [scene.annotation.assignment_id], {"answers": scene.answers()}
     return [
-        Route("study", ROLES),
-        Route("api-scheme", ROLES),
+        Route("read", "annotator"),
+        Route("read-history", "annotator"),
+        Route("read-again", "annotator", done),
+        Route("read-skips", "annotator", method="post"),
         Route("api-next", "annotator", method="post"),
         Route("api-assignments", "annotator"),
         Route("api-submit", "annotator", seat, "post", answers),

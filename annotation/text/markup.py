@@ -1,0 +1,65 @@
+"""Text as HTML. Whatever a person wrote is escaped here, and nowhere else marked safe."""
+
+import re
+from difflib import SequenceMatcher
+from functools import lru_cache
+from html import escape
+
+from markdown_it import MarkdownIt
+
+from annotation.text.sections import find_sections
+from deid import TAG_PATTERN
+
+# Raw HTML stays text. Images are off, since one would make every reader's browser call another server.
+_MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+
+
+def report_html(text: str) -> str:
+    """The report with its headings and tags marked. Its text nodes hold one code point for each of `text`."""
+    headings = [(section.start, section.body_start) for section in find_sections(text)]
+    spans = [(start, end, '<b class="section">', "</b>") for start, end in headings]
+    spans += [(*tag.span(), '<span class="tag">', "</span>") for tag in TAG_PATTERN.finditer(text)]
+    parts, position = [], 0
+    # A lone carriage return is a line end; before a line feed it must survive the browser's parser.
+    text = re.sub(r"\r(?!\n)", "\n", text)
+    for start, end, opening, closing in sorted(spans):
+        if start >= position:
+            parts += [escape(text[position:start]), opening, escape(text[start:end]), closing]
+            position = end
+    return "".join([*parts, escape(text[position:])]).replace("\r", "&#13;")
+
+
+@lru_cache(maxsize=256)
+def markdown_html(markdown: str) -> str:
+    tokens = _MARKDOWN.parse(markdown)
+    for token in tokens:
+        # Column alignment is an inline style, which the content security policy forbids.
+        token.attrs.pop("style", None)
+        if token.type in ("heading_open", "heading_close"):
+            token.tag = "h3"
+    return str(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def difference_html(before: str, after: str) -> str:
+    """`after`, with the words that were added and removed marked."""
+    old, new = (re.findall(r"\S+\s*|\s+", text) for text in (before, after))
+    matcher = SequenceMatcher(None, [word.strip() for word in old], [word.strip() for word in new])
+    parts = []
+    for change, old_start, old_end, new_start, new_end in matcher.get_opcodes():
+        removed, added = escape("".join(old[old_start:old_end])), escape("".join(new[new_start:new_end]))
+        if change == "equal":
+            parts.append(added)
+        else:
+            parts += [f"<del>{removed}</del>" if removed else "", f"<ins>{added}</ins>" if added else ""]
+    return "".join(parts)
+
+
+def excerpt(text: str, words: str = "", length: int = 140) -> str:
+    """Plain text to know a report by: around the words searched for, or else from its telling section."""
+    found = re.search(re.escape(words), text, re.IGNORECASE) if words else None
+    if found:
+        start = max(0, found.start() - length // 3)
+    else:
+        start = next((s.body_start for s in find_sections(text) if s.key in ("impression", "hpi")), 0)
+    shown = " ".join(text[start : start + 2 * length].split())
+    return ("…" if found and start else "") + (shown if len(shown) <= length else shown[:length] + "…")

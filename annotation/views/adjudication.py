@@ -1,0 +1,120 @@
+"""The adjudicators' queue and desk."""
+
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.http import urlencode
+
+from annotation.models import Adjudication, Dispute, DisputedTask, Exclusion, Role
+from annotation.selectors import adjudication as queue
+from annotation.selectors.guidelines import current_guideline
+from annotation.selectors.reports import report_named
+from annotation.services import adjudication, audit
+from annotation.services.exposures import reveal
+from annotation.views import desk
+from annotation.views.base import StudyRequest, study_page
+from annotation.views.forms import StudyForm
+
+_LISTED = 100
+
+
+class QueueFilter(StudyForm):
+    task = forms.ChoiceField(required=False)
+    kind = forms.ChoiceField(
+        label="Kind of dispute", required=False, choices=[("", "Any"), *DisputedTask.Kind.choices]
+    )
+    batch = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+
+    def prepare(self) -> None:
+        self.offer("task", [("", "Any"), *((key, task.title) for key, task in self.study.scheme.items())])
+        self.offer("batch", [("", "Any"), *self.study.batches.order_by("-pk").values_list("pk", "name")])
+
+
+def _queue(request: StudyRequest) -> tuple[QueueFilter, QuerySet[Dispute], dict[str, Any]]:
+    form = QueueFilter(request.study, request.GET)
+    form.is_valid()
+    filters = {name: value for name, value in form.cleaned_data.items() if value}
+    return form, queue.narrowed(queue.open_to(request.user, request.study), **filters), filters
+
+
+@study_page(Role.ADJUDICATOR)
+def disputes(request: StudyRequest) -> HttpResponse:
+    form, waiting, filters = _queue(request)
+    listed = list(waiting.select_related("report").prefetch_related("tasks__task")[:_LISTED])
+    if listed and request.study.readers_may_adjudicate:
+        # To one of its readers, the bare fact of a dispute says what the other answered.
+        reports = request.study.reports.filter(queue.read_by(request.user.pk), dispute__in=listed)
+        reveal(actor=request.user, study=request.study, reports=reports)
+        audit.record(request.user, "disputes.listed", request.study)
+    count = waiting.count()
+    context = {
+        "form": form,
+        "disputes": listed,
+        "count": count,
+        "for_others": 0 if filters else request.study.disputes.count() - count,
+        "query": urlencode(filters),
+    }
+    return render(request, "adjudication/queue.html", context)
+
+
+@study_page(Role.ADJUDICATOR)
+def next_dispute(request: StudyRequest) -> HttpResponse:
+    """The first dispute in the filtered queue or, on a skip, the first after the one held."""
+    _, waiting, filters = _queue(request)
+    held = request.study.disputes.filter(holder=request.user).first() if "skip" in request.GET else None
+    if held is not None:
+        waiting = queue.after(waiting, held.gap, held.pk)
+    dispute = adjudication.hold_first(actor=request.user, study=request.study, disputes=waiting)
+    arguments = [request.study.slug, dispute.report.public_id] if dispute else [request.study.slug]
+    return redirect(reverse("dispute" if dispute else "disputes", args=arguments, query=filters))
+
+
+@study_page(Role.ADJUDICATOR)
+def dispute(request: StudyRequest, report: str) -> HttpResponse:
+    study = request.study
+    held = adjudication.hold(actor=request.user, study=study, report=report_named(study, report))
+    _, waiting, filters = _queue(request)
+    text = held.report.text_versions.get(current=True)
+    keys = queue.disputed_keys(study, held)
+    readings = queue.anonymous_readings(study, [held.report_id])[held.report_id]
+    lettered = [(reading.reader.split()[-1], reading) for reading in readings]
+    marks = [{**mark, "reader": letter} for letter, reading in lettered for mark in reading.marks_in(text)]
+    context = {
+        "report": held.report,
+        "text": text,
+        "guideline": current_guideline(study),
+        "questions": desk.questions(study, keys, readers=[(letter, r.answers) for letter, r in lettered]),
+        "readings": [
+            {
+                "reading": reading,
+                "phrases": [text.text[mark["start"] : mark["end"]] for mark in reading.marks_in(text)],
+                "on_other_text": reading.text_version_id != text.pk,
+            }
+            for reading in readings
+        ],
+        "rows": [
+            (task, key in keys, [task.names.get(reading.answers.get(key, ""), "–") for reading in readings])
+            for key, task in study.scheme.items()
+        ],
+        "reopening": held.report.adjudications.filter(
+            kind=Adjudication.Kind.REOPENED,
+            rulings__task__in=held.tasks.filter(kind=DisputedTask.Kind.REOPENED).values("task"),
+        ).last(),
+        "has_notes": any(reading.note for reading in readings),
+        "script_data": {"highlights": {}, "marks": marks},
+        "reasons": Exclusion.Reason.choices,
+        "left": waiting.count(),
+        "query": urlencode(filters),
+    }
+    return render(request, "adjudication/dispute.html", context)
+
+
+urlpatterns = [
+    path("disputes/", disputes, name="disputes"),
+    path("disputes/next/", next_dispute, name="dispute-next"),
+    path("disputes/<slug:report>/", dispute, name="dispute"),
+]
