@@ -1,5 +1,6 @@
 """What the label readers share: the scheme as they need it, and the row that they yield."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -8,6 +9,8 @@ from functools import cached_property
 
 from annotation.formats.errors import BadValue
 from annotation.formats.table import column_key, value_of
+
+LATER_ROUND = "a reading is not from the first round"
 
 _WHOLE_NUMBER = re.compile(r"\+?0*(\d+)(?:[.,]0+)?")
 
@@ -42,6 +45,14 @@ class TaskLabels:
             return ""
         allowed = ", ".join(f"{code} ({name})" for code, name in self.labels.items())
         raise BadValue(f'it has an unknown label for "{self.key}"; the labels are {allowed}')
+
+
+def seconds_in(cell: str) -> float | None:
+    try:
+        seconds = float(cell)
+    except ValueError:
+        return None
+    return seconds if math.isfinite(seconds) and seconds >= 0 else None
 
 
 def task_named(tasks: Sequence[TaskLabels], name: str) -> TaskLabels | None:

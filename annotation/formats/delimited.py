@@ -10,11 +10,14 @@ from itertools import islice
 from annotation.formats import limits
 from annotation.formats.decoding import TextFile
 from annotation.formats.errors import FormatError
+from annotation.formats.formulas import unguard
 from annotation.formats.table import HEADER_SEARCH_ROWS, Table, find_header, grid_table
 
 _DELIMITERS = ",;\t|"
 # With one column there is no delimiter, and a comma is part of the text.
 _NO_DELIMITER = "\x1f"
+# Our own CSV exports have these columns, and guard any cell that could run as a formula.
+_OWN_EXPORT = {"id", "patient", "split", "text_version"}
 
 csv.field_size_limit(limits.ROW_CHARACTERS)
 
@@ -77,4 +80,7 @@ def delimited_table(file: TextFile, header: Header) -> Table:
     padded = len(header.cells) > 1 and all(cell[:1] == " " for cell in header.cells[1:])
     padded = padded and not header.cells[0].startswith(" ")
     cells = [cell.strip().strip('"') for cell in header.cells] if padded else header.cells
-    return grid_table(file.name, cells, header.row, partial(_grid, file, header, padded=padded))
+    grid = partial(_grid, file, header, padded=padded)
+    if _OWN_EXPORT.issubset(cells):
+        return grid_table(file.name, cells, header.row, lambda: (list(map(unguard, row)) for row in grid()))
+    return grid_table(file.name, cells, header.row, grid)

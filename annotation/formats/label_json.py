@@ -1,10 +1,9 @@
 """Labels in JSON that lists each report's annotations: Label Studio's exports, and our own."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from annotation.formats.answers import Answers, TaskLabels, task_named
+from annotation.formats.answers import LATER_ROUND, Answers, TaskLabels, seconds_in, task_named
 from annotation.formats.detect import JsonFile
 from annotation.formats.errors import BadValue, FormatError
 from annotation.formats.json_values import Object
@@ -23,14 +22,6 @@ def _objects(value: Any) -> list[Object]:
 
 def _text(value: Any) -> str:
     return value.strip() if isinstance(value, str) else ""
-
-
-def _seconds(value: Any) -> float | None:
-    try:
-        seconds = float(_text(value))
-    except ValueError:
-        return None
-    return seconds if math.isfinite(seconds) and seconds >= 0 else None
 
 
 class AnnotationLists:
@@ -59,15 +50,18 @@ class AnnotationLists:
         report = _text(line.get(self.chosen_id or "source_id")) or _text(line.get("id"))
         if not report:
             raise BadValue("its id is empty")
-        readings = _objects(line.get("annotations"))
-        for reading in readings:
-            annotator, codes = _text(reading.get("annotator")), self._codes(_object(reading.get("answers")))
+        for reading in _objects(line.get("annotations")):
+            # What a reader said before seeing the others is what may count as an independent reading.
+            given = _object(reading.get("answers")) | _object(reading.get("blind_answers"))
+            retired = reading["retired"] if isinstance(reading.get("retired"), list) else []
+            codes = {key: code for key, code in self._codes(given).items() if key not in retired}
             if reading.get("round_kind", "first") != "first":
-                yield Skipped(self.file.name, number, "a reading is not from the first round")
-            elif annotator and codes:
-                yield Answers(
-                    report, annotator, codes, self.file.name, number, reading.get("assisted") is True
-                )
+                yield Skipped(self.file.name, number, LATER_ROUND)
+            elif codes and (annotator := _text(reading.get("annotator"))):
+                assisted, seconds = reading.get("assisted") is True, seconds_in(_text(reading.get("seconds")))
+                yield Answers(report, annotator, codes, self.file.name, number, assisted, seconds)
+            else:
+                yield Skipped(self.file.name, number, "a reading has no answers that count")
         if finals := self._codes(_object(line["labels"])):
             yield Answers(report, "", finals, self.file.name, number)
 
@@ -118,6 +112,12 @@ class AnnotationLists:
                 yield Skipped(name, number, "the same reader annotated this task again")
             assisted = annotation.get("parent_prediction") is not None
             latest[annotator] = Answers(
-                report, annotator, codes, name, number, assisted, _seconds(annotation.get("lead_time"))
+                report,
+                annotator,
+                codes,
+                name,
+                number,
+                assisted,
+                seconds_in(_text(annotation.get("lead_time"))),
             )
         yield from latest.values()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from annotation.formats.answers import Answers, TaskLabels
+from annotation.formats.answers import LATER_ROUND, Answers, TaskLabels, seconds_in
 from annotation.formats.errors import BadValue, FormatError, MissingColumn
 from annotation.formats.layouts import describe_columns
 from annotation.formats.record import Skipped
@@ -63,6 +63,10 @@ class LabelTable:
 
     def _answers(self, number: int, cells: dict[str, str]) -> Answers | Skipped:
         codes = {t.key: code for key, t in self.tasks.items() if (code := t.code_of(cells.get(key, "")))}
+        # Our own exports also list repeats and calibration rounds, and answers that no longer count.
+        if cells.get("roundkind", "") not in {"", "first"}:
+            return Skipped(self.table.name, number, LATER_ROUND)
+        codes = {key: code for key, code in codes.items() if key not in cells.get("retired", "").split()}
         if not codes:
             return Skipped(self.table.name, number, "it has no answers")
         report = identifier_in(cells.get(self.id, ""), "id")
@@ -76,4 +80,6 @@ class LabelTable:
         elif entry := _DOUBLE_ENTRY.fullmatch(report):
             report, annotator = entry[1], f"redcap-{entry[2]}"
         assisted = value_of(cells.get("assisted", "")).lower() in {"true", "1", "yes"}
-        return Answers(report, annotator, codes, self.table.name, number, assisted)
+        return Answers(
+            report, annotator, codes, self.table.name, number, assisted, seconds_in(cells.get("seconds", ""))
+        )

@@ -87,6 +87,8 @@ def suggest_layout(table: Table, choices: Choices, *, offer: bool = False) -> La
     preset: dict[str, Any] = next(
         (p for p in _PRESETS["layouts"] if len(present(p["signature"])) == len(p["signature"])), {}
     )
+    if prefix := preset.get("metadata_prefix"):
+        preset = preset | {"metadata": [name for name in table.columns.values() if name.startswith(prefix)]}
     groups = [preset, _PRESETS["any"], _PRESETS["offered"] if offer or preset else {}]
 
     def found(role: str) -> tuple[str, ...]:

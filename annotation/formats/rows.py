@@ -59,7 +59,7 @@ class RowReader:
                 self._date(number, cells) if columns.date else None,
                 tuple(dict.fromkeys(code.upper() for code in codes if code)),
                 {
-                    self.table.columns[key]: value
+                    self.table.columns[key].removeprefix("metadata."): value
                     for key in columns.metadata
                     if (value := cells.get(key, "").strip())
                 },

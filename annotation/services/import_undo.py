@@ -1,5 +1,7 @@
 """Undoing an import of reports, which erases what it stored. It is refused once any of that has been read."""
 
+from itertools import chain
+
 from django.db import transaction
 from django.db.models import F, Q
 
@@ -23,6 +25,7 @@ from annotation.refusals import Conflict
 from annotation.services import audit, jobs
 from annotation.services.import_ledger import Ledger
 from annotation.services.locking import lock
+from annotation.services.releases import withdraw_releases_holding
 
 _SETTLED = (Import.State.DONE, Import.State.FAILED, Import.State.INTERRUPTED)
 
@@ -45,15 +48,18 @@ def _require_untouched(chunk: ImportedChunk) -> None:
         )
     if Assignment.objects.filter(round__text_version__in=corrected, state=Assignment.State.LEASED).exists():
         raise Conflict("Somebody is reading a text that this import corrected, so it cannot be undone.")
+    texts = TextVersion.objects.all()
     later = Q(report__in=created, cause=TextVersion.Cause.CORRECTION) | Q(pk__in=corrected, current=False)
-    own = {
-        pk
-        for texts in chunk.of.chunks.exclude(corrected_texts=[]).values_list("corrected_texts", flat=True)
-        for pk in texts
-    }
-    for report in TextVersion.objects.filter(later).values_list("report", flat=True):
-        if TextVersion.objects.get(report=report, current=True).pk not in own:
+    if newest := set(
+        texts.filter(report__in=texts.filter(later).values("report"), current=True).values_list(
+            "pk", flat=True
+        )
+    ):
+        own = chain.from_iterable(chunk.of.chunks.values_list("corrected_texts", flat=True))
+        if not newest.issubset(own):
             raise Conflict("Some of this import's reports have changed since. Undo the later import first.")
+    if texts.filter(report__in=texts.filter(pk__in=corrected).values("report"), text="").exists():
+        raise Conflict("A text that this import corrected was erased for a leak, so it cannot be put back.")
 
 
 @transaction.atomic
@@ -78,7 +84,11 @@ def undo(*, actor: Actor, study: Study, import_: Import) -> None:
     audit.record(actor, "import.undo_asked", study, id=import_.pk)
 
 
-def _take_back(study: Study, chunk: ImportedChunk) -> None:
+def _take_back(actor: Actor, study: Study, chunk: ImportedChunk) -> None:
+    corrected = TextVersion.objects.filter(pk__in=chunk.corrected_texts).values_list("report", flat=True)
+    withdraw_releases_holding(
+        actor=actor, study=study, report_ids=[*chunk.created_reports, *corrected], reason="erased"
+    )
     restored = []
     for text in TextVersion.objects.filter(pk__in=chunk.corrected_texts).order_by("-pk"):
         before = TextVersion.objects.get(report=text.report_id, number=text.number - 1)
@@ -107,7 +117,7 @@ def run(job_run: JobRun) -> None:
             chunk = import_.chunks.get(pk=pk)
             # A reader may have got to one since the undo was asked for.
             _require_untouched(chunk)
-            _take_back(study, chunk)
+            _take_back(job_run.actor, study, chunk)
     with job_run.publishing():
         if (batch := import_.batch) and not batch.items.exists():
             batch.delete()

@@ -11,7 +11,7 @@ from annotation.models.imports import Likeness
 from annotation.text import likeness
 
 # Bounds the work for a patient with thousands of notes.
-COMPARED_WITH = 300
+COMPARED_WITH = 200
 
 
 def flag_near_duplicates(patient_ids: Collection[int]) -> set[int]:
@@ -38,14 +38,8 @@ def flag_near_duplicates(patient_ids: Collection[int]) -> set[int]:
         sketches = [(report, likeness.unpack(packed)) for report, packed in earlier[patient][-COMPARED_WITH:]]
         for report, version, sketch in reports:
             row = Likeness(report_id=report, text_version_id=version, sketch=likeness.pack(sketch))
-            scores = (
-                (likeness.similarity(sketch, s), -other)
-                for other, s in sketches[-COMPARED_WITH:]
-                if other < report
-            )
-            score, other = max(scores, default=(0, 0))
-            if score >= likeness.NEAR_DUPLICATE:
-                row.repeats_id, row.similarity = -other, score
+            if match := likeness.closest(sketch, (s for s in sketches[-COMPARED_WITH:] if s[0] < report)):
+                row.repeats_id, row.similarity = match
             sketches.append((report, sketch))
             rows.append(row)
     for chunk in chunked(rows):

@@ -5,10 +5,21 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from annotation import hooks
+from annotation.bulk import insert
 from annotation.chunks import chunked
-from annotation.models import Answer, Batch, BatchItem, FinalLabel, Report, Round, Study
+from annotation.models import (
+    Answer,
+    Assignment,
+    Batch,
+    BatchItem,
+    FinalLabel,
+    Report,
+    Round,
+    Study,
+    TextVersion,
+)
 from annotation.services.finals import settle
-from annotation.services.seats import RoundPlan, open_rounds
+from annotation.services.seats import Lanes, RoundPlan, draw_assisted_seat, open_rounds, queue_position
 
 
 def queue_reports(
@@ -27,11 +38,8 @@ def queue_reports(
     doubled = _double_read(batch, report_ids, already=None)
     for chunk in chunked(report_ids):
         items = [(pk, *(draws[pk] if draws else everything)) for pk in chunk]
-        BatchItem.objects.bulk_create(
-            BatchItem(batch=batch, report_id=pk, stratum=stratum, probability=probability)
-            for pk, stratum, probability in items
-        )
-        _open(study, batch, chunk, doubled, new=new)
+        insert(BatchItem, "report_id stratum probability", items, batch=batch)
+        (_open_first if new else _open)(study, batch, chunk, doubled)
     if report_ids:
         hooks.listener.reports_queued(study)
 
@@ -40,7 +48,7 @@ def requeue_reports(study: Study, batch: Batch, report_ids: Sequence[int]) -> No
     """Open rounds again for items of the batch whose unread rounds were dropped."""
     doubled = _double_read(batch, report_ids, already=0)
     for chunk in chunked(report_ids):
-        _open(study, batch, chunk, doubled, new=False)
+        _open(study, batch, chunk, doubled)
 
 
 def _double_read(batch: Batch, report_ids: Sequence[int], already: int | None) -> Collection[int]:
@@ -52,24 +60,37 @@ def _double_read(batch: Batch, report_ids: Sequence[int], already: int | None) -
     return set(random.sample(report_ids, round((before + len(report_ids)) * share) - round(before * share)))
 
 
-def _open(study: Study, batch: Batch, report_ids: list[int], doubled: Collection[int], *, new: bool) -> None:
+def _open_first(study: Study, batch: Batch, report_ids: list[int], doubled: Collection[int]) -> None:
+    """What `_open` would do for reports with no history, at the speed that a large import needs."""
+    texts = dict(TextVersion.objects.filter(report__in=report_ids, current=True).values_list("report", "pk"))
+    tasks, kind = list(study.scheme), Round.Kind.FIRST
+    plans = [RoundPlan(pk, kind, tasks, seats=batch.readers if pk in doubled else 1) for pk in report_ids]
+    rounds = [(plan.report_id, texts[plan.report_id], draw_assisted_seat(study, plan)) for plan in plans]
+    columns = "report_id text_version_id assisted_seat"
+    round_ids = insert(
+        Round, columns, rounds, number=1, kind=kind, batch=batch, tasks=tasks, open_tasks=tasks
+    )
+    places = [(pk, plan.seats, queue_position(batch)) for pk, plan in zip(round_ids, plans, strict=True)]
+    seats = [(pk, seat, position) for pk, count, position in places for seat in range(1, count + 1)]
+    lane = Lanes(study).get(batch.allowed_readers)
+    insert(Assignment, "round_id seat position", seats, study=study, lane_id=lane)
+    Report.objects.filter(pk__in=report_ids).update(state=Report.State.READING)
+
+
+def _open(study: Study, batch: Batch, report_ids: list[int], doubled: Collection[int]) -> None:
     final: defaultdict[int, set[str]] = defaultdict(set)
-    if not new:
-        labels = FinalLabel.objects.filter(report__in=report_ids, current=True)
-        for report_id, key in labels.values_list("report", "task__key"):
-            final[report_id].add(key)
+    labels = FinalLabel.objects.filter(report__in=report_ids, current=True)
+    for report_id, key in labels.values_list("report", "task__key"):
+        final[report_id].add(key)
     tasks = {pk: [key for key in study.scheme if key not in final[pk]] for pk in report_ids}
-    kinds = dict.fromkeys(report_ids, Round.Kind.FIRST) if new else round_kinds(tasks)
+    kinds = round_kinds(tasks)
     plans = [
         RoundPlan(pk, kinds[pk], tasks[pk], seats=batch.readers if pk in doubled else 1)
         for pk in report_ids
         if tasks[pk]
     ]
     open_rounds(study, batch, plans)
-    if new:
-        Report.objects.filter(pk__in=report_ids).update(state=Report.State.READING)
-    else:
-        settle(study, report_ids, revised=False)
+    settle(study, report_ids, revised=False)
 
 
 def round_kinds(tasks: Mapping[int, Collection[str]]) -> dict[int, Round.Kind]:

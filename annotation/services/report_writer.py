@@ -84,7 +84,9 @@ class Writer:
                 TextVersion.objects.filter(report__in=by_id).values_list("report").annotate(Max("number"))
             ):
                 by_id[pk].versions = number
-        wanted = {plan.patient for plan in plans} | {report.patient for report in self.reports.values()}
+        # A withdrawal also leaves a tombstone under each erased report's own lookup.
+        wanted = {key for plan in plans for key in (plan.patient, plan.lookup)}
+        wanted |= {report.patient for report in self.reports.values()}
         patients = study.patients.filter(lookup__in=wanted).values_list(
             "lookup", "pk", "split", "withdrawn_at"
         )
@@ -101,7 +103,7 @@ class Writer:
             return "its text is empty"
         if record.split and record.split not in SPLITS:
             return "its split is not train, dev or test"
-        if patient and patient.withdrawn:
+        if any(known and known.withdrawn for known in (patient, self.patients.get(plan.lookup))):
             return "the patient has withdrawn from the study"
         if report and record.source_patient and report.patient != plan.patient:
             return OTHER_PATIENT

@@ -11,6 +11,7 @@ from annotation import hooks, keys
 from annotation.formats.record import Record, Stage
 from annotation.models import Batch, Original, Report, Role, Study
 from annotation.permissions import Actor, require_role
+from annotation.selectors.deid_review import removed_by_hand
 from annotation.services import audit
 from annotation.services.locking import lock
 from annotation.services.queueing import queue_reports
@@ -96,6 +97,7 @@ def _revise(planned: Plan, current: Original) -> None:
     identifiers = dict.fromkeys(
         [*((kind, value) for kind, value in before["identifiers"]), *record.identifiers]
     )
+    identifiers |= dict.fromkeys(removed_by_hand([current.report_id]).get(current.report_id, []))
     earlier_date = date.fromisoformat(before["date"]) if before["date"] else None
     day = (earlier_date or record.date) if record.is_addendum else (record.date or earlier_date)
     planned.record = replace(record, identifiers=tuple(identifiers), date=day)

@@ -74,7 +74,7 @@ def open_rounds(study: Study, batch: Batch, plans: Sequence[RoundPlan]) -> list[
             tasks=plan.tasks,
             open_tasks=plan.tasks,
             barred=barred(plan),
-            assisted_seat=_assisted_seat(study, plan),
+            assisted_seat=draw_assisted_seat(study, plan),
         )
         for plan in plans
     )
@@ -99,7 +99,7 @@ def open_rounds(study: Study, batch: Batch, plans: Sequence[RoundPlan]) -> list[
     return rounds
 
 
-def _assisted_seat(study: Study, plan: RoundPlan) -> int | None:
+def draw_assisted_seat(study: Study, plan: RoundPlan) -> int | None:
     # Drawn by lot: always the first seat would make the fastest reader always the assisted one.
     if plan.kind != Round.Kind.FIRST or not plan.seats or random.random() * 100 < study.blind_percent:
         return None

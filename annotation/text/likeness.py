@@ -3,6 +3,7 @@
 import re
 import struct
 import zlib
+from collections.abc import Iterable
 
 NEAR_DUPLICATE = 0.8
 # A sketch keeps the smallest hashes of a text's runs. It is exact up to this many, then within about 0.04.
@@ -28,10 +29,14 @@ def unpack(packed: bytes) -> Sketch:
     return frozenset(struct.unpack(f"<{len(packed) // 4}I", packed))
 
 
-def similarity(first: Sketch, second: Sketch) -> float:
-    shared = first & second
-    if len(shared) * 2 < max(len(first), len(second)):
-        # Far from alike, and this bound spares the sorting.
-        return len(shared) / len(first | second)
-    sample = sorted(first | second)[:_SKETCH_SIZE]
-    return len(shared.intersection(sample)) / len(sample)
+def closest(text: Sketch, others: Iterable[tuple[int, Sketch]]) -> tuple[int, float] | None:
+    """The key and similarity of the most alike of the others, if it is a near-duplicate."""
+    scores = {}
+    for key, other in others:
+        shared = text & other
+        # Most pairs fail this bound, which spares the sorting.
+        if len(shared) >= NEAR_DUPLICATE * len(text):
+            sample = sorted(text | other)[:_SKETCH_SIZE]
+            scores[key] = len(shared.intersection(sample)) / len(sample)
+    best = max(scores.items(), key=lambda pair: pair[1], default=None)
+    return best if best and best[1] >= NEAR_DUPLICATE else None

@@ -10,6 +10,7 @@ from annotation.models import Role
 from annotation.models.imports import Import
 from annotation.selectors.imports import answered_before_correction, near_duplicates, skipped_rows
 from annotation.services import import_undo, uploads
+from annotation.views import sections
 from annotation.views.base import GET_POST, POST, StudyRequest, go_to, posted, refusals_into, study_page
 from annotation.views.import_forms import ColumnsForm, LabelsForm, PredictionsForm, ReportsForm
 from annotation.views.receiving import receives_uploads
@@ -121,6 +122,7 @@ def flagged(request: StudyRequest) -> HttpResponse:
 
 
 urlpatterns = [
+    *sections.urlpatterns,
     path("imports/", upload, {"kind": Import.Kind.REPORTS}, name="imports"),
     path("imports/labels/", upload, {"kind": Import.Kind.LABELS}, name="import-labels"),
     path("imports/predictions/", upload, {"kind": Import.Kind.PREDICTIONS}, name="import-predictions"),

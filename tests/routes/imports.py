@@ -32,6 +32,8 @@ def routes(scene):
         Route("import-columns", "lead", [waiting.pk], "post", {"column_1": "text"}),
         Route("import-resume", "lead", [waiting.pk], "post"),
         Route("import-discard", "lead", [waiting.pk], "post"),
+        Route("sections", "lead"),
+        Route("sections", "lead", method="post", data={"sections": ["findings"]}),
         Route("api-reports", "lead"),
         Route("api-reports", "lead", method="post", data=[{"source_id": "9", "text": MARKUP}]),
     ]
