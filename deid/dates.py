@@ -12,8 +12,13 @@ _CLOCK = re.compile(r"(?<=\d)(?:T\d\d.*| \d\d?:\d\d.*)|(?<=^\d{8})\d{2,6}(?:[.+-
 _PART = re.compile(
     rf"(?P<month>{MONTH})|(?P<words>{DAY_IN_WORDS})|(?P<number>\d+)(?P<suffix>st|nd|rd|th)?", re.IGNORECASE
 )
-# What stands in for a part that is not written: a leap year, and the middle of the month.
-_UNWRITTEN = {"y": 2020, "m": 7, "d": 15}
+# "4-6 March", "March 4-6, 2021" and "3/4-3/6/2021": the two ends, and what they share.
+_RANGE = re.compile(
+    rf"(?P<before>{MONTH}\.? |\d\d?/(?=\d\d?-\d\d?(?:/\d{{4}})?$))?(?P<one>[\d/]{{1,5}}(?:st|nd|rd|th)?) ?- ?"
+    r"(?P<two>(?:\d\d?/)?\d\d?(?:st|nd|rd|th)?)(?P<after>[ ,/].*|)",
+    re.IGNORECASE,
+)
+LEAP_YEAR = 2020
 
 Fields = dict[str, re.Match[str]]
 
@@ -57,9 +62,9 @@ def _in_words(day: int) -> str:
     return "thirtieth" if day == 30 else f"{'twenty' if day < 30 else 'thirty'}-{ORDINALS[day % 10 - 1]}"
 
 
-def _day(fields: Fields) -> date | None:
+def _day(fields: Fields, year: int = LEAP_YEAR) -> date | None:
     try:
-        values = _UNWRITTEN | {role: _value(role, part) for role, part in fields.items()}
+        values = {"y": year, "d": 15} | {role: _value(role, part) for role, part in fields.items()}
         return date(values["y"], values["m"], values["d"])
     except (ValueError, OverflowError):
         return None
@@ -81,13 +86,28 @@ def parse_date(text: str) -> date | None:
     return _day(fields) if fields and len(fields) == 3 else None
 
 
-def shift_date(text: str, days: int, *, day_first: bool = False) -> str | None:
-    """The date moved by some days and written as before, or None if it cannot be read."""
+def shift_date(text: str, days: int, *, day_first: bool = False, year: int = LEAP_YEAR) -> str | None:
+    """The date moved by some days and written as before, or None if it cannot be read.
+
+    A date without a year is taken to lie in `year`, and one without a day in the middle of its month.
+    """
     if len(text) > 60:
         return None
+    ends = _RANGE.fullmatch(text)
+    if not ends or not (ends["before"] or ends["after"] or "/" in ends["one"]):
+        return _shift_one(text, days, day_first=day_first, year=year)
+    # The ends may come to lie in different months, so each is written in full.
+    one, two = (
+        _shift_one(f"{ends['before'] or ''}{end}{ends['after']}", days, day_first=day_first, year=year)
+        for end in ends.group("one", "two")
+    )
+    return one and two and f"{one} - {two}"
+
+
+def _shift_one(text: str, days: int, *, day_first: bool, year: int) -> str | None:
     written, time, is_packed = _split(text)
     fields = _fields(written, day_first=day_first)
-    if not fields or "m" not in fields or not (day := _day(fields)) or not 1800 < day.year < 2300:
+    if not fields or "m" not in fields or not (day := _day(fields, year)) or not 1800 < day.year < 2300:
         return None
     if re.search(r"[^\W\d_]", re.sub(r"(?i)\b(?:of|the|day)\b", "", _PART.sub("", written))):
         return None  # words that are no part of a date must not be copied out

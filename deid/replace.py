@@ -15,7 +15,7 @@ def replace_spans(
     """
     check_mode(mode)
     spans = sorted(spans)
-    dates = (text[span.start : span.end] for span in spans if span.type == "DATE")
+    dates = [text[span.start : span.end] for span in spans if span.type == "DATE"]
     surrogates = Surrogates(patient_secret, dates) if mode == "surrogates" else None
     pieces: list[str] = []
     replacements: list[Replacement] = []

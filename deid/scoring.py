@@ -14,6 +14,14 @@ UNSCORED_WORDS = frozenset({"dr", "mr", "mrs", "ms", "miss", "mrn"})
 UNSCORED_TYPE = "IGNORE"
 
 
+def recased(text: str, case: str | None) -> str:
+    """The text in upper or lower case, at the same length so that its spans still fit: ß stays ß."""
+    if case is None:
+        return text
+    changed = map(str.upper if case == "upper" else str.lower, text)
+    return "".join(new if len(new) == 1 else old for old, new in zip(text, changed, strict=True))
+
+
 def scored_tokens(
     text: str, gold: Iterable[Span], found: Iterable[Span]
 ) -> Iterator[tuple[re.Match[str], str | None, str | None]]:

@@ -3,12 +3,12 @@
 import hmac
 import re
 import secrets
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache
 from string import ascii_lowercase, digits
 
 from deid import kinds as k
-from deid.dates import cased_like, shift_date
+from deid.dates import LEAP_YEAR, cased_like, parse_date, shift_date
 from deid.document import keys_of, plain
 from deid.lexicon import WORD, describe, lexicon
 
@@ -27,13 +27,14 @@ def _names(wanted: int, unwanted: int) -> list[str]:
 
 
 class Surrogates:
-    """One patient's stand-ins. `dates` are the text's dates, which tell whether days come before months."""
+    """One patient's stand-ins. The text's `dates` tell its year, and whether days come before months."""
 
-    def __init__(self, secret: bytes, dates: Iterable[str]) -> None:
+    def __init__(self, secret: bytes, dates: Sequence[str]) -> None:
         # Without a secret anybody could undo the shift, so an unrepeatable one is drawn.
         self._secret = secret or secrets.token_bytes(32)
         self._days = -7 * WEEKS_BACK[self._number("offset") % len(WEEKS_BACK)]
         self._day_first = any(re.match(r"(?:1[3-9]|2\d|3[01])[-/]\d", written) for written in dates)
+        self._year = max((day.year for day in map(parse_date, dates) if day), default=LEAP_YEAR)
 
     def stand_in(self, original: str, type: str) -> str:
         """A surrogate, or the type's tag where none can be made."""
@@ -44,9 +45,12 @@ class Surrogates:
         elif type in ("HOSPITAL", "ORGANIZATION", "ADDRESS"):
             new = WORD.sub(lambda word: self._place_word(word[0]), text)
         elif type == "DATE":
-            new = shift_date(text, self._days, day_first=self._day_first)
+            new = shift_date(text, self._days, day_first=self._day_first, year=self._year)
         elif type in ("ID", "PHONE"):
-            new = self._scrambled(text, keep_letters=type == "PHONE")
+            number, *extension = re.split(r"(?i)(?<=\d)(,? ?(?:x|ext\.?|extension) ?)(?=\d+$)", text)
+            new = self._scrambled(number) + (
+                extension[0] + self._scrambled(extension[1]) if extension else ""
+            )
         elif type == "AGE":
             new = "90+"
         elif type == "REGION":
@@ -90,13 +94,13 @@ class Surrogates:
             return self._scrambled(word)
         return cased_like(word, self._pick(_names(k.TOWN | k.SURNAME, k.GIVEN), word))
 
-    def _scrambled(self, text: str, *, keep_letters: bool = False) -> str:
+    def _scrambled(self, text: str) -> str:
         """Other digits and letters in the same layout."""
         key = "".join(keys_of(text))
         characters = []
         position = 0
         for character in text:
-            if character.isalnum() and not (keep_letters and character.isalpha()):
+            if character.isalnum():
                 alphabet = digits if character.isdigit() else ascii_lowercase
                 new = alphabet[self._number(f"scramble {position} {key[:64]}") % len(alphabet)]
                 character = new.upper() if character.isupper() else new

@@ -90,6 +90,7 @@ def _is_something_else(doc: Document, first: int, last: int) -> bool:
     place = listed_place(doc, first)
     if place and place[0] >= last:
         return not (doc.keys[first - 1] == "at" or doc.is_label(first - 1))
-    is_eponym = first == last and doc.has(first, k.EPONYM) and not doc.has(first, k.FREQUENT)
+    is_alone = first == last or doc.has(first + 1, k.EPONYM_HEAD)
+    is_eponym = is_alone and doc.has(first, k.EPONYM) and not doc.has(first, k.FREQUENT)
     is_doctor = doc.has(last + 1, k.CREDENTIAL) and doc.gaps[last + 1] in (" ", ", ")
     return is_eponym or is_doctor or is_clinical_term(doc, first, last)

@@ -39,4 +39,4 @@ def context_features(doc: Document, first: int, last: int) -> list[str]:
 
 
 def _gap(gap: str) -> str:
-    return "line" if "\n" in gap else gap.strip().lower()[:2]
+    return "line" if "\n" in gap else ascii(gap.strip().lower()[:2])

@@ -155,7 +155,7 @@ def find_repeats(doc: Document, finds: Iterable[Find]) -> Iterator[Find]:
         kind = doc.kinds[first]
         if first == last:
             is_word = kind & k.ORDINARY and not kind & k.NAME_LIKE
-            stands_out = kind & k.TITLE_CASE or (not doc.cased and doc.opens_sentence(first))
+            stands_out = kind & k.TITLE_CASE or (doc.is_proper(first) and doc.opens_sentence(first))
             if is_word and (not stands_out or in_phrase(doc, first)):
                 continue
             if kind & k.EPONYM and is_clinical_term(doc, first, last):

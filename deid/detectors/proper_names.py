@@ -52,20 +52,21 @@ def read_back(doc: Document, head: int) -> int:
     by_capitals = doc.cased and (doc.has(head - 1, k.TITLE_CASE) or not doc.has(head, k.UPPER))
     first = head
     while head - first < LONGEST and first > 0 and is_joined(doc, first) and not doc.claimed[first - 1]:
-        if _links(doc, first - 1):
-            first -= 2
+        link = first - 2 if doc.keys[first - 1] == "the" else first - 1
+        if _links(doc, link):
+            first = link - 1
         elif _precedes(doc, first - 1, by_capitals=by_capitals):
             first -= 1
         else:
             break
     while first < head and not _can_lead(doc, first, by_capitals=by_capitals):
         first += 1
-    return first
+    return first - (doc.phrase(first - 1, first) == "our lady")
 
 
 def _links(doc: Document, i: int) -> bool:
     """Whether this is the "and" or the "of" inside a name."""
-    if i == 0 or doc.gaps[i] != " " or doc.claimed[i - 1]:
+    if i <= 0 or doc.gaps[i] != " " or doc.claimed[i - 1]:
         return False
     if doc.keys[i] == "of":
         return doc.keys[i - 1] in ("university", "lady", "sisters", "city")

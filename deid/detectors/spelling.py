@@ -29,7 +29,8 @@ def looks_clinical(key: str) -> bool:
     if len(key) > 7 and _ENDING.search(key):
         return True
     prefix = _PREFIX.match(key)
-    if prefix and len(key) - prefix.end() > 4 and listed.get(key[prefix.end() :], 0) & _WORD:
+    stem = key[prefix.end() :] if prefix else key
+    if any(len(word) > 4 and listed.get(word, 0) & _WORD for word in (stem, stem.removesuffix("al"))):
         return True
     # One slip away from a long word; short names are too often one slip from something.
     return len(key) > 7 and any(listed.get(word, 0) & k.MEDICAL for word in _one_slip_from(key))
