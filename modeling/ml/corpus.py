@@ -8,7 +8,6 @@ from typing import IO
 
 import numpy as np
 
-from modeling.ml import tokens
 from modeling.ml.arrays import Integers
 from modeling.ml.data import Document, Progress, silent
 from modeling.ml.vocabulary import RESERVED, UNKNOWN, Spellings, Vocabulary
@@ -30,7 +29,7 @@ class _Tally:
 
     def add(self, document: Document, digest: int) -> Integers:
         known = len(self.numbers)
-        row = self.spellings.numbers(tokens.split(document.text))
+        row = self.spellings.read(document.text)[0]
         if len(self.numbers) > len(self.table):
             self.table = np.concatenate([self.table, np.zeros(len(self.numbers), self.table.dtype)])
         patient = hash(document.patient) if document.patient else digest

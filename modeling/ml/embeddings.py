@@ -18,7 +18,7 @@ from modeling.ml.vocabulary import RESERVED, Vocabulary
 REUSE_OVERLAP = 0.9
 WINDOW = 5
 SPREAD = 0.1  # the standard deviation that every kind of vector starts with
-_WORD_BUDGET = 4_000_000
+_ONE_PASS_TOKENS = 10_000_000
 _MAX_PASSES = 10
 
 
@@ -85,7 +85,7 @@ def word2vec(corpus: Corpus, method: str, width: int, seed: int, progress: Progr
 
     if len(corpus.counts) < 2:
         return random_embeddings(width)
-    passes = min(_MAX_PASSES, math.ceil(_WORD_BUDGET / corpus.tokens))
+    passes = min(_MAX_PASSES, max(1, round(math.sqrt(_ONE_PASS_TOKENS / corpus.tokens))))
     rates = np.linspace(0.05, 0.0005, passes + 1)
     # With several workers, the order of updates and so the result would differ from run to run.
     model = Word2Vec(

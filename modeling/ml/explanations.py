@@ -12,10 +12,10 @@ from modeling.ml.vocabulary import Encoded, Vocabulary
 
 
 def attention_spans(reports: Encoded, weights: Floats, vocabulary: Vocabulary) -> Iterator[Spans]:
-    """Each report's words, punctuation aside, with their weights."""
+    """Each report's words, punctuation aside, with their weights from 0 to 1."""
     kept = np.flatnonzero(~vocabulary.punctuation[reports.words])
     starts, ends = reports.edges[0][kept], reports.edges[1][kept]
-    weights = weights[kept]
+    weights = np.maximum(weights[kept], 0)
     cuts = np.searchsorted(kept, [*reports.starts, len(reports.words)]).tolist()
     for low, high in pairwise(cuts):
         yield Spans(starts[low:high], ends[low:high], weights[low:high])

@@ -12,6 +12,7 @@ from modeling.ml.errors import ModelError
 from modeling.ml.estimators import EstimatorScorer
 from modeling.ml.linear import LinearScorer
 from modeling.ml.model import Head, Model
+from modeling.ml.presets import TITLES
 from modeling.ml.results import Summary
 from modeling.ml.rule_scorer import RuleScorer
 from modeling.ml.scorers import Scorer, Stored
@@ -119,5 +120,13 @@ def _try_out(model: Model) -> None:
     for name in model.names:
         if not all(np.isfinite(found).all() for found in model.probabilities(["?"], model=name).values()):
             raise ValueError("a probability is not a number")
+    summaries = model.summary.tasks.values()
+    if not TITLES.keys() >= {
+        *model.names,
+        *(name for task in summaries for name in (task.model, *task.others)),
+    }:
+        raise ModelError(
+            "This file holds a kind of model from another version of Overread. Upgrade to read it."
+        )
     if model.predict(["?"], explain=True)[0].keys() != model.summary.tasks.keys():
         raise ValueError("the summary does not fit the tasks")

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from modeling.ml.vocabulary import RESERVED, Encoded, Vocabulary
 
 EVIDENCE_LIMIT = 20
 _CHUNK_REPORTS = 256
+_CHUNK_CHARACTERS = 300_000
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Classifier:
 
     @property
     def words(self) -> tuple[str, ...]:
-        """Every word that its file holds, commonest first."""
+        """Every word that it took from reports, commonest first."""
         return self.vocabulary.words[len(RESERVED) :]
 
     def scorer(self, name: str, head: Head) -> Scorer:
@@ -68,8 +68,7 @@ class Classifier:
     def _passes(self, reports: Iterable[str | Document], *, places: bool = False) -> Iterator["_Pass"]:
         if isinstance(reports, str):
             raise ModelError("Give a list of texts, even for a single report.")
-        documents = (Document(text=report) if isinstance(report, str) else report for report in reports)
-        while chunk := list(islice(documents, _CHUNK_REPORTS)):
+        for chunk in _chunks(reports):
             yield _Pass(self, self.vocabulary.encode(chunk, places=places))
 
     def predict(
@@ -119,6 +118,19 @@ class Model(Classifier):
     """A classifier with the record of its training."""
 
     summary: Summary
+
+
+def _chunks(reports: Iterable[str | Document]) -> Iterator[list[Document]]:
+    chunk: list[Document] = []
+    characters = 0
+    for report in reports:
+        chunk.append(Document(text=report) if isinstance(report, str) else report)
+        characters += len(chunk[-1].text)
+        if len(chunk) == _CHUNK_REPORTS or characters >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk
 
 
 class _Pass:

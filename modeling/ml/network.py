@@ -66,8 +66,8 @@ class Network(nn.Module):
     def tensor(self, array: Integers | Floats) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
-    def forward(self, rows: Sequence[Integers]) -> Tensor:
-        """Logits with gradients, from a table of just the words in these reports."""
+    def forward(self, rows: Sequence[Integers]) -> tuple[Tensor, Tensor]:
+        """Logits and the attention penalty, with gradients, from a table of just these reports' words."""
         padded = self.windows.pad(rows)
         if self.training and self.preset.embedding_dropout:
             # Dropout makes each position's vector different, so each is a word of its own.
@@ -80,12 +80,17 @@ class Network(nn.Module):
         best = PooledConvolution.apply(vectors, self.filters, self.tensor(words), self.windows)  # type: ignore[no-untyped-call]
         logits = self.phrase_logits(self.activate(best))
         if not self.preset.attention_filters:
-            return logits
+            return logits, logits.new_zeros(())
         cells = (np.arange(len(rows))[:, None] * len(present) + words).ravel()
         counts = np.bincount(cells, minlength=len(rows) * len(present)).reshape(len(rows), -1)
         scaled = counts * self.attention_scale(np.array([len(row) for row in rows]))[:, None]
-        shares = self.word_shares(vectors, self.word_attention(vectors))
-        return logits + self.tensor(scaled.astype(np.float32)) @ shares
+        attention = self.word_attention(vectors)
+        logits = logits + self.tensor(scaled.astype(np.float32)) @ self.word_shares(vectors, attention)
+        occurrences = counts.sum(axis=0) * (present != PADDING)
+        frequencies = self.tensor((occurrences / max(occurrences.sum(), 1)).astype(np.float32))
+        # Negative attention costs more, so that a word that matters is a word that is highlighted.
+        spent = frequencies @ functional.leaky_relu(attention, -3.0)
+        return logits, self.preset.attention_penalty * spent.sum()
 
     def activate(self, best: Tensor) -> Tensor:
         return torch.relu(best + self.filter_bias)

@@ -21,10 +21,10 @@ from modeling.ml.settings import Settings
 from modeling.ml.vocabulary import PADDING, Encoded
 
 BATCH_SIZE = 32
-LEARNING_RATE = 2e-3
+LEARNING_RATE = 1.5e-3
 PATIENCE = 3
 MIN_GAIN = 0.002  # in log loss
-AVERAGING = 0.05  # the newest weights' share in the running average
+AVERAGING = 0.03  # the newest weights' share in the running average
 MIN_STEPS = 20  # an epoch goes round a small training set until it has made this many updates
 _BATCHES_SORTED_TOGETHER = 4
 _BATCH_TOKENS = 32_768
@@ -83,8 +83,8 @@ class Trainer:
         return torch.stack(losses).sum() / BATCH_SIZE
 
     def _step(self, batch: Integers) -> None:
-        logits = self.network([self.data.reports.rows[report] for report in batch])
-        self._loss(logits, self.network.tensor(self.data.targets[batch])).backward()
+        logits, penalty = self.network([self.data.reports.rows[report] for report in batch])
+        (self._loss(logits, self.network.tensor(self.data.targets[batch])) + penalty).backward()
         self.optimiser.step()
         self.optimiser.zero_grad()
         self.steps += 1

@@ -12,6 +12,7 @@ class NetworkPreset:
     filters: int = 64  # of each width
     attention_filters: int = 0
     scale_attention: bool = True
+    attention_penalty: float = 0.0  # without it, most words of a report end up highlighted
     dense: int = 0
     dropout: float = 0.2
     embedding_dropout: float = 0.0
@@ -32,7 +33,7 @@ class BagPreset:
 _OBEID = NetworkPreset("", "random", filter_widths=(3, 4, 5), filters=200, dense=200, embedding_dropout=0.2)
 
 NETWORKS = {
-    "nam": NetworkPreset("NAM", attention_filters=10),
+    "nam": NetworkPreset("NAM", attention_filters=10, attention_penalty=0.02),
     "nam-published": NetworkPreset("NAM as published", attention_filters=10, scale_attention=False),
     "cnn": NetworkPreset("Shin's CNN"),
     "obeid-d50": replace(_OBEID, title="Obeid's CNN, D50", width=50),

@@ -140,5 +140,5 @@ def choose(model: str, task: Task, logits: Mapping[str, Floats], truth: Integers
             "macro_f1": macro_f1(confusion(truth, candidate.argmax(axis=1), len(task.labels))),
             "log_loss": calibrate(candidate, truth).loss,
         }
-    winner = min(standings, key=lambda name: standings[name]["log_loss"])
+    winner = min(standings, key=lambda name: (-standings[name]["macro_f1"], standings[name]["log_loss"]))
     return Choice(winner, blends, standings)

@@ -10,6 +10,7 @@ from modeling.ml.arrays import Integers
 TAG = re.compile(r"\[[A-Z][A-Z_]*\]")
 # Accents typed as separate marks belong to their word, and a decimal number is one token.
 TOKEN = re.compile(rf"([0-9]++\.[0-9]++|\w[\w\u0300-\u036f]*+|{TAG.pattern}|\S)")
+_VISIBLE = np.array([not chr(code).isspace() for code in range(0x3002)])  # the last space is U+3000
 
 
 def split(text: str) -> list[str]:
@@ -17,11 +18,15 @@ def split(text: str) -> list[str]:
     return TOKEN.findall(text)
 
 
-def locate(text: str) -> tuple[list[str], Integers]:
-    """The tokens as they are written, and a row of start and end for each, in code points."""
-    pieces = TOKEN.split(text)  # gap, token, gap, ..., gap
-    edges = np.fromiter(map(len, pieces), np.int32, len(pieces)).cumsum(dtype=np.int32)
-    return pieces[1::2], edges[:-1].reshape(-1, 2)
+def locate(text: str, lengths: Integers) -> Integers:
+    """A row of start and end, in code points, for each of the text's tokens, given their lengths.
+
+    Tokens cover every character but white space, so counting those characters finds them.
+    """
+    characters = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    visible = np.flatnonzero(_VISIBLE.take(characters, mode="clip"))
+    starts = visible[lengths.cumsum() - lengths]
+    return np.stack([starts, starts + lengths], axis=1, dtype=np.int32)
 
 
 def normalise(token: str) -> str:

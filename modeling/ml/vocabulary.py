@@ -1,5 +1,6 @@
 """Texts as word numbers."""
 
+import struct
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,23 +14,31 @@ from modeling.ml.data import Document
 
 PADDING, UNKNOWN, UNKNOWN_MARK = 0, 1, 2
 RESERVED = ("<padding>", "<unknown>", "<mark>")
-_REMEMBERED_SPELLINGS = 300_000
+_REMEMBERED_SPELLINGS = 200_000
+_LONGEST_REMEMBERED = 64
 
 
-class Spellings(dict[str, int]):
-    """Word numbers by token as written, so that each spelling is normalised once."""
+class Spellings(dict[str, bytes]):
+    """The tokens of each run of characters between spaces, so that most runs are only looked up."""
 
     def __init__(self, number_of: Callable[[str], int]) -> None:
         self._number_of = number_of
 
-    def __missing__(self, token: str) -> int:
+    def __missing__(self, run: str) -> bytes:
+        packed = b"".join(
+            struct.pack("ii", self._number_of(tokens.normalise(token)), len(token))
+            for token in tokens.split(run)
+        )
         if len(self) >= _REMEMBERED_SPELLINGS:
             self.clear()
-        number = self[token] = self._number_of(tokens.normalise(token))
-        return number
+        if len(run) <= _LONGEST_REMEMBERED:
+            self[run] = packed
+        return packed
 
-    def numbers(self, written: list[str]) -> Integers:
-        return np.fromiter(map(self.__getitem__, written), np.int32, len(written))
+    def read(self, text: str) -> tuple[Integers, Integers]:
+        """The word number and the length of each token."""
+        pairs = np.frombuffer(b"".join(map(self.__getitem__, text.split())), np.int32)
+        return pairs[::2].copy(), pairs[1::2]
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,8 +95,11 @@ class Vocabulary:
         return len(self.words)
 
     def encode(self, documents: Sequence[Document], *, places: bool = False) -> Encoded:
+        read = [self._spellings.read(document.text) for document in documents]
+        rows = [numbers for numbers, _ in read]
         if not places:
-            return Encoded(documents, [self._spellings.numbers(tokens.split(d.text)) for d in documents])
-        located = [tokens.locate(document.text) for document in documents]
-        rows = [self._spellings.numbers(written) for written, _ in located]
-        return Encoded(documents, rows, [edges for _, edges in located])
+            return Encoded(documents, rows)
+        pairs = zip(documents, read, strict=True)
+        return Encoded(
+            documents, rows, [tokens.locate(document.text, lengths) for document, (_, lengths) in pairs]
+        )

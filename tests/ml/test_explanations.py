@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from modeling.ml.presets import NETWORKS
+
 
 @pytest.mark.parametrize("candidate", ["nam", "cnn", "linear", "mean", "svm"])
 def test_contributions_and_bias_sum_to_the_logit(auto, synthetic, candidate, monkeypatch):
@@ -39,6 +41,18 @@ def test_evidence_tells_negation_apart_where_attention_cannot(nam, synthetic):
     assert len(weights) == 1
 
 
+def test_the_penalty_cools_words_that_say_nothing(synthetic, monkeypatch):
+    def heat_of_filler():
+        model = synthetic.train(synthetic.examples(300, 1), model="nam", max_epochs=6)
+        return model.predict(["ventricles sulci midline orbits skull"], explain=True)[0][
+            "bleed"
+        ].attention.weights.mean()
+
+    penalised = heat_of_filler()
+    monkeypatch.setitem(NETWORKS, "nam", replace(NETWORKS["nam"], attention_penalty=0))
+    assert 0 <= penalised < heat_of_filler() / 2
+
+
 def test_a_suggestion_has_the_documented_shape(auto):
     text = "🧠 On [DATE]: new hemorrhage."
     shown = auto.predict([text], explain=True)[0]["bleed"].to_json()
@@ -51,6 +65,17 @@ def test_a_suggestion_has_the_documented_shape(auto):
         "hemorrhage",
     ]
     assert list(auto.predict([text])[0]["bleed"].to_json()) == ["label", "probabilities"]
+
+
+def test_predictions_do_not_depend_on_how_reports_are_grouped(auto, synthetic):
+    texts = ["", *(example.text for example in synthetic.examples(300, 3))]
+    together = auto.predict(iter(texts), explain=True)
+    assert len(together) == len(texts)
+    for n in (0, 1, 255, 256, 300):
+        alone = auto.predict([texts[n]], explain=True)[0]["bleed"]
+        assert together[n]["bleed"].probabilities == pytest.approx(alone.probabilities, abs=1e-6)
+        assert together[n]["bleed"].evidence.weights == pytest.approx(alone.evidence.weights, abs=1e-5)
+        assert list(together[n]["bleed"].attention) == list(alone.attention)
 
 
 def test_the_end_of_a_long_report_is_read(nam):

@@ -94,6 +94,13 @@ def test_parts_that_do_not_fit_are_refused_even_with_good_checksums(nam):
             files.load(archive.pack("model", members | change))
 
 
+def test_an_unknown_kind_of_model_is_refused(nam):
+    members = files.model_members(nam)
+    members["summary.json"] = members["summary.json"].replace(b'"svm"', b'"transformer"')
+    with pytest.raises(ModelError, match="a kind of model from another version"):
+        files.load(archive.pack("model", members))
+
+
 def test_a_tree_that_points_outside_itself_is_refused(synthetic):
     model = synthetic.train(model="obeid-tree")
     tree = next(iter(model.scorers["obeid-tree"][0].estimators.values())).tree_

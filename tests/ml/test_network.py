@@ -61,7 +61,7 @@ def twins(name, device=CPU, **changes):
 def assert_same_gradients(yardstick, network, rows):
     push = torch.randn(len(rows), len(TASK.labels))
     (yardstick(rows) * push).sum().backward()
-    (network(rows).cpu() * push).sum().backward()
+    (network(rows)[0].cpu() * push).sum().backward()
     expected = in_our_layout(yardstick, lambda weight: weight.grad)
     for key, weight in network.named_parameters():
         assert expected[key].any()
@@ -73,7 +73,7 @@ def test_both_fast_paths_give_the_logits_of_the_published_network(name):
     yardstick, network = twins(name)
     rows = random_rows(0, 1, 3, 40, 254, 795)
     expected = yardstick(rows).detach().numpy()
-    np.testing.assert_allclose(network(rows).detach().numpy(), expected, atol=5e-5, rtol=1e-5)
+    np.testing.assert_allclose(network(rows)[0].detach().numpy(), expected, atol=5e-5, rtol=1e-5)
     found = NetworkScorer(network).read(encoded(rows)).logits(TASK)
     np.testing.assert_allclose(found, expected, atol=5e-5, rtol=1e-5)
 

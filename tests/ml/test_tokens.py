@@ -6,6 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from modeling.ml import tokens
+from modeling.ml.data import Document
+from modeling.ml.vocabulary import Vocabulary
+
+SPACES = [chr(code) for code in range(sys.maxunicode) if chr(code).isspace()]
+
+
+def places_in(text):
+    return Vocabulary([]).encode([Document(text=text)], places=True).places[0].tolist()
 
 
 @pytest.mark.parametrize(
@@ -23,14 +31,14 @@ def test_words(text, words):
 
 
 def test_offsets_count_code_points():
-    assert tokens.locate("🧠 İ bleed")[1].tolist() == [[0, 1], [2, 3], [4, 9]]
+    assert places_in("🧠\u3000İ bleed") == [[0, 1], [2, 3], [4, 9]]
 
 
-@given(st.text())
+@given(st.text(st.characters() | st.sampled_from([*SPACES, *"[A]1.", "\ud800"])))
 @settings(derandomize=True, max_examples=100, deadline=None)
 def test_tokens_cover_everything_but_space(text):
-    written, places = tokens.locate(text)
-    assert written == tokens.split(text) == [text[start:end] for start, end in places]
+    written = tokens.split(text)
+    assert written == [text[start:end] for start, end in places_in(text)]
     assert "".join(written) == "".join(text.split())
 
 
