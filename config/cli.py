@@ -12,6 +12,7 @@ COMMANDS = {
     "user": "add a person to a study, or issue their link or API token",
     "import": "bring reports in from files",
     "import-labels": "bring in readings or final labels made elsewhere",
+    "import-predictions": "bring in an outside model's predictions as suggestions",
     "agreement": "print how well the readers agree",
     "train": "train a model on the final labels",
     "predict": "label a file of reports with a trained model",

@@ -16,7 +16,7 @@ from annotation.api.shapes import (
 from annotation.models import DisputedTask, Role, TextVersion
 from annotation.selectors import adjudication as queue
 from annotation.selectors.reports import report_named
-from annotation.services import adjudication, audit, exclusions
+from annotation.services import adjudication, audit, exclusions, retiring
 from annotation.services.exposures import reveal
 
 
@@ -165,7 +165,18 @@ class Exclude(StudyView):
         return Response(status=204)
 
 
+class ReadAgain(StudyView):
+    roles = (Role.LEAD,)
+
+    @extend_schema(request=None, responses=replies(409, empty=None))
+    def post(self, request: Request, report: str) -> Response:
+        """Retire the report's answers and rulings, and open a new blind round on its current text."""
+        retiring.read_again(actor=self.actor, study=self.study, report=report_named(self.study, report))
+        return Response(status=204)
+
+
 urlpatterns = [
+    path("reports/<slug:report>/reread/", ReadAgain.as_view(), name="api-reread"),
     path("reports/<slug:report>/exclusion/", Exclude.as_view(), name="api-exclusion"),
     path("disagreements/", Disagreements.as_view(), name="api-disagreements"),
     path("reports/<slug:report>/hold/", Hold.as_view(), name="api-hold"),

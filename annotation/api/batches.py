@@ -36,6 +36,8 @@ class NewBatchSerializer(BatchSettingsSerializer):
     icd_codes = _names()
     keywords = _names()
     one_per_patient = serializers.BooleanField(required=False)
+    without_duplicates = serializers.BooleanField(required=False)
+    with_sections = serializers.BooleanField(required=False)
     seed = serializers.IntegerField(required=False, min_value=0, max_value=2**31)
     from_pool = serializers.BooleanField(required=False, help_text="For calibration on unlabelled reports.")
 

@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from annotation import sampling
 from annotation.chunks import chunked
-from annotation.models import Assignment, Batch, Report, Role, Round, Study
+from annotation.models import Assignment, Batch, Report, Role, Round, Study, TextVersion
 from annotation.permissions import Actor, as_user, require_role
 from annotation.refusals import Conflict, Invalid
 from annotation.selectors.batches import pool, stratifying_columns
@@ -25,6 +25,7 @@ from annotation.services.validation import check_model
 # A draw is one transaction, since half of a sample would carry the wrong probabilities.
 MAX_DRAW = 10_000
 SETTINGS = ("name", "readers", "double_read_percent", "allowed_readers", "suggestion_policy")
+_ALWAYS_USED = ("size", "one_per_patient", "without_duplicates", "with_sections")
 _USES: dict[str, tuple[str, ...]] = {
     Batch.Method.STRATIFIED: ("column", "equal_strata"),
     Batch.Method.ENRICHED: ("icd_codes", "keywords"),
@@ -40,6 +41,8 @@ class Draw:
     icd_codes: Sequence[str] = ()
     keywords: Sequence[str] = ()
     one_per_patient: bool = False
+    without_duplicates: bool = False
+    with_sections: bool = False
     seed: int | None = None
 
 
@@ -52,7 +55,7 @@ def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Ba
     units, allocate = _frame(study, draw)
     sample = sampling.draw(units, draw.size, allocate, one_per_patient=draw.one_per_patient, seed=seed)
     frame = {
-        **{name: getattr(draw, name) for name in ("size", "one_per_patient", *_USES.get(draw.method, ()))},
+        **{name: getattr(draw, name) for name in (*_ALWAYS_USED, *_USES.get(draw.method, ()))},
         "seed": seed,
         "pool": len(units),
         "last_report": units[-1].report_id,
@@ -70,6 +73,11 @@ def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Ba
 
 def _frame(study: Study, draw: Draw) -> tuple[list[sampling.Unit], sampling.Allocation]:
     reports = pool(study).order_by("pk")
+    if draw.without_duplicates:
+        reports = reports.filter(likeness__repeats__isnull=True)
+    if draw.with_sections:
+        cut = TextVersion.objects.filter(report=OuterRef("pk"), current=True).exclude(sections=[])
+        reports = reports.filter(Exists(cut))
     if draw.method == Batch.Method.RANDOM:
         return [sampling.Unit(*row) for row in reports.values_list("pk", "patient")], sampling.proportionally
     if draw.method == Batch.Method.STRATIFIED:

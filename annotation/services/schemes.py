@@ -89,7 +89,7 @@ def _rewrite_tasks(rounds: QuerySet[Round], rewrite: Callable[[list[str]], list[
             Round.objects.filter(pk__in=chunk).update(
                 tasks=rewrite(list(tasks)), open_tasks=rewrite(list(open_tasks))
             )
-            claimed = list(Assignment.objects.filter(round__in=chunk).exclude(tasks=[]))
+            claimed = list(Assignment.objects.filter(round__in=chunk, text_version__isnull=False))
             for seat in claimed:
                 seat.tasks = rewrite(seat.tasks)
             Assignment.objects.bulk_update(claimed, ["tasks"])

@@ -24,6 +24,7 @@ _SETUP = [
     Destination("Settings", "settings", _LEAD),
     Destination("Scheme", "scheme", _LEAD),
     Destination("Members", "members", _LEAD),
+    Destination("Sections", "sections", _LEAD),
     Destination("De-identification", "deid", _LEAD),
     Destination("Jobs", "jobs", _LEAD),
     Destination("Audit trail", "audit", _LEAD),

@@ -80,6 +80,12 @@ class DrawForm(BatchForm):
         "code or keyword, and half are controls that match none.",
     )
     one_per_patient = forms.BooleanField(label="At most one report of each patient", required=False)
+    without_duplicates = forms.BooleanField(
+        label="Leave out near-duplicates of earlier notes", required=False
+    )
+    with_sections = forms.BooleanField(
+        label="Only reports that have the study's chosen sections", required=False
+    )
 
     def prepare(self) -> None:
         super().prepare()

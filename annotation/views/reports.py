@@ -14,7 +14,7 @@ from annotation.models import Answer, Exclusion, FinalLabel, Report, Role, Split
 from annotation.selectors.adjudication import reader_letter
 from annotation.selectors.reports import STRANDED, report_named, search
 from annotation.selectors.studies import readers_of
-from annotation.services import adjudication, audit, exclusions, suggestions
+from annotation.services import adjudication, audit, exclusions, retiring, suggestions
 from annotation.services.exposures import reveal
 from annotation.views.base import GET_POST, POST, StudyRequest, chose_to_unblind, go_to, study_page
 from annotation.views.forms import StudyForm
@@ -190,10 +190,18 @@ def restore(request: StudyRequest, report: str) -> HttpResponse:
     return go_to(request, "report", report)
 
 
+@study_page(Role.LEAD, methods=POST)
+def read_again(request: StudyRequest, report: str) -> HttpResponse:
+    retiring.read_again(actor=request.user, study=request.study, report=report_named(request.study, report))
+    messages.success(request, "The report is back in the readers' queue.")
+    return go_to(request, "reports")
+
+
 urlpatterns = [
     path("reports/", browser, name="reports"),
     path("reports/<slug:report>/", detail, name="report"),
     path("reports/<slug:report>/reopen/", reopen, name="report-reopen"),
     path("reports/<slug:report>/exclude/", exclude, name="report-exclude"),
+    path("reports/<slug:report>/reread/", read_again, name="report-reread"),
     path("reports/<slug:report>/restore/", restore, name="report-restore"),
 ]

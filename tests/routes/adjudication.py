@@ -13,6 +13,8 @@ def routes(scene):
         Route("report", "lead analyst adjudicator", disputed),
         Route("report-reopen", "lead adjudicator", final, "post", {"tasks": ["bleed"]}),
         Route("report-exclude", "lead adjudicator", final, "post", {"reason": "other"}),
+        Route("report-reread", "lead", final, "post"),
+        Route("api-reread", "lead", final, "post"),
         Route("report-restore", "lead", final, "post"),
         Route("api-exclusion", "lead adjudicator", final, "post", {"reason": "other"}),
         Route("api-exclusion", "lead", final, "delete"),

@@ -1,0 +1,59 @@
+"""Setting answers aside, for good or to have their reports read again. They stay on record."""
+
+from collections import defaultdict
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotation.chunks import chunked
+from annotation.models import Answer, Report, Role, Round, Ruling, Study
+from annotation.permissions import Actor, require_role
+from annotation.refusals import Conflict
+from annotation.services import audit
+from annotation.services.finals import settle
+from annotation.services.further_rounds import open_further_rounds
+from annotation.services.locking import lock
+
+
+@transaction.atomic
+def read_again(*, actor: Actor, study: Study, report: Report) -> None:
+    """Open a new, blind round on the report's current text, as after a correction by its author."""
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    standing = Answer.objects.filter(
+        annotation__report=report, annotation__round__kind__in=Round.DECIDING, retired=""
+    )
+    if not standing.exists():
+        raise Conflict("This report has no reading to replace.")
+    retire_answers(
+        actor, study, study.reports.filter(pk=report.pk), list(study.scheme), Answer.Retired.REREAD
+    )
+    audit.record(actor, "report.sent_to_reread", report)
+
+
+def retire_answers(
+    actor: Actor, study: Study, reports: QuerySet[Report], keys: list[str], reason: Answer.Retired
+) -> None:
+    """The caller holds the study's lock. Rulings on those answers are retired with them."""
+    standing = Answer.objects.filter(annotation__report__in=reports, task__key__in=keys, retired="")
+    round_ids, answered = set(), defaultdict(set)
+    for report_id, round_id, kind, key in standing.values_list(
+        "annotation__report", "annotation__round", "annotation__round__kind", "task__key"
+    ):
+        round_ids.add(round_id)
+        # Checks on the readers decide no label, so they leave their report's rulings as they are.
+        answered[report_id].update([key] if kind in Round.DECIDING else [])
+    standing.update(retired=reason)
+
+    for chunk in chunked(round_ids):
+        rounds = list(Round.objects.filter(pk__in=chunk))
+        for round_ in rounds:
+            round_.retired_tasks = {key: reason for key in keys if key in round_.tasks} | round_.retired_tasks
+        Round.objects.bulk_update(rounds, ["retired_tasks"])
+    for key in keys:
+        for chunk in chunked(report_id for report_id in answered if key in answered[report_id]):
+            Ruling.objects.filter(task=study.scheme[key], adjudication__report__in=chunk).update(retired=True)
+    if reason == Answer.Retired.REREAD:
+        tasks = {pk: [key for key in keys if key in answered[pk]] for pk in answered if answered[pk]}
+        open_further_rounds(actor, study, tasks, Round.Kind.REREAD)
+    settle(study, answered)
