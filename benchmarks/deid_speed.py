@@ -105,7 +105,9 @@ def growth(data: Path) -> None:
             find(text)
             seconds.append(time.process_time() - started)
         ratio = seconds[1] / seconds[0]
-        print(f"{name:16} {seconds[1]:6.2f} s at the size limit, {ratio:4.1f} times a tenth of it")
+        print(
+            f"{name:16} {seconds[1]:6.2f} s at the size limit, {ratio:4.1f} times a tenth of it", flush=True
+        )
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB")
 
 

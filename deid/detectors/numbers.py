@@ -26,7 +26,8 @@ _PHONE = re.compile(
     re.IGNORECASE,
 )
 _LOOSE_PHONE = re.compile(rf"\d(?:[ .()-]{{0,2}}\d){{3,14}}{_EXTENSION}", re.IGNORECASE)
-_CODE = re.compile(r"[^\W_]{1,40}(?:[-_./][^\W_]{1,40}){0,12}")
+_CODE = re.compile(r"[^\W_]+(?:[-_./][^\W_]+){0,15}")
+_LONGEST_CODE = 64  # a longer one is judged by its beginning
 _GROUPS = re.compile(r"(?: \d{2,6}(?![^\W_]|[-./:]\d)){1,5}(?: [A-D]\b)?")
 _SPACED_NUMBER = re.compile(r"(?:\d{3} \d\d \d{4}|\d{4}(?: \d{4}){3})(?!\d)")
 _LABEL_GAP = re.compile(r"[ \t.)]{0,3}[:#=-]?[ \t#(]{0,20}|[ #]{0,2}:[ \t]{0,9}\r?\n[ \t]{0,9}")
@@ -37,7 +38,7 @@ _CLINICAL_CODE = re.compile(
     |.*\d/(?:ul|ml|mm3|mcl|l|dl|hpf|min|day|cumm)
     |[\d.]+(?:x[\d.]+)+[a-z]{0,2}                            # sizes
     |g\d+p[\d-]+(?:[a-z]\d+)*|[ypcr]{0,2}t\d[a-d]?n[\dx].*   # parity, tumour stage
-    |(?:[ctls]\d\d?[-/]?|\d\d?[-/]?)+(?<=[ctls]\d)           # spinal levels
+    |[ctls]\d\d?(?:[-/][ctls]?\d\d?)+                        # spinal levels
     |\d\d?[pq]\d.*|hla.*|cyp\d.*|cha2ds2.*""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -126,7 +127,7 @@ def _phone(doc: Document, i: int) -> Find | None:
 
 
 def _identifier(doc: Document, first: int, code: re.Match[str]) -> Find | None:
-    value, (start, end) = code[0], code.span()
+    value, (start, end) = code[0][:_LONGEST_CODE], code.span()
     if match := _NETWORK.match(doc.text, start):
         return Find(start, match.end(), "URL")
     if match := _SPACED_NUMBER.match(doc.text, start):
@@ -154,7 +155,7 @@ def _identifier(doc: Document, first: int, code: re.Match[str]) -> Find | None:
 
 
 def _is_labelled(doc: Document, label: int, code: re.Match[str]) -> bool:
-    value = code[0]
+    value = code[0][:_LONGEST_CODE]
     digits = sum(map(str.isdigit, value))
     gap = doc.gaps[label + 1]
     if "." in gap and doc.kinds[label] & k.COMMON and doc.keys[label] != "no":

@@ -75,6 +75,7 @@ def test_dates(date, case):
         ("Spoke with Jose\u0301 Nun\u0303ez-O’Hara today.", "Spoke with [NAME] today."),
         ("Seen by Dr.\xa0Okafor on ３/４/２０２１.", "Seen by Dr.\xa0[PROVIDER] on [DATE]."),
         ("Patient:\r\nMaria Lopez\r\nDOB:\r\n1/2/1950", "Patient:\r\n[PATIENT]\r\nDOB:\r\n[DATE]"),
+        (f"Barcode {'1' * 80} scanned.", "Barcode [ID] scanned."),
         ("", ""),
     ],
 )
