@@ -1,0 +1,1 @@
+"""The demo: two synthetic studies, part-way through their work."""
