@@ -91,7 +91,7 @@ class Simulation:
         )
 
     def _import(self, reports: list[SyntheticReport], batch: Batch | None, split: str = "") -> list[int]:
-        report_ids = []
+        report_ids: list[int] = []
         for chunk in chunked(reports):
             records = [_record(report, split) for report in chunk]
             results = store_reports(actor=OPERATOR, study=self.study, records=records, batch=batch)

@@ -1,12 +1,13 @@
 import os
 import shutil
 import signal
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
-from filelock import AcquireReturnProxy, FileLock, Timeout
+from filelock import FileLock, Timeout
 
 from annotation.management.base import OverreadCommand
 from annotation.models import Job
@@ -54,7 +55,7 @@ class Command(OverreadCommand):
                 serve(listener, when_ready=announce)
 
 
-def _lock(folder: Path) -> AcquireReturnProxy:
+def _lock(folder: Path) -> AbstractContextManager[object]:
     try:
         for private in (folder.parent, folder):
             private.mkdir(mode=0o700, parents=True, exist_ok=True)
