@@ -63,7 +63,7 @@ def text_jobs(study: Study) -> QuerySet[Job]:
 
 def removed_by_hand(report_ids: Collection[int]) -> dict[int, list[tuple[str, str]]]:
     """The class and value of what leads removed from these reports, to look for in their corrections."""
-    removed = defaultdict(list)
+    removed: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
     for edits in SpanEdits.objects.filter(original__report__in=report_ids).select_related("original"):
         if original := edits.original.unseal():
             values = [(kind, original["text"][start:end]) for start, end, kind in edits.added]

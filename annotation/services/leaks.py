@@ -7,11 +7,13 @@ from django.utils import timezone
 from annotation import keys
 from annotation.models import Membership, Report, Role, Study, TextVersion, User
 from annotation.models.deid_review import Leak
+from annotation.models.releases import Release
 from annotation.permissions import Actor, require_member, require_role
 from annotation.refusals import NotFound
 from annotation.services import audit
 from annotation.services.finals import settle
 from annotation.services.locking import lock
+from annotation.services.releases import withdraw_releases_holding
 from annotation.services.validation import clean_note
 
 
@@ -50,6 +52,9 @@ def open_leak(
     )
     Report.objects.filter(pk=text.report_id).update(hidden=True)
     settle(study, [text.report_id], revised=False)
+    withdraw_releases_holding(
+        actor=actor, study=study, report_ids=[text.report_id], reason=Release.Reason.LEAK
+    )
     audit.record(actor, "leak.reported", text.report, leak=leak.pk)
 
 

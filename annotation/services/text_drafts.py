@@ -119,13 +119,15 @@ class Draft:
     @cached_property
     def leaked(self) -> list[deid.Span]:
         """What this draft removes and the current text did not."""
-        return cut(self.source.text, self.spans, ranges(self.source.spans))
+        newly = cut(self.source.text, self.spans, ranges(self.source.spans))
+        return [span for span in newly if self.source.text[span.start : span.end].strip()]
 
     @cached_property
     def leaked_words(self) -> dict[str, str]:
-        """The class of each leaked phrase, and of each word in it that is long enough to tell by itself."""
+        """The class of each leaked phrase, and of each part of a name, which may also stand alone."""
         phrases = {self.source.text[span.start : span.end]: span.type for span in self.leaked}
-        words = {word: kind for text, kind in phrases.items() for word in re.findall(r"[^\W_]{3,}", text)}
+        names = {text: kind for text, kind in phrases.items() if kind in ("PATIENT", "PROVIDER", "NAME")}
+        words = {word: kind for text, kind in names.items() for word in re.findall(r"[^\W_]{3,}", text)}
         return {" ".join(text.lower().split()): kind for text, kind in (words | phrases).items()}
 
     def leaks_in(self, text: str) -> bool:

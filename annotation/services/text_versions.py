@@ -10,10 +10,12 @@ from annotation import hooks
 from annotation.jobs.running import JobRun
 from annotation.models import Job, Role, Study, TextVersion
 from annotation.models.deid_review import SpanEdits
+from annotation.models.releases import Release
 from annotation.permissions import Actor, require_role
 from annotation.refusals import Refusal
 from annotation.services import audit, jobs, leaks
 from annotation.services.locking import lock
+from annotation.services.releases import withdraw_releases_holding
 from annotation.services.reports import text_settings
 from annotation.services.text_drafts import Draft, Source, current_texts
 from annotation.services.text_moves import move_onto, scrub_notes
@@ -27,16 +29,16 @@ _CHUNK = 50
 
 def publish(
     actor: Actor, study: Study, drafts: Sequence[Draft], cause: str, *, reported: Collection[int] = ()
-) -> list[int]:
+) -> None:
     """Serve the drafts, and blank every version that holds what they newly remove, or is `reported`.
 
-    The caller holds the study's lock and audits. Gives the ids of the reports that had a version blanked.
+    The caller holds the study's lock and audits.
     """
     for draft in drafts:
         _keep_edits(draft)
     drafts = [draft for draft in drafts if draft.changes_text or reported]
     if not drafts:
-        return []
+        return
     earlier = defaultdict(list)
     for version in TextVersion.objects.filter(report__in=[draft.source.report for draft in drafts]):
         earlier[version.report_id].append(version)
@@ -59,7 +61,8 @@ def publish(
     study.save(update_fields=["revision"])
     if arrived:
         hooks.listener.texts_arrived(study, arrived)
-    return mended
+    if mended:
+        withdraw_releases_holding(actor=actor, study=study, report_ids=mended, reason=Release.Reason.LEAK)
 
 
 def _keep_edits(draft: Draft) -> None:

@@ -1,4 +1,5 @@
 import datetime
+import sys
 
 import pytest
 
@@ -109,3 +110,25 @@ def test_a_report_on_which_the_deidentifier_fails_is_held_back(cast, monkeypatch
     )
     assert refresh(cast).result["failed"] == 1
     assert (state(bad), state(good)) == ("hidden", "reading")
+
+
+def test_a_transformer_that_does_not_load_fails_the_job_and_hides_nothing(cast, monkeypatch, tmp_path):
+    [report] = cast.add_reports([TEXT])
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    job = refresh(cast, deid_options={"transformer": str(tmp_path)})
+    assert "could not start" in job.error
+    assert (state(report), len(texts(report))) == ("reading", 1)
+
+
+def test_a_mend_made_while_the_job_works_is_not_lost(cast, lead, monkeypatch):
+    [report] = cast.add_reports(["The night owl, 03/04/2021."])
+    redraft = text_versions._redraft
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        lead.mend(report, ["night owl"])
+        return redraft(*arguments)
+
+    monkeypatch.setattr(text_versions, "_redraft", overtaken)
+    refresh(cast, deid_options={"mode": "generic"})
+    assert texts(report)[-1] == "The [PHI], [PHI]."

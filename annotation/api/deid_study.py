@@ -1,0 +1,111 @@
+"""De-identification of a study as a whole: its counts, its settings, a second run and the purge."""
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+import deid
+from annotation.api.base import Shape, StudyView, replies
+from annotation.models import Job, Role
+from annotation.selectors.deid_review import kept_originals, replacements, standing_leaks, text_jobs
+from annotation.services.deid_settings import deid_settings, update_deid_settings
+from annotation.services.purging import purge_originals
+from annotation.services.text_versions import refresh_texts
+
+
+class TextJobSerializer(Shape):
+    id = serializers.IntegerField()
+    title = serializers.CharField()
+    state = serializers.ChoiceField(Job.State.values)
+    done = serializers.IntegerField()
+    total = serializers.IntegerField(allow_null=True)
+    result = serializers.DictField(child=serializers.IntegerField(), allow_null=True)
+    error = serializers.CharField()
+
+
+class ClassCountSerializer(Shape):
+    replacements = serializers.IntegerField()
+    reports = serializers.IntegerField()
+
+
+class DeidSummarySerializer(Shape):
+    reports = serializers.IntegerField()
+    originals = serializers.IntegerField(help_text="Those not purged.")
+    open_leaks = serializers.IntegerField()
+    classes = serializers.DictField(child=ClassCountSerializer())
+    job = TextJobSerializer(allow_null=True, help_text="The latest second run or purge.")
+
+
+class DeidSettingsSerializer(Shape):
+    deidentify = serializers.BooleanField()
+    mode = serializers.ChoiceField(deid.MODES)
+    always = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    never = serializers.ListField(child=serializers.CharField(allow_blank=True))
+    transformer = serializers.CharField(
+        allow_null=True, allow_blank=True, max_length=500, help_text="Only an administrator may change it."
+    )
+
+
+class PurgeSerializer(Shape):
+    confirm = serializers.CharField(help_text="The study's name.")
+
+
+class LeadView(StudyView):
+    roles = (Role.LEAD,)
+
+
+class Summary(LeadView):
+    @extend_schema(responses=replies(ok=DeidSummarySerializer))
+    def get(self, request: Request) -> Response:
+        """Replacements by class, in the reports' current texts."""
+        counts = replacements(self.study)
+        summary = {
+            "reports": counts.total,
+            "originals": kept_originals(self.study).count(),
+            "open_leaks": standing_leaks(self.study).count(),
+            "classes": {
+                kind: {"replacements": spans, "reports": counts.reports[kind]}
+                for kind, spans in counts.spans.most_common()
+            },
+            "job": text_jobs(self.study).last(),
+        }
+        return Response(DeidSummarySerializer(summary).data)
+
+
+class Settings(LeadView):
+    @extend_schema(responses=replies(ok=DeidSettingsSerializer))
+    def get(self, request: Request) -> Response:
+        """The study's de-identification settings."""
+        return Response(deid_settings(self.study))
+
+    @extend_schema(request=DeidSettingsSerializer, responses=replies(ok=DeidSettingsSerializer))
+    def patch(self, request: Request) -> Response:
+        """Change some of them. Reports already stored follow once the study is de-identified again."""
+        changes = self.body(DeidSettingsSerializer, partial=True)
+        update_deid_settings(actor=self.actor, study=self.study, **changes)
+        return Response(deid_settings(self.study))
+
+
+class Again(LeadView):
+    @extend_schema(request=None, responses=replies(accepted=TextJobSerializer))
+    def post(self, request: Request) -> Response:
+        """De-identify every report again under the present settings, keeping the leads' edits."""
+        return Response(TextJobSerializer(refresh_texts(actor=self.actor, study=self.study)).data, status=202)
+
+
+class Purge(LeadView):
+    @extend_schema(request=PurgeSerializer, responses=replies(409, accepted=TextJobSerializer))
+    def post(self, request: Request) -> Response:
+        """Erase every original for good."""
+        job = purge_originals(actor=self.actor, study=self.study, **self.body(PurgeSerializer))
+        return Response(TextJobSerializer(job).data, status=202)
+
+
+urlpatterns = [
+    path("deid/", Summary.as_view(), name="api-deid"),
+    path("deid/settings/", Settings.as_view(), name="api-deid-settings"),
+    path("deid/again/", Again.as_view(), name="api-deid-again"),
+    path("deid/purge/", Purge.as_view(), name="api-deid-purge"),
+]

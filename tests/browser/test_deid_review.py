@@ -1,0 +1,91 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from annotation.services import deid_audits, leaks
+from tests.cast import Cast, state
+
+TEXT = "🧠🧠 Seen 03/04/2021.\r\n\r\nThe owl <b>bled</b>.\rThe Owl fell; no fowl play.\r\nNext 05/06/2021."
+
+
+@pytest.fixture
+def cast(transactional_db):
+    return Cast()
+
+
+def served(report):
+    return report.text_versions.get(current=True).text
+
+
+def double_click(page, word):
+    box = page.evaluate(
+        """(word) => {
+            const node = [...window.source.childNodes].find((n) => n.data?.includes(word));
+            const range = new Range();
+            range.setStart(node, node.data.indexOf(word));
+            range.setEnd(node, node.data.indexOf(word) + word.length);
+            return range.getBoundingClientRect().toJSON();
+        }""",
+        word,
+    )
+    page.mouse.dblclick(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def test_a_lead_mends_a_leak_with_the_mouse(cast, visit):
+    [report] = cast.add_reports([TEXT])
+    leaks.report_leak(actor=cast.judge, study=cast.study, report=report, note="A nickname")
+    page = visit(cast.lead, cast.url("deid/"))
+    page.get_by_role("link", name="Open and mend").click()
+    expect(page.get_by_text("A nickname")).to_be_visible()
+
+    double_click(page, "owl")
+    page.locator("#class").select_option("PATIENT")
+    page.get_by_role("button", name="Remove").click()
+    page.locator("#source mark").last.click()
+    page.get_by_role("button", name="Put back").click()
+    expect(page.locator("#result")).to_contain_text("The [PATIENT] fell; no fowl play.")
+    page.get_by_role("button", name="Save").click()
+
+    expect(page.get_by_text("Mended.")).to_be_visible()
+    mended = TEXT.replace("03/04/2021", "[DATE]").replace(" owl", " [PATIENT]").replace("Owl", "[PATIENT]")
+    assert (served(report), state(report)) == (mended, "reading")
+
+
+def test_a_lead_audits_with_the_keyboard_alone(cast, visit):
+    [report] = cast.add_reports([TEXT])
+    page = visit(cast.lead, cast.url("deid/audits/"))
+    page.get_by_role("button", name="Draw the sample").press("Enter")
+    page.get_by_role("link", name="Check the first report").press("Enter")
+    expect(page.locator("#source")).to_be_focused()
+
+    typed_in_vain, undone = ["x", "Space"], ["n", "Delete", "Control+z"]
+    to_next = ["n", "ArrowLeft", *["ArrowLeft"] * 5, *["Shift+ArrowRight"] * 5]
+    for key in [*typed_in_vain, *undone, *to_next, "c", "Enter", "Control+Enter"]:
+        page.keyboard.press(key)
+
+    expect(page.get_by_text("1 of 1 reports checked")).to_be_visible()
+    expect(page.get_by_role("region", name="Results")).to_contain_text("85.7%")
+    assert served(report) == TEXT.replace("03/04/2021", "[DATE]").replace(
+        "Next 05/06/2021", "[HOSPITAL] [DATE]"
+    )
+
+
+@pytest.mark.parametrize("colours", ["light", "dark"])
+def test_the_pages_are_accessible_and_fit_a_narrow_window(cast, visit, colours):
+    [report] = cast.add_reports([TEXT])
+    leaks.report_leak(actor=cast.judge, study=cast.study, report=report)
+    audit = deid_audits.draw_audit(actor=cast.lead, study=cast.study)
+    body = {
+        "spans": [{"start": 0, "end": 7, "type": "NAME"}],
+        "text_version": 1,
+        "audit": audit.pk,
+        "last_leak": 0,
+    }
+    cast.api(cast.lead).post(cast.api_url(f"deid/reports/{report.public_id}/"), body, format="json")
+    page = visit(cast.lead, cast.url("deid/"), color_scheme=colours, viewport={"width": 640, "height": 800})
+    plain = ("settings/", "purge/", "audits/", f"audits/{audit.pk}/") if colours == "light" else ()
+    for path in ("", f"reports/{report.public_id}/", *plain):
+        page.goto(cast.url(f"deid/{path}"))
+        results = Axe().run(page)
+        assert results.violations_count == 0, results.generate_report()
+        assert page.evaluate("document.documentElement.scrollWidth") <= 640
