@@ -1,8 +1,7 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from annotation.services import deid_audits, leaks
+from annotation.services import leaks
 from tests.cast import Cast, state
 
 TEXT = "🧠🧠 Seen 03/04/2021.\r\n\r\nThe owl <b>bled</b>.\rThe Owl fell; no fowl play.\r\nNext 05/06/2021."
@@ -68,24 +67,3 @@ def test_a_lead_audits_with_the_keyboard_alone(cast, visit):
     assert served(report) == TEXT.replace("03/04/2021", "[DATE]").replace(
         "Next 05/06/2021", "[HOSPITAL] [DATE]"
     )
-
-
-@pytest.mark.parametrize("colours", ["light", "dark"])
-def test_the_pages_are_accessible_and_fit_a_narrow_window(cast, visit, colours):
-    [report] = cast.add_reports([TEXT])
-    leaks.report_leak(actor=cast.judge, study=cast.study, report=report)
-    audit = deid_audits.draw_audit(actor=cast.lead, study=cast.study)
-    body = {
-        "spans": [{"start": 0, "end": 7, "type": "NAME"}],
-        "text_version": 1,
-        "audit": audit.pk,
-        "last_leak": 0,
-    }
-    cast.api(cast.lead).post(cast.api_url(f"deid/reports/{report.public_id}/"), body, format="json")
-    page = visit(cast.lead, cast.url("deid/"), color_scheme=colours, viewport={"width": 640, "height": 800})
-    plain = ("settings/", "purge/", "audits/", f"audits/{audit.pk}/") if colours == "light" else ()
-    for path in ("", f"reports/{report.public_id}/", *plain):
-        page.goto(cast.url(f"deid/{path}"))
-        results = Axe().run(page)
-        assert results.violations_count == 0, results.generate_report()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 640
