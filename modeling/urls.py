@@ -1,3 +1,16 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from modeling.api import experiments as experiments_api
+from modeling.api import rules as rules_api
+from modeling.api import sharing as sharing_api
+from modeling.api import versions as versions_api
+from modeling.views import experiments, registry, rules, sharing, versions
+
+# The routes that take a model's name come last, since any word would pass for one.
+_PAGES = (experiments, rules, registry, sharing, versions)
+_API = (experiments_api, rules_api, sharing_api, versions_api)
+
+urlpatterns = [
+    path("studies/<slug:study>/models/", include([url for topic in _PAGES for url in topic.urlpatterns])),
+    path("api/v1/studies/<slug:study>/", include([url for topic in _API for url in topic.urlpatterns])),
+]

@@ -74,11 +74,11 @@ def _evaluate_answers(
     """An outside model's label need not be its likeliest. Only AUC and calibration use its probabilities."""
     chosen = np.array([[answer["label"] == label for label in task.labels] for answer in answers], float)
     evaluation = evaluate_task(task, examples, chosen)
-    given = {e.id: answer.get("probabilities") or {} for e, answer in zip(examples, answers, strict=True)}
+    rows = [[answer.get("probabilities", {}).get(label, 0) for label in task.labels] for answer in answers]
+    given = {example.id: row for example, row in zip(examples, rows, strict=True)}
     for error in evaluation["errors"]:
-        error["probability"] = given[error["id"]].get(error["predicted"])  # type: ignore[typeddict-item]
-    if all(given.values()):
-        rows = [[probabilities.get(label, 0) for label in task.labels] for probabilities in given.values()]
+        error["probability"] = given[error["id"]][task.labels.index(error["predicted"])]
+    if any(0 < probability < 1 for row in rows for probability in row):
         ranked = evaluate_task(task, examples, np.array(rows, float))
         evaluation["calibration"] = ranked["calibration"]
         for label, scores in evaluation["labels"].items():
@@ -88,7 +88,7 @@ def _evaluate_answers(
         for scores in evaluation["labels"].values():
             scores["auc"] = {
                 "value": None,
-                "reason": "The model did not give probabilities for every report.",
+                "reason": "It gave no probabilities.",
             }
     return evaluation
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import datetime
+from pathlib import PurePath
 from typing import Any
 
 from django.core.files.base import ContentFile
@@ -11,7 +12,7 @@ from django.utils import timezone
 from annotation.chunks import chunked
 from annotation.jobs.running import JobRun
 from annotation.models import Split, Study, SuggestionSource
-from annotation.refusals import Refusal
+from annotation.refusals import Invalid, Refusal
 from modeling import storage
 from modeling.jobs.progress import progress_of
 from modeling.jobs.scores import score_model
@@ -29,7 +30,7 @@ from modeling.selectors.examples import corpus, examples_in, last_report_id, tas
 from modeling.selectors.scores import headline
 from modeling.selectors.versions import active_version, load, preprocessing_of, version_named
 from modeling.services import embeddings, training
-from modeling.services.scores import keep_scores
+from modeling.services.scores import enqueue_scoring, keep_scores
 from modeling.services.versions import add_version, make_active
 
 
@@ -42,10 +43,12 @@ def train_version(run: JobRun) -> dict[str, Any] | None:
         vectors = study.vector_files.filter(pk=run.arguments["vectors"]).first()
         try:
             _train(run, run.arguments["choices"], vectors, ModelVersion.Origin.ASKED)
-        except ModelError:
-            if vectors:
-                embeddings.discard_if_unused(vectors)
-            raise
+        except ModelError as error:
+            if not vectors:
+                raise
+            sentence = str(error).replace(PurePath(str(vectors.file)).name, vectors.name)
+            embeddings.discard_if_unused(vectors)
+            raise Invalid(sentence) from None
     elif sentence := training.shortfall(study):
         # Early in a study this is the normal state of things, and no failure.
         return {"waiting": sentence}
@@ -114,6 +117,9 @@ def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, ori
                     _keep_embeddings(study, embeddings_file, started)
                 if wins:
                     make_active(run.actor, study, version.source)
+                # So that the Models page sets them beside this version on the same dev reports.
+                for outside in study.suggestion_sources.filter(outside=True):
+                    enqueue_scoring(run.actor, study, outside, Split.DEV)
                 run.finish(headline(version))
                 return
 

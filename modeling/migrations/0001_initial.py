@@ -111,6 +111,8 @@ class Migration(migrations.Migration):
                 ('learning_curve', models.JSONField(null=True)),
                 ('bundle_name', models.CharField(blank=True, max_length=200)),
                 ('card', models.TextField(blank=True)),
+                ('bundle', models.FileField(blank=True, max_length=200, upload_to='')),
+                ('struck_words', models.JSONField(default=list)),
                 ('flagged_at', models.DateTimeField(null=True)),
                 ('seconds', models.FloatField(null=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),

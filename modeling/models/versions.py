@@ -35,6 +35,9 @@ class ModelVersion(models.Model):
     # An imported bundle's name and model card, as its maker wrote them.
     bundle_name = models.CharField(max_length=200, blank=True)
     card = models.TextField(blank=True)
+    # The bundle last made of it, and the places in its vocabulary of the words struck out of that.
+    bundle = models.FileField(max_length=200, blank=True)
+    struck_words = models.JSONField(default=list)
     # When a patient whose reports it learnt from first withdrew.
     flagged_at = models.DateTimeField(null=True)
     seconds = models.FloatField(null=True)

@@ -21,7 +21,8 @@ def tasks_of(study: Study) -> list[Task]:
 
 
 def usable_texts(study: Study) -> QuerySet[TextVersion]:
-    return TextVersion.objects.filter(report__study=study, report__hidden=False, report__excluded=False)
+    texts = TextVersion.objects.filter(report__study=study, report__hidden=False, report__excluded=False)
+    return texts.exclude(text="")  # Blanked by a mend.
 
 
 def last_report_id(study: Study) -> int:

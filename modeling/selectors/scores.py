@@ -1,7 +1,10 @@
+from collections import defaultdict
 from typing import Any
 
-from annotation.models import Split, SuggestionSource
+from annotation.models import Split, Study, SuggestionSource
+from annotation.selectors.agreement import agreement
 from modeling.models import ModelVersion, Scorecard
+from modeling.selectors.versions import versions_of
 
 
 def scorecards_of(source: SuggestionSource) -> dict[str, Scorecard]:
@@ -27,3 +30,19 @@ def headline(version: ModelVersion) -> dict[str, Any]:
         },
         "skipped": version.summary["skipped"],
     }
+
+
+def registry(study: Study) -> list[dict[str, Any]]:
+    """Every version, newest first, and then every outside model, each with its scores by split."""
+    scores: defaultdict[int, dict[str, Any]] = defaultdict(dict)
+    cards = Scorecard.objects.filter(source__study=study)
+    for source_id, split, by_task in cards.values_list("source", "split", "scores"):
+        scores[source_id][split] = by_task
+    outside = study.suggestion_sources.filter(outside=True).order_by("-pk")
+    sources = [*(version.source for version in versions_of(study)), *outside]
+    return [{"source": source, "scores": scores[source.pk]} for source in sources]
+
+
+def readers_agreement(study: Study) -> dict[str, Any]:
+    """By task key, the agreement figures of the tasks that two readers have answered."""
+    return {key: task for key, task in agreement(study)["tasks"].items() if task["n"]}

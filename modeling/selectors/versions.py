@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from django.core.files.storage import default_storage
 from django.db.models import QuerySet
 
-from annotation.models import Study
+from annotation.models import Study, SuggestionSource
 from annotation.refusals import Conflict, NotFound
 from annotation.services.reports import text_settings
 from modeling.models import ModelVersion
@@ -44,6 +44,22 @@ def version_named(study: Study, name: int | str) -> ModelVersion:
     latest = versions_of(study).first()
     cure = f"The latest is version {latest.number}." if latest else "Train one first."
     raise NotFound(f"This study has no model version {name}. {cure}")
+
+
+def source_named(study: Study, name: str) -> SuggestionSource:
+    """A version's source or an outside model, by its `address`."""
+    digits = name.removeprefix("outside-")
+    if digits == name:
+        return version_named(study, name).source
+    known = digits.isdecimal() and len(digits) < 10
+    if known and (found := study.suggestion_sources.filter(outside=True, pk=digits).first()):
+        return found
+    raise NotFound("This study has no such outside model.")
+
+
+def address(source: SuggestionSource) -> str:
+    """How URLs name a source. An outside model's own name may hold any character."""
+    return f"outside-{source.pk}" if source.outside else source.name
 
 
 def version_to_use(study: Study, name: int | str | None = None) -> ModelVersion:

@@ -22,7 +22,12 @@ def request_scoring(*, actor: Actor, study: Study, source: SuggestionSource, spl
         raise Invalid("A model is scored on dev or on test.", "split")
     if not final_labels(study).filter(report__patient__split=split).exists():
         raise Conflict(f"No {split} report has a final label yet, so there is nothing to score on.")
-    job = enqueue(
+    audit.record(actor, "model.scoring_requested", study, source=source.pk, split=split)
+    return enqueue_scoring(actor, study, source, split)
+
+
+def enqueue_scoring(actor: Actor, study: Study, source: SuggestionSource, split: str) -> Job:
+    return enqueue(
         actor=actor,
         study=study,
         title=f"Scoring {source.name} on {split}",
@@ -30,8 +35,6 @@ def request_scoring(*, actor: Actor, study: Study, source: SuggestionSource, spl
         arguments={"source": source.pk, "split": split},
         key=f"source {source.pk} {split}",
     )
-    audit.record(actor, "model.scoring_requested", study, source=source.pk, split=split)
-    return job
 
 
 def keep_scores(actor: Actor, source: SuggestionSource, split: str, fields: Mapping[str, Any]) -> None:

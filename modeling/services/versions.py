@@ -17,8 +17,6 @@ from modeling.services import preannotation
 def add_version(actor: Actor, study: Study, **fields: Any) -> ModelVersion:
     """The caller holds the study's lock."""
     number = (study.model_versions.aggregate(last=Max("number"))["last"] or 0) + 1
-    while study.suggestion_sources.filter(name=f"v{number}").exists():  # An outside model has the name.
-        number += 1
     source = study.suggestion_sources.create(name=f"v{number}")
     version = study.model_versions.create(number=number, source=source, created_by=as_user(actor), **fields)
     audit.record(actor, "model.imported" if version.imported else "model.trained", study, version=number)

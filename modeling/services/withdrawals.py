@@ -6,6 +6,7 @@ from django.utils import timezone
 from annotation.models import Patient, Split, Study, TextVersion
 from annotation.permissions import OPERATOR
 from annotation.services import audit
+from modeling import storage
 from modeling.models import Scorecard
 from modeling.services.embeddings import discard_learnt
 
@@ -19,7 +20,9 @@ def forget_patient(study: Study, patient: Patient) -> None:
         discard_learnt(study)
         trained = study.model_versions.filter(last_report__gte=first_report, flagged_at=None)
         if numbers := list(trained.values_list("number", flat=True)):
-            trained.update(flagged_at=timezone.now())
+            for bundle in trained.values_list("bundle", flat=True):
+                storage.delete_on_commit(bundle)
+            trained.update(flagged_at=timezone.now(), bundle="")
             audit.record(OPERATOR, "model.flagged", study, versions=numbers)
     if patient.split == Split.DEV:
         _forget_errors(study, set(patient.reports.values_list("public_id", flat=True)))

@@ -1,9 +1,14 @@
+from pathlib import Path
+
 import pytest
+from django.conf import settings
 from django.test import TestCase
 
+from annotation import hooks
 from annotation.formats.record import Record
 from annotation.permissions import OPERATOR
 from annotation.services.outside_labels import OutsideLabels, record_labels
+from annotation.services.suggestions import store
 from modeling.selectors.versions import version_named
 from modeling.services.training import request_training
 from tests.cast import Cast, run_jobs
@@ -19,8 +24,8 @@ COMPLAINTS = ["cough", "fever", "a fall", "chest pain", "nausea", "back pain", "
 class Lab(Cast):
     """An `ams` study of short synthetic notes, whose label is plain from their words."""
 
-    def __init__(self, slug="ams", **settings):
-        super().__init__("ams", slug, **{"deidentify": False, **settings})
+    def __init__(self, slug="ams", **options):
+        super().__init__("ams", slug, **{"deidentify": False, **options})
         self.made = 0
 
     def notes(self, count, split, extra="", queue=False):
@@ -63,15 +68,40 @@ class Lab(Cast):
         assert job.error == ""
         return version_named(self.study, job.result["version"])
 
+    def outside(self, name, suggestions):
+        """`suggestions` maps reports to a label, or to the probability of label 1."""
+        source = self.study.suggestion_sources.create(name=name, outside=True)
+        stored = {}
+        for report, given in suggestions.items():
+            share = float(given)
+            task = {"label": str(round(share)), "probabilities": {"0": 1 - share, "1": share}}
+            stored[report.text_versions.get().pk] = {"ams": task}
+        store(source, stored)
+        return source
+
+    def withdraw(self, report):
+        with TestCase.captureOnCommitCallbacks(execute=True):
+            hooks.listener.patient_withdrawn(self.study, report.patient)
+        report.delete()
+
+    def files(self):
+        return sorted(
+            path.name.split("-", 1)[1] for path in Path(settings.MEDIA_ROOT).rglob("*-*") if path.is_file()
+        )
+
+    def events(self, event):
+        return list(self.study.audit_events.filter(event=event).values_list("details", flat=True))
+
     def train_nam(self, **choices):
         return self.train(**TINY_NAM | choices)
 
 
 @pytest.fixture
-def new_lab(db):
+def new_lab(db, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "files"
     return Lab
 
 
 @pytest.fixture
-def lab(db):
-    return Lab().fill()
+def lab(new_lab):
+    return new_lab().fill()

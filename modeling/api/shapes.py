@@ -1,0 +1,56 @@
+"""Shapes that the routes of models and experiments share."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.response import Response
+from rest_framework.reverse import reverse
+
+from annotation.api.base import Shape, StudyView
+from annotation.models import Job, Role, SuggestionSource
+from modeling.selectors.versions import address
+
+
+class ModelView(StudyView):
+    roles: tuple[Role, ...] = (Role.LEAD, Role.ANALYST)
+    writing_roles = (Role.LEAD,)
+
+    def accepted(self, job: Job) -> Response:
+        url = reverse("api-model-job", [self.study.slug, job.pk], request=self.request)
+        return Response(ModelJobSerializer(job).data, status=202, headers={"Location": url})
+
+
+class ModelJobSerializer(Shape):
+    id = serializers.IntegerField()
+    title = serializers.CharField()
+    state = serializers.ChoiceField(Job.State.values)
+    done = serializers.IntegerField()
+    total = serializers.IntegerField(allow_null=True)
+    stage = serializers.CharField()
+    result = serializers.JSONField(allow_null=True, help_text="Of a training: as `overread train --json`.")
+    error = serializers.CharField()
+
+
+class ListedModelSerializer(Shape):
+    id = serializers.CharField(help_text="How routes name it: v3, or outside-7.")
+    name = serializers.CharField(help_text="The `source` of its suggestions.")
+    version = serializers.IntegerField(allow_null=True)
+    origin = serializers.ChoiceField(["asked", "automatic", "imported", "outside"])
+    active = serializers.BooleanField()
+    flagged = serializers.BooleanField(help_text="It learnt from a patient who has since withdrawn.")
+    created_at = serializers.DateTimeField()
+    scores = serializers.DictField(help_text="By split and task key: n, accuracy, macro_f1 and f1 by label.")
+
+
+def listed(source: SuggestionSource, scores: dict[str, Any]) -> dict[str, Any]:
+    version = None if source.outside else source.version
+    return {
+        "id": address(source),
+        "name": source.name,
+        "version": version.number if version else None,
+        "origin": version.origin if version else "outside",
+        "active": source.active,
+        "flagged": bool(version and version.flagged_at),
+        "created_at": source.created_at.isoformat(),
+        "scores": scores,
+    }

@@ -1,0 +1,23 @@
+from django.db.models import QuerySet
+
+from annotation.models import Job, Study, SuggestionSource
+
+
+def modeling_jobs(study: Study) -> QuerySet[Job]:
+    return study.jobs.filter(handler__startswith="modeling.")
+
+
+def registry_jobs(study: Study) -> list[Job]:
+    return _noteworthy(modeling_jobs(study).exclude(handler__startswith="modeling.jobs.experiments."))
+
+
+def source_jobs(study: Study, source: SuggestionSource) -> list[Job]:
+    return _noteworthy(modeling_jobs(study).filter(key__startswith=f"source {source.pk} "))
+
+
+def _noteworthy(jobs: QuerySet[Job]) -> list[Job]:
+    """Those in hand, and any recent failure that no later job of its kind has made good."""
+    recent = list(jobs.defer("result").order_by("-pk")[:10])
+    latest = {job.handler: job for job in reversed(recent)}.values()
+    failed = [job for job in latest if job.state == Job.State.FAILED]
+    return [*failed, *jobs.filter(state__in=Job.UNFINISHED).order_by("pk")[:10]]

@@ -1,0 +1,37 @@
+from collections.abc import Mapping
+from typing import Any, cast
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from annotation.stats.shapes import Statistic
+from annotation.stats.svg import Canvas
+from annotation.stats.wording import number
+from annotation.templatetags.agreement import figure
+from modeling.ml.presets import TITLES
+from modeling.selectors.versions import address
+
+register = template.Library()
+register.filter(address)
+
+
+@register.filter
+def estimate(statistic: Mapping[str, Any]) -> str:
+    """A score over its interval."""
+    return figure(cast(Statistic, {"low": None, "high": None, "reason": "", **statistic}))
+
+
+@register.filter
+def score(value: object) -> str:
+    return number(value) if isinstance(value, float) else "–" if value in (None, "") else str(value)
+
+
+@register.filter
+def model_title(name: object) -> str:
+    return TITLES.get(str(name), str(name))
+
+
+@register.filter
+def svg(canvas: Canvas) -> SafeString:
+    """The canvas has escaped its own text."""
+    return mark_safe(canvas.inline())
