@@ -65,7 +65,7 @@ def test_a_damaged_or_unfitting_bundle_is_refused_and_leaves_nothing(lab, tmp_pa
         sent = {"bundle": SimpleUploadedFile("model.zip", content)}
         accepted = api.post(lab.api_url("models/import/"), sent, format="multipart")
         lab.work()
-        assert "damaged" in api.get(accepted["Location"]).json()["error"]
+        assert "Get a fresh copy" in api.get(accepted["Location"]).json()["error"]
     Cast("head-ct")
     with pytest.raises(CommandError, match="task ams, which this study's scheme lacks"):
         command("model", "import", "head-ct", path)
