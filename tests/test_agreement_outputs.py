@@ -13,6 +13,7 @@ import pytest
 from django.core.management import CommandError
 
 from annotation.models import Exposure, Report
+from annotation.services.outside_labels import OutsideLabels, record_labels
 from annotation.stats.tables import TABLES
 from tests.cast import Cast, command
 
@@ -24,9 +25,12 @@ ANSWERS = ["00", "00", "11", "11", "01", "10"]
 def read(ams):
     """The cast, with `reports` read as in ANSWERS."""
     ams.reports = ams.add_reports([f"Note number {place}." for place in range(len(ANSWERS))])
-    for report, (first, second) in zip(ams.reports, ANSWERS, strict=True):
-        ams.import_labels(report, ams.ann, ams=first)
-        ams.import_labels(report, ams.bob, ams=second)
+    entries = [
+        OutsideLabels(report.pk, {"ams": label}, reader.pk)
+        for report, labels in zip(ams.reports, ANSWERS, strict=True)
+        for reader, label in zip([ams.ann, ams.bob], labels, strict=True)
+    ]
+    record_labels(actor=ams.lead, study=ams.study, entries=entries)
     return ams
 
 
@@ -79,13 +83,13 @@ def test_every_cell_opens_the_reports_that_it_counts(read):
     links = re.findall(r'agreement/(reports/\?[^"]+)"[^>]*>(\d+)<', page(read))
     assert [count for _, count in links] == ["2", "1", "1", "2"]
     opened = [re.findall(r"Note number (\d)", page(read, link)) for link, _ in links]
-    assert opened == [["0", "1"], ["4"], ["5"], ["2", "3"]]
+    assert opened == [["1", "0"], ["4"], ["5"], ["3", "2"]]
 
 
 def test_with_rotating_readers_a_cell_holds_both_orders_and_a_pair_can_be_chosen(read):
     read.import_labels(read.reports[0], read.join("cy", "annotator"), ams="1")
     either_order = page(read, "reports/?task=ams&label=0&label=1")
-    assert re.findall(r"Note number (\d)", either_order) == ["0", "4", "5"]
+    assert re.findall(r"Note number (\d)", either_order) == ["5", "4", "0"]
     assert "Rows are bob's answers and columns are cy's" in page(read, "?annotator=bob&annotator=cy")
 
 
@@ -97,7 +101,7 @@ def test_a_cell_withholds_what_the_viewer_could_still_read_blind(db):
     cast.read(cast.bob)
     cell = "reports/?task=ams&label=0&label=0"
     withheld = page(cast, cell, both)
-    assert "1 more is not shown" in withheld
+    assert "1 of them is not shown" in withheld
     assert report.public_id not in withheld
     assert "Alert and oriented." in page(cast, cell, cast.analyst)
     assert [exposure.user for exposure in Exposure.objects.all()] == [cast.analyst]
@@ -140,27 +144,26 @@ def test_the_planner_is_on_the_page_and_the_route_and_leaves_no_trace(read):
     assert "plan" not in api.get(read.api_url("agreement/")).json()["tasks"]["ams"]
 
 
-@pytest.mark.parametrize("query", ["width=0", "width=nan", "width=wide", "width=0.1&kappa=1"])
-def test_a_plan_that_cannot_be_made_is_refused_with_its_cause(read, query):
-    assert read.api(read.lead).get(read.api_url(f"agreement/?{query}")).status_code == 400
-    assert 'role="alert"' in page(read, f"?{query}")
+def test_a_plan_that_cannot_be_made_is_refused_with_its_cause(read):
+    api = read.api(read.lead)
+    for query in "width=0", "width=nan", "width=wide", "width=0.1&kappa=1":
+        assert api.get(read.api_url(f"agreement/?{query}")).status_code == 400, query
+        assert 'role="alert"' in page(read, f"?{query}"), query
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
+def test_unknown_names_are_not_found(read):
+    browser, cell = read.browser(read.lead), "reports/?task=ams&label=0"
+    for path in [
         "?task=nope",
         "nope.csv",
         "over-time/nope.svg",
         "reports/",
-        "reports/?task=ams&label=0",
-        "reports/?task=ams&label=0&label=9",
-        "reports/?task=ams&label=0&label=0&annotator=ann",
-        "reports/?task=ams&label=0&label=0&annotator=ann&annotator=%00",
-    ],
-)
-def test_unknown_names_are_not_found(read, path):
-    assert read.browser(read.lead).get(read.url(f"agreement/{path}")).status_code == 404
+        cell,
+        f"{cell}&label=9",
+        f"{cell}&label=0&annotator=ann",
+        f"{cell}&label=0&annotator=ann&annotator=%00",
+    ]:
+        assert browser.get(read.url(f"agreement/{path}")).status_code == 404, path
 
 
 def test_the_command_names_the_tasks_when_given_another(ams):

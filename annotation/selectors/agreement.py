@@ -21,11 +21,8 @@ def agreement(study: Study) -> Agreement:
     # Read before the answers are, so that a change made meanwhile leaves the stored result out of date.
     study.refresh_from_db(fields=["revision"])
     study.__dict__.pop("scheme", None)
-    stamp = (
-        study.created_at,
-        study.revision,
-        list(study.batches.order_by("pk").values_list("name", flat=True)),
-    )
+    batches = list(study.batches.order_by("pk").values_list("name", flat=True))
+    stamp = study.created_at, study.revision, [task.as_dict() for task in study.scheme.values()], batches
     key = f"agreement:{study.pk}"
     stored: tuple[object, Agreement] | None = cache.get(key)
     if stored is not None and stored[0] == stamp:

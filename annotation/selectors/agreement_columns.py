@@ -60,16 +60,3 @@ def first_true(conditions: Iterable[Q]) -> Case:
 
 def place_among(field: str, values: Iterable[str]) -> Case:
     return first_true(Q((field, value)) for value in values)
-
-
-def in_order(table: Columns, key: str) -> Columns:
-    order = np.argsort(table[key], kind="stable")
-    return {name: column[order] for name, column in table.items()}
-
-
-def look_up(keys: Ints, values: Ints, wanted: Ints) -> Ints:
-    """The value of each wanted key, or MISSING where there is none. `keys` are in order."""
-    if not len(keys):
-        return np.full(len(wanted), MISSING)
-    place = np.minimum(np.searchsorted(keys, wanted), len(keys) - 1)
-    return np.where(keys[place] == wanted, values[place], MISSING)

@@ -6,17 +6,18 @@ import numpy as np
 from django.db.models import Q
 
 from annotation.models import Answer, FinalLabel, Round, Study, Task, User
-from annotation.selectors.agreement_columns import columns, first_true, in_order, look_up, place_among
+from annotation.selectors.agreement_columns import columns, first_true, place_among
 from annotation.selectors.agreement_readings import NO_GUIDELINE, Readings, load_readings
 from annotation.stats.anchoring import time_spent
-from annotation.stats.arrays import MISSING, Ints, Mask, renumber
+from annotation.stats.arrays import MISSING, Ints, Mask, look_up, renumber
 from annotation.stats.inputs import Comparison, Conditions, Names, TaskData
 from annotation.stats.ratings import Ratings
 from annotation.stats.shapes import Agreement, LeftOut
 from annotation.stats.summary import summarise
 
 _STANDINGS = [Q(retired="", independent=True), Q(retired=""), Q(retired=Answer.Retired.REREAD)]
-COUNTS, UNBLINDED, REPLACED, RETIRED = 0, 1, 2, MISSING
+# Places in that list. Whatever matches none of it was retired; exclusion comes from the report.
+COUNTS, UNBLINDED, REPLACED, EXCLUDED, RETIRED = 0, 1, 2, 3, MISSING
 
 
 def compute_agreement(study: Study) -> Agreement:
@@ -44,61 +45,37 @@ def _with_names(study: Study, readings: Readings) -> tuple[Readings, Names]:
 
 
 def _task_data(task: Task, readings: Readings) -> TaskData:
-    label_place = place_among("label", task.names)
-    answers = columns(
-        task.answers.filter(Q(independent=True) | Q(current=True)),
-        annotation="annotation",
-        label=label_place,
-        standing=first_true(_STANDINGS),
-    )
-    at = look_up(readings.id, np.arange(len(readings.id)), answers["annotation"])
-    # An answer that arrived after the readings were loaded waits for the next computation.
-    loaded = (at != MISSING) & (answers["label"] != MISSING)
-    at, standing = at[loaded], answers["standing"][loaded]
-    usable = (standing == COUNTS) & ~readings.excluded[at]
-    label = np.full(len(readings.id), MISSING)
-    label[at[usable]] = answers["label"][loaded][usable]
-
+    label, set_aside = _usable_labels(task, readings)
     finals = columns(
         task.final_labels.filter(current=True),
         report="report",
-        label=label_place,
+        label=place_among("label", task.names),
         single=first_true([Q(source=FinalLabel.Source.SINGLE)]),
     )
-    finals = in_order(finals, "report")
-    final = look_up(finals["report"], finals["label"], readings.report)
+    final_place = look_up(finals["report"], np.arange(len(finals["report"])), readings.report)
+    final = np.append(finals["label"], MISSING)[final_place]
     # A single reader's answer is the final label, and would only be compared with itself.
-    shared_final = look_up(
-        finals["report"], np.where(finals["single"] == MISSING, finals["label"], MISSING), readings.report
-    )
-
-    answered: Mask = label != MISSING
-
-    def answered_in(*kinds: str) -> Mask:
-        return readings.in_rounds(*kinds) & answered
+    shared = np.append(finals["single"], MISSING)[final_place] == MISSING
 
     def against(reference: Ints, chosen: Mask) -> Comparison:
-        both = chosen & (reference != MISSING)
+        both = np.flatnonzero(chosen & (reference != MISSING))
         return Comparison(readings.annotator[both], readings.patient[both], label[both], reference[both])
 
-    counted, repeated = answered_in(*Round.DECIDING), answered_in(Round.Kind.REPEAT)
-    gold, calibration = answered_in(Round.Kind.GOLD), answered_in(Round.Kind.CALIBRATION)
-    ratings = Ratings(readings.report, readings.patient, readings.annotator, label, len(task.names)).take(
-        counted
+    counted, repeated, gold, calibration = (
+        readings.in_rounds(*kinds) & (label != MISSING)
+        for kinds in (Round.DECIDING, [Round.Kind.REPEAT], [Round.Kind.GOLD], [Round.Kind.CALIBRATION])
     )
-
-    def set_aside(wanted: int) -> int:
-        return len(np.unique(at[(standing == wanted) & ~readings.excluded[at]]))
-
+    everything = Ratings(readings.report, readings.patient, readings.annotator, label, len(task.names))
+    ratings = everything.take(counted)
     left_out: LeftOut = {
         "single_reads": int((~ratings.compared).sum()),
-        "excluded": len(np.unique(at[readings.excluded[at]])),
-        "retired": set_aside(RETIRED),
+        "excluded": set_aside[EXCLUDED],
+        "retired": set_aside[RETIRED],
         "calibration": int(calibration.sum()),
         "gold": int(gold.sum()),
         "repeats": int(repeated.sum()),
-        "earlier_rounds": set_aside(REPLACED),
-        "after_unblinding": set_aside(UNBLINDED),
+        "earlier_rounds": set_aside[REPLACED],
+        "after_unblinding": set_aside[UNBLINDED],
     }
     return TaskData(
         title=task.title,
@@ -112,7 +89,7 @@ def _task_data(task: Task, readings: Readings) -> TaskData:
             assisted=readings.assisted[counted],
             suggested=readings.suggested[task.key][counted],
         ),
-        final=against(shared_final, counted),
+        final=against(final, counted & shared),
         gold=against(final, gold),
         calibration=against(final, calibration),
         repeats=against(_own_earlier_label(readings, ratings, repeated), repeated),
@@ -121,9 +98,30 @@ def _task_data(task: Task, readings: Readings) -> TaskData:
     )
 
 
+def _usable_labels(task: Task, readings: Readings) -> tuple[Ints, dict[int, int]]:
+    """Each reading's independent label or MISSING, and how many answers were set aside for each cause."""
+    answers = columns(
+        task.answers.filter(Q(independent=True) | Q(current=True)),
+        annotation="annotation",
+        label=place_among("label", task.names),
+        standing=first_true(_STANDINGS),
+    )
+    at = look_up(readings.id, np.arange(len(readings.id)), answers["annotation"])
+    # An answer that arrived after the readings were loaded waits for the next computation.
+    loaded = at != MISSING
+    at = at[loaded]
+    standing = np.where(readings.excluded[at], EXCLUDED, answers["standing"][loaded])
+    label = np.full(len(readings.id), MISSING)
+    label[at[standing == COUNTS]] = answers["label"][loaded][standing == COUNTS]
+    causes = UNBLINDED, REPLACED, EXCLUDED, RETIRED
+    return label, {cause: len(np.unique(at[standing == cause])) for cause in causes}
+
+
 def _own_earlier_label(readings: Readings, ratings: Ratings, repeated: Mask) -> Ints:
     """For each repeat, the answer that the same reader gave to the same report when it counted."""
     readers = readings.annotator.max(initial=0) + 1
-    earlier = ratings.take(np.isin(ratings.report, readings.report[repeated]))
-    answers = in_order({"key": earlier.report * readers + earlier.reader, "label": earlier.label}, "key")
-    return look_up(answers["key"], answers["label"], readings.report * readers + readings.annotator)
+    earlier = np.full(len(repeated), MISSING)
+    wanted = readings.report[repeated] * readers + readings.annotator[repeated]
+    candidates = ratings.take(np.isin(ratings.report, readings.report[repeated]))
+    earlier[repeated] = look_up(candidates.report * readers + candidates.reader, candidates.label, wanted)
+    return earlier

@@ -1,6 +1,7 @@
 """A study's readings as arrays: who read what, in which kind of round, and under what conditions."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -9,17 +10,14 @@ from django.db.models import BigIntegerField, F, OuterRef, Q, Subquery, TextFiel
 from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
-from annotation.chunks import chunked
 from annotation.models import Round, Split, Study, Suggestion
 from annotation.selectors.agreement_columns import (
     UnixTime,
     columns,
     first_true,
-    in_order,
-    look_up,
     place_among,
 )
-from annotation.stats.arrays import MISSING, Floats, Ints, Mask, renumber
+from annotation.stats.arrays import MISSING, Floats, Ints, Mask, look_up, renumber
 
 KINDS = Round.Kind.values
 NO_GUIDELINE = 0
@@ -29,7 +27,7 @@ QUARTER_HOUR = 900
 
 @dataclass(frozen=True)
 class Readings:
-    """One entry per annotation, in order of `id`. `suggested` has an array of labels for each task key."""
+    """One entry per annotation. `suggested` has an array of labels for each task key."""
 
     id: Ints
     report: Ints
@@ -45,7 +43,7 @@ class Readings:
     suggested: dict[str, Ints]
 
     def in_rounds(self, *kinds: str) -> Mask:
-        return np.isin(self.kind, [KINDS.index(kind) for kind in kinds])
+        return np.isin(KINDS, kinds)[self.kind]
 
 
 def load_readings(study: Study) -> Readings:
@@ -58,7 +56,6 @@ def load_readings(study: Study) -> Readings:
         time=UnixTime("created_at"),
         hundredths=Coalesce(Cast(F("seconds") * 100 + 0.25, BigIntegerField()), MISSING),
         assisted=first_true([Q(assisted=True)]),
-        suggestion=Coalesce("suggestion", MISSING, output_field=BigIntegerField()),
     )
     rounds = columns(
         Round.objects.filter(report__study=study),
@@ -69,7 +66,6 @@ def load_readings(study: Study) -> Readings:
         kind=place_among("kind", KINDS),
         batch="batch",
     )
-    own, rounds = in_order(own, "id"), in_order(rounds, "id")
     place = look_up(rounds["id"], np.arange(len(rounds["id"])), own["round"])
     # The queries see different moments, so a report may have been erased between them.
     own, place = {name: column[place != MISSING] for name, column in own.items()}, place[place != MISSING]
@@ -85,7 +81,7 @@ def load_readings(study: Study) -> Readings:
         seconds=np.where(own["hundredths"] == MISSING, np.nan, own["hundredths"] / 100),
         assisted=own["assisted"] != MISSING,
         excluded=rounds["excluded"][place] != MISSING,
-        suggested=_suggested_labels(study, _suggestions(study, own["id"], place, own["suggestion"])),
+        suggested=_suggested_labels(study, own["id"], place),
     )
 
 
@@ -98,45 +94,43 @@ def _local_days(times: Ints) -> Ints:
     return np.array([day.days for day in days], dtype=np.int64)[place]
 
 
-def _suggestions(study: Study, ids: Ints, round_place: Ints, shown: Ints) -> Ints:
+def _suggested_labels(study: Study, ids: Ints, round_place: Ints) -> dict[str, Ints]:
     """For each reading: the suggestion shown, else its co-reader's, else the one it would have been shown."""
+    # Suggestions are many, but their combinations of labels are few, so each is parsed once.
+    combinations: dict[str, int] = {}
+
+    def combination_of(rows: Iterable[tuple[int, str | None]]) -> Ints:
+        found = {pk: combinations.setdefault(text, len(combinations)) for pk, text in rows if text}
+        return look_up(np.fromiter(found, np.int64), np.fromiter(found.values(), np.int64), ids)
+
+    assisted = study.annotations.filter(suggestion__isnull=False)
+    shown = combination_of(assisted.values_list("pk", Cast("suggestion__labels", TextField())))
     in_round = np.full(round_place.max(initial=0) + 1, MISSING)
     np.maximum.at(in_round, round_place, shown)
-    known = np.where(shown != MISSING, shown, in_round[round_place])
-    sources = study.suggestion_sources.filter(activated_at__isnull=False)
-    if not sources.exists():
-        return known
-    # A later model may have learnt this very report, and matches on dev or test reports would be a score.
+    combination = np.where(shown != MISSING, shown, in_round[round_place])
+    if study.suggestion_sources.filter(activated_at__isnull=False).exists():
+        combination = np.where(combination != MISSING, combination, combination_of(_never_shown(study)))
+
+    parsed = [*map(json.loads, combinations), {}]  # MISSING, being -1, picks the last
+    labels = {}
+    for key, task in study.scheme.items():
+        places = {code: place for place, code in enumerate(task.names)}
+        labels[key] = np.array([places.get(each.get(key), MISSING) for each in parsed])[combination]
+    return labels
+
+
+def _never_shown(study: Study) -> Iterable[tuple[int, str | None]]:
+    """The model's labels for wholly blind readings.
+
+    A later model may have learnt the very report, and matches on dev or test reports would be a score.
+    """
     earlier = Suggestion.objects.filter(
         text_version=OuterRef("text_version"),
         source__activated_at__isnull=False,
         source__created_at__lte=OuterRef("created_at"),
     )
-    wholly_blind = study.annotations.filter(
-        assisted=False, imported=False, round__kind=Round.Kind.FIRST, report__patient__split=Split.TRAIN
-    ).exclude(round__in=study.annotations.filter(suggestion__isnull=False).values("round"))
-    latest = Subquery(earlier.order_by("-source").values("pk")[:1])
-    unseen = columns(
-        wholly_blind, id="pk", suggestion=Coalesce(latest, MISSING, output_field=BigIntegerField())
-    )
-    unseen = in_order(unseen, "id")
-    return np.where(known != MISSING, known, look_up(unseen["id"], unseen["suggestion"], ids))
-
-
-def _suggested_labels(study: Study, suggestions: Ints) -> dict[str, Ints]:
-    ids, place = np.unique(suggestions, return_inverse=True)
-    texts: dict[int, str] = {}
-    for chunk in chunked(ids[ids != MISSING].tolist()):
-        texts.update(Suggestion.objects.filter(pk__in=chunk).values_list("pk", Cast("labels", TextField())))
-    # Suggestions are many, but their combinations of labels are few.
-    combinations: dict[str, int] = {}
-    combination = [combinations.setdefault(texts.get(pk, "{}"), len(combinations)) for pk in ids.tolist()]
-    of_reading = np.array(combination, dtype=np.int64)[place]
-    parsed = [json.loads(text) for text in combinations]
-    labels = {}
-    for key, task in study.scheme.items():
-        places = {code: index for index, code in enumerate(task.names)}
-        labels[key] = np.array([places.get(one.get(key), MISSING) for one in parsed], dtype=np.int64)[
-            of_reading
-        ]
-    return labels
+    latest = earlier.order_by("-source").values_list(Cast("labels", TextField()))[:1]
+    assisted_rounds = study.annotations.filter(suggestion__isnull=False).values("round")
+    blind = study.annotations.filter(assisted=False, imported=False).exclude(round__in=assisted_rounds)
+    comparable = blind.filter(round__kind=Round.Kind.FIRST, report__patient__split=Split.TRAIN)
+    return comparable.values_list("pk", Subquery(latest))

@@ -1,4 +1,4 @@
-"""Array types, and the two array operations that every measure uses."""
+"""Array types, and the few array operations that the measures share."""
 
 from typing import Any
 
@@ -21,8 +21,35 @@ def ratio(top: ArrayLike, bottom: ArrayLike) -> Floats:
 
 
 def renumber(codes: Ints) -> tuple[Ints, Ints]:
-    """Return the distinct codes in order, and each code's place among them."""
-    if len(codes) and codes.min() >= 0 and codes.max() < 8 * len(codes):
-        present = np.bincount(codes) > 0  # several times faster than sorting
-        return np.flatnonzero(present), (np.cumsum(present) - 1)[codes]
-    return np.unique(codes, return_inverse=True)
+    """Return the distinct codes in order, and each code's place among them.
+
+    This is `np.unique` with its inverse, which would otherwise take half the time of a whole summary.
+    """
+    if not len(codes):
+        return codes, codes
+    lowest = codes.min()
+    steps = codes - lowest
+    span, index_bits = int(steps.max()) + 1, len(codes).bit_length()
+    if span < 4 * len(codes):
+        present = np.zeros(span, dtype=bool)
+        present[steps] = True
+        distinct, places = np.flatnonzero(present), np.empty(span, dtype=np.int64)
+        places[distinct] = np.arange(len(distinct))
+        return distinct + lowest, places[steps]
+    if span > 1 << 63 - index_bits:
+        return np.unique(codes, return_inverse=True)
+    # Sorting values is several times faster than sorting indices, so each index rides in the low bits.
+    packed = np.sort(steps << index_bits | np.arange(len(codes)))
+    ordered = packed >> index_bits
+    starts = np.flatnonzero(np.concatenate([[True], ordered[1:] != ordered[:-1]]))
+    places = np.empty_like(codes)
+    places[packed & (1 << index_bits) - 1] = np.arange(len(starts)).repeat(np.diff(starts, append=len(codes)))
+    return ordered[starts] + lowest, places
+
+
+def look_up(keys: Ints, values: Ints, wanted: Ints) -> Ints:
+    """The value of each wanted key, or MISSING where there is none."""
+    distinct, places = renumber(np.concatenate([keys, wanted]))
+    table = np.full(len(distinct), MISSING)
+    table[places[: len(keys)]] = values
+    return table[places[len(keys) :]]

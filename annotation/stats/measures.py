@@ -9,17 +9,8 @@ from annotation.stats.inputs import Names, TaskData
 from annotation.stats.krippendorff import nominal_alpha, ordinal_alpha
 from annotation.stats.percent import disagreements, percent_agreement, percent_per_table
 from annotation.stats.ratings import Ratings
-from annotation.stats.shapes import Confusion, Headline, LabelAgreement, Measures, Pair
+from annotation.stats.shapes import Confusion, LabelAgreement, Measures, Pair
 from annotation.stats.specific import specific_agreement
-
-
-def headline(ratings: Ratings) -> Headline:
-    n = ratings.profiles.n
-    return {
-        "n": n,
-        "percent_agreement": percent_agreement(ratings.profiles),
-        "cohen_kappa": mean_kappa(ratings.tables, n),
-    }
 
 
 def measures(ratings: Ratings, *, ordinal: bool) -> Measures:

@@ -7,9 +7,9 @@ from annotation.stats.wording import number, plural, with_interval
 
 FEW, FEW_OF_A_LABEL = 30, 10
 # Kappa counts as held down by skew when readers agree this often, one label is this common,
-# and kappa falls this far short of AC1.
+# and kappa is low and this far short of AC1.
 HIGH_AGREEMENT, DOMINANT_SHARE, KAPPA_SHORTFALL = 0.8, 0.75, 0.15
-HIGH_KAPPA = 0.8
+LOW_KAPPA = 0.6
 
 
 def notes(task: TaskAgreement) -> list[str]:
@@ -23,7 +23,7 @@ def _skew(task: TaskAgreement) -> Iterator[str]:
         return
     commonest, share = _commonest(task)
     skewed = percent >= HIGH_AGREEMENT and share >= DOMINANT_SHARE
-    if skewed and kappa < min(ac1 - KAPPA_SHORTFALL, HIGH_KAPPA):
+    if skewed and kappa < min(ac1 - KAPPA_SHORTFALL, LOW_KAPPA):
         yield (
             f"Kappa is only {number(kappa)} although readers agree on {number(percent, 'share')} of reports, "
             f"because the labels are skewed: {number(share, 'share')} of answers are “{commonest}”, "

@@ -101,7 +101,7 @@ def time_plot(task: TaskAgreement) -> Canvas:
     for day, part in zip(days, parts, strict=True):
         along = (day - days[0]) / (days[-1] - days[0]) if len(days) > 1 else 0.5
         x, kappa = left + 36 + (right - left - 72) * along, kappa_of(part)
-        if x - named_at >= 84:
+        if x - named_at >= 100:
             canvas.text(x, bottom + 18, part["name"], "middle")
             named_at = x
         if x - counted_at >= 7 * len(f"{part['n']:,}") + 6:

@@ -32,7 +32,7 @@ class Profiles:
 
     @cached_property
     def labels_agreed_on(self) -> int:
-        return int((self.votes >= 2).any(axis=0).sum())
+        return int((self.votes[self.tally.counts[0] > 0] >= 2).any(axis=0).sum())
 
     def against_rest(self, label: int) -> "Profiles":
         chosen = self.votes[:, label]
@@ -92,6 +92,8 @@ class Ratings:
         return cls(report, patient, reader, table[report, reader], labels)
 
     def take(self, chosen: Mask | Ints) -> "Ratings":
+        if chosen.dtype == bool and chosen.all():
+            return self  # with whatever it has already counted
         return Ratings(
             self.report[chosen], self.patient[chosen], self.reader[chosen], self.label[chosen], self.labels
         )

@@ -8,6 +8,7 @@ import io
 from collections.abc import Callable, Iterator, Mapping
 from typing import cast
 
+from annotation.formats.formulas import guard
 from annotation.stats.shapes import Agreement, Statistic, TaskAgreement
 from annotation.stats.wording import COMPARISONS
 
@@ -29,7 +30,7 @@ def as_csv(result: Agreement, name: str) -> str:
 
 
 def _inert(cell: Cell) -> Cell:
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
+    return guard(cell) if isinstance(cell, str) else cell
 
 
 def _figures(holder: Mapping[str, object], *whose: Cell) -> Iterator[Row]:

@@ -33,16 +33,17 @@ class Patterns:
 
 def find_patterns(owner: Ints, kind: Ints, kinds: int, group_of_owner: Ints) -> Patterns:
     """Owners are numbered from 0 with no gaps. Owners in different groups never share a pattern."""
-    # A sum of random 64-bit tags names a multiset without sorting it. The seed keeps results repeatable.
+    # A sum of random tags names a multiset without sorting it. The seed keeps results repeatable.
     tags = np.random.default_rng(0).bit_generator.random_raw(kinds + group_of_owner.max(initial=0) + 1)
     signature = tags[kinds + group_of_owner]
     np.add.at(signature, owner, tags[kind])
-    distinct, of_owner = np.unique(signature, return_inverse=True)
+    distinct, of_owner = renumber((signature >> len(signature).bit_length() + 1).astype(np.int64))
     example = np.empty(len(distinct), dtype=np.int64)
     example[of_owner] = np.arange(len(of_owner))
-    pattern = of_owner[owner]
-    kept = example[pattern] == owner
-    counts = csr_array((np.ones(kept.sum()), (pattern[kept], kind[kept])), shape=(len(distinct), kinds))
+    is_example = np.zeros(len(of_owner), dtype=bool)
+    is_example[example] = True
+    kept = np.flatnonzero(is_example[owner])
+    counts = csr_array((np.ones(len(kept)), (of_owner[owner[kept]], kind[kept])), (len(distinct), kinds))
     return Patterns(of_owner, example, counts)
 
 
@@ -57,8 +58,12 @@ class Tally:
         self, *, kind: Ints, kinds: int, patient: Ints, group: Ints | None = None, groups: int = 1
     ) -> None:
         group = np.zeros_like(kind) if group is None else group
+        self._observations = kind, patient, group
         patients, patient = renumber(patient)
-        visits, visit = renumber(patient * groups + group)  # a visit is one patient in one group
+        # A visit is one patient in one group.
+        visits, visit = (
+            renumber(patient * groups + group) if groups > 1 else (np.arange(len(patients)), patient)
+        )
         self._visit_patient, self._visit_group = np.divmod(visits, groups)
         patterns = find_patterns(visit, kind, kinds, self._visit_group)
         self._visit_pattern = patterns.of_owner
@@ -68,6 +73,11 @@ class Tally:
         self.groups = groups
         self.patients = len(patients)
         self.counts: Ints = np.bincount(group * kinds + kind, minlength=groups * kinds).reshape(groups, kinds)
+
+    def part(self, chosen: Ints) -> "Tally":
+        """The tally of some of the observations, with the same kinds and groups."""
+        kind, patient, group = (column[chosen] for column in self._observations)
+        return Tally(kind=kind, kinds=self.counts.shape[1], patient=patient, group=group, groups=self.groups)
 
     def sums(self, terms: Floats) -> Floats:
         """Add up `terms`, which has one entry or row for each kind."""

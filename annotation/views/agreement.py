@@ -2,7 +2,7 @@ from collections import defaultdict
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
+from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -20,9 +20,9 @@ from annotation.stats.shapes import Confusion, TaskAgreement
 from annotation.stats.tables import TABLES, as_csv
 from annotation.stats.wording import COMPARISONS, MEASURES, left_out
 from annotation.views.base import StudyRequest, refusals_into, study_page
+from annotation.views.paging import newest_first
 
 results_page = study_page(Role.LEAD, Role.ANALYST)
-REPORTS_PER_PAGE = 25
 
 
 class PlanForm(forms.Form):
@@ -101,14 +101,20 @@ def cell_reports(request: StudyRequest) -> HttpResponse:
     study = request.study
     task = task_named(study, request.GET.get("task", ""))
     labels, annotators = request.GET.getlist("label"), request.GET.getlist("annotator")
-    readers = set(study.annotations.values_list("annotator__username", flat=True).distinct())
+    readers = (
+        set(study.annotations.values_list("annotator__username", flat=True).distinct())
+        if annotators
+        else set()
+    )
     known = set(labels) <= task.names.keys() and set(annotators) <= readers
     if not known or len(labels) != 2 or len(annotators) not in (0, 2):
         raise NotFound("The confusion table has no such cell. Open one from the agreement page.")
     everything = reports_in_cell(task, labels, annotators)
-    visible = blindness.visible(request.user, study, everything).order_by("pk")
-    page = Paginator(visible, REPORTS_PER_PAGE).get_page(request.GET.get("page"))
-    ids = [report.pk for report in page]
+    counts = everything.aggregate(
+        total=Count("pk"), withheld=Count("pk", filter=blindness.blind_to(request.user, study))
+    )
+    page = newest_first(request, blindness.visible(request.user, study, everything))
+    ids = [report.pk for report in page.items]
     reveal(actor=request.user, study=study, reports=study.reports.filter(pk__in=ids))
 
     answers = defaultdict(list)
@@ -125,8 +131,8 @@ def cell_reports(request: StudyRequest) -> HttpResponse:
         "label_names": [task.names[code] for code in labels],
         "annotators": annotators,
         "page": page,
-        "withheld": everything.count() - page.paginator.count,
-        "rows": [(r, sorted(answers[r.pk]), finals.get(r.pk), texts.get(r.pk)) for r in page],
+        **counts,
+        "rows": [(r, sorted(answers[r.pk]), finals.get(r.pk), texts.get(r.pk)) for r in page.items],
     }
     return render(request, "agreement/reports.html", context)
 

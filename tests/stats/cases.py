@@ -8,6 +8,7 @@ from scipy import stats
 
 from annotation.stats.arrays import MISSING
 from annotation.stats.inputs import Comparison, Conditions, Names, TaskData
+from annotation.stats.measures import measures
 from annotation.stats.ratings import Ratings
 from annotation.stats.summary import summarise
 from annotation.stats.wording import LEFT_OUT
@@ -70,6 +71,10 @@ def slow_interval(measure, matrix, patients):
     compared = len(np.unique(patients[(matrix != MISSING).sum(axis=1) >= 2]))
     half = stats.t.ppf(0.975, compared - 1) * np.sqrt(variance) / (1 - value**2)
     return value, np.tanh(np.arctanh(value) - half), np.tanh(np.arctanh(value) + half)
+
+
+def headline(ratings):
+    return measures(ratings, ordinal=False)
 
 
 def bounds(statistic):

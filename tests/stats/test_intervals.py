@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from annotation.stats.measures import headline
 from annotation.stats.ratings import Ratings
 from benchmarks.agreement_coverage import covered, simulate
-from tests.stats.cases import bounds, from_counts, synthetic
+from tests.stats.cases import bounds, from_counts, headline, synthetic
 
 
 def test_copies_of_a_patients_report_add_no_certainty():

@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from annotation.stats.measures import headline
 from annotation.stats.planner import plan
 from annotation.stats.ratings import Ratings
-from tests.stats.cases import from_counts, summary, synthetic
+from tests.stats.cases import from_counts, headline, summary, synthetic
 
 SHARES = np.array([[0.7, 0.05], [0.05, 0.2]])
 

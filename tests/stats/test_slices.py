@@ -18,10 +18,14 @@ def test_a_batch_has_the_figures_of_its_own_reports():
         assert part.items() <= alone.items()
 
 
-def test_answers_under_different_guidelines_are_not_compared():
+def test_reports_read_under_two_guidelines_stand_apart():
     guideline = (RATINGS.report >= 20 + 10 * RATINGS.reader) * 1
     result = slices(RATINGS, conditions(RATINGS, guideline=guideline), NAMES)
-    assert [(part["name"], part["n"]) for part in result["guideline"]] == [("v0", 20), ("v1", 30)]
+    assert [(part["name"], part["n"]) for part in result["guideline"]] == [
+        ("v0", 20),
+        ("v1", 30),
+        ("Mixed versions", 10),
+    ]
 
 
 @pytest.mark.parametrize(

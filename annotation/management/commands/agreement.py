@@ -1,20 +1,27 @@
 import io
-from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from django.core.management.base import CommandParser
 from rich.console import Console
-from rich.table import Table
+from rich.table import Column, Table
 
 from annotation.management.base import OverreadCommand
 from annotation.selectors.agreement import add_plans, agreement, task_named
 from annotation.selectors.studies import study_named
 from annotation.stats.plots import forest_plot, time_plot
-from annotation.stats.shapes import Headline, Statistic, TaskAgreement
+from annotation.stats.shapes import Seconds, TaskAgreement
 from annotation.stats.tables import TABLES, as_csv
-from annotation.stats.wording import COMPARISONS, MEASURES, left_out, number, plural, with_interval
+from annotation.stats.wording import COMPARISONS, MEASURES, Unit, left_out, number, plural, with_interval
 
 WIDTH = 110
+COLUMNS: dict[str, tuple[str, Unit]] = {
+    **MEASURES,
+    "specific_agreement": ("Specific agreement", "share"),
+    "lean": ("Lean toward higher labels", "points"),
+    "matched": ("Matched the model", "share"),
+    "seconds": ("Median time, all tasks", "seconds"),
+}
 
 
 class Command(OverreadCommand):
@@ -53,7 +60,7 @@ class Command(OverreadCommand):
             for name, task in result["tasks"].items():
                 _print_summary(console, name, task)
                 if key and task["n"]:
-                    _print_details(console, task)
+                    _print_details(console, task, result["seconds"])
             console.print("In brackets: 95% intervals, allowing for several reports from one patient.")
             self.stdout.write("\n".join(line.rstrip() for line in page.getvalue().splitlines()))
 
@@ -61,22 +68,20 @@ class Command(OverreadCommand):
 def _print_summary(console: Console, key: str, task: TaskAgreement) -> None:
     console.print(f"{task['title']} ({key})")
     console.print(
-        f"{plural(task['n'], 'report')} with two or more readings, {task['disagreements']:,} disputed."
+        f"{plural(task['n'], 'report')} with two or more readings, {task['disagreements']:,} in disagreement."
     )
     columns = {"All readings": task, "Unassisted": task["unassisted"]}
     if task["unassisted"]["n"] == task["n"]:
         del columns["Unassisted"]
-    figures = [cast(dict[str, Statistic], column) for column in columns.values()]
     if task["n"]:
-        _print_table(
-            console,
-            ["Measure", *(f"{title}, n = {column['n']:,}" for title, column in columns.items())],
-            (
-                [name, *(with_interval(column[measure], unit, reason=True) for column in figures)]
-                for measure, (name, unit) in MEASURES.items()
-                if measure in task
-            ),
+        header = ["Measure", *(f"{title}, n = {column['n']:,}" for title, column in columns.items())]
+        rows = (
+            [name, *(_figure(column, measure) for column in columns.values())]
+            for measure, (name, _) in MEASURES.items()
+            if measure in task
         )
+        console.print()
+        _print_table(console, header, rows)
     for sentence in left_out(task["left_out"]), *task["notes"]:
         console.print(sentence)
     if plan := task.get("plan"):
@@ -87,68 +92,59 @@ def _print_summary(console: Console, key: str, task: TaskAgreement) -> None:
     console.print()
 
 
-def _print_details(console: Console, task: TaskAgreement) -> None:
-    names, confusion = [label["name"] for label in task["labels"]], task["confusion"]
-    _print_table(
-        console,
-        [" \\ ".join(confusion["annotators"] or ["Any two readers"]), *names],
-        (
-            [
-                name,
-                *(
-                    f"{n:,}" if confusion["annotators"] or column >= row else ""
-                    for column, n in enumerate(counts)
-                ),
-            ]
-            for row, (name, counts) in enumerate(zip(names, confusion["counts"], strict=True))
-        ),
-    )
-    _print_table(
-        console,
-        ["Label against the rest", "Specific agreement", "Cohen's kappa"],
-        (
-            [label["name"], with_interval(label["specific_agreement"], "share"), _kappa(label["cohen_kappa"])]
-            for label in task["labels"]
-        ),
-    )
-    slices = task["slices"]
-    groups: dict[str, list[tuple[str, Headline]]] = {
-        "Pair": [(", ".join(pair["annotators"]), pair) for pair in task["pairs"]],
-        "Batch": [(part["name"], part) for part in slices["batch"]],
-        "Guideline": [(part["name"], part) for part in slices["guideline"]],
-        slices["period"].capitalize(): [(part["name"], part) for part in slices["time"]],
-    }
+def _print_details(console: Console, task: TaskAgreement, seconds: Seconds) -> None:
+    _print_confusion(console, task)
+    labels = [(label["name"], label) for label in task["labels"]]
+    _print_figures(console, "Label against the rest", labels, "specific_agreement", "cohen_kappa")
+    pairs = [(", ".join(pair["annotators"]), pair) for pair in task["pairs"]]
+    _print_figures(console, "Pair", pairs, "percent_agreement", "cohen_kappa")
+    for by in "batch", "guideline", "time":
+        parts = [(part["name"], part) for part in task["slices"][by]]
+        title = task["slices"]["period"] if by == "time" else by
+        _print_figures(console, title.capitalize(), parts, "percent_agreement", "cohen_kappa", "fleiss_kappa")
     for against, title in COMPARISONS.items():
-        groups[title] = [(each["annotator"], each[against]) for each in task["readers"] if each[against]["n"]]
-    for title, parts in groups.items():
-        if parts:
-            _print_table(
-                console,
-                [title, "n", "Percent agreement", "Cohen's kappa"],
-                (
-                    [
-                        name,
-                        f"{part['n']:,}",
-                        with_interval(part["percent_agreement"], "share"),
-                        _kappa(part["cohen_kappa"]),
-                    ]
-                    for name, part in parts
-                ),
-            )
-    leans = [(each["annotator"], each["lean"]) for each in task["readers"]]
-    _print_table(
-        console,
-        ["Reader", "n", "Lean toward higher labels"],
-        ([name, f"{lean['n']:,}", with_interval(lean, "points", reason=True)] for name, lean in leans),
+        scores = [
+            (reader["annotator"], reader[against]) for reader in task["readers"] if reader[against]["n"]
+        ]
+        _print_figures(console, title, scores, "percent_agreement", "cohen_kappa")
+    _print_figures(console, "Reader", [(reader["annotator"], reader) for reader in task["readers"]], "lean")
+    if task["anchoring"]["assisted"]["n"] or seconds["assisted"]["n"]:
+        kinds = [
+            (kind, {"matched": task["anchoring"][kind], "seconds": seconds[kind]})
+            for kind in ("assisted", "blind")
+        ]
+        _print_figures(console, "Readings", kinds, "matched", "seconds")
+
+
+def _print_confusion(console: Console, task: TaskAgreement) -> None:
+    names, annotators = [label["name"] for label in task["labels"]], task["confusion"]["annotators"]
+    rows = (
+        [names[row], *(f"{n:,}" if annotators or column >= row else "" for column, n in enumerate(counts))]
+        for row, counts in enumerate(task["confusion"]["counts"])
     )
+    corner = "{} down, {} across".format(*annotators) if annotators else "Any two readers"
+    _print_table(console, [corner, *names], rows)
 
 
-def _kappa(statistic: Statistic) -> str:
-    return with_interval(statistic, reason=True)
+def _print_figures(
+    console: Console, title: str, parts: Sequence[tuple[str, Mapping[str, Any]]], *measures: str
+) -> None:
+    """A row for each part, with the n of its first measure."""
+    rows = (
+        [name, f"{part[measures[0]]['n']:,}", *(_figure(part, measure) for measure in measures)]
+        for name, part in parts
+    )
+    if parts:
+        _print_table(console, [title, "n", *(COLUMNS[measure][0] for measure in measures)], rows)
+
+
+def _figure(holder: Mapping[str, Any], measure: str) -> str:
+    return with_interval(holder[measure], COLUMNS[measure][1], reason=True)
 
 
 def _print_table(console: Console, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    table = Table(*header, box=None, padding=(0, 2))
+    table = Table(*(Column(title, overflow="fold") for title in header), box=None, padding=(0, 2))
     for row in rows:
         table.add_row(*row)
-    console.print("", table, "", sep="\n")
+    console.print(table)
+    console.print()
