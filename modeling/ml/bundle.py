@@ -45,6 +45,11 @@ def export_bundle(
     drop_words: Collection[str] = (),
 ) -> bytes:
     """`evaluations`, by split and task, go on the card. The bundle treats `drop_words` as unknown."""
+    if "obeid-svm" in model.names:
+        raise ModelError(
+            "This version cannot be shared: its RBF SVM holds the word counts of single reports. "
+            "Train one without obeid-svm."
+        )
     dropped = {tokens.normalise(token) for word in drop_words for token in tokens.split(word)} & {
         *model.words
     }

@@ -139,6 +139,11 @@ def test_a_word_dropped_in_review_is_unknown_to_the_bundle(nam):
     np.testing.assert_allclose(dropped, unknown)
 
 
+def test_a_model_that_holds_single_reports_is_not_shared(synthetic):
+    with pytest.raises(ModelError, match="holds the word counts of single reports"):
+        bundled(synthetic.train(model="svm", baselines=("obeid-svm",)))
+
+
 def test_sharing_warns_when_patient_ids_are_missing(synthetic, nam):
     anonymous = [replace(example, patient=None) for example in synthetic.examples(20, 1)]
     assert "no patient id" in sharing_warnings(synthetic.train(anonymous, model="svm").summary)[-1]
