@@ -1,19 +1,27 @@
 """Reports as export lines, a chunk at a time. Showing them to anyone needs `services.exposures`.
 
-Rows are read as plain tuples: building model instances would cost several times as much.
+Rows are read as plain tuples, and the database packs a report's final labels, or a reading's answers, into
+one string. Most reports are labelled alike, so few of those strings need unpacking.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import Func, OuterRef, QuerySet, Subquery, TextField
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
 
 from annotation import keys
 from annotation.models import Answer, FinalLabel, Report, Revision, Study, TextVersion
 from annotation.writers.shapes import Contents, Line, Reading
 
-CHUNK = 400
+CHUNK = 500
+# Pairs of id and key, in the scheme's order.
+Tasks = tuple[tuple[int, str], ...]
 
 
 def id_chunks(reports: QuerySet[Report]) -> Iterator[list[int]]:
@@ -26,22 +34,36 @@ def id_chunks(reports: QuerySet[Report]) -> Iterator[list[int]]:
 
 def lines_of(study: Study, report_ids: list[int], contents: Contents) -> dict[int, Line]:
     """By report id, in that order. The text of a hidden report is never given."""
-    lines = _reports(report_ids, contents)
-    tasks = {task.pk: key for key, task in study.scheme.items()}
+    # Given a list, Django would prepare each number anew for each query, at a quarter of the whole cost.
+    ids = RawSQL(",".join(f"{pk:d}" for pk in report_ids) or "NULL", ())
+    tasks = tuple((task.pk, key) for key, task in study.scheme.items())
     # Final labels are read before the readings, so that none appears without the readings that it rests on.
-    finals = FinalLabel.objects.filter(report__in=list(lines), current=True).order_by("report_id", "task_id")
-    for report_id, task_id, label, source in finals.values_list("report", "task", "label", "source"):
-        if key := tasks.get(task_id):
-            line = lines[report_id]
-            line["labels"][key], line["label_sources"][key] = label, source
+    lines = _reports(ids, tasks, contents)
+    if contents.source_ids:
+        for line in lines.values():
+            line["source_id"] = keys.decrypt(line["source_id"]).decode()
+    if contents.metadata:
+        metadata = _metadata(ids)
+        for pk, line in lines.items():
+            line["metadata"] = {name: metadata.get(pk, {}).get(name) for name in contents.metadata}
     if contents.answers:
-        readings = _readings(list(lines), tasks)
-        for report_id, line in lines.items():
-            line["annotations"] = readings[report_id]
+        readings = _readings(ids, tasks)
+        for pk, line in lines.items():
+            line["annotations"] = readings[pk]
     return lines
 
 
-def _reports(report_ids: list[int], contents: Contents) -> dict[int, Line]:
+def _packed(rows: QuerySet[Any], *columns: str) -> Subquery:
+    """The rows as the text of a JSON array of arrays."""
+    template = (
+        "json_group_array(json_array(%(expressions)s))"
+        if connection.vendor == "sqlite"
+        else "COALESCE(json_agg(json_build_array(%(expressions)s))::text, '[]')"
+    )
+    return Subquery(rows.values(packed=Func(*columns, template=template, output_field=TextField())))
+
+
+def _reports(ids: RawSQL, tasks: Tasks, contents: Contents) -> dict[int, Any]:
     fields = {
         "id": "report__public_id",
         **({"source_id": "report__sealed_source_id"} if contents.source_ids else {}),
@@ -50,47 +72,41 @@ def _reports(report_ids: list[int], contents: Contents) -> dict[int, Line]:
         **({"text": "text"} if contents.text else {}),
         "text_version": "number",
     }
-    texts = TextVersion.objects.filter(report__in=report_ids, current=True).order_by("report_id")
+    texts = TextVersion.objects.filter(report__in=ids, current=True).order_by("report_id")
     if contents.text:
         texts = texts.filter(report__hidden=False)
-    lines: dict[int, Any] = {
-        pk: dict(zip(fields, values, strict=True), labels={}, label_sources={})
-        for pk, *values in texts.values_list("report", *fields.values())
-    }
-    if contents.source_ids:
-        for line in lines.values():
-            line["source_id"] = keys.decrypt(line["source_id"]).decode()
-    if contents.metadata:
-        described = Report.objects.filter(pk__in=list(lines))
-        found = {
-            pk: {"year": year and str(year), "icd_codes": " ".join(codes) or None, **metadata}
-            for pk, year, codes, metadata in described.values_list("pk", "year", "icd_codes", "metadata")
-        }
-        for pk, line in lines.items():
-            line["metadata"] = {name: found.get(pk, {}).get(name) for name in contents.metadata}
+    finals = FinalLabel.objects.filter(report=OuterRef("report"), current=True)
+    lines = {}
+    for pk, packed, *values in texts.values_list(
+        "report", _packed(finals, "task", "label", "source"), *fields.values()
+    ):
+        labels, sources = _unpack_finals(packed, tasks)
+        lines[pk] = dict(zip(fields, values, strict=True), labels=labels.copy(), label_sources=sources.copy())
     return lines
 
 
-def _readings(report_ids: list[int], tasks: dict[int, str]) -> defaultdict[int, list[Reading]]:
-    revisions = Revision.objects.filter(annotation__report__in=report_ids, current=True)
-    by_report: defaultdict[int, list[Reading]] = defaultdict(list)
-    readings: dict[int, Reading] = {}
-    for (
-        pk,
-        report_id,
-        annotator,
-        assisted,
-        number,
-        kind,
-        text,
-        guideline,
-        unsure,
-        seconds,
-        marks,
-    ) in revisions.order_by("annotation_id").values_list(
-        "annotation",
+@lru_cache(maxsize=1024)
+def _unpack_finals(packed: str, tasks: Tasks) -> tuple[dict[str, str], dict[str, str]]:
+    by_task = {task_id: (label, source) for task_id, label, source in json.loads(packed)}
+    found = [(key, *by_task[task_id]) for task_id, key in tasks if task_id in by_task]
+    return {key: label for key, label, _ in found}, {key: source for key, _, source in found}
+
+
+def _metadata(ids: RawSQL) -> dict[int, dict[str, Any]]:
+    described = Report.objects.filter(pk__in=ids).values_list("pk", "year", "icd_codes", "metadata")
+    return {
+        pk: {"year": year and str(year), "icd_codes": " ".join(codes) or None, **metadata}
+        for pk, year, codes, metadata in described
+    }
+
+
+def _readings(ids: RawSQL, tasks: Tasks) -> defaultdict[int, list[Reading]]:
+    revisions = Revision.objects.filter(annotation__report__in=ids, current=True)
+    answers = Answer.objects.filter(annotation=OuterRef("annotation"))
+    rows = revisions.order_by("annotation_id").values_list(
         "annotation__report",
         "annotation__annotator__username",
+        _packed(answers, "task", "label", "current", "independent", "retired"),
         "annotation__assisted",
         "annotation__round__number",
         "annotation__round__kind",
@@ -98,11 +114,15 @@ def _readings(report_ids: list[int], tasks: dict[int, str]) -> defaultdict[int, 
         "guideline__version",
         "unsure",
         "annotation__seconds",
-        "marks",
-    ):
-        reading = readings[pk] = {
+        # Nearly always empty, and not worth decoding then.
+        Cast("marks", TextField()),
+    )
+    readings = defaultdict(list)
+    for report_id, annotator, packed, assisted, number, kind, text, guideline, unsure, seconds, marks in rows:
+        latest, blind, retired = _unpack_answers(packed, tasks)
+        reading: Reading = {
             "annotator": annotator,
-            "answers": {},
+            "answers": latest.copy(),
             "assisted": assisted,
             "round": number,
             "round_kind": kind,
@@ -111,27 +131,28 @@ def _readings(report_ids: list[int], tasks: dict[int, str]) -> defaultdict[int, 
             "unsure": unsure,
             "seconds": seconds,
         }
-        if marks:
-            reading["marks"] = marks
-        by_report[report_id].append(reading)
-    _add_answers(readings, Answer.objects.filter(annotation__report__in=report_ids), tasks)
-    return by_report
+        if marks != "[]":
+            reading["marks"] = json.loads(marks)
+        if retired:
+            reading["retired"] = retired.copy()
+        if blind != latest:
+            reading["blind_answers"] = blind.copy()
+        readings[report_id].append(reading)
+    return readings
 
 
-def _add_answers(readings: dict[int, Reading], answers: QuerySet[Answer], tasks: dict[int, str]) -> None:
-    """Whatever was given, or asked, since the readings and the scheme were read is passed over."""
-    rows = answers.order_by("annotation_id", "task_id").values_list("annotation", "task", "label")
-    for pk, task_id, label in rows.filter(current=True):
-        if pk in readings and task_id in tasks:
-            readings[pk]["answers"][tasks[task_id]] = label
-
-    unusual = answers.exclude(current=True, independent=True, retired="").order_by("task_id")
-    for pk, task_id, label, current, independent, retired in unusual.values_list(
-        "annotation", "task", "label", "current", "independent", "retired"
-    ):
-        if pk in readings and task_id in tasks:
-            reading, key = readings[pk], tasks[task_id]
-            if current and retired:
-                reading.setdefault("retired", []).append(key)
-            if independent and reading["answers"].get(key) != label:
-                reading.setdefault("blind_answers", dict(reading["answers"]))[key] = label
+@lru_cache(maxsize=1024)
+def _unpack_answers(packed: str, tasks: Tasks) -> tuple[dict[str, str], dict[str, str], list[str]]:
+    """The latest answers, the last that were given blind, and the tasks whose answers are retired."""
+    by_task = defaultdict(list)
+    for task_id, *answer in json.loads(packed):
+        by_task[task_id].append(answer)
+    latest, blind, retired = {}, {}, []
+    for task_id, key in tasks:
+        for label, current, independent, retirement in by_task[task_id]:
+            if independent:
+                blind[key] = label
+            if current:
+                latest[key] = label
+                retired += [key] * bool(retirement)
+    return latest, blind, retired
