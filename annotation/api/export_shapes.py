@@ -1,10 +1,12 @@
-"""The choices that an export and a release share."""
+"""What the routes of exports, releases and withdrawals share."""
 
+from collections.abc import Mapping
 from typing import Any
 
+from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
 
-from annotation.api.base import Shape
+from annotation.api.base import Shape, replies
 
 
 def _several(help_text: str) -> serializers.ListField:
@@ -13,7 +15,19 @@ def _several(help_text: str) -> serializers.ListField:
     )
 
 
-class CorpusChoices(Shape):
+def file_replies(content_type: str, *errors: int) -> Mapping[Any, Any]:
+    return {(200, content_type.partition(";")[0]): OpenApiTypes.BINARY} | replies(*errors)
+
+
+class ExactShape(Shape):
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # Passed over, a misspelt `text` would let the text out, and a misspelt `dry_run` would erase it.
+        if set(self.initial_data) - set(self.fields):
+            raise serializers.ValidationError(f"The only options are: {', '.join(self.fields)}.")
+        return attrs
+
+
+class CorpusChoices(ExactShape):
     all = serializers.BooleanField(default=False, help_text="Reports without a final label too.")
     complete = serializers.BooleanField(
         default=False, help_text="Only reports with every task's final label."
@@ -29,9 +43,7 @@ class CorpusChoices(Shape):
     metadata = _several("A metadata column, year or icd_codes.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        # A misspelt `text=false` that was passed over would let the text out.
-        if set(self.initial_data) - set(self.fields):
-            raise serializers.ValidationError(f"The only options are: {', '.join(self.fields)}.")
+        attrs = super().validate(attrs)
         if attrs["all"] and attrs["complete"]:
             raise serializers.ValidationError({"complete": "Choose all or complete, not both."})
         return attrs

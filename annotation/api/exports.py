@@ -1,21 +1,21 @@
-from collections.abc import Mapping
 from typing import Any
 
 from django.http import StreamingHttpResponse
 from django.urls import path
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.api import releases, withdrawal
 from annotation.api.base import UNBLIND, Shape, StudyView, replies
-from annotation.api.export_shapes import ExportQuery
+from annotation.api.export_shapes import ExportQuery, file_replies
 from annotation.api.shapes import MarkSerializer, answers_field, suggestions_field
-from annotation.models import Report, Round, Split
+from annotation.models import Report, Role, Round, Split
 from annotation.selectors.exports import contents_from, selection_from
 from annotation.selectors.reports import report_named
 from annotation.services import exports
+from annotation.services.crosswalk import crosswalk
 from annotation.views.downloads import attachment
 from annotation.writers.formats import FORMATS
 
@@ -72,8 +72,13 @@ class ReportInFull(StudyView):
         )
 
 
-def file_replies(content_type: str, *errors: int) -> Mapping[Any, Any]:
-    return {(200, content_type.partition(";")[0]): OpenApiTypes.BINARY} | replies(*errors)
+class Crosswalk(StudyView):
+    roles = (Role.LEAD,)
+
+    @extend_schema(operation_id="export_crosswalk", tags=["export"], responses=file_replies("text/csv"))
+    def get(self, request: Request) -> StreamingHttpResponse:
+        """Every report's public ids beside its source ids and true date. It identifies patients."""
+        return attachment(crosswalk(actor=self.actor, study=self.study, suffix="csv"))
 
 
 def _export_view(suffix: str) -> Any:
@@ -105,4 +110,7 @@ def _export_view(suffix: str) -> Any:
 urlpatterns = [
     *(path(f"export.{suffix}", _export_view(suffix), name=f"api-export-{suffix}") for suffix in FORMATS),
     path("reports/<slug:report>/", ReportInFull.as_view(), name="api-report"),
+    path("crosswalk.csv", Crosswalk.as_view(), name="api-crosswalk"),
+    *releases.urlpatterns,
+    *withdrawal.urlpatterns,
 ]

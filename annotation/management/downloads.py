@@ -13,7 +13,7 @@ from django.core.management.base import OutputWrapper
 from annotation.refusals import Invalid
 
 
-def add_corpus_options(parser: argparse.ArgumentParser) -> None:
+def add_corpus_options(parser: argparse.ArgumentParser, *, answers_by_default: str) -> None:
     scope = parser.add_mutually_exclusive_group()
     scope.add_argument("--all", action="store_true", help="reports without a final label too")
     scope.add_argument("--complete", action="store_true", help="only reports with every task's final label")
@@ -21,7 +21,7 @@ def add_corpus_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--answers",
         action=argparse.BooleanOptionalAction,
-        help="every reader's answers (default: in JSON Lines only)",
+        help=f"every reader's answers (default: {answers_by_default})",
     )
     for name, value, purpose in (
         ("metadata", "NAME", "add a metadata column, year or icd_codes"),

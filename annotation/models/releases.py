@@ -7,13 +7,14 @@ from annotation.models.accounts import User
 from annotation.models.jobs import Job
 from annotation.models.reports import Report
 from annotation.models.studies import Study
+from annotation.writers.shapes import Contents
 
 
 class Release(models.Model):
     """A frozen export. A withdrawn one keeps its row and checksums, so that citations can be traced."""
 
     class Reason(models.TextChoices):
-        LEAK = "leak", "An identifier was found in one of its reports"
+        LEAK = "leak", "A leak was reported in one of its reports"
         PATIENT = "patient", "One of its patients withdrew from the study"
         ERASED = "erased", "Some of its reports were erased"
         LEAD = "lead", "A lead withdrew it"
@@ -30,7 +31,7 @@ class Release(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     frozen_at = models.DateTimeField(null=True)
-    # The zip's name in storage. Blank until it is frozen, and again once the file is deleted.
+    # The zip's name in storage. Blank until it is frozen, and again once it is withdrawn.
     archive = models.CharField(max_length=200, blank=True)
     size = models.PositiveBigIntegerField(null=True)
     sha256 = models.CharField(max_length=64, blank=True)
@@ -54,11 +55,24 @@ class Release(models.Model):
 
     @property
     def state(self) -> str:
-        if self.withdrawn_at:
-            return "withdrawn"
         if self.frozen_at:
-            return "ready"
+            return "withdrawn" if self.withdrawn_at else "ready"
         return "building" if self.job and not self.job.finished else "failed"
+
+    @property
+    def reason(self) -> str:
+        """Why it was withdrawn or could not be made."""
+        if self.withdrawn_at:
+            return f"{self.get_withdrawn_for_display()}."
+        return (self.job and self.job.error) or ("It was cancelled." if self.state == "failed" else "")
+
+    @property
+    def holds(self) -> Contents:
+        return Contents(**self.contents | {"metadata": tuple(self.contents["metadata"])})
+
+    @property
+    def reports(self) -> int:
+        return int(sum(self.counts.get("reports", {}).values()))
 
 
 class ReleasedReport(models.Model):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from django.db import connection
@@ -12,7 +12,7 @@ from annotation.formats.answers import TaskLabels
 from annotation.formats.errors import BadValue
 from annotation.models import BatchItem, FinalLabel, Report, Split, Study
 from annotation.refusals import Invalid
-from annotation.writers.shapes import Contents
+from annotation.writers.shapes import Contents, left_out_sentence
 
 Scope = Literal["labelled", "complete", "all"]
 BUILT_IN_METADATA = ("year", "icd_codes")
@@ -59,16 +59,22 @@ class Tally(NamedTuple):
     reports: int
 
     @property
+    def causes(self) -> dict[str, int]:
+        return {cause: count for cause, count in self._asdict().items() if cause != "reports"}
+
+    @property
     def left_out(self) -> str:
-        """A sentence, which is empty if nothing is left out."""
-        causes = (
-            (self.filtered, "outside the filters"),
-            (self.excluded, "excluded from the study"),
-            (self.hidden, "hidden for a reported leak"),
-            (self.unlabelled, "still short of final labels"),
-        )
-        said = ", ".join(f"{count:,} {cause}" for count, cause in causes if count)
-        return f"Left out: {said}." if said else ""
+        return left_out_sentence(self.causes)
+
+
+def resolved(study: Study, selection: Selection) -> Selection:
+    """The same choices by batch number and label code, which can be stored and audited."""
+    labels = _label_codes(study, selection.labels)
+    return replace(
+        selection,
+        batches=tuple(map(str, _batch_ids(study, selection.batches))),
+        labels=tuple(f"{key}={code}" for key, codes in labels.items() for code in codes),
+    )
 
 
 def selected(study: Study, selection: Selection) -> QuerySet[Report]:
@@ -109,7 +115,7 @@ def _filters(study: Study, selection: Selection) -> Q:
         items = BatchItem.objects.filter(batch__in=_batch_ids(study, selection.batches), returned_at=None)
         wanted &= Q(Exists(items.filter(report=OuterRef("pk"))))
     sources = {"source__in": selection.label_sources} if selection.label_sources else {}
-    for key, codes in label_codes(study, selection.labels).items():
+    for key, codes in _label_codes(study, selection.labels).items():
         wanted &= _has_final(task=study.scheme[key], label__in=codes, **sources)
     if sources and not selection.labels:
         wanted &= _has_final(**sources)
@@ -136,7 +142,7 @@ def _batch_ids(study: Study, names: Iterable[str]) -> list[int]:
     return ids
 
 
-def label_codes(study: Study, labels: Iterable[str]) -> dict[str, list[str]]:
+def _label_codes(study: Study, labels: Iterable[str]) -> dict[str, list[str]]:
     """By task key. A label may be given by its code or its name, in any case."""
     tasks = {key.casefold(): task for key, task in study.scheme.items()}
     codes = defaultdict(list)

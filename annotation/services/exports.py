@@ -12,7 +12,7 @@ from annotation.models import Annotation, Report, Role, Study, TextVersion, User
 from annotation.permissions import Actor, require_role
 from annotation.refusals import Invalid
 from annotation.selectors.export_lines import id_chunks, lines_of
-from annotation.selectors.exports import Selection, Tally, metadata_names, selected, tally
+from annotation.selectors.exports import Selection, Tally, metadata_names, resolved, selected, tally
 from annotation.services import audit, suggestions
 from annotation.services.exposures import reveal
 from annotation.writers import workbook
@@ -43,7 +43,7 @@ def export(
     unblind: bool = False,
 ) -> Download:
     require_role(actor, study, *((Role.LEAD,) if contents.source_ids else EXPORTERS))
-    contents = checked_contents(study, contents)
+    selection, contents = resolved(study, selection), checked_contents(study, contents)
     reports, counted = selected(study, selection), tally(study, selection)
     rows = counted.reports
     if suffix == "xlsx" and contents.answers:

@@ -10,7 +10,7 @@ def attachment(download: Download) -> StreamingHttpResponse:
     if download.size is not None:
         response["Content-Length"] = download.size
     if download.tally is not None:
-        counts = download.tally._asdict()
-        response["Overread-Reports"] = counts.pop("reports")
-        response["Overread-Left-Out"] = ", ".join(f"{cause}={count}" for cause, count in counts.items())
+        causes = download.tally.causes
+        response["Overread-Reports"] = download.tally.reports
+        response["Overread-Left-Out"] = ", ".join(f"{cause}={count}" for cause, count in causes.items())
     return response

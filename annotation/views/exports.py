@@ -5,8 +5,10 @@ from django.urls import path
 from annotation.models import Role
 from annotation.refusals import Invalid
 from annotation.selectors.exports import Selection, tally
+from annotation.selectors.releases import releases_of
 from annotation.services.crosswalk import crosswalk
 from annotation.services.exports import EXPORTERS, export
+from annotation.views import releases, withdrawal
 from annotation.views.base import (
     GET_POST,
     POST,
@@ -40,7 +42,7 @@ def export_page(request: StudyRequest) -> HttpResponseBase:
         "form": form,
         "tally": tally(request.study, selection),
         "is_lead": request.membership.holds(Role.LEAD),
-        "releases": request.study.releases.select_related("job").defer("card").order_by("-pk"),
+        "releases": releases_of(request.study).defer("card"),
     }
     return render(request, "exports/export.html", context, status=400 if form.errors else 200)
 
@@ -64,4 +66,6 @@ urlpatterns = [
     path("exports/", export_page, name="exports"),
     path("exports/count/", count, name="export-count"),
     path("exports/crosswalk/", crosswalk_file, name="crosswalk"),
+    *releases.urlpatterns,
+    *withdrawal.urlpatterns,
 ]

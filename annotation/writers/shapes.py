@@ -1,11 +1,29 @@
 """An export line, and the flat table that the other formats hold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NotRequired, TypedDict
+from functools import partial
+from typing import IO, Any, NotRequired, TypedDict
 
 Cell = str | int | float | bool | None
 Row = Sequence[Cell]
+
+_LEFT_OUT = {
+    "filtered": "outside the filters",
+    "excluded": "excluded from the study",
+    "hidden": "hidden for a reported leak",
+    "unlabelled": "still short of final labels",
+}
+
+
+def left_out_sentence(causes: Mapping[str, int]) -> str:
+    """Empty if nothing is left out."""
+    said = ", ".join(f"{causes[cause]:,} {words}" for cause, words in _LEFT_OUT.items() if causes[cause])
+    return f"Left out: {said}." if said else ""
+
+
+def blocks(file: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(file.read, 1 << 20), b"")
 
 
 class Reading(TypedDict):

@@ -2,11 +2,10 @@
 
 import tempfile
 from collections.abc import Iterator
-from functools import partial
 from itertools import chain
 from typing import Any
 
-from annotation.writers.shapes import Cell, Table
+from annotation.writers.shapes import Cell, Table, blocks
 
 MAX_ROWS = 1_048_575
 MAX_CELL_CHARACTERS = 32_767
@@ -34,7 +33,7 @@ def write_workbook(table: Table) -> Iterator[bytes]:
                     if cell is not None and _write(sheet, number, column, cell, as_text):
                         raise DoesNotFit
         file.seek(0)
-        yield from iter(partial(file.read, 1 << 20), b"")
+        yield from blocks(file)
 
 
 def _write(sheet: Any, row: int, column: int, cell: Cell, as_text: Any) -> Any:

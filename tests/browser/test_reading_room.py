@@ -27,7 +27,9 @@ def save(page, then):
 
 
 def given(annotation):
-    return "".join(annotation.answers.filter(current=True).order_by("task__position").values_list("label", flat=True))
+    return "".join(
+        annotation.answers.filter(current=True).order_by("task__position").values_list("label", flat=True)
+    )
 
 
 def test_five_keys_and_enter_bring_the_next_report_without_a_page_load(cast, visit):
@@ -61,7 +63,9 @@ def test_shortcuts_go_by_place_on_other_keyboard_layouts(cast, visit):
         page.locator(":focus").dispatch_event("keydown", key)
 
     assert page.locator("[data-task=severity] :checked").input_value() == "2"
-    expect(page.get_by_role("region", name="Guideline")).to_contain_text("Blood in any intracranial", use_inner_text=True)
+    expect(page.get_by_role("region", name="Guideline")).to_contain_text(
+        "Blood in any intracranial", use_inner_text=True
+    )
     expect(page.get_by_text("Midline shift, herniation")).to_be_hidden()
 
 
@@ -98,7 +102,10 @@ def test_highlights_and_marks_stay_on_their_words(cast, visit):
     press(page, *"000")
     save(page, "Nothing to read just now")
 
-    assert Revision.objects.get().marks == [span("hemorrhage", task="bleed"), span("no edema", task="mass_effect")]
+    assert Revision.objects.get().marks == [
+        span("hemorrhage", task="bleed"),
+        span("no edema", task="mass_effect"),
+    ]
 
 
 def test_a_draft_survives_a_reload_a_dropped_connection_and_a_lapsed_session(cast, visit):
@@ -148,14 +155,18 @@ def test_an_adjudicator_sees_both_answers_preselects_neither_and_rules_by_keyboa
     reports = []
     for labels in ({"bleed": "2"}, {"stroke": "1"}):
         reports += cast.add_reports(["A new subdural hematoma."])
-        cast.read(cast.ann, **labels, note="See the first line.", marks=[{"task": "bleed", "start": 2, "end": 14}])
+        cast.read(
+            cast.ann, **labels, note="See the first line.", marks=[{"task": "bleed", "start": 2, "end": 14}]
+        )
         cast.read(cast.bob)
     page = visit(cast.judge, cast.url("disputes/"))
     expect(page.get_by_role("link", name="Start with the widest gap")).to_be_focused()
     save(page, "Disputed report")
     page.wait_for_load_state()
 
-    expect(page.locator("tr.disputed > *")).to_have_text(["Acute intracranial bleed", "New or worse", "Not present"])
+    expect(page.locator("tr.disputed > *")).to_have_text(
+        ["Acute intracranial bleed", "New or worse", "Not present"]
+    )
     expect(page.get_by_role("row", name="Note")).to_contain_text("See the first line.")
     expect(page.locator("#report-text .marked")).to_have_text("new subdural")
     assert page.locator(".question :checked").count() == 0

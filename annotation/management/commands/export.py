@@ -21,7 +21,7 @@ class Command(OverreadCommand):
         parser.add_argument("study")
         parser.add_argument("--format", choices=FORMATS, help="default: the suffix of --output, or jsonl")
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
-        add_corpus_options(parser)
+        add_corpus_options(parser, answers_by_default="in JSON Lines only")
         parser.add_argument("--source-ids", action="store_true", help="add each report's id in its source")
         parser.add_argument(
             "--crosswalk",

@@ -1,0 +1,87 @@
+"""The job that freezes a release."""
+
+import hashlib
+import tempfile
+from contextlib import ExitStack
+
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from annotation.jobs.running import JobRun
+from annotation.models import Study
+from annotation.models.releases import Release, ReleasedReport
+from annotation.refusals import Conflict
+from annotation.selectors.export_lines import id_chunks, lines_of
+from annotation.selectors.exports import Selection, selected, tally
+from annotation.selectors.releases import facts_of
+from annotation.services import audit
+from annotation.services.release_files import delete_files, folder_of
+from annotation.writers.card import card
+from annotation.writers.release_archive import Spool, write_archive
+
+
+def build(job: JobRun) -> None:
+    study = job.study
+    with job.publishing():
+        release = study.releases.get(pk=job.arguments["release"])
+        release.items.all().delete()
+        scheme = _scheme(study)
+    selection = Selection(**release.selection)
+    counted = tally(study, selection)
+    with ExitStack() as stack:
+        spool = Spool(stack)
+        for chunk in id_chunks(selected(study, selection)):
+            # Under the lock, so that a leak or a withdrawal either comes first or finds the report listed.
+            with job.publishing():
+                _require_unspoilt(study, release, scheme)
+                still_in = study.reports.filter(pk__in=chunk, excluded=False, hidden=False)
+                lines = lines_of(study, list(still_in.values_list("pk", flat=True)), release.holds)
+                ReleasedReport.objects.bulk_create(
+                    ReleasedReport(release=release, report_id=pk) for pk in lines
+                )
+            spool.add(list(lines.values()))
+            job.progress(spool.counts.reports.total(), counted.reports, "Gathering the reports")
+        if not spool.counts.reports:
+            raise Conflict("No report passes these choices any more, so there is nothing to release.")
+
+        job.progress(0, None, "Writing the files")
+        frozen_at = timezone.now()
+        facts = facts_of(study, release, spool.counts, counted, frozen_at)
+        file = stack.enter_context(tempfile.TemporaryFile())
+        files = write_archive(file, spool, facts)
+        size = file.tell()
+        file.seek(0)
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()
+        archive = default_storage.save(f"{folder_of(release.pk)}/{job.job.attempt}.zip", File(file))
+
+    try:
+        with job.publishing():
+            _require_unspoilt(study, release, scheme)
+            Release.objects.filter(pk=release.pk).update(
+                frozen_at=frozen_at,
+                archive=archive,
+                size=size,
+                sha256=sha256,
+                files=files,
+                counts=facts.counts,
+                card=card(facts),
+            )
+            audit.record(job.actor, "release.frozen", study, release=release.pk, sha256=sha256)
+            job.finish()
+    except Exception:
+        default_storage.delete(archive)
+        raise
+    delete_files(release.pk, keep=archive)
+
+
+def _scheme(study: Study) -> list[object]:
+    return [task.as_dict() for task in study.scheme.values()]
+
+
+def _require_unspoilt(study: Study, release: Release, scheme: list[object]) -> None:
+    release.refresh_from_db(fields=["withdrawn_at", "withdrawn_for"])
+    if release.withdrawn_at:
+        raise Conflict(f"{release.get_withdrawn_for_display()} while it was being made. Make it again.")
+    if _scheme(study) != scheme:
+        raise Conflict("The scheme changed while the release was being made. Make it again.")

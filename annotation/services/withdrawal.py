@@ -1,0 +1,69 @@
+"""Withdrawing a patient. Their row stays as a tombstone: a keyed hash, which the next import honours."""
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from annotation import hooks
+from annotation.models import Patient, Role, Study
+from annotation.models.releases import Release
+from annotation.permissions import Actor, require_role
+from annotation.selectors.withdrawal import Erasure, erasure_of, find_patient
+from annotation.services import audit
+from annotation.services.finals import settle
+from annotation.services.locking import lock
+from annotation.services.releases import withdraw_releases_holding
+
+
+def preview_withdrawal(*, actor: Actor, study: Study, kind: str, given: str) -> Erasure:
+    require_role(actor, study, Role.LEAD)
+    erasure = erasure_of(study, find_patient(study, kind, given))
+    if kind in ("source_patient", "source_id"):
+        # It ties a hospital's id to a public one, as the crosswalk does.
+        audit.record(actor, "patient.looked_up", study, patient=erasure.patient)
+    return erasure
+
+
+@transaction.atomic
+def withdraw_patient(*, actor: Actor, study: Study, kind: str, given: str) -> Erasure:
+    """`kind` is one of `selectors.withdrawal.KINDS`. Doing it again changes nothing."""
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    patient = find_patient(study, kind, given)
+    erasure = erasure_of(study, patient)
+    if erasure.already_withdrawn:
+        return erasure
+    patient.withdrawn_at, patient.sealed_source_id = timezone.now(), None
+    patient.save()
+    if erasure.reports:
+        _erase_reports(actor, study, patient)
+    audit.record(
+        actor,
+        "patient.withdrawn",
+        study,
+        patient=patient.public_id,
+        reports=erasure.reports,
+        readings=erasure.readings,
+    )
+    return erasure
+
+
+def _erase_reports(actor: Actor, study: Study, patient: Patient) -> None:
+    lookups = dict(patient.reports.values_list("pk", "lookup"))
+    hooks.listener.patient_withdrawn(study, patient)
+    withdraw_releases_holding(actor=actor, study=study, report_ids=lookups, reason=Release.Reason.PATIENT)
+    patient.reports.all().delete()
+    # Imported again without the patient column, each report would stand as its own patient.
+    Patient.objects.bulk_create(
+        Patient(study=study, lookup=lookup, split=patient.split, withdrawn_at=patient.withdrawn_at)
+        for lookup in lookups.values()
+        if lookup != patient.lookup
+    )
+    settle(study, [])
+    transaction.on_commit(_empty_the_write_ahead_log)
+
+
+def _empty_the_write_ahead_log() -> None:
+    """SQLite overwrites what is deleted, but its log and its main file hold the old pages until this."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
