@@ -277,7 +277,7 @@ class Migration(migrations.Migration):
                 ('counts', models.JSONField(default=dict)),
                 ('card', models.TextField(blank=True)),
                 ('withdrawn_at', models.DateTimeField(null=True)),
-                ('withdrawn_for', models.CharField(blank=True, choices=[('leak', 'An identifier was found in one of its reports'), ('patient', 'One of its patients withdrew from the study'), ('erased', 'Some of its reports were erased'), ('lead', 'A lead withdrew it')], max_length=7)),
+                ('withdrawn_for', models.CharField(blank=True, choices=[('leak', 'A leak was reported in one of its reports'), ('patient', 'One of its patients withdrew from the study'), ('erased', 'Some of its reports were erased'), ('lead', 'A lead withdrew it')], max_length=7)),
                 ('created_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotation.job')),
             ],
