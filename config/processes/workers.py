@@ -12,6 +12,8 @@ from kombu.exceptions import OperationalError as BrokerError
 
 from annotation import keys
 from annotation.jobs.dispatch import dispatch_once
+from annotation.models import Job
+from annotation.services import uploads
 from config.celery import app
 from config.processes.supervisor import Child
 
@@ -19,6 +21,7 @@ logger = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 RETRY_SECONDS = 3
+SWEEP_SECONDS = 3600
 
 
 def embedded_workers(queues: Sequence[str]) -> list[Child]:
@@ -33,8 +36,12 @@ def cluster_workers(queues: Sequence[str]) -> list[Child]:
 def dispatch(queues: Sequence[str]) -> None:
     """Watch the job table for ever: run its jobs when embedded, and otherwise send them to Redis."""
     _keep_to_own_queues()
+    next_sweep = time.monotonic()
     while True:
         try:
+            if Job.Queue.QUICK in queues and time.monotonic() >= next_sweep:
+                next_sweep = time.monotonic() + SWEEP_SECONDS
+                _sweep_uploads()
             if not dispatch_once(queues):
                 time.sleep(POLL_SECONDS)
         except (BrokerError, DatabaseError) as error:
@@ -42,6 +49,13 @@ def dispatch(queues: Sequence[str]) -> None:
             logger.warning("%s does not answer. Jobs wait until it does.", service)
             connection.close()
             time.sleep(RETRY_SECONDS)
+
+
+def _sweep_uploads() -> None:
+    try:
+        uploads.sweep()
+    except OSError:
+        logger.exception("Abandoned uploads could not be deleted")
 
 
 def consume(queue: str) -> None:
