@@ -12,10 +12,11 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
+from http.cookies import SimpleCookie
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 import psutil
 import psycopg
@@ -64,30 +65,40 @@ class Reply(NamedTuple):
 
 
 class Client:
-    """Requests by one token's holder. A path with no leading slash is under the study's API."""
+    """Requests by one person. A path with no leading slash is under the study's API."""
 
     def __init__(self, port, study="", token=""):
         self.port, self.study, self.token = port, study, token
+        self.cookies = SimpleCookie()
+
+    def log_in(self, name, password):
+        self.get("/login/")
+        form = urlencode({"username": name, "password": password})
+        reply = self._request("POST", "/login/", form, "application/x-www-form-urlencoded")
+        assert reply.status == 302, reply.text
+        return self
 
     def get(self, path):
-        return self._request("GET", path, None)
+        return self._request("GET", path)
 
     def post(self, path, body=None):
         return self._request("POST", path, json.dumps({} if body is None else body))
 
-    def _request(self, method, path, body):
-        headers = {"Content-Type": "application/json"}
+    def _request(self, method, path, body=None, content_type="application/json"):
+        headers = {"Content-Type": content_type}
         if self.token:
             headers["Authorization"] = f"Bearer {self.token}"
+        if "csrftoken" in self.cookies:
+            headers["Cookie"] = "; ".join(f"{name}={cookie.value}" for name, cookie in self.cookies.items())
+            headers["X-CSRFToken"] = self.cookies["csrftoken"].value
         if not path.startswith("/"):
             path = f"/api/v1/studies/{self.study}/{path}"
-        connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)
-        try:
+        with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
             connection.request(method, path, body, headers)
             response = connection.getresponse()
+            for cookie in response.headers.get_all("Set-Cookie", []):
+                self.cookies.load(cookie)
             return Reply(response.status, response.read().decode())
-        finally:
-            connection.close()
 
 
 class Service:
@@ -134,6 +145,8 @@ class RunningInstallation:
         self.url = f"http://127.0.0.1:{self.port}"
         inherited = {name: value for name, value in os.environ.items() if not name.startswith("OVERREAD_")}
         self.environment = inherited | {"OVERREAD_HOME": str(self.home)} | environment
+        # Dozens of processes would each compile the whole project.
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)
         self.database_server = self.environment.get("DATABASE_URL")
         self.redis_url = self.environment.get("REDIS_URL")
         self.database = f"overread_scratch_{secrets.token_hex(6)}"
@@ -148,10 +161,13 @@ class RunningInstallation:
         return self
 
     def __exit__(self, *exception):
-        for service in self.services:
-            service.kill()
+        self.kill_all()
         if self.database_server:
             self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+
+    def kill_all(self):
+        for service in self.services:
+            service.kill()
 
     def _administer(self, statement):
         with psycopg.connect(self.database_server, autocommit=True) as connection:
@@ -194,6 +210,12 @@ class RunningInstallation:
         self.server = self.launch("serve", "--port", self.port, *options)
         self.server.wait_for_output("Overread is at")
         return self.server
+
+    def web_process(self):
+        def listens(process):
+            return any(c.status == "LISTEN" and c.laddr.port == self.port for c in process.net_connections())
+
+        return next(filter(listens, reversed(self.server.family())))
 
     def start(self):
         """Serve, with whatever else this mode needs to run jobs. `worker` is the service that runs them."""

@@ -15,15 +15,9 @@ from cryptography.hazmat.primitives.asymmetric import ec
 
 from annotation.refusals import Refusal
 from config.processes.web import Listener
-from tests.running import Client, RunningInstallation, free_port, kill, running, wait_until
+from tests.running import Client, free_port, kill, running, wait_until
 
 pytestmark = pytest.mark.processes
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with RunningInstallation(tmp_path_factory.mktemp("serving")) as site:
-        yield site
 
 
 def healthy(site):
@@ -51,17 +45,12 @@ def test_a_first_start_prints_the_administrators_link_and_ctrl_c_leaves_nothing_
 
 def test_a_dead_web_process_is_replaced_and_no_child_outlives_a_killed_server(site):
     server = site.serve()
-    [web] = [process for process in server.family() if listens(process, site.port)]
-    kill([web])
+    kill([site.web_process()])
     wait_until(lambda: healthy(site), "a new web process")
 
     family = server.family()
     server.process.kill()
     wait_until(lambda: not running(family), "the orphans to end", 60)
-
-
-def listens(process, port):
-    return any(c.status == "LISTEN" and c.laddr.port == port for c in process.net_connections())
 
 
 def test_a_certificate_gives_https_and_sigterm_stops_the_server(site, tmp_path):

@@ -1,19 +1,31 @@
 """Jobs, in real worker processes."""
 
+import os
+
 import psutil
 import pytest
 
+from annotation.services import uploads
 from tests.processes.handlers import add_job, outcome
-from tests.running import RunningInstallation, kill, running, wait_until
+from tests.running import kill, running, wait_until
 
 pytestmark = pytest.mark.processes
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    with RunningInstallation(tmp_path_factory.mktemp("workers"), OVERREAD_JOB_LEASE_SECONDS="4") as site:
-        site.add_study("notes", "ams", {})
-        yield site.start()
+def site(site):
+    site.environment["OVERREAD_JOB_LEASE_SECONDS"] = "4"
+    site.add_study("jobs", "ams", {})
+    abandoned = site.home / "files" / uploads.FOLDER / "abandoned"
+    abandoned.parent.mkdir(parents=True, exist_ok=True)
+    abandoned.touch()
+    os.utime(abandoned, (0, 0))
+    return site.start()
+
+
+def test_a_worker_deletes_an_abandoned_upload(site):
+    folder = site.home / "files" / uploads.FOLDER
+    wait_until(lambda: not (folder / "abandoned").exists(), "the upload to be deleted")
 
 
 def runner_of(site, name, attempt):
