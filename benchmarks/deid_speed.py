@@ -7,8 +7,6 @@ presidio-analyzer and spaCy's en_core_web_lg. A fresh process reads each corpus 
 """
 
 import argparse
-import csv
-import gzip
 import json
 import resource
 import subprocess
@@ -17,8 +15,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+import deid
+from benchmarks.deid_accuracy import summary
+from benchmarks.deid_corpora import labelled_texts
+from deid.scoring import Score
 
 Finder = Callable[[str], list[tuple[int, int, str]]]
 SIZE_LIMIT = 500_000
@@ -30,19 +32,10 @@ AWKWARD = [
 
 
 def texts_of(data: Path, corpus: str) -> list[str]:
-    if corpus == "mtsamples":
-        with gzip.open(data / "mtsamples/notes.csv.gz", "rt", encoding="utf-8", newline="") as file:
-            return [row["text"] for row in csv.DictReader(file)][::12]
-    if corpus == "brain-mri":
-        with (data / "brain-mri/reports.csv").open(encoding="utf-8", newline="") as file:
-            return [row["text"] for row in csv.DictReader(file)]
-    lines = (data / f"deid/{corpus}.jsonl").read_text("utf-8").strip().split("\n")
-    return [json.loads(line)["text"] for line in lines]
+    return [text for text, _ in labelled_texts(data, corpus)]
 
 
 def overread() -> Finder:
-    import deid
-
     return lambda text: [(each.start, each.end, each.type) for each in deid.deidentify(text).replacements]
 
 
@@ -83,10 +76,14 @@ def compare(data: Path, presidio_python: str | None) -> None:
         if presidio_python:
             runs["presidio"] = in_fresh_process(presidio_python, "presidio", data, corpus)
         for tool, run in runs.items():
+            score = Score()
+            for (text, gold), found in zip(labelled_texts(data, corpus), run["spans"], strict=True):
+                score.add(text, [deid.Span(*span) for span in gold], [deid.Span(*span) for span in found])
             print(
                 f"{corpus:10} {tool:9} {run['words_per_second']:9,.0f} words per CPU-second "
                 f"(ours is {ours['words_per_second'] / run['words_per_second']:.0f} times), "
-                f"{run['peak_mb']:.0f} MB, loads in {run['load_seconds']:.1f} s"
+                f"{run['peak_mb']:.0f} MB, loads in {run['load_seconds']:.1f} s; {summary(score)}",
+                flush=True,
             )
 
 

@@ -83,7 +83,9 @@ def _can_open(doc: Document, i: int, *, is_sure: bool) -> bool:
         return is_distinctive(doc, i) or not doc.has(
             i + 1, k.SERVICE | k.FIELD | k.EPONYM_HEAD | k.FACILITY_PART
         )
-    return is_distinctive(doc, i) and doc.has(i - 1, k.LOWER) and not doc.has(i, k.MEDICAL)
+    is_department = doc.has(i, k.ABBREVIATION) or doc.keys[i].endswith(("y", "ics", "o"))
+    is_sent = doc.keys[i - 2] in cues("care_verbs") and not is_department
+    return doc.has(i - 1, k.LOWER) and (is_sent or (is_distinctive(doc, i) and not doc.has(i, k.MEDICAL)))
 
 
 def _is_something_else(doc: Document, first: int, last: int) -> bool:
@@ -93,4 +95,5 @@ def _is_something_else(doc: Document, first: int, last: int) -> bool:
     is_alone = first == last or doc.has(first + 1, k.EPONYM_HEAD)
     is_eponym = is_alone and doc.has(first, k.EPONYM) and not doc.has(first, k.FREQUENT)
     is_doctor = doc.has(last + 1, k.CREDENTIAL) and doc.gaps[last + 1] in (" ", ", ")
-    return is_eponym or is_doctor or is_clinical_term(doc, first, last)
+    is_unit = doc.keys[last] in ("team", "service", "floor", "unit", "track", "suite", "room", "area")
+    return is_eponym or is_doctor or is_unit or is_clinical_term(doc, first, last)

@@ -7,6 +7,8 @@ from deid.document import Document
 from deid.lexicon import cues, lexicon
 
 _DOSE = re.compile(r" [\d./,-]{1,12} ?(?:mg|mcg|g|units?|ml|meq)\b| (?:p\.?o|prn|[bt]id|daily|iv)\b", re.I)
+# What stands before a suture's, a tube's or a blade's maker.
+_SIZE = re.compile(r"(?:\b\d-0|\d[ -](?:french|gauge)|\ba #\d\d?) \Z", re.IGNORECASE)
 _TERM_GAPS = (" ", "-", "'s ", "'S ", "' ", "/", " & ")
 _WRAPS = ("\n", "\r\n")
 
@@ -47,14 +49,22 @@ def is_clinical_term(doc: Document, first: int, last: int) -> bool:
         return True
     if first == last and _DOSE.match(doc.text, doc.ends[last]) and not doc.has(last, k.FREQUENT):
         return True
+    verb = first - 2 if doc.keys[first - 1] in ("on", "to") else first - 1
+    if doc.phrase(verb, first - 1).replace(" ", "_") in cues("drug_cues") and doc.has(first, k.UNLISTED):
+        return first == last and doc.gaps[first] == " "
+    before = doc.text[max(doc.starts[first] - 12, 0) : doc.starts[first]]
+    if _SIZE.search(before):
+        return True
     head = head_after(doc, last)
     if head is None:
         return False
+    if doc.keys[first - 1] in ("a", "an") and doc.gaps[first] == " " and "'" not in doc.gaps[last + 1]:
+        return True
     is_sure = doc.keys[head] in cues("sure_heads")
     if first < last and doc.kinds[first] & k.GIVEN and doc.gaps[first + 1] != "-":
         both = doc.kinds[first] & doc.kinds[last] & k.EPONYM and not doc.kinds[first] & k.FREQUENT
         return bool(both or (is_sure and head == last + 1 and doc.gaps[head] == " "))
-    if doc.kinds[last] & k.EPONYM:
+    if doc.kinds[last] & k.EPONYM or (head == last + 1 and first < last and doc.gaps[last] == "-"):
         return True
     if doc.gaps[last + 1].startswith("'"):
         return is_sure and head == last + 1 and doc.keys[head] != "score"

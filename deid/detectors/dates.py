@@ -123,7 +123,8 @@ def _is_short_date(doc: Document, i: int, match: re.Match[str]) -> bool:
         return False
     # Scores are out of a round number.
     is_day = int(top) <= 12 and 13 <= int(bottom) <= 31 and int(bottom) % 5 and int(bottom) != 24
-    is_cued = before in cues("date_cues") and before not in ("of", "for", "as")
+    cue = doc.keys[i - 2] if before == "of" else before
+    is_cued = cue in cues("date_cues") and cue != "for"
     return top.startswith("0") or bottom.startswith("0") or is_cued or bool(is_day)
 
 

@@ -158,6 +158,7 @@ def find_repeats(doc: Document, finds: Iterable[Find]) -> Iterator[Find]:
             stands_out = kind & k.TITLE_CASE or (doc.is_proper(first) and doc.opens_sentence(first))
             if is_word and (not stands_out or in_phrase(doc, first)):
                 continue
-            if kind & k.EPONYM and is_clinical_term(doc, first, last):
+            is_acronym = doc.cased and kind & k.UPPER and kind & k.ABBREVIATION  # the NG tube of Mr. Ng
+            if is_acronym or (kind & k.EPONYM and is_clinical_term(doc, first, last)):
                 continue
         yield doc.find(first, last, type)

@@ -30,7 +30,7 @@ _CODE = re.compile(r"[^\W_]+(?:[-_./][^\W_]+){0,15}")
 _LONGEST_CODE = 64  # a longer one is judged by its beginning
 _GROUPS = re.compile(r"(?: \d{2,6}(?![^\W_]|[-./:]\d)){1,5}(?: [A-D]\b)?")
 _SPACED_NUMBER = re.compile(r"(?:\d{3} \d\d \d{4}|\d{4}(?: \d{4}){3})(?!\d)")
-_LABEL_GAP = re.compile(r"[ \t.)]{0,3}[:#=-]?[ \t#(]{0,20}|[ #]{0,2}:[ \t]{0,9}\r?\n[ \t]{0,9}")
+_LABEL_GAP = re.compile(r'[ \t.)#*"|]{0,30}(?:[:=-][ \t#(*"]{0,30}(?:\r?\n[ \t]{0,9})?|\()?')
 _CLINICAL_CODE = re.compile(
     r"""(?:rs|nct|nm_|np_|isrctn)\d.*|[cgpmr]\..*            # variants, transcripts and trials
     |[a-z]\d\d\.\w{1,4}                                      # ICD-10
@@ -84,7 +84,8 @@ def _is_prefix(doc: Document, i: int) -> bool:
 
 def _is_spaced_prefix(doc: Document, i: int) -> bool:
     """Whether word i could be the letters of "member ID ZCS 448120"."""
-    is_letters = doc.is_proper(i) and len(doc.keys[i]) <= 3 and not doc.has(i, k.FUNCTION | k.DIGITS)
+    is_letters = doc.is_proper(i) and len(doc.keys[i]) <= 3 and not doc.has(i, k.DIGITS)
+    is_letters = is_letters and (not doc.has(i, k.FUNCTION) or doc.words[i] == "A")
     return i > 0 and is_letters and doc.gaps[i + 1] == " " and not doc.claimed[i]
 
 
@@ -158,7 +159,7 @@ def _is_labelled(doc: Document, label: int, code: re.Match[str]) -> bool:
     value = code[0][:_LONGEST_CODE]
     digits = sum(map(str.isdigit, value))
     gap = doc.gaps[label + 1]
-    if "." in gap and doc.kinds[label] & k.COMMON and doc.keys[label] != "no":
+    if gap.count(".") == 1 and doc.kinds[label] & k.COMMON and doc.keys[label] != "no":
         return False
     is_qualified = doc.kinds[label - 1] & k.ID_LABEL and doc.is_spaced(label)
     if doc.keys[label] in cues("weak_id_labels") and not is_qualified:

@@ -75,7 +75,12 @@ def _is_something_else(doc: Document, first: int, head: int, last: int, *, is_fi
         return True  # "Dr. Okoye's clinic" holds a person's name
     if is_firm:
         return doc.keys[last + 1] in ("course", "stay", "day") and doc.is_spaced(last + 1)
-    if doc.is_label(last) or (doc.keys[last] == "county" and doc.keys[first - 1] in ("in", "of")):
+    is_department = doc.keys[first] == "general" and doc.keys[last] in cues("plain_parts")
+    if (
+        is_department
+        or doc.is_label(last)
+        or (doc.keys[last] == "county" and doc.keys[first - 1] in ("in", "of"))
+    ):
         return True
     return head_after(doc, last) is not None and is_clinical_term(doc, first, last)
 

@@ -22,7 +22,8 @@ def find_people(doc: Document) -> Iterator[Find]:
             continue
         cue = cue_before(doc, i)
         if previous == i - 2 and doc.keys[i - 1] == "and" and not cue.strength:
-            cue = Cue(Strength.HINT, previous_type)
+            is_plural = "drs" in doc.keys[max(i - 6, 0) : i] and doc.has(i, k.FREQUENT)
+            cue = Cue(Strength.TITLE if is_plural else Strength.HINT, previous_type)
         if not _can_open(doc, i, cue):
             continue
         last = _read_name(doc, i, cue)
@@ -65,7 +66,8 @@ def _can_open(doc: Document, i: int, cue: Cue) -> bool:
             return not (is_new_sentence or kind & k.TITLE or doc.is_label(i))
         if kind & (k.FUNCTION | _NEVER):
             return False
-        return bool(kind & (k.STRANGE | k.FREQUENT | k.PARTICLE) or not kind & k.COMMON)
+        is_rare = not kind & k.COMMON and not (kind & k.LOWER and doc.has(i - 1, k.TITLE_CASE))
+        return is_rare or doc.has(i, k.STRANGE | k.FREQUENT | k.PARTICLE)
     if kind & k.STRANGE:
         return True
     if kind & k.HARMLESS and not (cue.strength and kind & k.LISTED_NAME):

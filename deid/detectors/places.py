@@ -92,6 +92,8 @@ def find_places(doc: Document) -> Iterator[Find]:
 
 def _follows_home_verb(doc: Document, i: int) -> bool:
     is_placed = doc.keys[i - 1] in ("in", "from", "to", "near", "of") and doc.gaps[i] == " "
+    if doc.keys[i - 1] == "on":
+        return doc.keys[i - 2] == "lives" and doc.has(i, k.TITLE_CASE)
     return is_placed and not cues("home_verbs").isdisjoint((doc.keys[i - 2], doc.keys[i - 3]))
 
 

@@ -38,6 +38,8 @@ def cue_before(doc: Document, i: int) -> Cue:
                 and doc.has(i, k.FREQUENT | k.LETTER)
                 and doc.kinds[i - 1] & doc.kinds[i] & (k.UPPER | k.LOWER)
             )
+        if not is_sure and doc.has(i, k.TITLE_CASE) and not doc.has(i, k.STRANGE) and key in ("mr", "ms"):
+            return NO_CUE
         strength = Strength.TITLE if is_sure else Strength.HINT
         return Cue(strength, "PROVIDER" if key in _DOCTORS else "PATIENT")
     if key == "name" and gap.strip() == "?":
@@ -65,7 +67,7 @@ def cue_before(doc: Document, i: int) -> Cue:
         is_patients = key in ("name", "re", "surname") and not is_staff
         strength = Strength.FIELD if "name" in key or key == "by" else Strength.HINT
         return Cue(strength, "PROVIDER" if is_staff else "PATIENT" if is_patients else "NAME")
-    if key in cues("naming_words") or (key == "is" and earlier == "name"):
+    if key in cues("naming_words") or (earlier, key) in (("name", "is"), ("goes", "by"), ("known", "as")):
         return Cue(Strength.HINT, "NAME")
     return NO_CUE
 

@@ -1,5 +1,6 @@
 """Whether some words that could be a person's name are one."""
 
+import re
 from enum import Enum, auto
 
 from deid import kinds as k
@@ -44,6 +45,13 @@ def _is_thing(doc: Document, first: int, last: int) -> bool:
     return has_noun or (has_article and doc.gaps[first] == " " and len(doc.keys[first - 1]) < 4)
 
 
+def _is_graded(doc: Document, i: int) -> bool:
+    """Whether a grade follows, as in "Fisher 3" or "Salter II"."""
+    return doc.is_spaced(i + 1) and bool(
+        re.fullmatch(r"\d\d?[a-c]?|(?:i{2,3}|iv|vi?)[a-c]?", doc.keys[i + 1])
+    )
+
+
 def _is_strange(doc: Document, i: int) -> bool:
     """Whether a word is a name or is nothing else that we know."""
     kind = doc.kinds[i]
@@ -60,7 +68,8 @@ def _fits_cue(doc: Document, first: int, last: int, words: list[int], cue: Cue) 
         if all(kind & k.LISTED_NAME for kind in kinds):
             return first < last or (bool(kinds[0] & k.FREQUENT) and doc.ends_clause(last))
         is_titled = all(kind & k.TITLE_CASE and not kind & (k.SERVICE | k.FACILITY_PART) for kind in kinds)
-        fills_field = is_titled and doc.ends_line(last) and doc.is_label(first - 1)
+        is_prose = any(doc.keys[i].endswith(("ing", "ed")) for i in words[1:]) and doc.has(first, k.COMMON)
+        fills_field = is_titled and not is_prose and doc.ends_line(last) and doc.is_label(first - 1)
         return first < last and (fills_field or (doc.has(first, k.GIVEN) and doc.ends_clause(last)))
     if is_clinical_term(doc, first, last) and not doc.gaps[last + 1].startswith("'"):
         return False
@@ -68,7 +77,10 @@ def _fits_cue(doc: Document, first: int, last: int, words: list[int], cue: Cue) 
         is_acronym = first == last and kinds[0] & k.UPPER and kinds[0] & (k.ABBREVIATION | k.UNLISTED)
         return not (is_acronym and doc.cased and len(doc.keys[first]) < 5)
     if kinds[0] & k.TITLE_CASE:
-        is_name = kinds[0] & (k.GIVEN | k.FREQUENT) and (first < last or ":" not in doc.gaps[first])
+        is_nickname = doc.keys[first - 1] in ("by", "prefers", "called", "named") and cue.type == "NAME"
+        is_name = (is_nickname or kinds[0] & (k.GIVEN | k.FREQUENT)) and (
+            first < last or ":" not in doc.gaps[first]
+        )
         return bool(is_name) and not (kinds[0] & k.FUNCTION and doc.gaps[first] != " ")
     is_given = kinds[0] & k.GIVEN and kinds[0] & k.FREQUENT and not kinds[0] & (k.FUNCTION | k.ABBREVIATION)
     is_kins = doc.kinds[first - 1] & k.KIN and doc.keys[first - 1] not in ("patient", "pt")
@@ -78,7 +90,12 @@ def _fits_cue(doc: Document, first: int, last: int, words: list[int], cue: Cue) 
 
 def _several_words(doc: Document, words: list[int]) -> Verdict:
     first, last = words[0], words[-1]
-    if all(doc.has(i, k.EPONYM) for i in words) and not (doc.has(first, k.GIVEN) and doc.gaps[last] == " "):
+    is_compound = (
+        len(words) == 2 and doc.gaps[last] == "-" and doc.has(last, k.EPONYM) and _is_graded(doc, last)
+    )
+    is_full_name = doc.has(first, k.GIVEN) and doc.has(last, k.FREQUENT) and doc.gaps[last] == " "
+    are_eponyms = all(doc.has(i, k.EPONYM) for i in words)
+    if is_compound or (are_eponyms and not is_full_name):
         return Verdict.NO
     strange = sum(_is_strange(doc, i) for i in words)
     is_titled = all(doc.has(i, k.TITLE_CASE | k.PARTICLE) for i in words)
@@ -113,7 +130,12 @@ def _after_initial(doc: Document, initial: int, word: int) -> Verdict:
 
 def _one_word(doc: Document, i: int, *, has_initial: bool) -> Verdict:
     kind, key = doc.kinds[i], doc.keys[i]
-    if has_initial and kind & k.GIVEN and not kind & k.FUNCTION:  # "Anna S."
+    if (
+        has_initial
+        and kind & k.GIVEN
+        and not kind & k.FUNCTION
+        and (kind & k.FREQUENT or not kind & k.EPONYM)
+    ):  # "Anna S."
         is_dotted = doc.gaps[i + 2].startswith(".")
         if kind & k.NAME_LIKE or (is_dotted and kind & (k.TITLE_CASE | k.FREQUENT)):
             return Verdict.YES
@@ -122,12 +144,12 @@ def _one_word(doc: Document, i: int, *, has_initial: bool) -> Verdict:
         return Verdict.NO
     if kind & k.EPONYM:
         owns_nothing = doc.gaps[i + 1].startswith("'") and (doc.ends_clause(i) or not kind & k.GIVEN)
-        is_bare = key in cues("bare_eponyms") or owns_nothing
-        is_scored = doc.is_spaced(i + 1) and doc.has(i + 1, k.DIGITS)
-        return Verdict.PERHAPS if kind & k.FREQUENT and not (is_bare or is_scored) else Verdict.NO
+        is_paired = doc.is_spaced(i + 1) and doc.has(i + 1, k.EPONYM)
+        is_bare = key in cues("bare_eponyms") or owns_nothing or is_paired
+        return Verdict.PERHAPS if kind & k.FREQUENT and not (is_bare or _is_graded(doc, i)) else Verdict.NO
     if not kind & k.TITLE_CASE:
         is_short = len(key) < (4 if kind & k.FREQUENT else 5)
         is_acronym = kind & k.ABBREVIATION or is_short or (doc.cased and not kind & k.NAME_LIKE)
         return Verdict.NO if is_acronym else Verdict.PERHAPS
-    is_usual = kind & k.GIVEN and kind & k.FREQUENT and len(key) > 2
+    is_usual = kind & k.FREQUENT and len(key) > 2
     return Verdict.YES if is_usual else Verdict.PERHAPS

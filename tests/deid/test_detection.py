@@ -76,6 +76,10 @@ def test_dates(date, case):
         ("Seen by Dr.\xa0Okafor on ３/４/２０２１.", "Seen by Dr.\xa0[PROVIDER] on [DATE]."),
         ("Patient:\r\nMaria Lopez\r\nDOB:\r\n1/2/1950", "Patient:\r\n[PATIENT]\r\nDOB:\r\n[DATE]"),
         (f"Barcode {'1' * 80} scanned.", "Barcode [ID] scanned."),
+        ('MR#: 55-21-09, {"mrn": "88213"}', 'MR#: [ID], {"mrn": "[ID]"}'),
+        ("Mr. Ng has an NG tube. MR Brain is next.", "Mr. [PATIENT] has an NG tube. MR Brain is next."),
+        ("Baby Girl Hernandez goes by Skip.", "Baby Girl [PATIENT] goes by [NAME]."),
+        ("SEEN BY DRS. GREEN AND BLACK.", "SEEN BY DRS. [PROVIDER] AND [PROVIDER]."),
         ("", ""),
     ],
 )
@@ -84,9 +88,9 @@ def test_identifiers_become_their_tags(text, expected):
 
 
 def test_the_filter_keeps_an_unlisted_brand_and_still_removes_an_unlisted_name():
-    text = "Started on Velotrexa last week. Tuvshinbayar reports no nausea."
-    assert deidentify(text).text == "Started on Velotrexa last week. [NAME] reports no nausea."
-    assert deidentify(text, options=Options(svm=False)).text.startswith("Started on [NAME]")
+    text = "Apply Velotrexin cream. Tuvshinbayar reports no nausea."
+    assert deidentify(text).text == "Apply Velotrexin cream. [NAME] reports no nausea."
+    assert deidentify(text, options=Options(svm=False)).text.startswith("Apply [NAME]")
 
 
 def test_the_crf_finds_a_name_that_is_also_a_word():

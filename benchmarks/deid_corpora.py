@@ -1,0 +1,26 @@
+"""The public corpora that the de-identification benchmarks read."""
+
+import csv
+import gzip
+import json
+from pathlib import Path
+
+Labelled = tuple[str, list[tuple[int, int, str]]]
+
+
+def brain_mri_rows(data: Path) -> list[dict[str, str]]:
+    with (data / "brain-mri/reports.csv").open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def labelled_texts(data: Path, corpus: str) -> list[Labelled]:
+    """Texts with their gold spans. brain-mri has no identifiers, and those of mtsamples are not marked."""
+    if corpus == "brain-mri":
+        return [(row["text"], []) for row in brain_mri_rows(data)]
+    if corpus == "mtsamples":
+        with gzip.open(data / "mtsamples/notes.csv.gz", "rt", encoding="utf-8", newline="") as file:
+            return [(row["text"], []) for row in csv.DictReader(file)][7::12]
+    rows = map(json.loads, (data / f"deid/{corpus}.jsonl").read_text("utf-8").strip().split("\n"))
+    return [
+        (row["text"], [(span["start"], span["end"], span["type"]) for span in row["spans"]]) for row in rows
+    ]
