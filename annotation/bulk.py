@@ -1,11 +1,16 @@
-"""Inserting many rows at a tenth of the cost of `bulk_create`, which prepares every value of every row."""
+"""Statements over many rows, without the ORM's work on each value, which costs more than the database's."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
 
 from annotation.chunks import chunked
+
+_ROWS_A_STATEMENT = 50
 
 
 def insert(
@@ -16,18 +21,45 @@ def insert(
     Every other field has one value for all the rows: that in `shared`, or its default.
     """
     names, template = columns.split(), model(**shared)
-    others = [f for f in model._meta.concrete_fields if f.column not in names and not f.primary_key]
-    constants = tuple(
-        field.get_db_prep_save(getattr(template, field.attname), connection) for field in others
-    )
-    quote = connection.ops.quote_name
-    listed = ", ".join(map(quote, [*names, *(str(field.column) for field in others)]))
-    start = f"INSERT INTO {quote(model._meta.db_table)} ({listed}) VALUES "
+    others = {
+        str(field.column): value
+        for field in model._meta.concrete_fields
+        if field.column not in names and not field.primary_key
+        if (value := field.get_db_prep_save(getattr(template, field.attname), connection)) is not None
+    }
+    constants, quote = tuple(others.values()), connection.ops.quote_name
+    start = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, [*names, *others]))}) VALUES "
     placeholders = f"({', '.join(['%s'] * (len(names) + len(others)))})"
     ids: list[int] = []
     with connection.cursor() as cursor:
-        for chunk in chunked(rows, 250):
+        for chunk in chunked(rows, _ROWS_A_STATEMENT):
             values = [value for row in chunk for value in row + constants]
-            cursor.execute(f"{start}{', '.join([placeholders] * len(chunk))} RETURNING id", values)
-            ids += sorted(pk for (pk,) in cursor.fetchall())
+            statement = start + ", ".join([placeholders] * len(chunk))
+            if connection.vendor == "sqlite":
+                # One statement's ids follow one another, and RETURNING would cost a temporary table.
+                cursor.execute(statement, values)
+                ids += range(cursor.lastrowid - len(chunk) + 1, cursor.lastrowid + 1)
+            else:
+                cursor.execute(f"{statement} RETURNING id", values)
+                ids += sorted(pk for (pk,) in cursor.fetchall())
     return ids
+
+
+def among(values: Collection[object]) -> RawSQL | list[object]:
+    """For `field__in=`, with values that the database takes as they are."""
+    return RawSQL(", ".join(["%s"] * len(values)), list(values)) if values else []
+
+
+@contextmanager
+def tuned_for_bulk() -> Iterator[None]:
+    """For a process that is about to write many rows."""
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            # Indexes on hashes are written all over, and a chunk's pages overflow the usual 2 MB.
+            cursor.execute("PRAGMA cache_size = -64000")
+    # Otherwise the collector walks all of Django's objects again every few thousand rows.
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()

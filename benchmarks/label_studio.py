@@ -26,7 +26,8 @@ OFFLINE = {
     "FRONTEND_SENTRY_DSN": "",
     "FEATURE_FLAGS_OFFLINE": "true",
 }
-START_SECONDS = 500
+# Its first start runs every migration.
+START_SECONDS = 1800
 
 
 def choices(answers: Mapping[str, str]) -> list[dict[str, Any]]:

@@ -2,9 +2,10 @@
 
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from typing import TextIO
 
 import charset_normalizer
@@ -71,11 +72,24 @@ class TextFile:
             raise Unreadable(self.name, _NOT_TEXT)
         return head
 
-    def lines(self) -> Iterator[str]:
+    def blocks(self) -> Iterator[str]:
+        """The text in stretches that end with a line."""
         with self.open() as stream:
-            for number, line in enumerate(iter(partial(stream.readline, limits.ROW_CHARACTERS + 1), ""), 1):
-                if len(line) > limits.ROW_CHARACTERS:
+            lines = 0
+            while block := stream.read(_BLOCK):
+                lines += block.count("\n")
+                rest = stream.readline(limits.ROW_CHARACTERS + 1)
+                if len(block) - block.rfind("\n") - 1 + len(rest) > limits.ROW_CHARACTERS:
                     raise FormatError(
-                        self.name, f"line {number:,} has over {limits.ROW_CHARACTERS:,} characters"
+                        self.name, f"line {lines + 1:,} has over {limits.ROW_CHARACTERS:,} characters"
                     )
-                yield line
+                lines += 1
+                yield block + rest
+
+    def lines(self) -> Iterator[str]:
+        return lines_of(self.blocks())
+
+
+def lines_of(blocks: Iterable[str]) -> Iterator[str]:
+    # Not `splitlines`, which also splits at the form feeds and U+0085 that reports contain.
+    return chain.from_iterable(io.StringIO(block, newline="\n") for block in blocks)

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 
 from annotation.formats import limits
-from annotation.formats.decoding import TextFile
+from annotation.formats.decoding import TextFile, lines_of
 from annotation.formats.errors import FormatError
 from annotation.formats.formulas import unguard
 from annotation.formats.table import HEADER_SEARCH_ROWS, Table, find_header, grid_table
@@ -51,18 +51,18 @@ def _grid(file: TextFile, header: Header, *, padded: bool) -> Iterator[list[str]
     delimiter = header.delimiter if len(header.cells) > 1 else _NO_DELIMITER
     number = length = 0
 
-    def lines() -> Iterator[str]:
+    def blocks() -> Iterator[str]:
         nonlocal length
-        for line in file.lines():
-            length += len(line)
+        for block in file.blocks():
             if length > limits.ROW_CHARACTERS:
                 cause = f"it runs past {limits.ROW_CHARACTERS:,} characters; a quote may be left open"
                 raise FormatError(file.name, cause, number + 1)
-            yield line
+            length += len(block)
+            yield block
 
     # One iterator feeds both readers. A title may use quotes freely, but below the header a stray quote
     # would swallow the next rows, so there it is an error.
-    source = lines()
+    source = lines_of(blocks())
     above = islice(csv.reader(source, delimiter=header.delimiter), header.row)
     below = csv.reader(source, delimiter=delimiter, skipinitialspace=padded, strict=True)
     try:

@@ -76,7 +76,7 @@ class RowReader:
 
     def _text(self, cells: dict[str, str]) -> str:
         parts = {
-            key: text for key in self.columns.text if (text := cells.get(key, "")) not in {"NULL", "\\N"}
+            key: text for key in self.columns.text if (text := cells.get(key, "")) not in ("NULL", "\\N")
         }
         if len(self.columns.text) == 1:
             return "".join(parts.values())

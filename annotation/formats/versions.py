@@ -5,6 +5,7 @@ walk each report back through its history.
 """
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
@@ -13,6 +14,10 @@ from annotation.formats.record import Record, Retraction, Skipped, Stage
 from annotation.formats.scratch import Scratch
 
 Item = Record | Skipped
+
+# An import that fits in this much memory is not parsed a second time.
+KEPT_BYTES = 48 * 1024 * 1024
+_RECORD_BYTES = 1000
 
 _REPEATS = """
     CREATE TABLE repeats AS
@@ -29,11 +34,14 @@ class Versions:
         self.items, self.scratch = items, scratch
         self.count = 0
         self._has_addenda = False
+        self._kept: list[Item] | None = []
+        self._kept_size = 0
         self._files: dict[str, int] = {}
 
     def _rows(self, progress: Callable[[int], None]) -> Iterator[tuple[Any, ...]]:
         for item in self.items():
             self.count += 1
+            self._keep(item)
             if self.count % 1000 == 0:
                 progress(self.count)
             if isinstance(item, Retraction):
@@ -48,6 +56,16 @@ class Versions:
             file = self._files.setdefault(item.file, len(self._files))
             settled = stage != Stage.PRELIMINARY
             yield self.count, report, settled, item.issued, int(stage), content, codes, file, item.row
+
+    def _keep(self, item: Item) -> None:
+        self._kept_size += _RECORD_BYTES + (sys.getsizeof(item.text) if isinstance(item, Record) else 0)
+        if self._kept is None or self._kept_size > KEPT_BYTES:
+            self._kept = None
+        else:
+            self._kept.append(item)
+
+    def _again(self) -> Iterable[Item]:
+        return self.items() if self._kept is None else self._kept
 
     def survey(self, progress: Callable[[int], None]) -> None:
         database = self.scratch.database
@@ -65,7 +83,7 @@ class Versions:
                FROM repeats JOIN versions AS best ON best.position = standing ORDER BY 1"""
         )
         repeat = next(repeats, None)
-        for position, item in enumerate(self.items(), 1):
+        for position, item in enumerate(self._again(), 1):
             occurrence = 1
             if repeat and repeat[0] == position:
                 _, report, occurrence, is_standing, withdrawn, file, row = repeat
@@ -82,7 +100,7 @@ class Versions:
                 yield item
         # An addendum needs its report to be there, wherever in the files that stood.
         if self._has_addenda:
-            yield from filter(_is_addendum, self.items())
+            yield from filter(_is_addendum, self._again())
 
     def _all_codes(self, report: bytes) -> tuple[str, ...]:
         """A join with the diagnoses repeats a report once per code."""

@@ -19,6 +19,8 @@ from annotation.formats.table import HEADER_SEARCH_ROWS, Table, find_header, gri
 _FILLED_CELL = re.compile(
     rb"""<(?:\w{1,20}:)?c\s[^<>]{0,200}?\br=["']([A-Z]+)(\d{1,12})["'][^<>]{0,200}(?<!/)>"""
 )
+_SHARED_TEXT = re.compile(rb"<si>((?:[^<]++|<(?!/?si>))*+)</si>")
+_SHARED_CELL = re.compile(rb't="s"[^<>]{0,200}><v>(\d{1,9})</v>')
 
 
 def _check_size(name: str, archive: zipfile.ZipFile) -> None:
@@ -29,19 +31,39 @@ def _check_size(name: str, archive: zipfile.ZipFile) -> None:
     )
     if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
         raise too_large
+    lengths = [
+        len(text)
+        for member in archive.infolist()
+        if member.filename.lower().endswith("sharedstrings.xml")
+        for piece in _pieces(name, archive, member, b"si>")
+        for text in _SHARED_TEXT.findall(piece)
+    ]
     # The library allocates the whole rectangle, so one stray cell in a far corner would exhaust memory.
+    # It also copies a shared text into every cell that uses it.
     for member in archive.infolist():
-        height, last_column, overlap = 0, b"", b""
-        with open_member(name, archive, member) as stream:
-            for block in iter(partial(stream.read, limits.MB), b""):
-                if cells := _FILLED_CELL.findall(overlap + block):
-                    columns, rows = map(set, zip(*cells, strict=True))
-                    height = max(height, *map(int, rows))
-                    last_column = max(last_column, *columns, key=lambda letters: (len(letters), letters))
-                overlap = block[-500:]
+        height, last_column, text_bytes = 0, b"", 0
+        for piece in _pieces(name, archive, member, b"row>"):
+            if cells := _FILLED_CELL.findall(piece):
+                columns, rows = map(set, zip(*cells, strict=True))
+                height = max(height, *map(int, rows))
+                last_column = max(last_column, *columns, key=lambda letters: (len(letters), letters))
+            text_bytes += sum(lengths[n] for n in map(int, _SHARED_CELL.findall(piece)) if n < len(lengths))
         width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last_column[:9])))
-        if height * width > limits.WORKBOOK_CELLS:
+        if height * width > limits.WORKBOOK_CELLS or text_bytes > limits.WORKBOOK_BYTES:
             raise too_large
+
+
+def _pieces(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, tag_end: bytes) -> Iterator[bytes]:
+    """A part's XML, a megabyte or so at a time, cut only after a closing tag."""
+    rest = b""
+    with open_member(name, archive, member) as stream:
+        for block in iter(partial(stream.read, limits.MB), b""):
+            piece, closing, rest = (rest + block).rpartition(b"</" + tag_end)
+            yield piece + closing
+            if len(rest) > limits.ROW_CHARACTERS:
+                yield rest
+                rest = b""
+    yield rest
 
 
 def _content(source: Source) -> io.BytesIO:

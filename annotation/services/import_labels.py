@@ -11,7 +11,7 @@ from annotation.formats.errors import FormatError
 from annotation.formats.labels import LabelFile
 from annotation.formats.predictions import Prediction, read_predictions
 from annotation.formats.record import Skipped
-from annotation.models import Study, Suggestion, SuggestionSource, TextVersion
+from annotation.models import Report, Study, Suggestion, SuggestionSource, TextVersion
 from annotation.models.imports import Import
 from annotation.permissions import Actor
 from annotation.refusals import Conflict, Invalid
@@ -63,7 +63,9 @@ def _report_ids(study: Study, given: Collection[str]) -> dict[str, int]:
         lookups[key]: pk for key, pk in study.reports.filter(lookup__in=lookups).values_list("lookup", "pk")
     }
     if others := [name for name in given if name not in found]:
-        found |= dict(study.reports.filter(public_id__in=others).values_list("public_id", "pk"))
+        # Asked with the study, SQLite would walk all of the study's reports.
+        rows = Report.objects.filter(public_id__in=others).values_list("public_id", "pk", "study")
+        found |= {public_id: pk for public_id, pk, study_id in rows if study_id == study.pk}
     return found
 
 

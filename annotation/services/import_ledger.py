@@ -11,6 +11,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation import keys
+from annotation.bulk import tuned_for_bulk
 from annotation.formats.errors import FormatError
 from annotation.formats.record import Skipped
 from annotation.formats.sources import Source
@@ -139,7 +140,8 @@ class Ledger:
     def running(self) -> Iterator[None]:
         """Ends the import as done, or as failed with a refusal that says how far it got."""
         try:
-            yield
+            with tuned_for_bulk():
+                yield
         except (FormatError, Refusal) as error:
             message = str(error)
             if self.import_.pk:

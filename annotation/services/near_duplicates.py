@@ -38,7 +38,8 @@ def flag_near_duplicates(patient_ids: Collection[int]) -> set[int]:
         sketches = [(report, likeness.unpack(packed)) for report, packed in earlier[patient][-COMPARED_WITH:]]
         for report, version, sketch in reports:
             row = Likeness(report_id=report, text_version_id=version, sketch=likeness.pack(sketch))
-            if match := likeness.closest(sketch, (s for s in sketches[-COMPARED_WITH:] if s[0] < report)):
+            latest_first = (pair for pair in reversed(sketches[-COMPARED_WITH:]) if pair[0] < report)
+            if match := likeness.first_near_duplicate(sketch, latest_first):
                 row.repeats_id, row.similarity = match
             sketches.append((report, sketch))
             rows.append(row)

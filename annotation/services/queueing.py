@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 from annotation import hooks
-from annotation.bulk import insert
+from annotation.bulk import among, insert
 from annotation.chunks import chunked
 from annotation.models import (
     Answer,
@@ -62,7 +62,9 @@ def _double_read(batch: Batch, report_ids: Sequence[int], already: int | None) -
 
 def _open_first(study: Study, batch: Batch, report_ids: list[int], doubled: Collection[int]) -> None:
     """What `_open` would do for reports with no history, at the speed that a large import needs."""
-    texts = dict(TextVersion.objects.filter(report__in=report_ids, current=True).values_list("report", "pk"))
+    texts = dict(
+        TextVersion.objects.filter(report__in=among(report_ids), current=True).values_list("report", "pk")
+    )
     tasks, kind = list(study.scheme), Round.Kind.FIRST
     plans = [RoundPlan(pk, kind, tasks, seats=batch.readers if pk in doubled else 1) for pk in report_ids]
     rounds = [(plan.report_id, texts[plan.report_id], draw_assisted_seat(study, plan)) for plan in plans]
@@ -74,7 +76,7 @@ def _open_first(study: Study, batch: Batch, report_ids: list[int], doubled: Coll
     seats = [(pk, seat, position) for pk, count, position in places for seat in range(1, count + 1)]
     lane = Lanes(study).get(batch.allowed_readers)
     insert(Assignment, "round_id seat position", seats, study=study, lane_id=lane)
-    Report.objects.filter(pk__in=report_ids).update(state=Report.State.READING)
+    Report.objects.filter(pk__in=among(report_ids)).update(state=Report.State.READING)
 
 
 def _open(study: Study, batch: Batch, report_ids: list[int], doubled: Collection[int]) -> None:

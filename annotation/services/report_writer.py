@@ -8,7 +8,7 @@ from typing import Literal
 from django.db.models import Max
 
 from annotation import keys
-from annotation.bulk import insert
+from annotation.bulk import among, insert
 from annotation.formats.record import SPLITS, Record
 from annotation.models import Assignment, Original, Patient, Report, Round, Split, Study, TextVersion
 from annotation.models.reports import new_patient_id, new_report_id
@@ -74,20 +74,24 @@ class Writer:
 
     def __init__(self, study: Study, plans: Sequence[Plan]) -> None:
         self.study = study
-        reports = study.reports.filter(lookup__in=[plan.lookup for plan in plans])
+        reports = study.reports.filter(lookup__in=among([plan.lookup for plan in plans]))
         columns = ("lookup", "pk", "public_id", "patient__lookup", "year", "icd_codes", "metadata")
         self.reports = {lookup: _Report(*rest) for lookup, *rest in reports.values_list(*columns)}
         if by_id := {report.pk: report for report in self.reports.values()}:
-            for pk, digest in Original.objects.filter(report__in=by_id).values_list("report", "digest"):
+            for pk, digest in Original.objects.filter(report__in=among(by_id)).values_list(
+                "report", "digest"
+            ):
                 by_id[pk].digests.add(digest)
             for pk, number in (
-                TextVersion.objects.filter(report__in=by_id).values_list("report").annotate(Max("number"))
+                TextVersion.objects.filter(report__in=among(by_id))
+                .values_list("report")
+                .annotate(Max("number"))
             ):
                 by_id[pk].versions = number
         # A withdrawal also leaves a tombstone under each erased report's own lookup.
         wanted = {key for plan in plans for key in (plan.patient, plan.lookup)}
         wanted |= {report.patient for report in self.reports.values()}
-        patients = study.patients.filter(lookup__in=wanted).values_list(
+        patients = study.patients.filter(lookup__in=among(wanted)).values_list(
             "lookup", "pk", "split", "withdrawn_at"
         )
         self.patients = {lookup: _Patient(pk, split, bool(at)) for lookup, pk, split, at in patients}

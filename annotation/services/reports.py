@@ -8,6 +8,7 @@ from django.db import transaction
 
 import deid
 from annotation import hooks, keys
+from annotation.bulk import among
 from annotation.formats.record import Record, Stage
 from annotation.models import Batch, Original, Report, Role, Study
 from annotation.permissions import Actor, require_role
@@ -49,7 +50,7 @@ def plan(study: Study, records: Sequence[Record]) -> list[Plan]:
     """Compare records with what the study holds. Only a text that is new to its report gets a job."""
     settings = text_settings(study)
     lookups = [report_lookup(study, record.source_id) for record in records]
-    originals = Original.objects.filter(report__study=study, report__lookup__in=lookups)
+    originals = Original.objects.filter(report__study=study, report__lookup__in=among(lookups))
     patients, digests = {}, set()
     for lookup, patient, digest in originals.values_list(
         "report__lookup", "report__patient__lookup", "digest"

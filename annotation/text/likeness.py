@@ -29,14 +29,13 @@ def unpack(packed: bytes) -> Sketch:
     return frozenset(struct.unpack(f"<{len(packed) // 4}I", packed))
 
 
-def closest(text: Sketch, others: Iterable[tuple[int, Sketch]]) -> tuple[int, float] | None:
-    """The key and similarity of the most alike of the others, if it is a near-duplicate."""
-    scores = {}
+def first_near_duplicate(text: Sketch, others: Iterable[tuple[int, Sketch]]) -> tuple[int, float] | None:
+    """The key and similarity of the first of the others that the text nearly repeats."""
     for key, other in others:
         shared = text & other
         # Most pairs fail this bound, which spares the sorting.
         if len(shared) >= NEAR_DUPLICATE * len(text):
             sample = sorted(text | other)[:_SKETCH_SIZE]
-            scores[key] = len(shared.intersection(sample)) / len(sample)
-    best = max(scores.items(), key=lambda pair: pair[1], default=None)
-    return best if best and best[1] >= NEAR_DUPLICATE else None
+            if (similarity := len(shared.intersection(sample)) / len(sample)) >= NEAR_DUPLICATE:
+                return key, similarity
+    return None

@@ -1,5 +1,6 @@
 import pytest
 
+from annotation.formats import versions
 from annotation.formats.layouts import Choices
 from annotation.formats.record import Record
 from annotation.formats.reports import ReportFiles
@@ -30,6 +31,10 @@ def read():
                 sources.append(file)
         with ReportFiles(sources, Choices(**choices)) as opened:
             result = Result(opened)
+        # A large import is parsed again in place of being kept, and must give the same.
+        with pytest.MonkeyPatch.context() as patch, ReportFiles(sources, Choices(**choices)) as opened:
+            patch.setattr(versions, "KEPT_BYTES", 0)
+            assert list(opened) == result.items
         assert result.count == len(result.items)
         return result
 

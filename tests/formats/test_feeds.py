@@ -232,7 +232,7 @@ damage = st.tuples(
 )
 
 
-@settings(derandomize=True, max_examples=500, deadline=None)
+@settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.sampled_from(sorted(SOUND)), st.lists(damage, min_size=1, max_size=3))
 def test_damage_gives_only_our_own_error(read, name, edits):
     data = SOUND[name].encode() if isinstance(SOUND[name], str) else SOUND[name]

@@ -148,6 +148,14 @@ def test_limits_hold(read, monkeypatch, limit, name, message):
         read({name: SAVED_AS[name]})
 
 
+def test_a_workbook_counts_a_shared_text_each_time_it_is_used(read, monkeypatch):
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", limits.MB)
+    rows = [ROWS[0], *([number, "x" * 30_000] for number in range(40))]
+    assert len(read({"a.xlsx": as_xlsx(rows[:20])}).records) == 19
+    with pytest.raises(FormatError, match="may unpack to 1 MB"):
+        read({"a.xlsx": as_xlsx(rows)})
+
+
 def test_an_overlong_report_is_skipped(read):
     result = read({"a.csv": as_csv([ROWS[0], ["1", "x" * 500_001]])})
     assert result.skipped == ["a.csv, row 2: its text is longer than 500,000 characters."]

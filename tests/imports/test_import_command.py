@@ -7,6 +7,7 @@ from annotation.models import Assignment, Round
 from annotation.refusals import Conflict
 from annotation.selectors.imports import answered_before_correction, near_duplicates
 from annotation.services import import_undo, imports, reports
+from annotation.services.queueing import queue_reports
 from annotation.text import workers
 from tests.cast import Cast, command, run_jobs, state
 from tests.corpora import corpus
@@ -183,6 +184,21 @@ def test_undo_is_refused_once_a_report_has_been_read(ams, run):
     with pytest.raises(Conflict, match="have been read"):
         undo(ams)
     assert ams.study.reports.count() == 2
+
+
+def test_queueing_new_reports_gives_the_rows_that_any_queueing_does(ams):
+    ams.configure(blind_percent=100)
+    [fresh], [pooled] = ams.add_reports(), ams.add_reports(queue=False)
+    queue_reports(ams.study, ams.study.batches.get(), [pooled.pk])
+
+    def rows(report):
+        own = {"id", "report_id", "round_id", "text_version_id", "created_at", "position"}
+        tables = (report.rounds, report.batch_items, Assignment.objects.filter(round__report=report))
+        return state(report), [
+            {k: v for k, v in row.items() if k not in own} for t in tables for row in t.values()
+        ]
+
+    assert rows(fresh) == rows(pooled)
 
 
 def test_one_chunk_may_hold_a_report_and_its_correction(ams, served):
