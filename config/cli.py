@@ -13,11 +13,17 @@ COMMANDS = {
     "import": "bring reports in from files",
     "import-labels": "bring in readings or final labels made elsewhere",
     "import-predictions": "bring in an outside model's predictions as suggestions",
+    "sections": "choose the sections that a study reads",
     "agreement": "print how well the readers agree",
     "train": "train a model on the final labels",
+    "model": "list, activate, score or share model versions",
+    "experiment": "rerun the Shin or the Obeid study on your corpus",
     "predict": "label a file of reports with a trained model",
     "export": "write the labelled corpus",
+    "release": "freeze the corpus as a named, checksummed release",
+    "withdraw": "erase a patient from a study",
     "deid": "de-identify a file, with no study",
+    "deid-score": "score the de-identifier on a gold file",
 }
 
 

@@ -782,6 +782,10 @@ class Migration(migrations.Migration):
             model_name='assignment',
             index=models.Index(condition=models.Q(('state', 'open')), fields=['lane', 'position', 'seat'], name='lane_heads'),
         ),
+        migrations.AddIndex(
+            model_name='assignment',
+            index=models.Index(condition=models.Q(('state', 'skipped')), fields=['study', 'annotator'], name='skipped_seats'),
+        ),
         migrations.AddConstraint(
             model_name='assignment',
             constraint=models.UniqueConstraint(condition=models.Q(('state__in', ['open', 'paused', 'leased', 'done'])), fields=('round', 'seat'), name='one_assignment_per_seat'),

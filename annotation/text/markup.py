@@ -12,6 +12,7 @@ from deid import TAG_PATTERN
 
 # Raw HTML stays text. Images are off, since one would make every reader's browser call another server.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+_BLANK_LINES = re.compile(r"(?<=\n)(?:[ \t\r]*+\n)++")
 
 
 def report_html(text: str) -> str:
@@ -26,7 +27,9 @@ def report_html(text: str) -> str:
         if start >= position:
             parts += [escape(text[position:start]), opening, escape(text[start:end]), closing]
             position = end
-    return "".join([*parts, escape(text[position:])]).replace("\r", "&#13;")
+    html = "".join([*parts, escape(text[position:])])
+    # Blank lines are drawn as one small gap, so that more of the report fits on the screen.
+    return _BLANK_LINES.sub(r'<span class="gap">\g<0></span>', html).replace("\r", "&#13;")
 
 
 @lru_cache(maxsize=256)

@@ -24,6 +24,10 @@ _PASSWORD_ADVICE = "At least ten characters, and not a common password."
 class LoginForm(AuthenticationForm):
     error_messages = {**AuthenticationForm.error_messages, "invalid_login": "Wrong user name or password."}
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = "User name"
+
     def clean_username(self) -> str:
         typed: str = self.cleaned_data["username"]
         user = accounts.find_user(typed)

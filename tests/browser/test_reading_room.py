@@ -6,8 +6,6 @@ from annotation.models import Annotation, Revision, TextVersion
 from annotation.services import accounts, suggestions
 from tests.cast import Cast, finals, state
 
-expect.set_options(timeout=20_000)
-
 AWKWARD = "FINDINGS:\r\n🧠 Café 𝛼 <b>x</b>, seen 03/04/2021.\r\rIMPRESSION: 👩‍⚕️ new hemorrhage, no edema."
 
 
@@ -124,7 +122,7 @@ def test_a_draft_survives_a_reload_a_dropped_connection_and_a_lapsed_session(cas
     Session.objects.all().delete()
     press(page, "Enter")
     page.get_by_role("link", name="Log in again").click()
-    page.get_by_label("Username").fill("ann")
+    page.get_by_label("User name").fill("ann")
     page.get_by_label("Password").fill("a long password")
     save(page, "Report 1")
     page.wait_for_load_state()

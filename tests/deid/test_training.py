@@ -1,7 +1,7 @@
 import pycrfsuite
-
 from deid.build.notes import generate_notes
 from deid.build.train import train_crf, train_filter
+
 from deid.detectors import crf
 from deid.document import Document
 

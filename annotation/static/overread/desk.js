@@ -14,6 +14,7 @@ function fail(message, link) {
   failure.replaceChildren(message, " ");
   if (link) failure.append(Object.assign(document.createElement("a"), link));
   failure.hidden = false;
+  failure.scrollIntoView({ block: "nearest" });
 }
 
 // Keys pressed meanwhile are dropped: they were meant for a report that the reader has not seen yet.

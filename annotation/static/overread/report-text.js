@@ -83,7 +83,8 @@ export function heat(kind, spans = []) {
   const floor = kind === "attention" ? sorted[Math.floor(sorted.length / 2)] : 0;
   const range = sorted.at(-1) - floor;
   return spans.flatMap((span, index) => {
-    const shade = range > 0 ? Math.round((5 * (sizes[index] - floor)) / range) : 0;
+    const share = range > 0 ? Math.max(0, sizes[index] - floor) / range : 0;
+    const shade = Math.round(5 * (kind === "attention" ? share ** 2 : share));
     const hue = kind === "evidence" && span.weight < 0 ? "against" : "heat";
     return shade > 0 ? [{ ...span, style: `${hue} ${hue}-${shade}` }] : [];
   });

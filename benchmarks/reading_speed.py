@@ -1,0 +1,82 @@
+"""From Enter to the next report on screen, in Chromium against the real server on loopback.
+
+    python -m benchmarks.reading_speed [--reports 10000] [--readings 200]
+
+The reports are synthetic. Those timed carry a suggestion and highlights for all five tasks, from a model
+trained here, so that the page does all that it ever does. DATABASE_URL selects PostgreSQL.
+"""
+
+import argparse
+import json
+import shutil
+import statistics
+import tempfile
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from annotation.synthetic import head_ct_reports
+from tests.running import RunningInstallation
+
+LABELLED = 200
+# A timer set in an animation frame fires once that frame has been painted.
+STOPWATCH = """() => {
+  window.waits = [];
+  let pressed;
+  addEventListener("keydown", (event) => { if (event.key === "Enter") pressed = event.timeStamp; }, true);
+  const stop = () => waits.push(performance.now() - pressed);
+  new MutationObserver(() => requestAnimationFrame(() => setTimeout(stop)))
+    .observe(document.querySelector("main"), { childList: true });
+}"""
+SESSION = """
+from django.test import Client
+from annotation.models import User
+client = Client()
+client.force_login(User.objects.get(username="reader"))
+print(client.cookies["sessionid"].value)
+"""
+
+
+def fill(site: RunningInstallation, count: int) -> None:
+    site.add_study("ct", "head-ct", {"reader": "annotator"}, suggestion_policy="all", retrain_every=0)
+    rows = [
+        {**report.row(), **report.labels, "split": "train"} for report in head_ct_reports(LABELLED + count)
+    ]
+    for name, part in (("labelled", rows[:LABELLED]), ("queued", rows[LABELLED:])):
+        file = site.folder / f"{name}.jsonl"
+        file.write_text("".join(json.dumps(row) + "\n" for row in part), encoding="utf-8")
+        site.run("import", "ct", file, "--split", "split")
+    site.run("import-labels", "ct", site.folder / "labelled.jsonl")
+    site.run("train", "ct", "--model", "nam")
+    site.run("shell", "-c", "from tests.cast import run_jobs; run_jobs()")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--reports", type=int, default=10_000)
+    parser.add_argument("--readings", type=int, default=200)
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder, RunningInstallation(Path(folder)) as site:
+        fill(site, options.reports)
+        session = site.run("shell", "--no-imports", "-c", SESSION).strip()
+        site.serve()
+        with sync_playwright() as playwright:
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            context = browser.new_context(viewport={"width": 1280, "height": 800})
+            context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
+            page = context.new_page()
+            page.goto(f"{site.url}/studies/ct/read/")
+            page.evaluate(STOPWATCH)
+            assisted = 0
+            for done in range(1, options.readings + 1):
+                assisted += page.locator(".suggested").count() == 5
+                page.keyboard.type("00000\n")
+                page.wait_for_function("count => waits.length === count", arg=done)
+            waits = page.evaluate("waits")
+    percentiles = statistics.quantiles(waits, n=20)
+    print(f"{len(waits)} readings, {assisted} with suggestions, of {options.reports:,} queued reports")
+    print(f"Enter to next report: median {percentiles[9]:.0f} ms, 95th percentile {percentiles[18]:.0f} ms")
+
+
+if __name__ == "__main__":
+    main()
