@@ -56,8 +56,16 @@ def load() -> Keys:
         ) from None
 
 
+@cache
+def _keyed(permanent: bytes) -> hmac.HMAC:
+    return hmac.new(permanent, digestmod="sha256")
+
+
 def keyed_digest(purpose: str, value: str) -> bytes:
-    return hmac.digest(load().permanent, f"{purpose}\0{value}".encode(), "sha256")
+    # Copying is quicker than keying afresh, and an import takes several digests a report.
+    mac = _keyed(load().permanent).copy()
+    mac.update(f"{purpose}\0{value}".encode())
+    return mac.digest()
 
 
 def keyed_hash(purpose: str, value: str) -> str:

@@ -1,4 +1,3 @@
-import base64
 import json
 import secrets
 from typing import Any
@@ -10,10 +9,12 @@ from django.utils import timezone
 from annotation import keys
 from annotation.models.studies import Study
 
+_BASE32 = b"abcdefghijklmnopqrstuvwxyz234567" * 8
+
 
 def _random_id(prefix: str) -> str:
     # The leading letter keeps a spreadsheet from reading the id as a number.
-    return prefix + base64.b32encode(secrets.token_bytes(10)).decode().lower()[:13]
+    return prefix + secrets.token_bytes(13).translate(_BASE32).decode()
 
 
 def new_patient_id() -> str:

@@ -32,8 +32,8 @@ from annotation.text.workers import Prepared, Workers, cores, prepare_all
 
 Item = Record | Skipped
 
-CHUNK_ROWS = 1000
-CHUNK_CHARACTERS = 2_000_000
+CHUNK_ROWS = 2000
+CHUNK_CHARACTERS = 4_000_000
 # Below this, starting the processes costs more than they save.
 PARALLEL_FROM_ROWS = 1000
 # Smaller, so that they share out evenly among the processes.
