@@ -25,13 +25,13 @@ def score_source(run: JobRun) -> None:
     if source.outside:
         fields = _score_outside(study, source, split)
     else:
-        fields = score_model(study, load(source.version), examples_in(study, split), split)
+        fields = score_model(load(source.version), examples_in(study, split), split)
     with run.publishing():
         keep_scores(run.actor, source, split, fields)
         run.finish({"scores": fields["scores"]})
 
 
-def score_model(study: Study, model: Model, examples: Sequence[Example], split: str) -> dict[str, Any]:
+def score_model(model: Model, examples: Sequence[Example], split: str) -> dict[str, Any]:
     """The fields of a `Scorecard`."""
     others: dict[str, dict[str, Any]] = {key: {} for key in model.heads}
     served = {}
@@ -41,7 +41,7 @@ def score_model(study: Study, model: Model, examples: Sequence[Example], split: 
                 served[key] = evaluation
             else:
                 others[key][name] = {**evaluation, "errors": []}
-    return _fields(study, split, {key: served[key] for key in model.heads}) | {"others": others}
+    return _fields(split, {key: served[key] for key in model.heads}) | {"others": others}
 
 
 def _score_outside(study: Study, source: SuggestionSource, split: str) -> dict[str, Any]:
@@ -65,7 +65,7 @@ def _score_outside(study: Study, source: SuggestionSource, split: str) -> dict[s
                 "They are left out, so these scores cannot be set directly beside another model's."
             )
         evaluations[task.key] = evaluation
-    return _fields(study, split, evaluations)
+    return _fields(split, evaluations)
 
 
 def _evaluate_answers(
@@ -93,7 +93,7 @@ def _evaluate_answers(
     return evaluation
 
 
-def _fields(study: Study, split: str, evaluations: Mapping[str, Evaluation]) -> dict[str, Any]:
+def _fields(split: str, evaluations: Mapping[str, Evaluation]) -> dict[str, Any]:
     return {
         "scores": {
             key: {
@@ -108,5 +108,4 @@ def _fields(study: Study, split: str, evaluations: Mapping[str, Evaluation]) -> 
             key: found if split == Split.DEV else {**found, "errors": []}
             for key, found in evaluations.items()
         },
-        "study_revision": study.revision,
     }

@@ -55,7 +55,7 @@ def import_bundle(run: JobRun) -> None:
         with refusing(), default_storage.open(stored) as file:
             bundle = load_bundle(file.read())
             bundle.check_fits(tasks_of(study))
-            dev = score_model(study, bundle.model, examples_in(study, Split.DEV), Split.DEV)
+            dev = score_model(bundle.model, examples_in(study, Split.DEV), Split.DEV)
         with run.publishing():
             if same := study.model_versions.filter(checksum=checksum).first():
                 raise Conflict(f"This bundle was imported before, as version {same.number}.")

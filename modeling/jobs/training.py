@@ -73,9 +73,9 @@ def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, ori
         portion(progress, 0, 0.95),
         embeddings=earlier,
     )
-    scores = {Split.DEV: score_model(study, model, dev, Split.DEV)}
+    scores = {Split.DEV: score_model(model, dev, Split.DEV)}
     if run.arguments.get("test"):
-        scores[Split.TEST] = score_model(study, model, examples_in(study, Split.TEST), Split.TEST)
+        scores[Split.TEST] = score_model(model, examples_in(study, Split.TEST), Split.TEST)
     content = ContentFile(files.dump(model))
     learnt = model.embeddings if model.embeddings is not earlier else None
     fields = {
@@ -139,8 +139,8 @@ def _judge(model: Model, rival: SuggestionSource | None, dev: Sequence[Example])
     except Refusal:
         return True, f"It replaced version {number}, whose file could not be read."
     comparison = compare(model, active, dev)
-    outcome = f"It replaced version {number}." if comparison.no_worse else f"Version {number} stayed active."
-    return comparison.no_worse, f"{outcome} {comparison.reason}"
+    outcome = "replaced" if comparison.no_worse else "did not replace"
+    return comparison.no_worse, f"It {outcome} version {number}. {comparison.reason}"
 
 
 def _report_ids(study: Study, examples: Sequence[Example]) -> list[int]:

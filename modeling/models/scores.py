@@ -16,7 +16,6 @@ class Scorecard(models.Model):
     evaluations = models.JSONField()
     # The same for the other candidates and the baselines, by task key and then model name.
     others = models.JSONField(default=dict)
-    study_revision = models.PositiveBigIntegerField()
     scored_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -28,7 +28,7 @@ def damage(version):
 def test_a_worse_version_is_kept_but_not_activated_until_a_lead_says_so(lab):
     good, poor = lab.train(), lab.train(model="majority", seed=5)
     assert active_version(lab.study) == good
-    assert poor.verdict.startswith("Version 1 stayed active. Its macro F1 is 0.3333 against")
+    assert poor.verdict.startswith("It did not replace version 1. Its macro F1 is 0.3333 against")
     assert poor.summary["settings"]["seed"] == 5
     assert poor.summary["fingerprint"] == good.summary["fingerprint"]
     assert "torch" in poor.summary["libraries"]
@@ -61,7 +61,7 @@ def test_a_lead_who_activates_during_the_comparison_gets_a_fresh_one(lab, monkey
         return compare(*arguments)
 
     monkeypatch.setattr(training_job, "compare", compare_and_roll_back)
-    assert lab.train(model="majority").verdict.startswith("Version 1 stayed active.")
+    assert lab.train(model="majority").verdict.startswith("It did not replace version 1.")
 
 
 def test_a_cancelled_training_leaves_no_version_or_file(lab, monkeypatch):

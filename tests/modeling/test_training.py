@@ -5,8 +5,10 @@ import sys
 import pytest
 from django.core.management import CommandError
 
+from annotation.jobs import running
 from annotation.models import Job
 from annotation.refusals import Conflict
+from modeling.management import base
 from modeling.ml.embeddings import Embeddings
 from modeling.models import Workbench
 from modeling.selectors.versions import active_version, load
@@ -93,6 +95,20 @@ def test_retraining_too_early_is_no_failure(new_lab):
     job = lab.finish(lab.study.jobs.get())
     assert job.state == Job.State.DONE
     assert "10" in job.result["waiting"]
+
+
+def test_with_redis_the_command_waits_for_a_worker_and_says_that_there_is_none(lab, settings, monkeypatch):
+    settings.REDIS_URL = "set, though the command never connects"
+    monkeypatch.setattr(base, "PATIENCE_SECONDS", 0)
+    notes = []
+
+    def start_a_worker_when_told(self, message):
+        notes.append(message)
+        running.run(lab.study.jobs.earliest("pk").pk)
+
+    monkeypatch.setattr(base.JobCommand, "note", start_a_worker_when_told)
+    assert json.loads(command("train", "ams", "--model", "svm", "--json"))["version"] == 1
+    assert notes[0].startswith("No worker has taken the job. Start one with `overread worker`")
 
 
 def test_web_processes_start_without_the_learning_libraries(tmp_path, monkeypatch):

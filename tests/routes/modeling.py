@@ -60,7 +60,6 @@ def score(scene, source):
         scores={"severity": {"n": 2, "accuracy": 0.5, "macro_f1": 0.5, "f1": {}}},
         evaluations={"severity": evaluation},
         others={"severity": {MARKUP: evaluation}},
-        study_revision=0,
     )
 
 
