@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from annotation.stats.arrays import Ints, renumber
+from annotation.stats.arrays import Ints
 from annotation.stats.cohen import kappa_per_table
 from annotation.stats.inputs import Comparison, Names, TaskData
 from annotation.stats.intervals import undefined
@@ -14,7 +14,7 @@ from annotation.stats.shapes import Headline, Reader
 
 def reader_summaries(task: TaskData, names: Names) -> list[Reader]:
     sources = task.ratings, task.final, task.gold, task.calibration, task.repeats
-    readers, _ = renumber(np.concatenate([source.reader for source in sources]))
+    readers = np.unique(np.concatenate([np.flatnonzero(np.bincount(each.reader)) for each in sources]))
     if not len(readers):
         return []
     labels = len(task.labels)

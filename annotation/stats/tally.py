@@ -59,19 +59,14 @@ class Tally:
     ) -> None:
         group = np.zeros_like(kind) if group is None else group
         self._observations = kind, patient, group
-        patients, patient = renumber(patient)
-        # A visit is one patient in one group.
-        visits, visit = (
-            renumber(patient * groups + group) if groups > 1 else (np.arange(len(patients)), patient)
-        )
-        self._visit_patient, self._visit_group = np.divmod(visits, groups)
-        patterns = find_patterns(visit, kind, kinds, self._visit_group)
+        self._visits, visit = renumber(patient * groups + group)  # a visit is one patient in one group
+        visit_group = self._visits - self._visits // groups * groups  # NumPy's % is several times slower
+        patterns = find_patterns(visit, kind, kinds, visit_group)
         self._visit_pattern = patterns.of_owner
         self._removed = patterns.counts
-        self._group = self._visit_group[patterns.example]
+        self._group = visit_group[patterns.example]
         self._repeats = np.bincount(patterns.of_owner, minlength=len(self._group))
         self.groups = groups
-        self.patients = len(patients)
         self.counts: Ints = np.bincount(group * kinds + kind, minlength=groups * kinds).reshape(groups, kinds)
 
     def part(self, chosen: Ints) -> "Tally":
@@ -101,19 +96,19 @@ class Tally:
         A patient leaves all groups at once, so overlap between the groups is allowed for.
         """
         weights = np.where(np.isnan(values), 0, self.sums(np.ones(self.counts.shape[1])))
-        top, top_left_out = self._across_groups(weights * np.nan_to_num(values))
-        bottom, bottom_left_out = self._across_groups(weights)
-        left_out = ratio(top_left_out, bottom_left_out)
-        variance = (self.patients - 1) * left_out.var() if self.patients else np.nan
-        return Estimate(float(ratio(top, bottom)), float(variance), n, self.patients)
+        patients, patient = renumber(self._visits // self.groups)
+
+        def across_groups(stack: Floats) -> Floats:
+            """The total over all groups, then that total with each patient left out."""
+            change = (stack[self.groups :] - stack[self._group])[self._visit_pattern]
+            return np.append(0, np.bincount(patient, change)) + stack[: self.groups].sum()
+
+        means = ratio(across_groups(weights * np.nan_to_num(values)), across_groups(weights))
+        variance = (len(patients) - 1) * means[1:].var() if len(patients) else np.nan
+        return Estimate(float(means[0]), float(variance), n, len(patients))
 
     def _per_group(self, per_pattern: Floats) -> Floats:
         return np.bincount(self._group, per_pattern * self._repeats, self.groups).astype(np.float64)
-
-    def _across_groups(self, stack: Floats) -> tuple[float, Floats]:
-        change = stack[self.groups :] - stack[self._group]
-        total = float(stack[: self.groups].sum())
-        return total, total + np.bincount(self._visit_patient, change[self._visit_pattern], self.patients)
 
 
 def mean_sign(
