@@ -21,6 +21,10 @@ _TYPOGRAPHY = {
     **{chr(code): chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)},  # full-width forms
 }
 _TYPOGRAPHIC = re.compile(f"[{''.join(_TYPOGRAPHY)}]")
+_FULL_LINE = 50  # characters, at least
+# A line that opens with a label is a new field, not the rest of the one before.
+_WRAP = re.compile(r"\n(?=[^\W\d_])(?![^\n:]{1,30}:)")
+_WRAPPED_GAPS = {"": " ", ",": ", ", "'s": "'s ", "'S": "'S "}
 
 
 class Find(NamedTuple):
@@ -58,6 +62,15 @@ class Document:
         # In text typed all in one case, capitals say nothing and the word lists must decide.
         self.cased = any(kind & k.TITLE_CASE for kind in self.kinds)
         self.claimed = bytearray(self.count + PADDING)
+        self._unwrap()
+
+    def _unwrap(self) -> None:
+        """Read a line break that only wraps a full line as a space, so that it cuts no name in two."""
+        for wrap in _WRAP.finditer(self.text):
+            end = wrap.start()
+            if end >= _FULL_LINE and "\n" not in self.text[end - _FULL_LINE : end]:
+                i = bisect_left(self.starts, end)
+                self.gaps[i] = _WRAPPED_GAPS.get(self.gaps[i].rstrip(), self.gaps[i])
 
     def having(self, kind: int) -> list[int]:
         """The words with any of these bits."""

@@ -29,7 +29,7 @@ NO_CUE = Cue(Strength.NONE, "NAME")
 
 def cue_before(doc: Document, i: int) -> Cue:
     key, kind, gap = doc.keys[i - 1], doc.kinds[i - 1], doc.gaps[i]
-    if kind & k.TITLE and gap in (" ", ". ", ".", ".  ", "  ", ".\n", ".\r\n"):
+    if kind & k.TITLE and gap in (" ", ". ", ".", ".  ", "  ", "\n", "\t", ".\n", ".\r\n"):
         # MR and MS are also a scan and a disease, and "ms" a unit.
         is_sure = key in ("dr", "drs", "mrs") or (kind & k.TITLE_CASE and (key != "doctor" or gap == " "))
         if key in ("mr", "ms") and not is_sure and "." in gap:

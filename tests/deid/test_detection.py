@@ -87,6 +87,12 @@ def test_identifiers_become_their_tags(text, expected):
     assert deidentify(text).text == expected
 
 
+def test_a_wrapped_line_cuts_no_name_in_two():
+    line = "The images were compared with those that were made at "
+    assert deidentify(f"{line}Pine Valley\nHospital.").text == f"{line}[HOSPITAL]."
+    assert deidentify(f"{line}the request of Dr. Mark\r\nStone.").text.endswith("Dr. [PROVIDER].")
+
+
 def test_the_filter_keeps_an_unlisted_brand_and_still_removes_an_unlisted_name():
     text = "Apply Velotrexin cream. Tuvshinbayar reports no nausea."
     assert deidentify(text).text == "Apply Velotrexin cream. [NAME] reports no nausea."
