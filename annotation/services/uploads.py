@@ -54,12 +54,13 @@ def accept(
     queue: bool = True,
     pool_near_duplicates: bool = False,
     review_columns: bool = False,
+    id_column: str = "",
     model_name: str = "",
     show: bool = False,
 ) -> Import:
     sizes = [(file.name, file.size) for file in files]
     import_ = new_import(actor, study, kind, sizes, queue=queue, pool_near_duplicates=pool_near_duplicates)
-    import_.note_details(review_columns=review_columns)
+    import_.note_details(review_columns=review_columns, id_column=id_column)
     sweep()
     if kind == Import.Kind.PREDICTIONS:
         import_.note_details(model=check_model_name(study, model_name), show=show)
@@ -126,7 +127,7 @@ class _AskForColumns(Exception):
 def _read(ledger: Ledger) -> None:
     import_, details, sources = ledger.import_, ledger.import_.details, sources_of(ledger.import_)
     if import_.kind == Import.Kind.LABELS:
-        read_labels(ledger, sources[0], "")
+        read_labels(ledger, sources[0], details["id_column"])
     elif import_.kind == Import.Kind.PREDICTIONS:
         read_outside_predictions(ledger, sources[0], details["model"], details["show"], "")
     else:

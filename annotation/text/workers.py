@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import re
 import signal
 import threading
 from collections.abc import Callable, Sequence
@@ -12,6 +13,9 @@ from annotation.formats.record import Record
 from annotation.text.preparation import PreparedText, TextSettings, prepare_text
 
 Prepared = list[PreparedText | None]
+
+# Some files tell their patients apart by name.
+_FULL_NAME = re.compile(r"[^\d\s,]{2,}[\s,]\D+")
 
 
 class TextJob(NamedTuple):
@@ -31,6 +35,8 @@ def prepare(job: TextJob) -> PreparedText | None:
         return PreparedText(record.text, [], [])
     dates = [("DATE", record.date.isoformat())] if record.date else []
     ids = [("ID", value) for value in (record.source_id, record.source_patient) if _identifying(value)]
+    if _FULL_NAME.fullmatch(record.source_patient):
+        ids.append(("PATIENT", record.source_patient))
     try:
         return prepare_text(
             record.text,

@@ -81,6 +81,12 @@ class LabelsForm(forms.Form):
         allow_empty_file=True,
         help_text="A table with a column for each task, a REDCap export, or Label Studio's JSON.",
     )
+    id_column = forms.CharField(
+        label="Column with the report's id",
+        required=False,
+        max_length=100,
+        help_text="Only if it is not named id or source_id, and is not the first.",
+    )
 
 
 class PredictionsForm(forms.Form):

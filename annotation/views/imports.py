@@ -38,6 +38,7 @@ def upload(request: StudyRequest, kind: Import.Kind) -> HttpResponse:
                 queue=given.get("destination") == "queue",
                 pool_near_duplicates=given.get("pool_near_duplicates", False),
                 review_columns=given.get("review_columns", False),
+                id_column=given.get("id_column", ""),
                 model_name=given.get("name", ""),
                 show=given.get("show", False),
             )

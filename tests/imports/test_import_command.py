@@ -1,6 +1,7 @@
 import pytest
 from django.apps import apps
 from django.core.management import CommandError
+from django.utils import timezone
 
 from annotation.formats.record import Record
 from annotation.models import Assignment, Round
@@ -63,6 +64,11 @@ def test_a_fault_at_the_end_of_a_file_stores_nothing(ams, run, monkeypatch):
 
 def test_identifying_columns_feed_the_deidentifier(ams, run, served):
     run(ams, "id,text,Kin\n1,The lamp fell on tansy today.,Tansy\n", "--identifying", "kin=patient")
+    assert served(ams) == ["The lamp fell on [PATIENT] today."]
+
+
+def test_a_patient_column_of_names_feeds_it_too(ams, run, served):
+    run(ams, 'id,text,patient\n1,The lamp fell on tansy today.,"Quill, Tansy"\n')
     assert served(ams) == ["The lamp fell on [PATIENT] today."]
 
 
@@ -142,6 +148,13 @@ def test_an_addendum_is_added_once(ams, run, served):
     )
     assert run(ams, feed, name="a.hl7") == {"unchanged": 2}
     assert served(ams) == ["Alert.\n\nNow drowsy."]
+
+
+def test_a_withdrawn_patients_report_does_not_return_under_a_patient_id(ams, run):
+    ams.study.patients.create(
+        lookup=reports.report_lookup(ams.study, "1"), split="train", withdrawn_at=timezone.now()
+    )
+    assert run(ams, "id,mrn,text\n1,A,Alert.\n") == {"skipped": 1}
 
 
 def test_near_duplicates_are_those_of_one_patient(ams, run):

@@ -165,7 +165,13 @@ def test_labels_and_predictions_from_the_browser(ams, lead, run, work):
     for path in ("labels", "predictions"):
         lead.post(
             ams.url(f"imports/{path}/"),
-            {"file": SimpleUploadedFile("a.csv", b"id,ams\n1,1\n"), "name": "LLM"},
+            {
+                "file": SimpleUploadedFile(
+                    "a.csv", b"site,key,ams\nN,1,1\n" if path == "labels" else b"id,ams\n1,1\n"
+                ),
+                "name": "LLM",
+                "id_column": "key",
+            },
         )
         work()
     assert finals(ams.study.reports.get()) == {"ams": ("1", "imported")}
