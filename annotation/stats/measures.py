@@ -6,11 +6,12 @@ from annotation.stats.cohen import asymptotic_interval, kappa_per_table, mean_ka
 from annotation.stats.fleiss import fleiss_kappa
 from annotation.stats.gwet import gwet_ac1
 from annotation.stats.inputs import Names, TaskData
+from annotation.stats.intervals import undefined
 from annotation.stats.krippendorff import nominal_alpha, ordinal_alpha
 from annotation.stats.percent import disagreements, percent_agreement, percent_per_table
 from annotation.stats.ratings import Ratings
-from annotation.stats.shapes import Confusion, LabelAgreement, Measures, Pair
-from annotation.stats.specific import specific_agreement
+from annotation.stats.shapes import Confusion, LabelAgreement, Measures, Pair, Statistic
+from annotation.stats.specific import UNUSED, specific_agreement
 
 
 def measures(ratings: Ratings, *, ordinal: bool) -> Measures:
@@ -64,6 +65,12 @@ def confusion(ratings: Ratings, names: Names) -> Confusion:
 def label_agreement(task: TaskData) -> list[LabelAgreement]:
     ratings, profiles = task.ratings, task.ratings.profiles
     answers = np.bincount(ratings.label[ratings.compared], minlength=ratings.labels)
+
+    def kappa(label: int) -> Statistic:
+        if profiles.n and not answers[label]:
+            return undefined(UNUSED, profiles.n)
+        return mean_kappa(ratings.tables.against_rest(label), profiles.n)
+
     return [
         {
             "code": code,
@@ -72,7 +79,7 @@ def label_agreement(task: TaskData) -> list[LabelAgreement]:
             "final_labels": task.final_labels[label],
             "specific_agreement": specific_agreement(profiles, label),
             "percent_agreement": percent_agreement(profiles.against_rest(label)),
-            "cohen_kappa": mean_kappa(ratings.tables.against_rest(label), profiles.n),
+            "cohen_kappa": kappa(label),
             "gwet_ac1": gwet_ac1(profiles.against_rest(label)),
         }
         for label, (code, name) in enumerate(task.labels.items())

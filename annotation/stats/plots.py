@@ -12,7 +12,7 @@ from annotation.stats.wording import with_interval
 
 GRID, FAINT = 0.15, 0.75
 ROW = 24
-TITLE_CHARACTERS = 30
+TITLE_CHARACTERS, REASON_CHARACTERS = 30, 56
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,10 @@ def time_plot(task: TaskAgreement) -> Canvas:
 def _forest_row(canvas: Canvas, axis: KappaAxis, y: float, statistic: Statistic, *, hollow: bool) -> None:
     canvas.text(615, y, with_interval(statistic), opacity=FAINT if hollow else 1)
     canvas.text(850, y, f"{statistic['n']:,}", "end", opacity=FAINT if hollow else 1)
-    if statistic["value"] is not None:
+    if statistic["value"] is None:
+        for line, words in enumerate(wrap(statistic["reason"], REASON_CHARACTERS)):
+            canvas.text(axis.start + 6, y - 6 + 12 * line, words, font_size=11, opacity=FAINT)
+    else:
         ink = "currentColor" if hollow else ACCENT
         canvas.line(axis.at(statistic["low"]), y, axis.at(statistic["high"]), y, ink, stroke_width=2 - hollow)
         _marker(canvas, axis.at(statistic["value"]), y, hollow=hollow)

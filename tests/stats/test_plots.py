@@ -27,6 +27,7 @@ def test_an_undefined_kappa_is_named_and_not_drawn():
     for markup in forest_plot([task]).inline(), time_plot(task).inline():
         assert "undefined" in texts(markup)
         assert "<rect" not in markup
+    assert any(words.startswith("Every answer was") for words in texts(forest_plot([task]).inline()))
 
 
 def test_unassisted_kappa_is_drawn_once_it_differs():

@@ -27,6 +27,12 @@ def test_weighted_figures_appear_for_ordinal_tasks_only():
     assert "no order" in nominal["readers"][0]["lean"]["reason"]
 
 
+def test_a_label_that_nobody_gave_has_no_kappa_and_says_so():
+    used, _, unused = summary(from_counts([[4, 1, 0], [1, 4, 0], [0, 0, 0]]))["labels"]
+    assert used["cohen_kappa"]["value"] == 0.6
+    assert "No reader gave this label" in unused["cohen_kappa"]["reason"]
+
+
 def test_confusion_names_two_readers_and_folds_more():
     assert summary(from_counts([[5, 1], [2, 4]]))["confusion"] == {
         "annotators": ["r0", "r1"],
