@@ -182,5 +182,6 @@ class _Case:
             facts["impression_text"] = "\n".join(f"{n}. {point}" for n, point in enumerate(points, 1))
         else:
             facts["impression_text"] = " ".join(points)
-        facts["call_text"] = f"\n\n{say('call')}" if urgent and rng.random() < 0.7 else ""
+        # Calm results are telephoned too, or a model would learn the call instead of the findings.
+        facts["call_text"] = f"\n\n{say('call')}" if rng.random() < (0.35 if urgent else 0.2) else ""
         return tidy(grammar.phrase("report", rng, facts))
