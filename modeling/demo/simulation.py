@@ -15,7 +15,9 @@ from annotation.refusals import Refusal
 from annotation.schemes import built_in
 from annotation.selectors.adjudication import disputed_keys
 from annotation.services import adjudication, members, studies
+from annotation.services.assignments import claim_next
 from annotation.services.outside_labels import OutsideLabels, record_labels
+from annotation.services.reading import Reading, submit
 from annotation.services.reports import store_reports
 from annotation.synthetic import SimulatedReader, SyntheticReport
 from modeling.services.training import request_training
@@ -24,6 +26,7 @@ READERS = (
     SimulatedReader("simulated-reader-1", slip_rate=0.01, hedge_rate=0.3),
     SimulatedReader("simulated-reader-2", slip_rate=0.02, hedge_rate=0.4),
 )
+READ_ONE_BY_ONE = 20
 DISPUTES_LEFT = 15
 GUIDED_REPORTS = 5
 # Smaller than the defaults, so that a laptop serves the demo within a minute or so.
@@ -67,9 +70,11 @@ class Simulation:
 
         progress(f"{plan.title}: simulating two readers and an adjudicator")
         for reader in READERS:
-            self._read(reader, read)
+            # Most readings come in bulk, for speed. The rest give the overview a pace to show.
+            self._record_readings(reader, read[READ_ONE_BY_ONE:])
+            self._read_from_queue(reader, READ_ONE_BY_ONE)
         # With one reading in place, the visitor's own makes a final label or a dispute at once.
-        self._read(READERS[0], waiting)
+        self._record_readings(READERS[0], waiting)
         self._adjudicate()
 
         progress(f"{plan.title}: training word2vec and the attention model, then pre-annotating")
@@ -103,11 +108,20 @@ class Simulation:
     def _member(self, name: str, role: Role) -> User:
         return members.add_member(actor=OPERATOR, study=self.study, name=name, roles=[role.value]).user
 
-    def _read(self, reader: SimulatedReader, report_ids: list[int]) -> None:
+    def _record_readings(self, reader: SimulatedReader, report_ids: list[int]) -> None:
         user = self._member(reader.name, Role.ANNOTATOR)
         for chunk in chunked(report_ids):
             entries = [OutsideLabels(pk, reader.read(self.truth[pk]), user.pk) for pk in chunk]
             record_labels(actor=OPERATOR, study=self.study, entries=entries)
+
+    @transaction.atomic
+    def _read_from_queue(self, reader: SimulatedReader, count: int) -> None:
+        user = self._member(reader.name, Role.ANNOTATOR)
+        for _ in range(count):
+            if seat := claim_next(actor=user, study=self.study):
+                reading = Reading(reader.read(self.truth[seat.round.report_id]))
+                seconds = self.rng.uniform(15, 70)
+                submit(actor=user, study=self.study, assignment_id=seat.pk, reading=reading, seconds=seconds)
 
     @transaction.atomic
     def _adjudicate(self) -> None:
