@@ -14,7 +14,7 @@ _SCOPES = {
     "complete": "the reports that have a final label for every task",
     "all": "reports whether or not they have a final label",
 }
-_FILTERS = {"splits": "split", "batches": "batch", "labels": "final label", "label_sources": "label source"}
+_FILTERS = {"splits": "split", "batches": "batch", "label_sources": "label source"}
 _REPLACEMENTS = {"tags": "typed tags", "generic": "one generic tag", "surrogates": "invented stand-ins"}
 
 
@@ -87,11 +87,10 @@ def _size(facts: Facts) -> Iterable[str]:
     yield table(
         ("Split", "Reports", "Patients"), [*rows, ("all", *map(sum, (reports.values(), patients.values())))]
     )
-    filters = [
-        f"{name} {plain(' or '.join(given))}"
-        for key, name in _FILTERS.items()
-        if (given := facts.selection[key])
-    ]
+    choices = {name: facts.selection[key] for key, name in _FILTERS.items()}
+    for key, _, code in (label.partition("=") for label in facts.selection["labels"]):
+        choices.setdefault(f"{key} label", []).append(code)
+    filters = [plain(f"{name} {' or '.join(given)}") for name, given in choices.items() if given]
     yield (
         f"It holds {_SCOPES[facts.selection['scope']]}"
         + (f", filtered by {'; '.join(filters)}." if filters else ".")
@@ -143,7 +142,7 @@ def _agreement(facts: Facts) -> Iterable[str]:
         return
     yield (
         "Between independent readings, before adjudication, with 95% intervals. It covers every report of "
-        "the study that two people had read: the released ones alone would leave out the open disputes."
+        "the study that was read twice: the released ones alone would leave out the open disputes."
     )
     rows = [
         (

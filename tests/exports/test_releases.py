@@ -121,6 +121,12 @@ def test_it_loads_with_pandas_and_datasets_offline(corpus, tmp_path, monkeypatch
         assert (reading["annotator"], reading["marks"], reading["retired"]) == ("reader-1", marks, ["stroke"])
 
 
+def test_the_card_says_how_the_reports_were_filtered(corpus):
+    freeze(corpus, split=["train", "test"], label=["bleed=1", "stroke=Not present", "bleed=2"])
+    said = "filtered by split train or test; bleed label 1 or 2; stroke label 0. Left out: 3 outside"
+    assert said in corpus.study.releases.get().card
+
+
 def test_a_synthetic_study_says_so_on_its_card(db):
     cast = Cast("ams", synthetic=True, deidentify=False)
     cast.import_labels(*cast.add_reports(1), ams="1")
