@@ -1,0 +1,188 @@
+"""Fills a scratch installation with a large synthetic study, for benchmarks of scale.
+
+    OVERREAD_HOME=SCRATCH python -m benchmarks.filling 1000000 [--double-read 1] [--ahead 0] [--pooled 0]
+
+One block of 1,000 reports goes through the real services, with simulated readers. The database then copies
+its rows, table by table, which is a hundred times quicker. Each copy has its own ids, patients and places in
+the queue, but texts, answers and sealed source ids repeat: this suits timing, and no figure of accuracy.
+"""
+
+import argparse
+import os
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+import django
+
+from annotation.synthetic import SimulatedReader, SyntheticReport, head_ct_reports
+
+BLOCK = 1000
+WORDS = 250
+READERS = ("first", "second")
+_COPIES_PER_TRANSACTION = 50
+
+
+def block_of_reports() -> Iterator[tuple[SyntheticReport, str]]:
+    """Each synthetic report with its text made up to 250 words from other reports."""
+    padding = (word for report in head_ct_reports(4 * BLOCK, seed=1) for word in report.text.split(" "))
+    for report in head_ct_reports(BLOCK):
+        words = report.text.split(" ")[:WORDS]
+        yield report, " ".join([*words, *islice(padding, WORDS - len(words))])
+
+
+def fill(
+    reports: int, *, slug: str = "scale", double_read: float = 1, ahead: float = 0, pooled: float = 0
+) -> Any:
+    """Creates and returns a head-CT study, in an installation that has no reports. Django must be set up.
+
+    The three shares are of reports that are read twice and adjudicated, read by `first` alone, and left in
+    the pool. The rest wait in the queue. The members are `lead`, `judge`, `first` and `second`.
+    """
+    from annotation.installation import open_installation
+    from annotation.models import Patient
+
+    if reports < BLOCK or reports % BLOCK or min(double_read, ahead, pooled) < 0:
+        raise SystemExit(f"Give a multiple of {BLOCK:,} reports, and shares from 0 to 1.")
+    if round(double_read + ahead + pooled, 6) > 1:
+        raise SystemExit("The shares add up to more than 1.")
+    open_installation()
+    if Patient.objects.exists():
+        raise SystemExit("This installation holds reports. Set OVERREAD_HOME to a new folder.")
+    study = _first_block(slug, *(round(share * BLOCK) for share in (double_read, ahead, pooled)))
+    _copy_block(reports // BLOCK - 1)
+    study.refresh_from_db()
+    study.revision += 1
+    study.final_labels_made *= reports // BLOCK
+    study.save()
+    return study
+
+
+def _first_block(slug: str, double_read: int, ahead: int, pooled: int) -> Any:
+    from annotation import schemes
+    from annotation.formats.record import Record
+    from annotation.permissions import OPERATOR
+    from annotation.services.adjudication import adjudicate
+    from annotation.services.members import add_member
+    from annotation.services.outside_labels import OutsideLabels, record_labels
+    from annotation.services.reports import store_reports
+    from annotation.services.studies import create_study
+
+    settings = {"synthetic": True, "deidentify": False, "retrain_every": 0}
+    study = create_study(actor=OPERATOR, slug=slug, scheme=schemes.built_in("head-ct"), **settings)
+    roles = {"lead": "lead", "judge": "adjudicator", **dict.fromkeys(READERS, "annotator")}
+    users = {n: add_member(actor=OPERATOR, study=study, name=n, roles=[r]).user for n, r in roles.items()}
+
+    block = list(block_of_reports())
+    records = [
+        Record(r.source_id, text, r.source_patient, date=r.date, icd_codes=r.codes, metadata=r.metadata)
+        for r, text in block
+    ]
+    batch = study.batches.create(name="Synthetic", method="import", readers=study.readers)
+    queued = store_reports(actor=OPERATOR, study=study, records=records[: BLOCK - pooled], batch=batch)
+    store_reports(actor=OPERATOR, study=study, records=records[BLOCK - pooled :])
+    truth = {stored.report.pk: report for stored, (report, _) in zip(queued, block, strict=False)}
+
+    for name, count in zip(READERS, (double_read + ahead, double_read), strict=True):
+        reader = SimulatedReader(name)
+        entries = [
+            OutsideLabels(pk, reader.read(report), users[name].pk, seconds=30.0)
+            for pk, report in islice(truth.items(), count)
+        ]
+        record_labels(actor=OPERATOR, study=study, entries=entries)
+    for dispute in list(study.disputes.select_related("report")):
+        report, keys = dispute.report, dispute.tasks.values_list("task__key", flat=True)
+        answers = {key: truth[report.pk].labels[key] for key in keys}
+        adjudicate(
+            actor=users["judge"], study=study, report=report, answers=answers, revision=report.revision
+        )
+    return study
+
+
+def _tables_of_patients() -> list[Any]:
+    """Whatever would be erased with a patient, so that a table added later is copied too."""
+    from django.db.models import CASCADE
+
+    from annotation.models import Patient
+
+    found = [Patient]
+    for model in found:
+        for relation in model._meta.get_fields(include_hidden=True):
+            if getattr(relation, "on_delete", None) is CASCADE and relation.related_model not in found:
+                found.append(relation.related_model)
+    return found
+
+
+def _copy_statement(model: Any, spans: dict[Any, int]) -> str:
+    """It takes the numbers of the first and last copy to make."""
+    from django.db import connection
+
+    def copied(field: Any, column: str) -> str:
+        target = field.related_model or (model if field.primary_key else None)
+        if target in spans:
+            return f"{column} + copy * {spans[target]}"
+        if field.name in ("public_id", "lookup"):
+            return f"substr({column}, 1, {field.max_length - 6}) || CAST(100000 + copy AS text)"
+        if field.name == "position":
+            # The low 32 bits are the random order within a batch.
+            return f"{column} - ({column} & 4294967295) + (({column} + copy * 2654435761) & 4294967295)"
+        return column
+
+    quote = connection.ops.quote_name
+    columns = {field: quote(field.column) for field in model._meta.concrete_fields}
+    table, key = quote(model._meta.db_table), quote(model._meta.pk.column)
+    return (
+        "WITH RECURSIVE copies(copy) AS "
+        "(SELECT CAST(%s AS bigint) UNION ALL SELECT copy + 1 FROM copies WHERE copy < %s) "
+        f"INSERT INTO {table} ({', '.join(columns.values())}) "
+        f"SELECT {', '.join(copied(field, f'block.{column}') for field, column in columns.items())} "
+        f"FROM copies CROSS JOIN {table} block WHERE block.{key} <= {spans[model]}"
+    )
+
+
+def _copy_block(copies: int) -> None:
+    from django.core.management.color import no_style
+    from django.db import connection, transaction
+    from django.db.models import Max
+
+    last_ids = {model: model.objects.aggregate(last=Max("pk"))["last"] for model in _tables_of_patients()}
+    spans = {model: last for model, last in last_ids.items() if last}
+    # A table whose key is its parent's must move in step with that parent.
+    spans |= {model: spans[parent] for model in spans if (parent := model._meta.pk.related_model)}
+    statements = [_copy_statement(model, spans) for model in spans]
+    with connection.cursor() as cursor, connection.constraint_checks_disabled():
+        if connection.vendor == "sqlite":
+            for pragma in "journal_mode=OFF", "synchronous=OFF", "secure_delete=OFF", "cache_size=-500000":
+                cursor.execute(f"PRAGMA {pragma}")
+        for first in range(1, copies + 1, _COPIES_PER_TRANSACTION):
+            last = min(copies, first + _COPIES_PER_TRANSACTION - 1)
+            with transaction.atomic():
+                for statement in statements:
+                    cursor.execute(statement, [first, last])
+            print(f"{(last + 1) * BLOCK:,} reports", file=sys.stderr)
+        for statement in connection.ops.sequence_reset_sql(no_style(), list(spans)):
+            cursor.execute(statement)
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE")
+    # The next connection has the product's own settings again.
+    connection.close()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("reports", type=int, help=f"a multiple of {BLOCK:,}")
+    parser.add_argument("--slug", default="scale")
+    parser.add_argument("--double-read", type=float, default=1, help="share read twice and adjudicated")
+    parser.add_argument("--ahead", type=float, default=0, help="share read by the first reader alone")
+    parser.add_argument("--pooled", type=float, default=0, help="share left in the pool")
+    options = parser.parse_args()
+    if not os.environ.get("OVERREAD_HOME"):
+        parser.error("set OVERREAD_HOME to a scratch folder")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    django.setup()
+    fill(**vars(options))
+
+
+if __name__ == "__main__":
+    main()
