@@ -1,0 +1,58 @@
+"""PubMedQA's two readers, medical students (Jin et al. 2019), replayed through the REST API."""
+
+import csv
+import json
+
+import pytest
+
+from annotation import schemes
+from tests.cast import Cast, command
+from tests.corpora import corpus
+
+
+def test_their_answers_give_the_published_agreement_and_final_labels(db):
+    folder = corpus("pubmedqa")
+    scheme = schemes.from_file("scheme.toml", (folder / "scheme.toml").read_bytes())
+    cast = Cast(scheme, slug="pubmedqa", deidentify=False)
+    command("import", "pubmedqa", folder / "reports.csv")
+    with (folder / "labels.csv").open(encoding="utf-8", newline="") as file:
+        given = {(row["id"], row["annotator"]): row["answer"] for row in csv.DictReader(file)}
+    lead, judge = cast.api(cast.lead), cast.api(cast.judge)
+
+    def export(query):
+        return [
+            json.loads(line)
+            for line in lead.get(cast.api_url(f"export.jsonl?{query}")).getvalue().splitlines()
+        ]
+
+    source_ids = {line["id"]: line["source_id"] for line in export("all=true&source_ids=true")}
+
+    def answers(report, annotator):
+        return {"answer": given[source_ids[report["id"]], annotator]}
+
+    for user, reader in (cast.ann, "reader1"), (cast.bob, "reader2"):
+        client = cast.api(user)
+        while seat := client.post(cast.api_url("next/")).data:
+            url = cast.api_url(f"assignments/{seat['assignment']}/submit/")
+            assert client.post(url, {"answers": answers(seat["report"], reader)}).status_code == 200
+
+    disputes, url = [], cast.api_url("disagreements/")
+    while url:
+        page = judge.get(url).json()
+        disputes, url = disputes + page["results"], page["next"]
+    assert len(disputes) == 299
+    assert len(export("")) == 701
+
+    for dispute in disputes:
+        ruling = {"answers": answers(dispute["report"], "final"), "revision": dispute["revision"]}
+        url = cast.api_url(f"reports/{dispute['report']['id']}/adjudication/")
+        assert judge.post(url, ruling).status_code == 200
+
+    agreement = lead.get(cast.api_url("agreement/")).json()["tasks"]["answer"]
+    assert (agreement["n"], agreement["cohen_kappa"]["value"]) == (1000, pytest.approx(0.4567, abs=5e-5))
+    lines = export("source_ids=true")
+    finals = {source_id: label for (source_id, annotator), label in given.items() if annotator == "final"}
+    assert {line["source_id"]: line["labels"]["answer"] for line in lines} == finals
+    for line in lines:
+        readings = [reading["answers"] for reading in line["annotations"]]
+        assert readings == [answers(line, "reader1"), answers(line, "reader2")]
