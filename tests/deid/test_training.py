@@ -1,9 +1,9 @@
 import pycrfsuite
-from deid.build.notes import generate_notes
-from deid.build.train import train_crf, train_filter
 
 from deid.detectors import crf
 from deid.document import Document
+from deid.training.notes import generate_notes
+from deid.training.train import train_crf, train_filter
 
 
 def test_both_learned_parts_train_from_generated_notes(tmp_path):
