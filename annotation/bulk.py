@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import groupby
 from typing import Any
 
 from django.db import connection, models
@@ -20,6 +21,7 @@ def insert(
 
     Every other field has one value for all the rows: that in `shared`, or its default.
     """
+    assert connection.in_atomic_block
     names, template = columns.split(), model(**shared)
     others = {
         str(field.column): value
@@ -32,14 +34,16 @@ def insert(
     placeholders = f"({', '.join(['%s'] * (len(names) + len(others)))})"
     ids: list[int] = []
     with connection.cursor() as cursor:
-        for chunk in chunked(rows, _ROWS_A_STATEMENT):
-            values = [value for row in chunk for value in row + constants]
-            statement = start + ", ".join([placeholders] * len(chunk))
+        for size, chunks in groupby(chunked(rows, _ROWS_A_STATEMENT), key=len):
+            statement = start + ", ".join([placeholders] * size)
+            batches = [[value for row in chunk for value in row + constants] for chunk in chunks]
             if connection.vendor == "sqlite":
-                # One statement's ids follow one another, and RETURNING would cost a temporary table.
-                cursor.execute(statement, values)
-                ids += range(cursor.lastrowid - len(chunk) + 1, cursor.lastrowid + 1)
-            else:
+                # The caller's transaction is the only writer, so its ids follow one another.
+                cursor.executemany(statement, batches)
+                [last] = cursor.execute("SELECT last_insert_rowid()").fetchone()
+                ids += range(last - size * len(batches) + 1, last + 1)
+                continue
+            for values in batches:
                 cursor.execute(f"{statement} RETURNING id", values)
                 ids += sorted(pk for (pk,) in cursor.fetchall())
     return ids

@@ -17,7 +17,7 @@ WORDS = 250
 
 # Start-up, with the migrations, comes before the clock starts.
 _MEASURED = """
-import io, json, os, resource, sys, time
+import gc, io, json, os, resource, sys, time
 os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
 import django
 django.setup()
@@ -25,6 +25,7 @@ from django.core.management import call_command, load_command_class
 quiet = {"stdout": io.StringIO(), "stderr": io.StringIO()}
 call_command("study", "create", "s", "--scheme", "head-ct", *json.loads(sys.argv[1]), **quiet)
 load_command_class("annotation", "import")
+gc.collect()
 output, cpu, wall = io.StringIO(), sum(os.times()[:4]), time.perf_counter()
 call_command("import", "s", *sys.argv[2:], "--json", stdout=output)
 print(json.dumps({

@@ -3,6 +3,7 @@ from django.apps import apps
 from django.core.management import CommandError
 from django.utils import timezone
 
+from annotation import keys
 from annotation.formats.record import Record
 from annotation.models import Assignment, Round
 from annotation.refusals import Conflict
@@ -212,6 +213,13 @@ def test_queueing_new_reports_gives_the_rows_that_any_queueing_does(ams):
         ]
 
     assert rows(fresh) == rows(pooled)
+
+
+def test_bulk_inserts_tie_each_text_to_its_own_report(ams):
+    stored = ams.add_reports([Record(str(number), f"Text {number}.") for number in range(120)])
+    texts = dict(Round.objects.values_list("report", "text_version__text"))
+    assert [texts[report.pk] for report in stored] == [f"Text {number}." for number in range(120)]
+    assert [keys.decrypt(report.sealed_source_id) for report in stored] == [b"%d" % n for n in range(120)]
 
 
 def test_one_chunk_may_hold_a_report_and_its_correction(ams, served):
