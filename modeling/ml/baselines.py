@@ -26,7 +26,7 @@ from modeling.ml.vocabulary import Vocabulary
 
 _LINEAR = {"logistic", "weighted-logistic", "svm", "bayes", "lasso"}
 _LASSO_STRENGTHS = (0.3, 1, 3, 10, 30, 100)
-LINEAR_STRENGTH = 0.3
+_LINEAR_STRENGTH = 10  # divided by the terms in an average report, since features are not scaled to length
 
 
 def fit_bag(preset: BagPreset, data: Dataset, vocabulary: Vocabulary, settings: Settings) -> Scorer:
@@ -96,7 +96,7 @@ def _one_against_rest(
             dict(enumerate(class_weights(np.bincount(positive)) ** 2)) if settings.weigh_classes else None
         )
         model = LogisticRegression(
-            C=LINEAR_STRENGTH,
+            C=_LINEAR_STRENGTH * len(positive) / max(matrix.nnz, 1),
             class_weight=balance,
             solver="liblinear",
             intercept_scaling=10,

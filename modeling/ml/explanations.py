@@ -5,10 +5,13 @@ from itertools import pairwise
 
 import numpy as np
 
-from modeling.ml.arrays import Floats
+from modeling.ml.arrays import Floats, Integers
 from modeling.ml.results import Spans
 from modeling.ml.scorers import Contributions
 from modeling.ml.vocabulary import Encoded, Vocabulary
+
+_LONGEST_PHRASE = 5
+_UNEVEN = 2.0  # the ratio of weights at which two neighbours part
 
 
 def attention_spans(reports: Encoded, weights: Floats, vocabulary: Vocabulary) -> Iterator[Spans]:
@@ -21,26 +24,40 @@ def attention_spans(reports: Encoded, weights: Floats, vocabulary: Vocabulary) -
         yield Spans(starts[low:high], ends[low:high], weights[low:high])
 
 
+def _phrase_starts(reports: Encoded, weights: Floats, vocabulary: Vocabulary) -> Integers:
+    """Neighbouring words are one phrase while they push the same way about as hard."""
+    before, after = weights[:-1], weights[1:]
+    words = ~vocabulary.punctuation[reports.words]
+    joined = np.zeros(len(weights), bool)
+    joined[1:] = (
+        (before * after > 0)
+        & (np.abs(before) < _UNEVEN * np.abs(after))
+        & (np.abs(after) < _UNEVEN * np.abs(before))
+        & (words[:-1] & words[1:])
+        & (reports.owners[:-1] == reports.owners[1:])
+    )
+    positions = np.arange(len(weights))
+    into_run = positions - np.maximum.accumulate(positions * ~joined)
+    return np.flatnonzero(into_run % _LONGEST_PHRASE == 0)
+
+
 def evidence_spans(
-    reports: Encoded, parts: Sequence[tuple[float, Contributions]], limit: int | None
+    reports: Encoded, parts: Sequence[tuple[float, Contributions]], vocabulary: Vocabulary, limit: int | None
 ) -> Iterator[tuple[Spans, float, float]]:
     """Each report's strongest phrases, its bias, and the sum of its other phrases.
 
     `parts` are the contributions of a blend's models, each with the model's weight in the blend.
     """
-    longest = max(int(part.lengths.max(initial=1)) for _, part in parts)
-    # A cell for each position and length, so that filters and models that chose one phrase add up.
-    cells = np.bincount(
-        np.concatenate([part.positions * longest + part.lengths - 1 for _, part in parts]),
-        np.concatenate([scale * part.weights for scale, part in parts]),
-    )
-    used = np.flatnonzero(cells != 0)
-    weights = cells[used]
-    firsts, extra = np.divmod(used, longest)
-    starts, ends = reports.edges[0][firsts], reports.edges[1][firsts + extra]
-    weakness = -np.abs(weights)
+    by_token = np.sum([scale * part.weights for scale, part in parts], axis=0)
     biases = np.sum([scale * part.bias for scale, part in parts], axis=0).tolist()
-    totals = np.bincount(reports.owners[firsts], weights, len(reports)).tolist()
+    totals = np.bincount(reports.owners, by_token, len(reports)).tolist()
+    firsts = _phrase_starts(reports, by_token, vocabulary)
+    lasts = np.append(firsts, len(by_token))[1:] - 1
+    weights = np.add.reduceat(by_token, firsts)
+    used = np.flatnonzero(weights != 0)
+    firsts, weights = firsts[used], weights[used]
+    starts, ends = reports.edges[0][firsts], reports.edges[1][lasts[used]]
+    weakness = -np.abs(weights)
     cuts = np.searchsorted(firsts, [*reports.starts, len(reports.words)]).tolist()
     for (low, high), bias, total in zip(pairwise(cuts), biases, totals, strict=True):
         strongest = low + weakness[low:high].argsort()[:limit]

@@ -59,4 +59,10 @@ class _LinearReading(Reading):
         bag, head = self.bag, self.heads[task]
         toward = direction.take(self.reports.owners[bag.positions], axis=0)
         weights = np.einsum("ij,ij->i", head.weights.take(bag.columns, axis=0), toward) * bag.values
-        return Contributions(bag.positions, bag.lengths, weights, direction @ head.bias)
+        # A pair's weight is shared by its two words.
+        size, pairs = len(self.reports.words), bag.lengths == 2
+        weights /= bag.lengths
+        by_token = np.bincount(bag.positions, weights, size) + np.bincount(
+            bag.positions[pairs] + 1, weights[pairs], size
+        )
+        return Contributions(by_token, direction @ head.bias)

@@ -177,7 +177,7 @@ class _Pass:
                 (weight, self.reading(name, head).contributions(head.learnt, direction))
                 for name, weight in head.blends[head.served].items()
             ]
-            found = evidence_spans(self.reports, parts, evidence_limit)
+            found = evidence_spans(self.reports, parts, self.classifier.vocabulary, evidence_limit)
             for prediction, evidence in zip(predictions, found, strict=True):
                 prediction.evidence, prediction.bias, prediction.rest = evidence
         return predictions

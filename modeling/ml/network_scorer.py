@@ -15,7 +15,7 @@ from modeling.ml.data import Task
 from modeling.ml.network import Network, best_device
 from modeling.ml.presets import NetworkPreset
 from modeling.ml.scorers import Contributions, Reading, Scorer, Stored
-from modeling.ml.vocabulary import Encoded
+from modeling.ml.vocabulary import PADDING, Encoded
 
 _BATCH_TOKENS = 16_384
 
@@ -100,25 +100,32 @@ class _NetworkReading(Reading):
     def attention(self, task: Task) -> Floats:
         return _array(self.scorer.attention)[:, self.scorer.tasks.index(task)][self.reports.words]
 
+    @cached_property
+    def _winning_words(self) -> tuple[Integers, Floats]:
+        """By report, slot and filter: the position in the winning window, and its word's projection."""
+        network, reports = self.scorer.network, self.reports
+        by_width = self.winners.reshape(len(reports), -1, network.preset.filters)
+        places = by_width[:, network.windows.owners.tolist()] + network.windows.offsets.cpu().numpy()[:, None]
+        places = places.reshape(len(reports), -1)
+        # Padding projects to zero. It is given one position, past the end.
+        inside = places < reports.lengths[:, None]
+        positions = np.where(inside, places + reports.starts[:, None], len(reports.words))
+        words = network.tensor(np.append(reports.words, PADDING)[positions])
+        return positions, _array(self.scorer.projections.gather(0, words))
+
     def contributions(self, task: Task, direction: Floats) -> Contributions:
+        """A filter that fired adds its bias and one projection for each word of its winning phrase."""
         network, reports = self.scorer.network, self.reports
         columns = network.columns[task.key]
-        pushes = self.features * (direction @ _array(network.head)[columns])
-        widths = np.repeat(network.preset.filter_widths, network.preset.filters)
-        lengths = np.minimum(widths, reports.lengths[:, None] - self.winners)
-        # A filter that liked no phrase better than blank padding says the same of any such report.
-        blank = lengths <= 0
-        bias = direction @ _array(network.head_bias)[columns] + (pushes * blank).sum(axis=1)
-        positions = (reports.starts[:, None] + self.winners)[~blank]
-        if not self.scorer.has_attention:
-            return Contributions(positions, lengths[~blank], pushes[~blank], bias)
-
-        scaled = direction * network.attention_scale(reports.lengths)[:, None]
-        shares = _array(self.scorer.shares)[:, columns].take(reports.words, axis=0)
-        by_word = np.einsum("ij,ij->i", shares, scaled.take(reports.owners, axis=0))
-        return Contributions(
-            np.concatenate([positions, np.arange(len(by_word))]),
-            np.concatenate([lengths[~blank], np.ones(len(by_word), np.int64)]),
-            np.concatenate([pushes[~blank], by_word]),
-            bias,
-        )
+        gains = (self.features > 0) * (direction @ _array(network.head)[columns])
+        bias = direction @ _array(network.head_bias)[columns] + gains @ _array(network.filter_bias)
+        positions, projections = self._winning_words
+        by_slot = gains.reshape(len(reports), -1, network.preset.filters)[:, network.windows.owners.tolist()]
+        weights = np.bincount(
+            positions.ravel(), projections.ravel() * by_slot.ravel(), len(reports.words) + 1
+        )[:-1]
+        if self.scorer.has_attention:
+            scaled = direction * network.attention_scale(reports.lengths)[:, None]
+            shares = _array(self.scorer.shares)[:, columns].take(reports.words, axis=0)
+            weights += np.einsum("ij,ij->i", shares, scaled.take(reports.owners, axis=0))
+        return Contributions(weights, bias)

@@ -36,7 +36,7 @@ class Prediction:
     probabilities: dict[str, float]
     logit: float
     attention: Spans | None = None  # in the text's order
-    evidence: Spans | None = None  # strongest first, whatever the sign; phrases may overlap
+    evidence: Spans | None = None  # strongest first, whatever the sign; phrases do not overlap
     bias: float = 0.0
     rest: float = 0.0
 

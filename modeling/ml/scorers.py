@@ -14,12 +14,10 @@ from modeling.ml.vocabulary import Encoded
 
 @dataclass(frozen=True)
 class Contributions:
-    """Phrases, each a position and a number of tokens, whose weights and report's bias sum to a logit."""
+    """A report's bias and its tokens' weights sum to a logit."""
 
-    positions: Integers
-    lengths: Integers
-    weights: Floats
-    bias: Floats
+    weights: Floats  # at each position
+    bias: Floats  # of each report
 
 
 class Reading(ABC):

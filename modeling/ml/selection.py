@@ -140,5 +140,7 @@ def choose(model: str, task: Task, logits: Mapping[str, Floats], truth: Integers
             "macro_f1": macro_f1(confusion(truth, candidate.argmax(axis=1), len(task.labels))),
             "log_loss": calibrate(candidate, truth).loss,
         }
-    winner = min(standings, key=lambda name: (-standings[name]["macro_f1"], standings[name]["log_loss"]))
+    # A few hundred reports rank close candidates by luck, so the mean yields only to a gain on both measures.
+    contenders = [name for name in standings if standings[name]["log_loss"] <= standings[MEAN]["log_loss"]]
+    winner = min(contenders, key=lambda name: (-standings[name]["macro_f1"], standings[name]["log_loss"]))
     return Choice(winner, blends, standings)

@@ -3,7 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from modeling.ml.data import Document
+from modeling.ml.explanations import evidence_spans
 from modeling.ml.presets import NETWORKS
+from modeling.ml.scorers import Contributions
+from modeling.ml.vocabulary import Vocabulary
 
 
 @pytest.mark.parametrize("candidate", ["nam", "cnn", "linear", "mean", "svm"])
@@ -32,13 +36,28 @@ def test_evidence_tells_negation_apart_where_attention_cannot(nam, synthetic):
     for example in synthetic.examples(12, 3):
         found = nam.predict([example.text], explain=True)[0]["bleed"]
         qualifier = {"0": "no", "1": "stable", "2": "new"}[example.labels["bleed"]]
-        start, end, push = next(iter(found.evidence))
-        assert f"{qualifier} hemorrhage" in example.text[start:end]
-        assert push > 0
+        start = example.text.index(f"{qualifier} hemorrhage")
+        inside = (found.evidence.ends > start) & (
+            found.evidence.starts < start + len(f"{qualifier} hemorrhage")
+        )
+        assert inside[0]
+        assert found.evidence.weights[inside].sum() > 0.5 * found.logit > 0
         weights |= {
             weight for start, end, weight in found.attention if example.text[start:end] == "hemorrhage"
         }
     assert len(weights) == 1
+
+
+def test_neighbours_that_push_alike_are_one_phrase():
+    vocabulary = Vocabulary([])
+    texts = ["no new bleed . a b", "c d e f g h i"]
+    reports = vocabulary.encode([Document(text=text) for text in texts], places=True)
+    part = Contributions(np.array([-2, 3, 4, 4, 4, 1.0, *[1] * 6, 0]), np.zeros(2))
+    found = [spans for spans, _, _ in evidence_spans(reports, [(1.0, part)], vocabulary, None)]
+    phrases = [
+        {text[a:b]: weight for a, b, weight in spans} for text, spans in zip(texts, found, strict=True)
+    ]
+    assert phrases == [{"no": -2, "new bleed": 7, ".": 4, "a": 4, "b": 1}, {"c d e f g": 5, "h": 1}]
 
 
 def test_the_penalty_cools_words_that_say_nothing(synthetic, monkeypatch):

@@ -10,6 +10,7 @@ from modeling.ml.errors import ModelError
 from modeling.ml.folds import assign_folds
 from modeling.ml.results import Summary
 from modeling.ml.rules import Rules
+from modeling.ml.selection import choose
 from modeling.ml.settings import Settings
 from modeling.ml.training import train
 
@@ -38,7 +39,18 @@ def test_auto_records_its_contest(auto):
         assert task.selection.keys() == {"nam", "cnn", "linear", "mean"}
         assert {task.model, *task.others} == {*task.selection, "svm", "majority"}
         assert (task.chosen_by, task.attention_from, task.evidence_from) == ("dev", "nam", task.model)
-        assert task.dev.macro_f1 == max(found["macro_f1"] for found in task.selection.values())
+        assert task.dev.macro_f1 == task.selection[task.model]["macro_f1"]
+
+
+def test_a_candidate_that_beats_the_mean_is_served_and_otherwise_the_mean():
+    chance, task = np.random.default_rng(0), Task("a", ("0", "1"))
+    truth = chance.integers(2, size=400)
+
+    signal, noise = np.eye(2)[truth], chance.normal(size=(3, 400, 2))
+    equals = dict(zip(("nam", "cnn", "linear"), signal + noise, strict=True))
+    assert choose("auto", task, equals, truth).winner == "mean"
+    weak, strong = signal + 1.5 * noise[0], signal + 0.4 * noise[0]
+    assert choose("auto", task, {"nam": weak, "cnn": weak, "linear": strong}, truth).winner == "linear"
 
 
 def test_one_seed_gives_one_file_whatever_the_order_and_the_copies(synthetic):
