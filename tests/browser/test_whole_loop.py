@@ -115,6 +115,7 @@ def test_the_whole_loop(chromium, tmp_path):
         expect(lead.locator("main")).to_contain_text(f"{(35 / 36 - 0.5) / 0.5:.2f}")
 
         enter(lead, "link", "Models")
+        fill(lead, "Model", "NAM")
         enter(lead, "button", "Train")
         expect(lead.get_by_role("link", name="Version 1").first).to_be_visible(timeout=240_000)
         upload(lead, tmp_path / "more.jsonl", ["HPI: Found confused and disoriented on 03/04/2021."])
