@@ -65,7 +65,7 @@ def interval_plot(plot: Mapping[str, Any]) -> Canvas:
         canvas.text(0, top + band * (place + 0.5), name)
     for index, each in enumerate(series):
         if legend:
-            x, y = left + 6 + index % 2 * (700 - left) / 2, 12 + 20 * (index // 2)
+            x, y = left + 6 + index % 2 * (700 - left) / 2, 12.0 + 20 * (index // 2)
             _marker(canvas, x, y, index)
             canvas.text(x + 12, y, each["name"])
         for place, statistic in enumerate(each["values"]):

@@ -6,6 +6,7 @@ from django.utils import timezone
 from annotation.models import Adjudication, Dispute
 from annotation.refusals import Conflict, Invalid, NotAllowed
 from annotation.services import adjudication
+from annotation.services.schemes import update_scheme
 from tests.cast import Cast, finals, state
 
 
@@ -136,3 +137,27 @@ def test_a_majority_is_more_than_half_and_a_tie_is_always_a_dispute(db, votes, b
 
     assert finals(report).get("bleed") == ((by_majority, "agreed") if by_majority else None)
     assert state(report) == ("final" if by_majority else "disputed")
+
+
+def test_a_skipped_dispute_does_not_return_after_the_next_ruling(cast):
+    _, second, third = (dispute(cast) for _ in range(3))
+    browser = cast.browser(cast.judge)
+
+    def go_on(page):
+        return browser.get(cast.url(f"disputes/next/?after={page.context['place']}"), follow=True)
+
+    page = go_on(browser.get(cast.url("disputes/next/"), follow=True))
+    assert page.context["report"] == second
+    cast.rule(second, bleed="2")
+    assert go_on(page).context["report"] == third
+
+
+def test_a_change_of_consensus_reaches_reports_that_are_only_partly_final(db):
+    cast = Cast(readers=3, consensus="majority")
+    [report] = cast.add_reports()
+    for reader, vote in ((cast.ann, "1"), (cast.bob, "1"), (cast.join("cy", "annotator"), "2")):
+        cast.read(reader, bleed=vote)
+    tasks = [task.as_dict() for task in cast.study.scheme.values()]
+    update_scheme(actor=cast.lead, study=cast.study, tasks=[*tasks, {**tasks[0], "key": "new"}])
+    cast.configure(consensus="unanimity")
+    assert "bleed" not in finals(report)

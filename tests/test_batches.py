@@ -5,11 +5,13 @@ import pytest
 
 from annotation import sampling, schemes
 from annotation.formats.record import Record
-from annotation.refusals import Invalid
+from annotation.refusals import Invalid, NotAllowed
 from annotation.selectors.answers import independent_answers
 from annotation.services import batches
 from annotation.services.batches import Draw
+from annotation.services.guidelines import publish_guideline
 from annotation.services.quality_batches import create_quality_batch
+from annotation.services.schemes import update_scheme
 from tests.cast import finals, state
 
 
@@ -181,3 +183,45 @@ def test_a_repeat_is_an_older_report_whose_first_answer_is_meanwhile_hidden(ams)
     assert (repeat.report, repeat.round.kind) == (oldest.report, "repeat")
     assert independent_answers(ams.study).get(annotation__report=oldest.report).label == "0"
     assert state(oldest.report) == "reading"
+
+
+def test_changing_the_readers_of_a_new_tasks_round_leaves_an_earlier_dispute_alone(ams):
+    [report] = ams.add_reports()
+    ams.read(ams.ann, ams="0")
+    ams.read(ams.bob, ams="1")
+    task = ams.study.scheme["ams"].as_dict()
+    update_scheme(actor=ams.lead, study=ams.study, tasks=[task, {**task, "key": "fall"}])
+
+    batches.update_batch(actor=ams.lead, study=ams.study, batch=ams.study.batches.get(), readers=1)
+
+    assert ams.read(ams.ann).assignment.tasks == ["fall"]
+    assert (state(report), finals(report)) == ("disputed", {"fall": ("0", "single")})
+
+
+def test_a_batch_can_be_renamed_after_one_of_its_readers_has_left(ams):
+    ams.add_reports(queue=False)
+    batch = draw(ams, Draw(1), allowed_readers=[ams.ann.pk, ams.bob.pk])
+    api = ams.api(ams.lead)
+    api.patch(ams.api_url("members/bob/"), {"active": False})
+    assert api.patch(ams.api_url(f"batches/{batch.pk}/"), {"name": "Pilot"}).json()["name"] == "Pilot"
+
+
+def test_a_calibration_ruling_is_not_a_readers_to_make_and_is_retired_with_the_pilot(ams):
+    [report] = ams.add_reports(queue=False)
+    quality(ams, "calibration", 1, from_pool=True)
+    ams.read(ams.join("ann", "adjudicator"))
+    ams.read(ams.bob)
+    with pytest.raises(NotAllowed):
+        ams.rule(report, by=ams.ann, ams="1")
+    ams.rule(report, ams="1")
+
+    publish_guideline(
+        actor=ams.lead,
+        study=ams.study,
+        general="New.",
+        by_task={},
+        changed_tasks=["ams"],
+        earlier_answers="pilot",
+    )
+
+    assert (state(report), finals(report)) == ("pool", {})

@@ -2,9 +2,8 @@ import pytest
 
 from annotation.models import Exposure
 from annotation.selectors.answers import independent_answers
+from annotation.services import exposures
 from annotation.services.quality_batches import create_quality_batch
-
-SECRET = "the other reader's note"
 
 
 @pytest.fixture
@@ -12,7 +11,7 @@ def half_read(ams):
     """A report that ann has read and that the lead, who also annotates, could read."""
     ams.join("lead", "annotator")
     [report] = ams.add_reports()
-    ams.read(ams.ann, ams="1", note=SECRET)
+    ams.read(ams.ann, ams="1", note="the other reader wrote this")
     return report
 
 
@@ -84,3 +83,26 @@ def test_a_readers_pages_show_nothing_of_the_other_reading(ams, half_read):
     theirs = half_read.annotations.get(annotator=ams.ann).assignment_id
     assert ams.browser(ams.bob).get(ams.url(f"read/{theirs}/")).status_code == 404
     assert "isputed" not in ams.browser(ams.bob).get(ams.url("read/history/")).text
+
+
+@pytest.mark.parametrize("recorded_singly", [0, 1000])
+def test_a_lead_who_exported_a_report_cannot_step_in_as_its_blind_reader(ams, monkeypatch, recorded_singly):
+    monkeypatch.setattr(exposures, "_RECORDED_SINGLY", recorded_singly)
+    ams.add_reports()
+    ams.read(ams.ann)
+    ams.read(ams.bob)
+    api = ams.api(ams.lead)
+    assert api.get(ams.api_url("export.jsonl")).getvalue()
+    assert Exposure.objects.count() == bool(recorded_singly)
+    api.patch(ams.api_url("members/bob/"), {"active": False, "retire_answers": True})
+
+    assert ams.claim(ams.join("lead", "annotator")) is None
+    assert ams.claim(ams.join("cy", "annotator")) is not None
+
+
+@pytest.mark.parametrize("address", ["/studies/ams/reports/", "/api/v1/studies/ams/reports/"])
+def test_seeing_that_ones_report_is_disputed_is_an_exposure(ams, half_read, address):
+    annotation = ams.read(ams.lead, ams="0")
+    assert "isputed" in ams.browser(ams.lead).get(address).text
+    ams.correct(annotation, ams="1")
+    assert independent_answers(ams.study).get(annotation=annotation).label == "0"

@@ -119,3 +119,18 @@ def test_publishing_needs_a_change_made_on_the_current_version(cast):
     publish(cast)
     with pytest.raises(Invalid, match="nothing to publish"):
         publish(cast)
+
+
+def test_an_answer_begun_under_a_retired_guideline_must_be_looked_at_again(cast):
+    cast.add_reports()
+    held = cast.claim(cast.ann)
+    publish(cast, changed_tasks=["bleed"], earlier_answers="reread")
+    with pytest.raises(Conflict, match="guideline changed"):
+        cast.submit(cast.ann, held)
+    assert cast.read(cast.ann).guideline.version == 2
+
+
+def test_a_reread_keeps_its_two_readers_when_the_batch_has_since_dropped_to_one(cast, ruled):
+    cast.study.batches.update(readers=1)
+    read_again(actor=cast.lead, study=cast.study, report=ruled)
+    assert ruled.rounds.get(kind="re-read").assignments.count() == 2

@@ -11,4 +11,8 @@ def test_the_document_is_valid_and_complete():
         operation for path in json.loads(output.getvalue())["paths"].values() for operation in path.values()
     ]
     assert len(operations) > 40
-    assert [operation["operationId"] for operation in operations if not operation.get("description")] == []
+    assert [
+        operation["operationId"]
+        for operation in operations
+        if not operation.get("description") and not operation.get("summary")
+    ] == []

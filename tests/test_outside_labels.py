@@ -1,3 +1,4 @@
+from annotation.services.retiring import read_again
 from tests.cast import finals, state
 
 
@@ -38,3 +39,19 @@ def test_imported_finals_for_every_task_close_the_unclaimed_seats(ams):
     ams.submit(ams.ann, held, ams="0")
     assert (state(report), finals(report)) == ("final", {"ams": ("1", "imported")})
     assert ams.import_labels(report, ams="1") == "unchanged"
+
+
+def test_importing_again_does_not_undo_a_retirement(ams):
+    [report] = ams.add_reports()
+    sources = (ams.ann, ams.bob, None)
+    for source in sources:
+        ams.import_labels(report, source, ams="1")
+    read_again(actor=ams.lead, study=ams.study, report=report)
+    assert {ams.import_labels(report, source, ams="1") for source in sources} == {"unchanged"}
+    assert (state(report), finals(report)) == ("reading", {})
+
+
+def test_a_member_can_correct_their_imported_reading(ams):
+    [report] = ams.add_reports()
+    ams.import_labels(report, ams.ann, ams="1")
+    assert ams.correct(report.annotations.get(), ams="0").answers.get(current=True).label == "0"

@@ -226,3 +226,12 @@ def test_the_api_reads_a_study_to_its_end(ams):
     assert api.post(route + "correct/", {"answers": {"ams": "0"}}).json()["revision"] == 2
     assert api.post(ams.api_url("next/")).status_code == 204
     assert [r["answers"] for r in api.get(ams.api_url("assignments/")).json()["results"]] == [{"ams": "0"}]
+
+
+def test_a_repeat_that_adds_a_flag_is_not_taken_for_saved(ams):
+    ams.add_reports()
+    seat = ams.claim(ams.ann)
+    ams.submit(ams.ann, seat, note="Brief.")
+    ams.submit(ams.ann, seat)
+    with pytest.raises(Conflict, match="Send a correction"):
+        ams.submit(ams.ann, seat, note="Brief.", unsure=True)

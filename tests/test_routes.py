@@ -12,7 +12,7 @@ from tests.scene import ROLES, Scene
 
 # Renewing a lease, noting what was seen and keeping a session are not changes to a study.
 UNAUDITED_WRITE = re.compile(
-    r'"(django_session|annotation_(exposure|lane))"|"lease_ends_at" = |"guideline_seen" = '
+    r'"(django_session|annotation_(exposure|lane))"|"lease_ends_at" = |"(guideline_seen|bulk_view_at)" = '
 )
 
 

@@ -120,3 +120,14 @@ def test_the_scheme_page_adds_a_task(ams):
         ("ams", {"code": "1", "name": "Yes"}),
         ("recent_fall", {"code": "Yes", "name": "Yes"}),
     ]
+
+
+def test_removing_a_task_ends_the_holds_that_asked_nothing_else(ams):
+    [report] = ams.add_reports()
+    ams.read(ams.ann)
+    ams.read(ams.bob)
+    before = tasks_of(ams)
+    update(ams, [*before, FALL])
+    ams.claim(ams.ann)
+    update(ams, before)
+    assert (ams.claim(ams.ann), state(report)) == (None, "final")

@@ -21,7 +21,7 @@ from annotation.services.exposures import reveal
 
 
 class DisputeQuery(PageQuery):
-    cursor = serializers.RegexField(r"^\d{1,4}-\d{1,18}$", required=False)
+    cursor = serializers.RegexField(queue.PLACE, required=False)
     task = serializers.CharField(default="")
     kind = serializers.ChoiceField(DisputedTask.Kind.values, default="")
     batch = serializers.IntegerField(default=None, min_value=1)
@@ -70,7 +70,7 @@ class Disagreements(StudyView):
         limit, cursor = filters.pop("limit"), filters.pop("cursor", None)
         disputes = queue.narrowed(queue.open_to(self.actor, self.study), **filters)
         if cursor:
-            disputes = queue.after(disputes, *map(int, cursor.split("-")))
+            disputes = queue.after(disputes, cursor)
         # The revision is read before the answers, so that it can be older than they are but never newer.
         found = list(disputes.select_related("report").prefetch_related("tasks__task")[: limit + 1])
         page, report_ids = found[:limit], [dispute.report_id for dispute in found[:limit]]
@@ -105,9 +105,7 @@ class Disagreements(StudyView):
         ]
         following = None
         if len(found) > limit:
-            following = replace_query_param(
-                request.build_absolute_uri(), "cursor", f"{page[-1].gap}-{page[-1].pk}"
-            )
+            following = replace_query_param(request.build_absolute_uri(), "cursor", queue.place_of(page[-1]))
         return Response({"next": following, "results": results})
 
 

@@ -10,6 +10,7 @@ from annotation.api.base import PageQuery, Pages, Shape, StudyView, page_of, rep
 from annotation.formats.record import SPLITS, Record
 from annotation.models import Report, Role, TextVersion
 from annotation.models.imports import STATUSES
+from annotation.services.exposures import reveal_listed
 from annotation.services.imports import add_reports
 
 MAX_REPORTS = 2000
@@ -81,6 +82,7 @@ class Reports(StudyView):
         self.query(PageQuery)
         pages = Pages()
         reports = pages.paginate_queryset(self.study.reports.select_related("patient"), request) or []
+        visible = reveal_listed(actor=self.actor, study=self.study, reports=reports)
         texts = {
             t.report_id: t
             for t in TextVersion.objects.filter(report__in=reports, current=True).defer("spans")
@@ -91,7 +93,7 @@ class Reports(StudyView):
                     "id": report.public_id,
                     "patient": report.patient.public_id,
                     "split": report.patient.split,
-                    "state": report.state,
+                    "state": report.state if report.pk in visible else Report.State.READING,
                     "text": None if report.hidden else texts[report.pk].text,
                     "text_version": texts[report.pk].number,
                 }

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +47,7 @@ def as_refusals() -> Iterator[None]:
 
 
 def _open(path: Path) -> TextFile:
-    file = TextFile(Source.named(path.name, partial(path.open, "rb"), size=0))
+    file = TextFile(Source.named(path.name, lambda: path.open("rb"), size=0))
     if not file.head().strip():
         raise FormatError(path.name, "it is empty")
     return file

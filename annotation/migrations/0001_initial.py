@@ -369,6 +369,7 @@ class Migration(migrations.Migration):
                 ('quota', models.PositiveIntegerField(blank=True, null=True)),
                 ('readings', models.PositiveIntegerField(default=0)),
                 ('guideline_seen', models.PositiveIntegerField(default=0)),
+                ('bulk_view_at', models.DateTimeField(blank=True, null=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='memberships', to=settings.AUTH_USER_MODEL)),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='memberships', to='annotation.study')),

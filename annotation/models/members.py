@@ -21,6 +21,8 @@ class Membership(models.Model):
     # Stored, so that checking the quota does not get slower as a reader reads.
     readings = models.PositiveIntegerField(default=0)
     guideline_seen = models.PositiveIntegerField(default=0)
+    # When they last took more final labels at once than are recorded as exposures one by one.
+    bulk_view_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

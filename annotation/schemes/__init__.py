@@ -15,7 +15,10 @@ MAX_TASKS = 50
 MAX_LABELS = 50
 MAX_FILE_BYTES = 1024 * 1024
 # Task keys are column names in imports and exports, beside these.
-RESERVED_KEYS = {"id", "source_id", "patient", "split", "text", "text_version", "annotator", "round"}
+RESERVED_KEYS = {
+    *("id", "source_id", "patient", "split", "text", "text_version", "annotator", "round", "round_kind"),
+    *("assisted", "unsure", "seconds", "guideline_version", "retired"),
+}
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotation import blindness
 from annotation.models import (
-    Answer,
+    Annotation,
     BatchItem,
     Dispute,
     DisputedTask,
@@ -19,6 +19,9 @@ from annotation.models import (
     TextVersion,
     User,
 )
+
+# A place in the queue, as `place_of` writes it.
+PLACE = r"^\d{1,4}-\d{1,18}$"
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,8 @@ class AnonymousReading:
 
 
 def read_by(user_id: int, report: str = "pk") -> Q:
-    """Matches the rows whose report has answers by this person that bear on its final labels."""
-    answers = Answer.objects.filter(
-        annotation__report=OuterRef(report),
-        annotation__annotator=user_id,
-        annotation__round__kind__in=Round.DECIDING,
-    )
-    return Q(Exists(answers))
+    """Matches the rows whose report this person has read, in a round of any kind."""
+    return Q(Exists(Annotation.objects.filter(report=OuterRef(report), annotator=user_id)))
 
 
 def open_to(user: User, study: Study) -> QuerySet[Dispute]:
@@ -65,7 +63,12 @@ def narrowed(
     return disputes
 
 
-def after(disputes: QuerySet[Dispute], gap: int, dispute_id: int) -> QuerySet[Dispute]:
+def place_of(dispute: Dispute) -> str:
+    return f"{dispute.gap}-{dispute.pk}"
+
+
+def after(disputes: QuerySet[Dispute], place: str) -> QuerySet[Dispute]:
+    gap, dispute_id = map(int, place.split("-"))
     return disputes.filter(Q(gap__lt=gap) | Q(gap=gap, pk__gt=dispute_id))
 
 

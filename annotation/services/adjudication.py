@@ -42,6 +42,9 @@ def hold_first(*, actor: User, study: Study, disputes: QuerySet[Dispute]) -> Dis
     """Take the first of these, looking only once no other adjudicator can be taking it."""
     lock(study)
     first = disputes.select_related("report").first()
+    study.disputes.filter(holder=actor).exclude(pk=first.pk if first else 0).update(
+        holder=None, lease_ends_at=None
+    )
     return hold(actor=actor, study=study, report=first.report) if first else None
 
 

@@ -74,7 +74,7 @@ def _reports_of(assignments: list[Assignment]) -> set[int]:
 
 
 def own_seat(actor: User, study: Study, assignment_id: int) -> Assignment:
-    seat = _SEATS.filter(pk=assignment_id, study=study, annotator=actor, claimed_at__isnull=False).first()
+    seat = _SEATS.filter(pk=assignment_id, study=study, annotator=actor, text_version__isnull=False).first()
     if seat is None:
         raise NotFound("You have no such assignment.")
     return seat

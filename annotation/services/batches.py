@@ -19,7 +19,7 @@ from annotation.selectors.studies import members_holding
 from annotation.services import audit, seats
 from annotation.services.finals import settle
 from annotation.services.locking import lock
-from annotation.services.queueing import queue_reports, requeue_reports
+from annotation.services.queueing import queue_reports
 from annotation.services.validation import check_model
 
 # A draw is one transaction, since half of a sample would carry the wrong probabilities.
@@ -124,11 +124,10 @@ def create_batch(actor: Actor, study: Study, **fields: Any) -> Batch:
     return batch
 
 
-def _check(study: Study, batch: Batch) -> None:
+def _check(study: Study, batch: Batch, allowed_before: Sequence[int] = ()) -> None:
     check_model(batch)
-    if not set(batch.allowed_readers) <= {
-        member.user_id for member in members_holding(study, Role.ANNOTATOR)
-    }:
+    annotators = {member.user_id for member in members_holding(study, Role.ANNOTATOR)}
+    if not set(batch.allowed_readers) <= {*annotators, *allowed_before}:
         raise Invalid("Only the study's annotators can read a batch.", "allowed_readers")
     if batch.kind == Batch.Kind.READING and 0 < len(set(batch.allowed_readers)) < batch.readers:
         raise Invalid(
@@ -147,12 +146,13 @@ def update_batch(*, actor: Actor, study: Study, batch: Batch, **settings: Any) -
         return batch
     if batch.kind != Batch.Kind.READING and changed != ["name"]:
         raise Invalid("This batch's seats are personal, so only its name can change.")
+    allowed_before = batch.allowed_readers
     for name in changed:
         setattr(batch, name, settings[name])
-    _check(study, batch)
+    _check(study, batch, allowed_before)
     batch.save()
     if {"readers", "double_read_percent"} & set(changed):
-        requeue_reports(study, batch, _drop_unread_rounds(batch))
+        seats.reseat(study, batch, list(_unread_rounds(batch)))
     if "allowed_readers" in changed:
         seats.relane(study, list(batch.rounds.filter(open=True).values_list("pk", flat=True)))
     audit.record(actor, "batch.changed", study, batch=batch.pk, settings=changed)
@@ -164,7 +164,10 @@ def return_unread(*, actor: Actor, study: Study, batch: Batch) -> int:
     """Send back the reports that nobody has begun, and say how many they were."""
     lock(study)
     require_role(actor, study, Role.LEAD)
-    report_ids = _drop_unread_rounds(batch)
+    unread = _unread_rounds(batch)
+    for round_ids in chunked(unread):
+        Round.objects.filter(pk__in=round_ids).delete()
+    report_ids = sorted(set(unread.values()))
     for chunk in chunked(report_ids):
         gone = batch.items.filter(report__in=chunk).exclude(report__rounds__batch=batch)
         gone.update(returned_at=timezone.now())
@@ -177,11 +180,9 @@ def return_unread(*, actor: Actor, study: Study, batch: Batch) -> int:
     return len(report_ids)
 
 
-def _drop_unread_rounds(batch: Batch) -> list[int]:
+def _unread_rounds(batch: Batch) -> dict[int, int]:
+    """Round id to report id."""
     begun = Assignment.objects.filter(
         round=OuterRef("pk"), state__in=[Assignment.State.LEASED, Assignment.State.DONE]
     )
-    unread = dict(batch.rounds.filter(~Exists(begun), open=True).values_list("pk", "report"))
-    for round_ids in chunked(unread):
-        Round.objects.filter(pk__in=round_ids).delete()
-    return sorted(set(unread.values()))
+    return dict(batch.rounds.filter(~Exists(begun), open=True).values_list("pk", "report"))

@@ -4,15 +4,29 @@ from collections.abc import Collection
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from annotation import blindness
 from annotation.chunks import chunked
-from annotation.models import Assignment, Exposure, Report, Round, Study, Suggestion, User
+from annotation.models import (
+    Assignment,
+    Exposure,
+    FinalLabel,
+    Membership,
+    Report,
+    Role,
+    Round,
+    Study,
+    Suggestion,
+    User,
+)
 from annotation.permissions import Actor
 from annotation.refusals import WouldUnblind
 from annotation.services import audit, seats
 from annotation.services.finals import settle
 from annotation.services.locking import lock
+
+_RECORDED_SINGLY = 1000
 
 
 def reveal(
@@ -33,16 +47,38 @@ def reveal(
             f"You could still read {'this report' if count == 1 else f'{count:,} of these reports'} blind. "
             f"If you go on, you will no longer be given {'it' if count == 1 else 'them'} to read."
         )
-    if not in_full and not blindness.is_annotator(actor, study):
-        # Someone who may become an annotator later is swayed only on reports that are still to be read,
-        # or that they once read and could correct. This keeps a plain export from writing a row per report.
-        reports = reports.filter(
-            ~Q(state=Report.State.FINAL) | Q(Exists(actor.annotations.filter(report=OuterRef("pk"))))
-        )
+    if not blindness.is_annotator(actor, study) and reports[_RECORDED_SINGLY:].exists():
+        # Their final reports matter only if they become an annotator, and `catch_up` records them then.
+        # This keeps a plain export from writing a row per report.
+        study.memberships.filter(user=actor).update(bulk_view_at=timezone.now())
+        reports = reports.exclude(state=Report.State.FINAL)
     for chunk in chunked(list(reports.values_list("pk", flat=True))):
         with transaction.atomic():
             lock(study)
             record_exposures(actor, study, chunk)
+
+
+def reveal_listed(*, actor: User, study: Study, reports: Collection[Report]) -> set[int]:
+    """For a list that shows states and final labels: the ids of the reports for which it may."""
+    listed = study.reports.filter(pk__in=[report.pk for report in reports])
+    visible = set(blindness.visible(actor, study, listed).values_list("pk", flat=True))
+    # To one of its readers, the bare fact of a dispute says what the other answered.
+    decided = Q(state=Report.State.DISPUTED) | Q(Exists(FinalLabel.objects.filter(report=OuterRef("pk"))))
+    reveal(actor=actor, study=study, reports=listed.filter(decided, pk__in=visible))
+    audit.record(actor, "reports.listed", study, reports=[report.public_id for report in reports])
+    return visible
+
+
+def catch_up(membership: Membership) -> None:
+    """Call, holding the study's lock, when someone may have become an annotator."""
+    if membership.bulk_view_at is None or not membership.holds(Role.ANNOTATOR):
+        return
+    study = membership.study
+    labels = FinalLabel.objects.filter(report=OuterRef("pk"), created_at__lte=membership.bulk_view_at)
+    for chunk in chunked(list(study.reports.filter(Exists(labels)).values_list("pk", flat=True))):
+        record_exposures(membership.user, study, chunk)
+    membership.bulk_view_at = None
+    membership.save(update_fields=["bulk_view_at"])
 
 
 def record_exposures(user: User, study: Study, report_ids: Collection[int]) -> None:

@@ -32,12 +32,14 @@ def open_further_rounds(actor: Actor, study: Study, tasks: Mapping[int, list[str
         for report_id in chunk:
             if report_id not in latest:
                 never_queued = never_queued or create_batch(
-                    actor, study, name="Labelled elsewhere", method=Batch.Method.CHOSEN
+                    actor, study, name="Reopened reports", method=Batch.Method.CHOSEN
                 )
                 BatchItem.objects.create(batch=never_queued, report_id=report_id)
                 latest[report_id] = (never_queued, study.readers)
             batch, seats = latest[report_id]
-            plans[batch].append(RoundPlan(report_id, kind, tasks[report_id], seats=min(seats, batch.readers)))
+            # Imported readings and replacements add seats, which are not wanted again.
+            seats = min(seats, max(batch.readers, study.readers))
+            plans[batch].append(RoundPlan(report_id, kind, tasks[report_id], seats=seats))
         for batch, batch_plans in plans.items():
             open_rounds(study, batch, batch_plans)
     if tasks:

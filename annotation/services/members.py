@@ -11,6 +11,7 @@ from annotation.permissions import Actor, require_role
 from annotation.refusals import Conflict, Invalid
 from annotation.services import audit, seats
 from annotation.services.accounts import ensure_user
+from annotation.services.exposures import catch_up
 from annotation.services.finals import settle
 from annotation.services.locking import lock
 
@@ -27,6 +28,7 @@ def add_member(*, actor: Actor, study: Study, name: str, roles: Collection[str])
     membership.roles = _checked_roles([*(membership.roles if membership.active else []), *roles])
     membership.active = True
     membership.save()
+    catch_up(membership)
     audit.record(actor, "member.added", study, user=user.pk, roles=membership.roles)
     return membership
 
@@ -51,6 +53,7 @@ def update_member(
     was_lead = membership.holds(Role.LEAD)
     membership.roles, membership.active, membership.quota = _checked_roles(roles), active, quota
     membership.save()
+    catch_up(membership)
     if was_lead and not any(member.holds(Role.LEAD) for member in study.memberships.all()):
         raise Conflict("A study needs a lead. Give the role to somebody else first.")
     if not membership.holds(Role.ADJUDICATOR):

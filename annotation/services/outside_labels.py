@@ -65,9 +65,9 @@ def record_labels(*, actor: Actor, study: Study, entries: Sequence[OutsideLabels
 def _record_finals(actor: Actor, study: Study, entries: Mapping[int, OutsideLabels]) -> dict[int, str]:
     report_ids = [entry.report_id for entry in entries.values()]
     rulings = Ruling.objects.filter(
-        adjudication__report__in=report_ids, adjudication__kind=Adjudication.Kind.IMPORTED, retired=False
+        adjudication__report__in=report_ids, adjudication__kind=Adjudication.Kind.IMPORTED
     )
-    # Compared with the last import and not with the final label, so that a repeat cannot undo a later ruling.
+    # Compared with the last import, not the final label, so that a repeat undoes no ruling or retirement.
     imported = {
         (report_id, key): label
         for report_id, key, label in rulings.order_by("pk").values_list(
@@ -99,6 +99,7 @@ def _record_finals(actor: Actor, study: Study, entries: Mapping[int, OutsideLabe
 
 
 def _record_readings(actor: Actor, study: Study, entries: Mapping[int, OutsideLabels]) -> dict[int, str]:
+    entries = _without_retired(entries)
     if not entries:
         return {}
     rounds = _rounds_for(actor, study, list(entries.values()))
@@ -133,6 +134,27 @@ def _record_readings(actor: Actor, study: Study, entries: Mapping[int, OutsideLa
                 changes[index] = "updated"
     _create_annotations(study, new)
     return changes
+
+
+def _without_retired(entries: Mapping[int, OutsideLabels]) -> dict[int, OutsideLabels]:
+    """Or importing an old file again would fill the seats of a re-read with the answers that it replaces."""
+    answers = Answer.objects.filter(
+        annotation__report__in={e.report_id for e in entries.values()}, current=True
+    )
+    retired = set(
+        answers.exclude(retired="").values_list(
+            "annotation__report", "annotation__annotator", "task__key", "label"
+        )
+    )
+    kept = {
+        index: {
+            key: label
+            for key, label in e.answers.items()
+            if (e.report_id, e.annotator_id, key, label) not in retired
+        }
+        for index, e in entries.items()
+    }
+    return {index: replace(entries[index], answers=labels) for index, labels in kept.items() if labels}
 
 
 def _rounds_for(actor: Actor, study: Study, entries: list[OutsideLabels]) -> dict[tuple[int, str], Round]:

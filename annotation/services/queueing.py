@@ -35,7 +35,7 @@ def queue_reports(
     `new` promises that the reports have no history yet, which spares looking for one.
     """
     everything = ("", 1.0 if batch.method == Batch.Method.IMPORT else None)
-    doubled = _double_read(batch, report_ids, already=None)
+    doubled = _double_read(batch, report_ids)
     for chunk in chunked(report_ids):
         items = [(pk, *(draws[pk] if draws else everything)) for pk in chunk]
         insert(BatchItem, "report_id stratum probability", items, batch=batch)
@@ -44,19 +44,12 @@ def queue_reports(
         hooks.listener.reports_queued(study)
 
 
-def requeue_reports(study: Study, batch: Batch, report_ids: Sequence[int]) -> None:
-    """Open rounds again for items of the batch whose unread rounds were dropped."""
-    doubled = _double_read(batch, report_ids, already=0)
-    for chunk in chunked(report_ids):
-        _open(study, batch, chunk, doubled)
-
-
-def _double_read(batch: Batch, report_ids: Sequence[int], already: int | None) -> Collection[int]:
+def _double_read(batch: Batch, report_ids: Sequence[int]) -> Collection[int]:
     """An exact share, also of a batch that arrives in chunks."""
     share = batch.double_read_percent / 100
     if share == 1:
         return set(report_ids)
-    before = batch.items.count() if already is None else already
+    before = batch.items.count()
     return set(random.sample(report_ids, round((before + len(report_ids)) * share) - round(before * share)))
 
 

@@ -1,7 +1,7 @@
 """Submitting a reading, and correcting it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.db import transaction
@@ -14,6 +14,7 @@ from annotation.models import (
     Answer,
     Assignment,
     Exposure,
+    Guideline,
     Membership,
     Revision,
     Role,
@@ -40,13 +41,16 @@ class Reading:
     unsure: bool = False
     note: str = ""
     # Phrases that support an answer: {"task", "start", "end"}, in code points of the served text.
-    marks: Sequence[Mapping[str, Any]] = ()
+    marks: Sequence[Mapping[str, Any]] = field(default_factory=list)
 
 
 def current_reading(annotation: Annotation) -> Reading:
-    revision = annotation.revisions.get(current=True)
-    answers = dict(annotation.answers.filter(current=True).values_list("task__key", "label"))
-    return Reading(answers, revision.unsure, revision.note, revision.marks)
+    return _reading_of(annotation.revisions.get(current=True))
+
+
+def _reading_of(revision: Revision) -> Reading:
+    answers = revision.annotation.answers.filter(revision=revision.number).values_list("task__key", "label")
+    return Reading(dict(answers), revision.unsure, revision.note, revision.marks)
 
 
 @transaction.atomic
@@ -61,10 +65,13 @@ def submit(
     text_version = round_.text_version
     reading = _checked(study, reading, seat.tasks, text_version)
     if seat.state == Assignment.State.DONE:
-        first = dict(seat.annotation.answers.filter(revision=1).values_list("task__key", "label"))
-        if reading.answers != first and reading.answers != current_reading(seat.annotation).answers:
+        if not _already_recorded(seat.annotation, reading):
             raise Conflict("You have already given other answers for this report. Send a correction instead.")
         return seat.annotation
+    if _guideline_overtook(study, seat):
+        raise Conflict(
+            "The guideline changed while you had this report. Load it again and check your answers."
+        )
     if seat.text_version_id != text_version.pk:
         raise Conflict("This report's text changed while you had it. Load it again and check your answers.")
     late = seat.state != Assignment.State.LEASED
@@ -95,6 +102,22 @@ def submit(
     settle(study, [round_.report_id], revised=round_.kind in round_.DECIDING)
     audit.record(actor, "reading.submitted", round_.report, annotation=annotation.pk)
     return annotation
+
+
+def _already_recorded(annotation: Annotation, reading: Reading) -> bool:
+    """Whether a revision has these answers, and whatever flag, note or marks come with them."""
+    stored = (_reading_of(revision) for revision in annotation.revisions.all())
+    return any(reading in (earlier, Reading(earlier.answers)) for earlier in stored)
+
+
+def _guideline_overtook(study: Study, seat: Assignment) -> bool:
+    """Whether answers given under the seat's guideline have since been retired for one of its tasks."""
+    later = study.guidelines.filter(pk__gt=seat.guideline_id or 0)
+    changes = later.exclude(earlier_answers=Guideline.EarlierAnswers.KEEP).values_list(
+        "changed_tasks", flat=True
+    )
+    counting = set(seat.tasks) - set(seat.round.retired_tasks)
+    return any(counting.intersection(keys) for keys in changes)
 
 
 @transaction.atomic

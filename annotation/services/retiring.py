@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation.chunks import chunked
-from annotation.models import Answer, Report, Role, Round, Ruling, Study
+from annotation.models import Answer, Batch, Report, Role, Round, Ruling, Study
 from annotation.permissions import Actor, require_role
 from annotation.refusals import Conflict
 from annotation.services import audit
@@ -37,12 +37,18 @@ def retire_answers(
     """The caller holds the study's lock. Rulings on those answers are retired with them."""
     standing = Answer.objects.filter(annotation__report__in=reports, task__key__in=keys, retired="")
     round_ids, answered = set(), defaultdict(set)
-    for report_id, round_id, kind, key in standing.values_list(
-        "annotation__report", "annotation__round", "annotation__round__kind", "task__key"
+    # Other checks on the readers use labels that were already there, and leave them as they are.
+    batches = study.batches.filter(kind=Batch.Kind.CALIBRATION)
+    ruled_on = {batch.pk for batch in batches if batch.frame["from_pool"]}
+    for report_id, round_id, kind, batch_id, key in standing.values_list(
+        "annotation__report",
+        "annotation__round",
+        "annotation__round__kind",
+        "annotation__round__batch",
+        "task__key",
     ):
         round_ids.add(round_id)
-        # Checks on the readers decide no label, so they leave their report's rulings as they are.
-        answered[report_id].update([key] if kind in Round.DECIDING else [])
+        answered[report_id].update([key] if kind in Round.DECIDING or batch_id in ruled_on else [])
     standing.update(retired=reason)
 
     for chunk in chunked(round_ids):

@@ -46,6 +46,10 @@ def update_scheme(*, actor: Actor, study: Study, tasks: object) -> None:
     if added:
         _ask_new_tasks(actor, study, rounds, added)
     if removed:
+        leased = study.assignments.filter(state=Assignment.State.LEASED)
+        leased.filter(pk__in=[seat.pk for seat in leased if not seat.tasks]).update(
+            state=Assignment.State.CLOSED
+        )
         affected = study.reports.filter(~Q(state=Report.State.POOL) | blindness.answered())
     else:
         # Labels that are only reworded or reordered can still change a dispute's gap.

@@ -106,6 +106,24 @@ def draw_assisted_seat(study: Study, plan: RoundPlan) -> int | None:
     return random.randint(1, plan.seats)
 
 
+def reseat(study: Study, batch: Batch, round_ids: Sequence[int]) -> None:
+    """Give rounds that nobody has begun the number of seats that their batch now asks for."""
+    doubled = set(random.sample(round_ids, round(len(round_ids) * batch.double_read_percent / 100)))
+    for chunk in chunked(round_ids):
+        unclaimed = Assignment.objects.filter(round__in=chunk, state__in=Assignment.UNCLAIMED)
+        before = {seat.round: seat for seat in unclaimed.select_related("round")}
+        unclaimed.delete()
+        fresh = []
+        for round_, old in before.items():
+            count = batch.readers if round_.pk in doubled else 1
+            plan = RoundPlan(round_.report_id, round_.kind, round_.tasks, seats=count)
+            round_.assisted_seat = draw_assisted_seat(study, plan)
+            place = {"state": old.state, "lane_id": old.lane_id, "position": old.position}
+            fresh += [Assignment(study=study, round=round_, seat=seat + 1, **place) for seat in range(count)]
+        Round.objects.bulk_update(before, ["assisted_seat"])
+        Assignment.objects.bulk_create(fresh)
+
+
 def relane(study: Study, round_ids: Collection[int]) -> None:
     """Put the rounds' unclaimed seats in the lane of those who may now take them."""
     lanes = Lanes(study)

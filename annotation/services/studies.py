@@ -5,7 +5,8 @@ from typing import Any
 
 from django.db import transaction
 
-from annotation.models import Guideline, Membership, Report, Role, Study, Task, User
+from annotation import blindness
+from annotation.models import Guideline, Membership, Role, Study, Task, User
 from annotation.permissions import Actor, as_user, is_administrator, may_create_study, require_role
 from annotation.refusals import Conflict, Invalid, NotAllowed
 from annotation.schemes import Scheme
@@ -73,7 +74,7 @@ def update_settings(*, actor: Actor, study: Study, **settings: Any) -> Study:
     check_model(study)
     study.save(update_fields=changed)
     if "consensus" in changed:
-        decided = study.reports.filter(state__in=[Report.State.FINAL, Report.State.DISPUTED])
+        decided = study.reports.filter(blindness.answered())
         settle(study, list(decided.values_list("pk", flat=True)))
     audit.record(actor, "study.changed", study, settings=changed)
     return study

@@ -101,7 +101,8 @@ class Tally:
         def across_groups(stack: Floats) -> Floats:
             """The total over all groups, then that total with each patient left out."""
             change = (stack[self.groups :] - stack[self._group])[self._visit_pattern]
-            return np.append(0, np.bincount(patient, change)) + stack[: self.groups].sum()
+            totals: Floats = np.append(0, np.bincount(patient, change)) + stack[: self.groups].sum()
+            return totals
 
         means = ratio(across_groups(weights * np.nan_to_num(values)), across_groups(weights))
         variance = (len(patients) - 1) * means[1:].var() if len(patients) else np.nan

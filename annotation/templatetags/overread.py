@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from annotation.models import Role
@@ -47,10 +47,7 @@ def _links(request: Any, destinations: list[Destination]) -> list[dict[str, Any]
     links = []
     for title, url_name, roles in destinations:
         if not roles or any(request.membership.holds(role) for role in roles):
-            try:
-                url = reverse(url_name, args=[request.study.slug])
-            except NoReverseMatch:
-                continue
+            url = reverse(url_name, args=[request.study.slug])
             current = request.path == url if url_name == "study" else request.path.startswith(url)
             links.append({"title": title, "url": url, "current": current})
     return links

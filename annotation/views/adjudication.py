@@ -1,5 +1,6 @@
 """The adjudicators' queue and desk."""
 
+import re
 from typing import Any
 
 from django import forms
@@ -46,7 +47,7 @@ def disputes(request: StudyRequest) -> HttpResponse:
     form, waiting, filters = _queue(request)
     listed = list(waiting.select_related("report").prefetch_related("tasks__task")[:_LISTED])
     if listed and request.study.readers_may_adjudicate:
-        # To one of its readers, the bare fact of a dispute says what the other answered.
+        # Being listed here would tell a reader what the other answered.
         reports = request.study.reports.filter(queue.read_by(request.user.pk), dispute__in=listed)
         reveal(actor=request.user, study=request.study, reports=reports)
         audit.record(request.user, "disputes.listed", request.study)
@@ -63,11 +64,10 @@ def disputes(request: StudyRequest) -> HttpResponse:
 
 @study_page(Role.ADJUDICATOR)
 def next_dispute(request: StudyRequest) -> HttpResponse:
-    """The first dispute in the filtered queue or, on a skip, the first after the one held."""
+    """The first dispute of the filtered queue, or the first `after` a place in it, so that a skip lasts."""
     _, waiting, filters = _queue(request)
-    held = request.study.disputes.filter(holder=request.user).first() if "skip" in request.GET else None
-    if held is not None:
-        waiting = queue.after(waiting, held.gap, held.pk)
+    if place := re.fullmatch(queue.PLACE, request.GET.get("after", "")):
+        waiting = queue.after(waiting, place[0])
     dispute = adjudication.hold_first(actor=request.user, study=request.study, disputes=waiting)
     arguments = [request.study.slug, dispute.report.public_id] if dispute else [request.study.slug]
     return redirect(reverse("dispute" if dispute else "disputes", args=arguments, query=filters))
@@ -108,6 +108,7 @@ def dispute(request: StudyRequest, report: str) -> HttpResponse:
         "script_data": {"highlights": {}, "marks": marks},
         "reasons": Exclusion.Reason.choices,
         "left": waiting.count(),
+        "place": queue.place_of(held),
         "query": urlencode(filters),
     }
     return render(request, "adjudication/dispute.html", context)

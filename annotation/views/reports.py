@@ -9,13 +9,12 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from annotation import blindness
 from annotation.models import Answer, Exclusion, FinalLabel, Report, Role, Split, TextVersion
 from annotation.selectors.adjudication import reader_letter
 from annotation.selectors.reports import STRANDED, report_named, search
 from annotation.selectors.studies import readers_of
 from annotation.services import adjudication, audit, exclusions, retiring, suggestions
-from annotation.services.exposures import reveal
+from annotation.services.exposures import reveal, reveal_listed
 from annotation.views.base import GET_POST, POST, StudyRequest, chose_to_unblind, go_to, study_page
 from annotation.views.forms import StudyForm
 from annotation.views.paging import newest_first
@@ -57,16 +56,11 @@ def browser(request: StudyRequest) -> HttpResponse:
     filters = form.cleaned_data if form.is_valid() else {}
     page = newest_first(request, search(user, study, **filters).select_related("patient"))
 
-    listed = study.reports.filter(pk__in=[report.pk for report in page.items])
-    visible = set(blindness.visible(user, study, listed).values_list("pk", flat=True))
+    visible = reveal_listed(actor=user, study=study, reports=page.items)
     labels: defaultdict[int, dict[str, str]] = defaultdict(dict)
     for final in FinalLabel.objects.filter(report__in=visible, current=True).select_related("task"):
         labels[final.report_id][final.task.key] = final.task.names[final.label]
-    disputed = {report.pk for report in page.items if report.state == Report.State.DISPUTED}
-    reveal(actor=user, study=study, reports=listed.filter(pk__in=visible & {*labels, *disputed}))
-    audit.record(user, "reports.listed", study, reports=[report.public_id for report in page.items])
-
-    served = TextVersion.objects.filter(report__in=listed.filter(hidden=False), current=True)
+    served = TextVersion.objects.filter(report__in=page.items, report__hidden=False, current=True)
     texts = dict(served.values_list("report", "text"))
     rows = [
         {"report": r, "text": texts.get(r.pk), "labels": labels[r.pk], "blind": r.pk not in visible}

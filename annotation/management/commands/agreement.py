@@ -110,8 +110,8 @@ def _print_details(console: Console, task: TaskAgreement, seconds: Seconds) -> N
     _print_figures(console, "Reader", [(reader["annotator"], reader) for reader in task["readers"]], "lean")
     if task["anchoring"]["assisted"]["n"] or seconds["assisted"]["n"]:
         kinds = [
-            (kind, {"matched": task["anchoring"][kind], "seconds": seconds[kind]})
-            for kind in ("assisted", "blind")
+            ("assisted", {"matched": task["anchoring"]["assisted"], "seconds": seconds["assisted"]}),
+            ("blind", {"matched": task["anchoring"]["blind"], "seconds": seconds["blind"]}),
         ]
         _print_figures(console, "Readings", kinds, "matched", "seconds")
 

@@ -75,7 +75,7 @@ async function send(address, body) {
     return fail("Not saved: your session has ended. Your answers are kept.", { href, textContent: "Log in again" });
   }
   const { detail } = await reply.json().catch(() => ({}));
-  const link = reply.status < 500 && { href: next, textContent: "Go on" };
+  const link = reply.status < 500 && { href: location.href, textContent: "Load the page again" };
   fail(`Not saved. ${detail ?? "The server failed. Your answers are kept here, so try again."}`, link);
 }
 
