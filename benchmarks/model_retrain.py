@@ -2,7 +2,7 @@
 
     python -m benchmarks.model_retrain CORPORA/hallmarks
 
-It takes the corpus's first five tasks. With `hallmarks`, some labels are rare on dev, so the time includes
+It takes the corpus's first five tasks. With `--dev 50`, labels are rare on dev, so the time includes
 selection by cross-validation, which is the slow case.
 """
 
@@ -18,13 +18,15 @@ from modeling.ml.embeddings import word2vec
 from modeling.ml.presets import NETWORKS
 from modeling.ml.training import train
 
-REPORTS, DEV_REPORTS = 1400, 200
+REPORTS = 1400
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpus", type=Path)
-    splits = read_splits(parser.parse_args().corpus)
+    parser.add_argument("--dev", type=int, default=200, help="how many of the reports are dev reports")
+    arguments = parser.parse_args()
+    splits = read_splits(arguments.corpus)
     examples = (splits.dev + splits.train)[:REPORTS]
 
     started = time.process_time()
@@ -33,7 +35,9 @@ def main() -> None:
     print(f"word2vec: {time.process_time() - started:.0f} CPU-seconds")
 
     started, clock = time.process_time(), time.perf_counter()
-    model = train(splits.tasks[:5], examples[DEV_REPORTS:], examples[:DEV_REPORTS], embeddings=embeddings)
+    model = train(
+        splits.tasks[:5], examples[arguments.dev :], examples[: arguments.dev], embeddings=embeddings
+    )
     print(
         f"Retrain: {time.process_time() - started:.0f} CPU-seconds, {time.perf_counter() - clock:.0f} s wall"
     )
