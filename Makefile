@@ -1,17 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --constraint constraints.txt --editable
+# One thread a process, since the test processes already fill the cores.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 \
+	--dist loadfile --no-loadscope-reorder
 
-.PHONY: install demo test lint
+.PHONY: install demo test test-browser lint
 
 install: .venv/installed
 
 demo: .venv/installed
 	$(BIN)/overread demo $(ARGS)
 
-# One thread a process, since the test processes already fill the cores.
 test: .venv/installed-test
-	OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(PYTEST) -m "not browser" $(ARGS)
+
+test-browser: .venv/installed-test
+	$(PYTEST) -m browser $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check

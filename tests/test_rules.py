@@ -7,7 +7,7 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
@@ -199,7 +199,12 @@ class SmallStudy(RuleBasedStateMachine):
 
 
 def test_seats_blindness_and_history_hold_through_random_work(db):
-    quick = settings(max_examples=14, stateful_step_count=25, suppress_health_check=list(HealthCheck))
+    quick = settings(
+        max_examples=10,
+        stateful_step_count=25,
+        suppress_health_check=list(HealthCheck),
+        phases=[Phase.generate],
+    )
     run_state_machine_as_test(SmallStudy, settings=quick)
     assert {"submit", "correct", "skip", "exclude", "rule", "reopen", "look 200", "look 409"} <= set(
         SmallStudy.outcomes

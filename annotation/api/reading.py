@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.urls import path
@@ -16,7 +17,7 @@ from annotation.api.shapes import (
     suggestions_field,
 )
 from annotation.models import Annotation, Role
-from annotation.selectors.reading import own_annotations, revisitable
+from annotation.selectors.reading import revisitable
 from annotation.services import assignments, exclusions, reading, suggestions
 
 
@@ -46,13 +47,15 @@ class SavedReadingSerializer(ReadingSerializer):
     revision = serializers.IntegerField()
 
 
-def _saved(annotation: Annotation) -> dict[str, Any]:
+def _saved(annotation: Annotation, keys: Mapping[int, str]) -> dict[str, Any]:
     revision = next(revision for revision in annotation.revisions.all() if revision.current)
     return {
         "assignment": annotation.assignment_id,
         "report": annotation.report.public_id,
         "revision": revision.number,
-        "answers": {answer.task.key: answer.label for answer in annotation.answers.all() if answer.current},
+        "answers": {
+            keys[answer.task_id]: answer.label for answer in annotation.answers.all() if answer.current
+        },
         "unsure": revision.unsure,
         "note": revision.note,
         "marks": revision.marks,
@@ -62,8 +65,12 @@ def _saved(annotation: Annotation) -> dict[str, Any]:
 class AnnotatorView(StudyView):
     roles = (Role.ANNOTATOR,)
 
+    @property
+    def task_keys(self) -> dict[int, str]:
+        return {task.pk: key for key, task in self.study.scheme.items()}
+
     def saved(self, annotation: Annotation) -> Response:
-        return Response(_saved(own_annotations(self.actor, self.study).get(pk=annotation.pk)))
+        return Response(_saved(annotation, self.task_keys))
 
 
 class Next(AnnotatorView):
@@ -141,7 +148,9 @@ class OwnReadings(AnnotatorView):
         """Your own readings, oldest first."""
         pages = Pages()
         annotations = pages.paginate_queryset(revisitable(self.actor, self.study), request) or []
-        return pages.get_paginated_response([_saved(annotation) for annotation in annotations])
+        return pages.get_paginated_response(
+            [_saved(annotation, self.task_keys) for annotation in annotations]
+        )
 
 
 urlpatterns = [

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.utils import timezone
 
 from annotation.models import Assignment, Exposure, Lane, Role, Study, User
@@ -16,9 +16,7 @@ from annotation.services.locking import lock
 
 State = Assignment.State
 
-_SEATS = Assignment.objects.select_related(
-    "round__report__patient", "round__batch", "round__text_version", "suggestion__source"
-)
+_SEATS = Assignment.objects.select_related("round__report", "round__text_version")
 
 
 @transaction.atomic
@@ -27,12 +25,12 @@ def claim_next(*, actor: User, study: Study) -> Assignment | None:
     lock(study)
     membership = require_member(actor, study, Role.ANNOTATOR)
     now = timezone.now()
-    seat = _SEATS.filter(study=study, state=State.LEASED, annotator=actor).first()
+    leases = list(study.assignments.filter(Q(annotator=actor) | Q(lease_ends_at__lt=now), state=State.LEASED))
+    seat = next((lease for lease in leases if lease.annotator_id == actor.pk), None)
     if seat is None:
         if membership.quota_reached:
             return None
-        expired = list(Assignment.objects.filter(study=study, state=State.LEASED, lease_ends_at__lt=now))
-        if expired:
+        if expired := leases:
             seats.give_up(study, expired, State.LAPSED)
             settle(study, _reports_of(expired), revised=False)
         seat = _first_open_seat(actor, study)
@@ -40,7 +38,7 @@ def claim_next(*, actor: User, study: Study) -> Assignment | None:
             return None
         seat.state, seat.annotator, seat.claimed_at = State.LEASED, actor, now
         seat.tasks = seat.round.open_tasks
-        seat.save()
+        seat.save(update_fields=["state", "annotator", "claimed_at", "tasks"])
         seats.relane(study, [seat.round_id])
         audit.record(actor, "report.served", seat.round.report, assignment=seat.pk)
     seat.lease_ends_at = now + timedelta(minutes=study.lease_minutes)
@@ -63,10 +61,9 @@ def _choose_what_is_shown(study: Study, seat: Assignment) -> None:
         seat.suggestion = None
     seat.text_version = seat.round.text_version
     seat.guideline = current_guideline(study)
-    if seat.suggestion is None and suggestions.may_assist(study, seat):
-        suggestion = suggestions.latest_for(seat.round.text_version_id)
-        if suggestion is not None and not suggestion.labels.keys().isdisjoint(seat.tasks):
-            seat.suggestion, seat.assisted = suggestion, True
+    latest = None if seat.suggestion else suggestions.latest_for(seat.round.text_version_id)
+    if latest and not latest.labels.keys().isdisjoint(seat.tasks) and suggestions.may_assist(study, seat):
+        seat.suggestion, seat.assisted = latest, True
 
 
 def _reports_of(assignments: list[Assignment]) -> set[int]:

@@ -161,7 +161,9 @@ def test_a_mend_keeps_the_other_surrogates_and_marks_follow(cast, lead):
 def test_a_release_is_withdrawn_once_its_text_is_known_to_leak(cast, lead, event):
     report, other = cast.add_reports([TEXT, "Normal."])
     for held in (report, other):
-        release = cast.study.releases.create(name=held.public_id, selection={}, contents={"text": True})
+        release = cast.study.releases.create(
+            name=held.public_id, selection={}, contents={"text": True, "metadata": []}
+        )
         release.items.create(report=held)
     if event == "reported":
         lead.hears_of_leak(report, cast.judge)
