@@ -45,6 +45,7 @@ def membership_in(user: User, slug: str) -> Membership:
     )
     if membership is None:
         raise no_such_study()
+    membership.user = user
     return membership
 
 

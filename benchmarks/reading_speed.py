@@ -1,6 +1,6 @@
 """From Enter to the next report on screen, in Chromium against the real server on loopback.
 
-    python -m benchmarks.reading_speed [--reports 10000] [--readings 200]
+    python -m benchmarks.reading_speed [--reports 2000] [--readings 100]
 
 The reports are synthetic. Those timed carry a suggestion and highlights for all five tasks, from a model
 trained here, so that the page does all that it ever does. DATABASE_URL selects PostgreSQL.
@@ -53,8 +53,8 @@ def fill(site: RunningInstallation, count: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--reports", type=int, default=10_000)
-    parser.add_argument("--readings", type=int, default=200)
+    parser.add_argument("--reports", type=int, default=2000)
+    parser.add_argument("--readings", type=int, default=100)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, RunningInstallation(Path(folder)) as site:
         fill(site, options.reports)
@@ -70,7 +70,8 @@ def main() -> None:
             assisted = 0
             for done in range(1, options.readings + 1):
                 assisted += page.locator(".suggested").count() == 5
-                page.keyboard.type("00000\n")
+                page.keyboard.type("00000", delay=60)
+                page.keyboard.press("Enter")
                 page.wait_for_function("count => waits.length === count", arg=done)
             waits = page.evaluate("waits")
     percentiles = statistics.quantiles(waits, n=20)

@@ -1,6 +1,7 @@
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
+from django.http import HttpResponseBase
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -19,6 +20,8 @@ from annotation.api.shapes import (
 from annotation.models import Annotation, Role
 from annotation.selectors.reading import revisitable
 from annotation.services import assignments, exclusions, reading, suggestions
+from annotation.views.base import StudyRequest
+from annotation.views.reading import next_page
 
 
 class AssignmentSerializer(Shape):
@@ -92,19 +95,20 @@ class Next(AnnotatorView):
 
 class Submit(AnnotatorView):
     @extend_schema(request=SubmissionSerializer, responses=replies(409, ok=SavedReadingSerializer))
-    def post(self, request: Request, assignment: int) -> Response:
+    def post(self, request: Request, assignment: int) -> HttpResponseBase:
         """Answer every task asked. The same answers again are harmless; other answers get 409."""
         fields = self.body(SubmissionSerializer)
-        seconds = fields.pop("seconds")
-        return self.saved(
-            reading.submit(
-                actor=self.actor,
-                study=self.study,
-                assignment_id=assignment,
-                reading=reading.Reading(**fields),
-                seconds=seconds,
-            )
+        seconds, given = fields.pop("seconds"), reading.Reading(**fields)
+        annotation = reading.submit(
+            actor=self.actor, study=self.study, assignment_id=assignment, reading=given, seconds=seconds
         )
+        if request.query_params.get("then") != "page":
+            return self.saved(annotation)
+        # The reading page gets its next report in the same round trip.
+        page_request = cast(StudyRequest, request._request)
+        self.membership.refresh_from_db(fields=["readings"])
+        page_request.study, page_request.membership = self.study, self.membership
+        return next_page(page_request)
 
 
 class Correct(AnnotatorView):

@@ -21,6 +21,10 @@ from annotation.views.paging import newest_first
 
 @study_page(Role.ANNOTATOR)
 def read(request: StudyRequest) -> HttpResponse:
+    return next_page(request)
+
+
+def next_page(request: StudyRequest) -> HttpResponse:
     if unseen_changes(request.membership):
         return go_to(request, "guideline-changes")
     seat = assignments.claim_next(actor=request.user, study=request.study)
@@ -57,9 +61,6 @@ def _desk(
 ) -> HttpResponse:
     on_this_text = seat.suggestion is not None and seat.suggestion.text_version_id == text.pk
     shown = suggestions.shown_on(seat) if on_this_text else None
-    earlier = own.revisitable(request.user, request.study).order_by("-pk")
-    if annotation := context.get("annotation"):
-        earlier = earlier.filter(pk__lt=annotation.pk)
     highlights = desk.highlights(shown)
     context |= {
         "seat": seat,
@@ -69,11 +70,19 @@ def _desk(
         "questions": desk.questions(request.study, seat.tasks, chosen=given.answers, suggestions=shown),
         "highlights": highlights,
         "script_data": {"highlights": highlights, "marks": given.marks},
-        "previous": earlier.values_list("assignment", flat=True).first(),
-        "progress": own.own_progress(request.membership, holding=not annotation),
+        "progress": own.own_progress(request.membership, holding="annotation" not in context),
         "reasons": Exclusion.Reason.choices,
     }
     return render(request, "reading/read.html", context)
+
+
+@study_page(Role.ANNOTATOR)
+def back(request: StudyRequest) -> HttpResponse:
+    """To the reader's latest reading, or to the latest `before` another."""
+    earlier = newest_first(request, own.revisitable(request.user, request.study).prefetch_related(None)).items
+    return (
+        go_to(request, "read-again", earlier[0].assignment_id) if earlier else go_to(request, "read-history")
+    )
 
 
 @study_page(Role.ANNOTATOR, methods=POST)
@@ -148,6 +157,7 @@ def calibration(request: StudyRequest, batch: int) -> HttpResponse:
 
 urlpatterns = [
     path("read/", read, name="read"),
+    path("read/back/", back, name="read-back"),
     path("read/history/", history, name="read-history"),
     path("read/skips/", take_back_skips, name="read-skips"),
     path("read/<int:assignment>/", revisit, name="read-again"),

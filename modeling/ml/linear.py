@@ -65,4 +65,4 @@ class _LinearReading(Reading):
         by_token = np.bincount(bag.positions, weights, size) + np.bincount(
             bag.positions[pairs] + 1, weights[pairs], size
         )
-        return Contributions(by_token, direction @ head.bias)
+        return Contributions(np.asarray(by_token, np.float64), direction @ head.bias)

@@ -128,4 +128,4 @@ class _NetworkReading(Reading):
             scaled = direction * network.attention_scale(reports.lengths)[:, None]
             shares = _array(self.scorer.shares)[:, columns].take(reports.words, axis=0)
             weights += np.einsum("ij,ij->i", shares, scaled.take(reports.owners, axis=0))
-        return Contributions(weights, bias)
+        return Contributions(np.asarray(weights, np.float64), bias)

@@ -48,7 +48,8 @@ def tick(page, label, *keys):
 
 
 def upload(page, file, notes):
-    file.write_text("".join(json.dumps({"id": note, "text": note}) + "\n" for note in notes))
+    rows = [{"id": f"{file.stem}-{number}", "text": note} for number, note in enumerate(notes)]
+    file.write_text("".join(json.dumps(row) + "\n" for row in rows))
     enter(page, "link", "Import")
     with page.expect_file_chooser() as chooser:
         tick(page, "Files")

@@ -5,6 +5,7 @@ def routes(scene):
     seat, done, answers = [scene.seat.pk], [scene.annotation.assignment_id], {"answers": scene.answers()}
     return [
         Route("read", "annotator"),
+        Route("read-back", "annotator"),
         Route("read-history", "annotator"),
         Route("read-again", "annotator", done),
         Route("read-skips", "annotator", method="post"),

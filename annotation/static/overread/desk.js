@@ -30,22 +30,24 @@ async function alone(work) {
   }
 }
 
-async function show(address, saidOnArrival = "") {
+// `arrived` is a reply that already holds the page at that address.
+async function show(address, saidOnArrival = "", arrived = null) {
   let reply, page;
   try {
-    reply = await fetch(address, { signal: AbortSignal.timeout(PATIENCE) });
+    reply = arrived ?? await fetch(address, { signal: AbortSignal.timeout(PATIENCE) });
     page = new DOMParser().parseFromString(await reply.text(), "text/html");
   } catch {
     const link = { href: address, textContent: "Try again" };
     return fail(`${saidOnArrival} The next report could not be fetched.`, link);
   }
   const next = page.getElementById("desk");
+  const url = arrived ? new URL(address, location).href : reply.url;
   if (!next) {
-    location.assign(reply.url);
+    location.assign(url);
     return new Promise(() => {});
   }
   desk.element.replaceWith(next);
-  history.replaceState(null, "", reply.url);
+  if (url !== location.href) history.replaceState(null, "", url);
   scrollTo(0, 0);
   desk = new Desk(next);
   byId("announcer").textContent = `${saidOnArrival} ${byId("desk-title").textContent}`;
@@ -68,7 +70,7 @@ async function send(address, body) {
   }
   if (reply.ok) {
     desk.dropDraft();
-    return show(next, "Saved.");
+    return show(next, "Saved.", reply.headers.get("Content-Type")?.includes("html") ? reply : null);
   }
   if (reply.status === 401) {
     const href = `${login}?next=${encodeURIComponent(location.pathname + location.search)}`;
