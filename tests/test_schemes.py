@@ -44,6 +44,11 @@ def test_a_scheme_file_as_editors_save_it(encoding, line_end):
     }
 
 
+def test_a_title_in_another_script_is_not_taken_for_cp1252():
+    content = FILE.replace("Œdème", "痕燎化筋" * 4).replace("é", "e").encode()
+    assert schemes.from_file("s.toml", content).tasks[0]["title"] == "痕燎化筋" * 4
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [

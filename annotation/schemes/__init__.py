@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
-from charset_normalizer import from_bytes
-
+from annotation.formats.decoding import decode
+from annotation.formats.errors import BadValue
 from annotation.refusals import Invalid
 
 BUILT_IN = {"head-ct": "Head CT: five severity tasks", "ams": "Altered mental status"}
@@ -41,13 +41,10 @@ def from_file(name: str, content: bytes) -> Scheme:
     try:
         if len(content) > MAX_FILE_BYTES:
             raise Invalid("a scheme file may be 1 MB at most.")
-        text = from_bytes(content, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best()
-        if text is None:
-            raise Invalid("this is not a text file.")
-        return _from_document(tomllib.loads("\n".join(re.split(r"\r\n?|\n", str(text)))))
+        return _from_document(tomllib.loads(re.sub(r"\r\n?", "\n", decode(content))))
     except tomllib.TOMLDecodeError as error:
         raise Invalid(f"{name} is not valid TOML: {error}.", "scheme") from None
-    except Invalid as error:
+    except (Invalid, BadValue) as error:
         raise Invalid(f"{name}: {error}", "scheme") from None
 
 
