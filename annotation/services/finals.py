@@ -88,7 +88,8 @@ def _load(report_ids: list[int]) -> dict[int, _Facts]:
 def _settle_rounds(study: Study, facts: dict[int, _Facts]) -> None:
     """Close, pause or resume seats, and note on each round whether it is open and what it still asks."""
     pending = defaultdict(list)
-    for seat in Assignment.objects.filter(round__report__in=facts, state__in=Assignment.PENDING):
+    all_rounds = [round_.pk for report in facts.values() for round_ in report.rounds]
+    for seat in Assignment.objects.filter(round__in=all_rounds, state__in=Assignment.PENDING):
         pending[seat.round_id].append(seat)
 
     moves: defaultdict[str, list[int]] = defaultdict(list)
