@@ -20,6 +20,7 @@ from annotation.formats.rows import RowReader
 from annotation.formats.scratch import Scratch
 from annotation.formats.sources import Source, unpack
 from annotation.formats.table import Table
+from annotation.formats.understanding import Understanding
 from annotation.formats.versions import Item, Versions
 
 
@@ -46,8 +47,8 @@ class ReportFiles:
 
     def __init__(self, files: Iterable[Path | Source], choices: Choices | None = None) -> None:
         self.choices = choices or Choices()
-        self.formats: dict[str, None] = {}  # what was recognised, in order
-        self.notes: list[str] = []  # what the user should know, short of a skipped row
+        self.understood = Understanding()
+        self.formats, self.notes = self.understood.formats, self.understood.notes
         self._stack = ExitStack()
         self._readers: list[Iterable[Item]] = []
         self._table_groups: list[tuple[Source, list[Table]]] = []
@@ -87,15 +88,15 @@ class ReportFiles:
             self._skip_member(source, error)
             return
         if isinstance(found, PlainText):
-            self.formats["Text files"] = None
+            self.understood.recognise("Text files")
             self._readers.append(_TextReader(found.file))
         elif isinstance(found, Hl7File):
             if self.choices.id and not ID_FIELD.fullmatch(self.choices.id) and not self.choices.complete:
                 raise FormatError(source.name, "in HL7 the id is a field of OBR, ORC or TXA, such as OBR-18")
-            self.formats["HL7 v2"] = None
+            self.understood.recognise("HL7 v2")
             self._readers.append(Hl7Reader(found.file, self.choices.id))
         elif isinstance(found, JsonFile) and is_fhir(found):
-            self.formats["FHIR R4"] = None
+            self.understood.recognise("FHIR R4")
             self._fhir.append(found)
         else:
             self._table_groups.append((source, tables_in(found)))
@@ -117,7 +118,7 @@ class ReportFiles:
 
     def _describe(self, reader: RowReader) -> None:
         table, layout = reader.table, reader.layout
-        self.formats[layout.name or "Table"] = None
+        self.understood.recognise(layout.name or "Table")
         if not layout.columns.id:
             self.notes.append(
                 f"{table.name} has no id column, so ids were made from the text. Labels cannot be joined to "
@@ -152,6 +153,7 @@ class ReportFiles:
                 self._readers.append(joined := SplitLines(split_lines, self._scratch))
             versions = Versions(self._items, self._scratch)
             versions.survey(progress)
+            self.understood.stop_counting()
             if split_lines:
                 self.notes.append(
                     f"{joined.rows_joined:,} lines were joined into reports, and each report counts once."
