@@ -1,5 +1,6 @@
 """Bytes to text."""
 
+import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
@@ -13,36 +14,55 @@ import charset_normalizer
 from annotation.formats import limits
 from annotation.formats.errors import BadValue, FormatError, Unreadable
 from annotation.formats.sources import Source
+from annotation.formats.understanding import Understanding
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _BLOCK = 64 * 1024
 _HEAD_CHARACTERS = 256 * 1024
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
 _REST_OF_CHARACTER = re.compile(rb"(?s)\A(?:..)*?[\x00-\x7f]{2}|\A.*")
-_NOT_TEXT = "it is a binary file, or text in an encoding other than UTF-8, UTF-16 or Windows-1252"
+_NOT_TEXT = "it is a binary file, or text in an encoding that has to be named (--encoding)"
 
 
 def _encoding(sample: bytes) -> str:
+    if sample.isascii():
+        return "utf_8"
     # Any reading that decodes will do, in our order: clinical shorthand scores as badly as mojibake.
     matches = charset_normalizer.from_bytes(sample, cp_isolation=_ENCODINGS, threshold=1e9)
     possible = [name for name in _ENCODINGS if any(name in match.could_be_from_charset for match in matches)]
     if not possible:
         raise BadValue(_NOT_TEXT)
-    return possible[0].replace("utf_8", "utf_8_sig")
+    return possible[0]
 
 
-def decode(data: bytes) -> str:
-    return data.decode("ascii" if data.isascii() else _encoding(data))
+def codec_named(name: str) -> str:
+    """Python's name for an encoding that a person or a message has named."""
+    try:
+        codec = codecs.lookup(name).name
+        io.TextIOWrapper(io.BytesIO(), encoding=codec)
+    except (LookupError, ValueError):
+        raise BadValue(
+            "the encoding that was named is unknown; some that are known are utf-8, windows-1252, "
+            "mac-roman and gb18030"
+        ) from None
+    return "utf-8-sig" if codec == "utf-8" else codec
+
+
+def decode(data: bytes, encoding: str = "") -> str:
+    codec = codec_named(encoding or _encoding(data))
+    try:
+        return data.decode(codec)
+    except UnicodeError:
+        raise BadValue("its text is not in the encoding that was named") from None
 
 
 class TextFile:
     """A source read as text, with every kind of line end turned into a line feed."""
 
-    def __init__(self, source: Source) -> None:
-        self.source, self.name = source, source.name
+    def __init__(self, source: Source, encoding: str = "") -> None:
+        self.source, self.name, self.encoding_is_named = source, source.name, bool(encoding)
         try:
-            sample = self._sample()
-            self.encoding = _encoding(sample) if sample else "utf_8"
+            self.encoding = codec_named(encoding or _encoding(self._sample()))
         except BadValue as error:
             raise Unreadable(self.name, str(error)) from None
 
@@ -61,9 +81,24 @@ class TextFile:
             try:
                 yield io.TextIOWrapper(stream, encoding=self.encoding)
             except UnicodeError:
-                raise FormatError(
-                    self.name, "it mixes text encodings or is damaged; save it as UTF-8"
-                ) from None
+                cause = (
+                    f"it is not {self._shown_encoding} throughout: it has another encoding, mixes several or "
+                    "is damaged. Save it as UTF-8, or name its encoding (--encoding)"
+                )
+                raise FormatError(self.name, cause) from None
+
+    @property
+    def _shown_encoding(self) -> str:
+        return self.encoding.removesuffix("-sig").replace("cp125", "windows-125")
+
+    def report_encoding(self, understood: Understanding) -> None:
+        understood.decoded_as(self._shown_encoding)
+        if self.encoding == "cp1252" and not self.encoding_is_named:
+            understood.note(
+                f"{self.source.container or self.name} is not all UTF-8, so Windows-1252 was assumed. If "
+                "accents or other letters look wrong, names may escape de-identification: name the encoding "
+                "(--encoding)."
+            )
 
     def head(self) -> str:
         with self.open() as stream:

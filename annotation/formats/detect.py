@@ -11,6 +11,7 @@ from annotation.formats.json_values import Object, Objects, json_objects, json_t
 from annotation.formats.record import Skipped
 from annotation.formats.sources import WORKBOOK_SUFFIXES, ZIP_MAGIC, Source
 from annotation.formats.table import Table
+from annotation.formats.understanding import Understanding
 from annotation.formats.workbook import workbook_tables
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv"}
@@ -44,7 +45,9 @@ def tables_in(found: list[Table] | JsonFile) -> list[Table]:
     return [json_table(found.name, found.objects)] if isinstance(found, JsonFile) else found
 
 
-def detect(source: Source, expected: Collection[str]) -> list[Table] | Hl7File | JsonFile | PlainText:
+def detect(
+    source: Source, expected: Collection[str], understood: Understanding, encoding: str = ""
+) -> list[Table] | Hl7File | JsonFile | PlainText:
     """`expected` holds the keys of columns that a header may have; they help to find it."""
     magic = source.first_bytes()
     if magic.startswith(_OLD_OFFICE_MAGIC):
@@ -55,8 +58,16 @@ def detect(source: Source, expected: Collection[str]) -> list[Table] | Hl7File |
         if source.suffix in WORKBOOK_SUFFIXES:
             return workbook_tables(source, expected)
         raise Unreadable(source.name, "it is an archive or document inside another; unpack it first")
-    file = TextFile(source)
-    head = file.head()
+    file = TextFile(source, encoding)
+    found = _detect_text(file, expected)
+    # An HL7 message may name its own encoding.
+    if not isinstance(found, Hl7File):
+        file.report_encoding(understood)
+    return found
+
+
+def _detect_text(file: TextFile, expected: Collection[str]) -> list[Table] | Hl7File | JsonFile | PlainText:
+    source, head = file.source, file.head()
     if not head.strip():
         raise Unreadable(source.name, "it is empty")
     if _JSON_START.match(head) or source.suffix in _JSON_SUFFIXES:

@@ -14,6 +14,7 @@ from annotation.formats.label_table import ANNOTATOR_KEYS, ID_KEYS, LABEL_COLUMN
 from annotation.formats.record import Skipped
 from annotation.formats.sources import Source, unpack
 from annotation.formats.table import Table, column_key
+from annotation.formats.understanding import Understanding
 
 _PROBLEMS_SHOWN = 10
 
@@ -35,7 +36,7 @@ def open_labelled(
 ) -> Iterator[list[Table] | JsonFile]:
     names = [chosen_id or "record_id", *(name for task in tasks for name in (task.key, task.title))]
     for source in unpack(file, stack):
-        found = detect(source, {*ID_KEYS, *ANNOTATOR_KEYS, *map(column_key, names)})
+        found = detect(source, {*ID_KEYS, *ANNOTATOR_KEYS, *map(column_key, names)}, Understanding())
         if not isinstance(found, list | JsonFile):
             raise FormatError(
                 source.name, "it is not a table with an id column and a column named after a task"

@@ -35,6 +35,7 @@ class Choices:
     metadata: tuple[str, ...] = ()
     identifying: Mapping[str, str] = field(default_factory=dict)  # column to de-identification type
     date_order: DateOrder = ""
+    encoding: str = ""
     complete: bool = False
 
     @classmethod

@@ -83,7 +83,7 @@ class ReportFiles:
 
     def _add(self, source: Source) -> None:
         try:
-            found = detect(source, self.choices.expected_keys())
+            found = detect(source, self.choices.expected_keys(), self.understood, self.choices.encoding)
         except Unreadable as error:
             self._skip_member(source, error)
             return
