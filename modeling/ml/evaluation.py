@@ -1,6 +1,6 @@
 """A model's scores in full, as JSON, and whether a new version may replace the active one."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypedDict
 
@@ -10,12 +10,16 @@ from modeling.ml.arrays import Floats, Integers
 from modeling.ml.data import Example, Task
 from modeling.ml.dataset import UNLABELLED, check_labels, distinct, label_numbers
 from modeling.ml.folds import linked_groups
-from modeling.ml.intervals import Bootstrap, Statistic, wilson
+from modeling.ml.intervals import Bootstrap, Resampled, Statistic, wilson
 from modeling.ml.model import Classifier
+from modeling.ml.scoring import can_score
 
 FEW_CASES = 10
 CALIBRATION_BINS = 10
 MAX_ERRORS = 200
+ONE_LABEL = (
+    "Every one of these reports has the same label, so they cannot show whether a model tells labels apart."
+)
 
 
 class LabelScores(TypedDict):
@@ -24,6 +28,11 @@ class LabelScores(TypedDict):
     recall: Statistic
     f1: Statistic
     auc: Statistic
+    # The label against all others. Sensitivity is recall, and PPV is precision, in a clinician's words.
+    sensitivity: Statistic
+    specificity: Statistic
+    ppv: Statistic
+    npv: Statistic
 
 
 class Bin(TypedDict):
@@ -42,7 +51,7 @@ class Mistake(TypedDict):
     id: str
     label: str
     predicted: str
-    probability: float
+    probability: float | None
 
 
 class Evaluation(TypedDict):
@@ -50,6 +59,7 @@ class Evaluation(TypedDict):
     patients: int
     accuracy: Statistic
     macro_f1: Statistic
+    kappa: Statistic  # Cohen's, with the final labels
     labels: dict[str, LabelScores]
     confusion: dict[str, dict[str, int]]  # by true label, then by predicted label
     calibration: CalibrationCurve
@@ -68,47 +78,74 @@ def evaluate(
     }
 
 
-def evaluate_task(task: Task, examples: Sequence[Example], probabilities: Floats) -> Evaluation:
-    """Anyone's probabilities: a row for each example and a column for each of the task's labels."""
+def evaluate_task(
+    task: Task, examples: Sequence[Example], probabilities: Floats, *, labels_only: bool = False
+) -> Evaluation:
+    """Score anyone's probabilities: a row for each example and a column for each of the task's labels.
+
+    With `labels_only`, the rows only mark a label, as rules do, so there is no AUC or calibration.
+    """
     truth = label_numbers(task, examples)
     rows = np.flatnonzero(truth != UNLABELLED).tolist()
     examples, truth, probabilities = [examples[row] for row in rows], truth[rows], probabilities[rows]
-    patients = linked_groups(examples)
-    bootstrap = Bootstrap(truth, probabilities, patients)
+    bootstrap = Bootstrap(truth, probabilities, linked_groups(examples))
     table = bootstrap.tables[0].astype(int).tolist()
     cases = dict(zip(task.labels, map(sum, table), strict=True))
+    mistakes = _mistakes(task, examples, truth, probabilities)
     return {
         "n": len(rows),
         "patients": len({example.group for example in examples}),
-        "accuracy": bootstrap.accuracy().statistic(),
-        "macro_f1": bootstrap.macro_f1().statistic(),
+        "accuracy": across_labels(bootstrap.accuracy(), truth),
+        "macro_f1": across_labels(bootstrap.macro_f1(), truth),
+        "kappa": across_labels(bootstrap.kappa(), truth),
         "labels": {
-            label: {
-                "cases": cases[label],
-                "precision": bootstrap.precision(number).statistic(),
-                "recall": bootstrap.recall(number).statistic(),
-                "f1": bootstrap.f1(number).statistic(),
-                "auc": bootstrap.auc(number).statistic(),
-            }
-            for number, label in enumerate(task.labels)
+            label: _label_scores(bootstrap, number, labels_only) for number, label in enumerate(task.labels)
         },
         "confusion": {
             label: dict(zip(task.labels, row, strict=True))
             for label, row in zip(task.labels, table, strict=True)
         },
-        "calibration": _calibration(truth, probabilities),
-        "errors": _mistakes(task, examples, truth, probabilities),
-        "warnings": [
-            f"Label {label} is on {count} of these reports. Scores need {FEW_CASES} cases to be trusted."
-            for label, count in cases.items()
-            if count < FEW_CASES
-        ],
+        "calibration": (
+            _calibration(truth, probabilities)
+            if can_score(truth) and not labels_only
+            else {"bins": [], "expected_error": None, "brier": None}
+        ),
+        "errors": [{**mistake, "probability": None} for mistake in mistakes] if labels_only else mistakes,
+        "warnings": few_cases(cases),
+    }
+
+
+def few_cases(cases: Mapping[str, int]) -> list[str]:
+    return [
+        f"Label {label} is on {count} of these reports. Scores need {FEW_CASES} cases to be trusted."
+        for label, count in cases.items()
+        if count < FEW_CASES
+    ]
+
+
+def across_labels(score: Resampled, truth: Integers) -> Statistic:
+    """The statistic of a score that means something only where the reports differ in their labels."""
+    return score.statistic() if can_score(truth) or not len(truth) else {"value": None, "reason": ONE_LABEL}
+
+
+def _label_scores(bootstrap: Bootstrap, label: int, labels_only: bool) -> LabelScores:
+    truth = bootstrap.truth
+    precision, recall = across_labels(bootstrap.precision(label), truth), bootstrap.recall(label).statistic()
+    no_auc: Statistic = {"value": None, "reason": "It gave no probabilities."}
+    return {
+        "cases": int((truth == label).sum()),
+        "precision": precision,
+        "recall": recall,
+        "f1": across_labels(bootstrap.f1(label), truth),
+        "auc": no_auc if labels_only else bootstrap.auc(label).statistic(),
+        "sensitivity": recall,
+        "specificity": bootstrap.specificity(label).statistic(),
+        "ppv": precision,
+        "npv": across_labels(bootstrap.npv(label), truth),
     }
 
 
 def _calibration(truth: Integers, probabilities: Floats) -> CalibrationCurve:
-    if not len(truth):
-        return {"bins": [], "expected_error": None, "brier": None}
     confidence, right = probabilities.max(axis=1), probabilities.argmax(axis=1) == truth
     places = np.minimum(confidence * CALIBRATION_BINS, CALIBRATION_BINS - 1).astype(int)
     bins: list[Bin] = []
@@ -121,6 +158,8 @@ def _calibration(truth: Integers, probabilities: Floats) -> CalibrationCurve:
         bins.append({"n": count, "confidence": float(confidence[inside].mean()), "accuracy": accuracy})
         gap += abs(float(confidence[inside].sum()) - hits)
     brier = ((probabilities - np.eye(probabilities.shape[1])[truth]) ** 2).sum(axis=1).mean()
+    if probabilities.shape[1] == 2:
+        brier /= 2  # With two labels, the convention counts the error of one of them.
     return {"bins": bins, "expected_error": gap / len(truth), "brier": float(brier)}
 
 

@@ -66,6 +66,15 @@ def wilson(successes: float, trials: float) -> _Bounds | None:
     return max(centre - half, 0.0), min(centre + half, 1.0)
 
 
+def paired_bounds(gained: int, lost: int, trials: int) -> _Bounds | None:
+    """Agresti and Min's interval for the difference of two shares of the same reports."""
+    if not trials:
+        return None
+    centre = (gained - lost) / (trials + 2)
+    half = _Z * (gained + lost + 1 - (gained - lost) ** 2 / (trials + 2)) ** 0.5 / (trials + 2)
+    return max(centre - half, -1.0), min(centre + half, 1.0)
+
+
 def auc_bounds(auc: float, positives: float, negatives: float) -> _Bounds | None:
     """The AUCs from which this one lies within 1.96 standard errors, by Hanley and McNeil's variance."""
     if not (positives and negatives):
@@ -114,6 +123,30 @@ class Bootstrap:
     def recall(self, label: int) -> Resampled:
         cases = self.tables[:, label].sum(axis=1)
         return self._share(self.tables[:, label, label], cases, "No report has this label.")
+
+    def _without(self, label: int) -> tuple[Floats, Floats, Floats]:
+        """The true negatives, the reports that lack the label, and the reports that were not given it."""
+        total = self.tables.sum(axis=(1, 2))
+        lacking = total - self.tables[:, label].sum(axis=1)
+        not_given = total - self.tables[:, :, label].sum(axis=1)
+        return lacking + not_given + self.tables[:, label, label] - total, lacking, not_given
+
+    def specificity(self, label: int) -> Resampled:
+        neither, lacking, _ = self._without(label)
+        return self._share(neither, lacking, "Every report has this label.")
+
+    def npv(self, label: int) -> Resampled:
+        neither, _, not_given = self._without(label)
+        return self._share(neither, not_given, "This label was always predicted.")
+
+    def kappa(self) -> Resampled:
+        """Cohen's kappa, unweighted, between the predictions and the true labels."""
+        accuracy = self.accuracy()
+        margins = (self.tables.sum(axis=1) * self.tables.sum(axis=2)).sum(axis=1)
+        chance = ratio(margins, self.tables.sum(axis=(1, 2)) ** 2)
+        low, high = ratio(np.array(accuracy.at_least or (0, 0)) - chance[0], np.full(2, 1 - chance[0]))
+        values = ratio(accuracy.values - chance, 1 - chance)
+        return Resampled(values, (max(low, -1.0), high), "Kappa needs at least two labels in use.")
 
     def f1(self, label: int) -> Resampled:
         """F1 rises with the share of hits among reports that have or were given the label."""

@@ -32,11 +32,18 @@ def defined(value: float) -> float | None:
     return None if np.isnan(value) else float(value)
 
 
+def can_score(truth: Integers) -> bool:
+    """Whether two labels occur. On reports of one label, a model that finds nothing would score 1."""
+    return len(np.unique(truth)) > 1
+
+
 def score(truth: Integers, predicted: Integers, labels: Sequence[str]) -> Score:
+    if not can_score(truth):
+        return Score(n=len(truth), accuracy=None, macro_f1=None, f1=dict.fromkeys(labels))
     table = confusion(truth, predicted, len(labels))
     return Score(
         n=len(truth),
-        accuracy=float(table.trace() / len(truth)) if len(truth) else None,
+        accuracy=float(table.trace() / len(truth)),
         macro_f1=defined(macro_f1(table)),
         f1=dict(zip(labels, map(defined, f1_scores(table)), strict=True)),
     )

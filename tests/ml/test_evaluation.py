@@ -9,6 +9,7 @@ from modeling.ml.arrays import softmax
 from modeling.ml.calibration import calibrate
 from modeling.ml.curves import learning_curve
 from modeling.ml.data import Example, Task
+from modeling.ml.differences import paired_difference
 from modeling.ml.errors import ModelError
 from modeling.ml.evaluation import compare, evaluate, evaluate_task
 from modeling.ml.intervals import Bootstrap
@@ -51,6 +52,67 @@ def test_scores_agree_with_scikit_learn():
     assert found["errors"][0]["probability"] == probabilities[truth != predicted].max()
 
 
+def test_a_clinicians_scores_set_each_label_against_the_rest():
+    truth, logits = simulated(300)
+    found = evaluate_task(TASK, examples_of(truth), softmax(logits))
+    tables = metrics.multilabel_confusion_matrix(truth, logits.argmax(axis=1))
+    for label, ((tn, fp), (fn, tp)) in zip(found["labels"].values(), tables, strict=True):
+        shown = [label[measure] for measure in ("sensitivity", "specificity", "ppv", "npv")]
+        expected = [tp / (tp + fn), tn / (tn + fp), tp / (tp + fp), tn / (tn + fn)]
+        assert [each["value"] for each in shown] == pytest.approx(expected)
+        assert all(each["low"] < each["value"] < each["high"] for each in shown)
+    assert found["kappa"]["value"] == pytest.approx(metrics.cohen_kappa_score(truth, logits.argmax(axis=1)))
+    assert 0.1 < width(found["kappa"]) < 0.2
+
+
+def test_the_brier_score_of_two_labels_is_scikit_learns():
+    truth, logits = simulated(100)
+    truth, probabilities = truth % 2, softmax(logits[:, :2])
+    found = evaluate_task(Task("a", ("0", "1")), examples_of(truth), probabilities)["calibration"]
+    assert found["brier"] == pytest.approx(metrics.brier_score_loss(truth, probabilities[:, 1]))
+
+
+def test_reports_with_no_positives_give_no_score():
+    truth = np.zeros(30, int)
+    found = evaluate_task(TASK, examples_of(truth), np.eye(3)[truth])
+    for statistic in (found["accuracy"], found["macro_f1"], found["kappa"], found["labels"]["0"]["f1"]):
+        assert statistic["value"] is None
+        assert "has the same label" in statistic["reason"]
+    assert found["labels"]["1"]["specificity"]["value"] == 1
+    point = score(truth, truth, TASK.labels)
+    assert (point.n, point.accuracy, point.macro_f1, point.f1["0"]) == (30, None, None, None)
+    json.dumps(found, allow_nan=False)
+
+
+def test_bare_labels_have_no_auc_calibration_or_probability():
+    truth, logits = simulated(40)
+    found = evaluate_task(TASK, examples_of(truth), np.eye(3)[logits.argmax(axis=1)], labels_only=True)
+    assert (found["labels"]["1"]["auc"]["value"], found["calibration"]["brier"]) == (None, None)
+    assert {error["probability"] for error in found["errors"]} == {None}
+
+
+def test_a_paired_difference_is_sharper_than_either_score():
+    truth, logits = simulated(300)
+    examples, worse = examples_of(truth), logits.copy()
+    spoilt = np.flatnonzero(logits.argmax(axis=1) == truth)[:12]
+    worse[spoilt] = np.eye(3)[(truth[spoilt] + 1) % 3]
+    found = paired_difference(TASK, examples, logits, worse)
+    first, second = (evaluate_task(TASK, examples, softmax(each)) for each in (logits, worse))
+    assert (found["n"], found["only_first_right"], found["only_second_right"]) == (300, 12, 0)
+    assert 0 < found["accuracy"]["low"] < found["accuracy"]["value"] == pytest.approx(0.04)
+    assert second["accuracy"]["high"] > first["accuracy"]["low"]
+    for measure, difference in found["labels"]["1"].items():
+        values = [each["labels"]["1"][measure]["value"] for each in (first, second)]
+        assert difference["value"] == pytest.approx(values[0] - values[1])
+
+
+def test_agreeing_on_a_few_reports_does_not_show_two_models_equal():
+    truth, logits = simulated(10)
+    accuracy = paired_difference(TASK, examples_of(truth), logits, logits)["accuracy"]
+    assert accuracy == {"value": 0, "low": pytest.approx(-0.163, abs=1e-3), "high": -accuracy["low"]}
+    json.dumps(paired_difference(TASK, [], logits[:0], logits[:0]), allow_nan=False)
+
+
 def test_repeating_a_patients_report_does_not_narrow_the_interval():
     truth, logits = simulated(100)
     once = Bootstrap(truth, logits, np.arange(100))
@@ -65,6 +127,7 @@ def test_a_few_right_answers_are_not_certainty_and_the_undefined_says_why():
     assert found["labels"]["1"]["recall"] == {"value": 1, "low": pytest.approx(0.5655, abs=1e-4), "high": 1}
     assert found["labels"]["1"]["auc"]["low"] < 0.9
     assert found["macro_f1"]["low"] < 0.9
+    assert found["kappa"]["low"] < 0.8
     assert found["labels"]["2"]["precision"] == {"value": None, "reason": "This label was never predicted."}
     assert [warning[:15] for warning in found["warnings"]] == ["Label 1 is on 5", "Label 2 is on 0"]
 
