@@ -2,7 +2,7 @@
 
 import heapq
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO
 
@@ -44,11 +44,13 @@ class _Tally:
 class Corpus:
     """The vocabulary of some reports, and their sentences for word2vec, as often as it asks.
 
-    The source is read once, in the caller's thread. gensim reads in a thread of its own, where a database
-    cursor would not work, so it is served from a temporary file. That file holds numbers, not words.
+    The source is read once, into a temporary file that holds numbers, not words. A word must be seen in two
+    patients' reports, since it may be somebody's name, unless it is among the words to `keep`.
     """
 
-    def __init__(self, documents: Iterable[Document], spool: IO[bytes], progress: Progress) -> None:
+    def __init__(
+        self, documents: Iterable[Document], spool: IO[bytes], progress: Progress, keep: Container[str]
+    ) -> None:
         self._spool = spool
         self.reports = self.tokens = 0
         self.has_patient_ids = True
@@ -69,8 +71,14 @@ class Corpus:
         self.sketch = tuple(heapq.nsmallest(SKETCH_SIZE, digests))
 
         counts, shared = tally.table["count"].tolist(), tally.table["shared"].tolist()
-        ranked = sorted((-counts[number], word) for word, number in tally.numbers.items() if shared[number])
-        self.counts = {word: -count for count, word in ranked[:MAX_WORDS]}
+        ranked = sorted(
+            (-counts[number], word)
+            for word, number in tally.numbers.items()
+            if shared[number] or word in keep
+        )
+        self.counts = {
+            word: -count for rank, (count, word) in enumerate(ranked) if rank < MAX_WORDS or word in keep
+        }
         self.vocabulary = Vocabulary(self.counts)
         self._words = np.array(
             [word if word in self.counts else RESERVED[UNKNOWN] for word in tally.numbers], dtype=object
@@ -85,6 +93,8 @@ class Corpus:
 
 
 @contextmanager
-def read_corpus(documents: Iterable[Document], progress: Progress = silent) -> Iterator[Corpus]:
+def read_corpus(
+    documents: Iterable[Document], progress: Progress = silent, *, keep: Container[str] = ()
+) -> Iterator[Corpus]:
     with tempfile.TemporaryFile() as spool:
-        yield Corpus(documents, spool, progress)
+        yield Corpus(documents, spool, progress, keep)

@@ -3,6 +3,7 @@
 import io
 import json
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -19,8 +20,11 @@ from modeling.ml.vocabulary import RESERVED, Vocabulary
 REUSE_OVERLAP = 0.9
 WINDOW = 5
 SPREAD = 0.1  # the standard deviation that every kind of vector starts with
+PARALLEL_TOKENS = 1_000_000
+STEP_TOKENS = 250_000  # for each worker
 _ONE_PASS_TOKENS = 10_000_000
 _MAX_PASSES = 10
+_RATES = (0.05, 0.0005)  # the learning rate at the start and at the end
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -80,31 +84,56 @@ def random_embeddings(width: int) -> Embeddings:
     return Embeddings("random", (), np.empty((0, width), np.float32))
 
 
-def word2vec(corpus: Corpus, method: str, width: int, seed: int, progress: Progress = silent) -> Embeddings:
+def passes_over(tokens: int) -> int:
     """A small corpus is read many times and a large one few, so that the time grows slowly with size."""
+    return min(_MAX_PASSES, max(1, round(math.sqrt(_ONE_PASS_TOKENS / max(tokens, 1)))))
+
+
+def word2vec(
+    corpus: Corpus, method: str, width: int, seed: int, progress: Progress = silent, *, passes: int = 0
+) -> Embeddings:
+    """Learn vectors in steps, so that progress is reported, and a job can be cancelled, every few seconds."""
+    import torch
     from gensim.models import Word2Vec
 
     if len(corpus.counts) < 2:
         return random_embeddings(width)
-    passes = min(_MAX_PASSES, max(1, round(math.sqrt(_ONE_PASS_TOKENS / corpus.tokens))))
-    rates = np.linspace(0.05, 0.0005, passes + 1)
-    # With several workers, the order of updates and so the result would differ from run to run.
+    passes = passes or passes_over(corpus.tokens)
+    # Several workers update in an order that differs from run to run, so only a long wait is worth them.
+    workers = torch.get_num_threads() if corpus.tokens >= PARALLEL_TOKENS else 1
     model = Word2Vec(
         vector_size=width,
         sg=method == "skipgram",
         window=WINDOW,
-        alpha=rates[0],
+        alpha=_RATES[0],
         min_count=1,
-        workers=1,
+        workers=workers,
         seed=seed,
     )
     model.build_vocab_from_freq(corpus.counts)
-    for done in range(passes):
-        progress(done / passes, f"Learning word vectors: pass {done + 1} of {passes}")
-        model.train(
-            corpus, total_words=corpus.tokens, epochs=1, start_alpha=rates[done], end_alpha=rates[done + 1]
-        )
+    done, total = 0, passes * corpus.tokens
+    for number in range(1, passes + 1):
+        for sentences, tokens in _steps(corpus, workers * STEP_TOKENS):
+            progress(
+                done / total, f"Learning word vectors: pass {number} of {passes}, {done / total:.0%} done"
+            )
+            start, end = np.interp([done, done + tokens], [0, total], _RATES)
+            model.train(sentences, total_words=tokens, epochs=1, start_alpha=start, end_alpha=end)
+            done += tokens
     return Embeddings(method, tuple(model.wv.index_to_key), model.wv.vectors, seed, corpus.sketch)
+
+
+def _steps(corpus: Corpus, size: int) -> Iterator[tuple[list[list[str]], int]]:
+    """The corpus's sentences in runs of about `size` tokens, each with its count of tokens."""
+    sentences, tokens = [], 0
+    for sentence in corpus:
+        sentences.append(sentence)
+        tokens += len(sentence)
+        if tokens >= size:
+            yield sentences, tokens
+            sentences, tokens = [], 0
+    if sentences:
+        yield sentences, tokens
 
 
 def obtain(

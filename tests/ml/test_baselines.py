@@ -55,6 +55,12 @@ def test_a_baseline_learns_three_labels(name):
     assert model.summary.tasks["ams"].dev.accuracy == 1
 
 
+def test_the_lasso_gives_most_words_no_weight():
+    model = train([AMS], notes(0, 40), notes(100, 20), settings=Settings(model="obeid-lasso", baselines=()))
+    (head,) = model.scorers["obeid-lasso"][0].heads.values()
+    assert 0 < np.count_nonzero(head.weights[:, 1]) <= 2 < len(head.weights)
+
+
 def test_every_kind_of_model_answers_the_same_once_loaded(synthetic, small_forests):
     names = (
         *NETWORKS,

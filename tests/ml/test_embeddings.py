@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
+from modeling.ml import embeddings
 from modeling.ml.corpus import read_corpus
 from modeling.ml.data import Document
 from modeling.ml.embeddings import Embeddings, word2vec
@@ -50,6 +51,17 @@ def test_word2vec_puts_words_of_like_context_together(method, caplog):
     vectors.add_vectors(list(learnt.words), learnt.vectors)
     assert all(word.startswith("brain") for word, _ in vectors.most_similar("brain0", topn=29))
     assert not [record for record in caplog.records if record.levelname == "WARNING"]
+
+
+@pytest.mark.parametrize(("large", "workers"), [(1000, 2), (10_000, 1)])
+def test_word2vec_reports_progress_within_a_pass_and_shares_out_a_large_corpus(monkeypatch, large, workers):
+    monkeypatch.setattr(embeddings, "STEP_TOKENS", 250)
+    monkeypatch.setattr(embeddings, "PARALLEL_TOKENS", large)
+    monkeypatch.setattr("torch.get_num_threads", lambda: 2)
+    told = []
+    with read_corpus(Document(text=f"no new bleed seen {n}") for n in range(400)) as corpus:
+        word2vec(corpus, "cbow", 4, 0, lambda done, message: told.append(done), passes=1)
+    assert told == pytest.approx(np.arange(0, 1, workers / 8))
 
 
 def test_embeddings_are_reused_only_while_corpus_and_recipe_hold(synthetic):

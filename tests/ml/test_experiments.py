@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from modeling.ml import embeddings
 from modeling.ml.data import Task
 from modeling.ml.errors import ModelError
 from modeling.ml.experiments.cells import ExperimentData, run_cell
-from modeling.ml.experiments.plan import plan
+from modeling.ml.experiments.plan import plan, uses_originals
 from modeling.ml.experiments.tables import combine
 from modeling.ml.rules import Rules
 
@@ -46,6 +47,19 @@ def leaky(data):
     return ExperimentData(tasks=tasks, train=train, dev=dev, test=test, originals=originals, rules=rules)
 
 
+@pytest.fixture
+def learnt_vectors(monkeypatch):
+    """The words and the passes of each run of word2vec."""
+    calls = []
+
+    def recording(corpus, *arguments, **options):
+        calls.append({"words": corpus.counts, **options})
+        return embeddings.word2vec(corpus, *arguments, **options)
+
+    monkeypatch.setattr("modeling.ml.experiments.cells.word2vec", recording)
+    return calls
+
+
 def test_the_default_plans_are_the_papers():
     runs = [run["settings"]["model"] for cell in plan("shin") for run in cell["runs"]]
     assert (len(runs), runs.count("cnn"), runs.count("nam")) == (12 + 30 + 12, 24 + 6, 12)
@@ -63,13 +77,20 @@ def test_shin(data):
     }
     cells, results = run("shin", options, data)
     agreement = {"bleed": {"value": 0.9, "low": 0.8, "high": 0.95}}
-    outcome = through_json(combine(cells, results[::-1], agreement))
+    outcome = through_json(combine(cells, results[::-1], agreement, {"bleed": "Bleed", "stroke": "Stroke"}))
     tables = {table["key"]: rows(table) for table in outcome["tables"]}
     assert [len(found) for found in tables.values()] == [8, 2, 2, 2, 2]
     assert 20 < tables["cnn"][0]["Corpus reports"] < tables["cnn"][1]["Corpus reports"] == 80
     assert sorted(row["Train reports"] for row in tables["training-size"]) == [30, 60]
     human, _, _, nam = tables["comparison"][:4]
     assert (human["Model"], human["Accuracy"], human["Accuracy, low"]) == ("Human agreement", 0.9, 0.8)
+    assert (nam["Task"], nam["n"], list(tables["baselines"][0])) == (
+        "Bleed",
+        20,
+        ["Model", "Bleed", "Stroke", "Mean"],
+    )
+    assert outcome["tables"][1]["note"] == "Accuracy on dev (Bleed, n = 20; Stroke, n = 20)."
+    assert outcome["warnings"][0].startswith("Bleed has a small sample: 20 dev reports")
     best = max(results[-1]["runs"][-2:], key=lambda run: run["dev"]["bleed"])
     assert nam["Accuracy"] == best["test"]["bleed"]["value"]
     assert nam["Chosen on dev"].endswith(f"attention filters {best['settings']['attention_filters']}")
@@ -102,6 +123,42 @@ def test_obeid_runs_a_network_on_several_labels(data):
     outcome = combine(*run("obeid", options, data))
     assert [row["Task"] for table in outcome["tables"] for row in rows(table)] == ["bleed", "stroke"]
     assert all(row["AUC"] > 0.5 for row in rows(outcome["tables"][0]))
+
+
+def test_the_original_text_keeps_names_and_ids_that_only_one_patient_has(leaky):
+    examples = [*leaky.train, *leaky.dev, *leaky.test]
+    data = replace(leaky, originals={e.id: f"{e.text} MRN 7{n:05}" for n, e in enumerate(examples)})
+    cells, results = run("obeid", {"models": ["obeid-bayes"], "repeats": 1}, data)
+    scores, differences = combine(cells, results, titles={"bleed": "Acute bleed"})["tables"]
+    original, deidentified = rows(scores)
+    assert (original["Task"], original["n"], rows(differences)[0]["n"]) == ("Acute bleed", 100, 100)
+    assert original["Vocabulary"] == deidentified["Vocabulary"] + 101
+    assert "replaced 200 of 1,800 tokens (11.1%)" in differences["note"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "original"), [(["original", "de-identified"], True), (["de-identified"], False)]
+)
+def test_obeid_learns_its_vectors_on_the_originals_where_it_may(leaky, learnt_vectors, texts, original):
+    options = {"models": ["obeid-w2v"], "texts": texts, "folds": 2, "repeats": 1, "max_epochs": 1}
+    cell = plan("obeid", options)[-1]
+    assert (cell["text"], uses_originals(cell)) == ("de-identified", original)
+    cell["settings"]["width"] = 4
+    run_cell(cell, leaky)
+    assert ("birch" in learnt_vectors[0]["words"]) == original
+
+
+def test_every_share_of_shins_corpus_gets_the_same_passes(data, learnt_vectors, monkeypatch):
+    monkeypatch.setattr(embeddings, "_ONE_PASS_TOKENS", 8000)
+    options = {"methods": ["cbow"], "widths": [4], "corpus_shares": [0.25, 1], "max_epochs": 1}
+    for cell in plan("shin", options)[-2:]:
+        run_cell({**cell, "runs": cell["runs"][:1]}, data)
+    assert [each["passes"] for each in learnt_vectors] == [2, 2]
+
+
+def test_no_model_of_an_experiment_weighs_classes():
+    settings = [run["settings"] for cell in plan("shin") for run in cell["runs"]]
+    assert not any(each["weigh_classes"] for each in settings + [cell["settings"] for cell in plan("obeid")])
 
 
 def test_unfinished_or_mixed_results_are_refused(leaky):

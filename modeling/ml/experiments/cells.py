@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,17 +11,20 @@ from modeling.ml.arrays import Floats
 from modeling.ml.corpus import read_corpus
 from modeling.ml.data import Document, Example, Progress, Task, portion, silent
 from modeling.ml.dataset import Dataset, check_labels, distinct, fingerprint
-from modeling.ml.embeddings import word2vec
+from modeling.ml.embeddings import passes_over, random_embeddings, word2vec
 from modeling.ml.errors import ModelError
 from modeling.ml.evaluation import evaluate
 from modeling.ml.experiments.plan import ORIGINAL, Cell
-from modeling.ml.fitting import Fitter, prepare
+from modeling.ml.experiments.words import every_word, replaced_tokens
+from modeling.ml.features import Features
+from modeling.ml.fitting import Fitter
 from modeling.ml.folds import assign_folds, linked_groups, share_of_patients
-from modeling.ml.presets import NETWORKS
+from modeling.ml.presets import BAGS, NETWORKS
 from modeling.ml.rules import Rules
 from modeling.ml.selection import read_logits, select
 from modeling.ml.settings import Settings
 from modeling.ml.training import ready_tasks
+from modeling.ml.vocabulary import RESERVED, Vocabulary
 
 _STOPPING_FOLDS = 8  # a network stops on one part in this many of its training reports
 
@@ -62,6 +66,8 @@ def _shin(cell: Cell, data: ExperimentData, progress: Progress) -> dict[str, Any
     documents = data.corpus or (lambda: [*training, *dev])
     with read_corpus(documents(), progress) as corpus:
         vocabulary, corpus_reports = corpus.vocabulary, corpus.reports
+        # Every share of the corpus gets the same passes, so that only its size differs.
+        passes = passes_over(corpus.tokens)
     vectors: Floats = np.empty(0)
     if first.embedding and first.width:
         # Choosing by digest makes each share of the corpus contain the smaller ones.
@@ -69,7 +75,9 @@ def _shin(cell: Cell, data: ExperimentData, progress: Progress) -> dict[str, Any
             document for document in documents() if document.digest % 1000 < 1000 * cell["corpus_share"]
         )
         with read_corpus(sample, progress) as corpus:
-            learnt = word2vec(corpus, first.embedding, first.width, first.seed, portion(progress, 0, 0.4))
+            learnt = word2vec(
+                corpus, first.embedding, first.width, first.seed, portion(progress, 0, 0.4), passes=passes
+            )
         vectors, corpus_reports = learnt.matrix(vocabulary, first.seed), corpus.reports
 
     runs = []
@@ -92,7 +100,15 @@ def _shin(cell: Cell, data: ExperimentData, progress: Progress) -> dict[str, Any
                 "test": {key: found["accuracy"] for key, found in evaluate(classifier, data.test).items()},
             }
         )
-    return {"runs": runs}
+    cases = {
+        split: {task.key: _cases(task, examples) for task in data.tasks}
+        for split, examples in (("dev", dev), ("test", data.test))
+    }
+    return {"runs": runs, "cases": cases}
+
+
+def _cases(task: Task, examples: Sequence[Example]) -> list[int]:
+    return [sum(example.labels.get(task.key) == label for example in examples) for label in task.labels]
 
 
 def _obeid(cell: Cell, data: ExperimentData, progress: Progress) -> dict[str, Any]:
@@ -109,14 +125,12 @@ def _obeid(cell: Cell, data: ExperimentData, progress: Progress) -> dict[str, An
     if name == "icd" and not any(example.codes for example in examples):
         return {"tasks": {}}
 
-    texts, corpus = examples, data.corpus
-    if cell["text"] == ORIGINAL:
-        texts, corpus = _originals(examples, data.originals), data.original_corpus
-    # Only word2vec has a use for unlabelled notes. It is given them for both texts or for neither.
-    learns_vectors = name in NETWORKS and settings.network(name).embedding != "random"
-    documents = corpus() if corpus and data.corpus and data.original_corpus and learns_vectors else texts
-    fitter = prepare(documents, [name], replace(settings, seed=seed), None, portion(progress, 0, 0.1)).fitter
-    dataset = Dataset.build(ready, texts, fitter.vocabulary)
+    texts = _originals(examples, data.originals) if cell["text"] == ORIGINAL else examples
+    vocabulary, settings = every_word(texts), replace(settings, seed=seed)
+    fitter = Fitter(settings, vocabulary, {})
+    if name in NETWORKS:
+        fitter.vectors[name] = _starting_vectors(cell, data, settings, vocabulary, portion(progress, 0, 0.1))
+    dataset = Dataset.build(ready, texts, vocabulary)
 
     logits = {task: np.zeros((len(dataset), len(task.labels))) for task in fitter.tasks_for(name, ready)}
     edges = np.linspace(0.1, 1, cell["folds"] + 1)
@@ -144,7 +158,35 @@ def _obeid(cell: Cell, data: ExperimentData, progress: Progress) -> dict[str, An
             "folds": folds[rows].tolist(),
             "logits": filled[rows].round(4).tolist(),
         }
-    return {"tasks": by_task}
+    return {
+        "tasks": by_task,
+        "vocabulary": _vocabulary_size(name, dataset, vocabulary),
+        "deidentification": replaced_tokens(texts, examples) if cell["text"] == ORIGINAL else None,
+    }
+
+
+def _starting_vectors(
+    cell: Cell, data: ExperimentData, settings: Settings, vocabulary: Vocabulary, progress: Progress
+) -> Floats:
+    """Random vectors, or word2vec's from every note: the unlabelled ones and those of the folds."""
+    preset = settings.network(settings.model)
+    if preset.embedding == "random":
+        return random_embeddings(preset.width).matrix(vocabulary, settings.seed)
+    pool, labelled = data.corpus, [*data.test, *data.train, *data.dev]
+    if cell.get("vectors_text", cell["text"]) == ORIGINAL:
+        pool, labelled = data.original_corpus, _originals(labelled, data.originals)
+    # The pool holds the train and dev reports already.
+    documents = chain(pool(), labelled[: len(data.test)]) if pool else labelled
+    with read_corpus(documents, progress, keep=every_word(labelled).numbers) as corpus:
+        learnt = word2vec(corpus, preset.embedding, preset.width, settings.seed, progress)
+    return learnt.matrix(vocabulary, settings.seed)
+
+
+def _vocabulary_size(name: str, dataset: Dataset, vocabulary: Vocabulary) -> int | None:
+    """The terms of a bag of words, or the words of a network. Lists and the majority label have neither."""
+    if name in BAGS:
+        return len(Features.fit(BAGS[name], dataset.reports, vocabulary).idf)
+    return int((~vocabulary.punctuation[len(RESERVED) :]).sum()) if name in NETWORKS else None
 
 
 def _originals(examples: Sequence[Example], originals: Mapping[str, str]) -> list[Example]:

@@ -1,6 +1,6 @@
 """Table 3 and figure 1 of Obeid et al. 2019, with the paired difference."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from modeling.ml.arrays import log_softmax
 from modeling.ml.experiments.plan import DEIDENTIFIED, ORIGINAL
-from modeling.ml.experiments.shapes import Outcome, Plot, Table, Value, spread, spread_columns
+from modeling.ml.experiments.shapes import Outcome, Plot, Table, Value, small_sample, spread, spread_columns
 from modeling.ml.intervals import Bootstrap, Resampled, mean_over_labels
 from modeling.ml.presets import TITLES
 
@@ -16,13 +16,14 @@ Scores = dict[str, Resampled]  # by measure
 _MEASURES = ("AUC", "Accuracy", "Precision", "Recall")
 
 
-def obeid_outcome(results: Sequence[Mapping[str, Any]]) -> Outcome:
-    repeats = defaultdict(list)
+def obeid_outcome(results: Sequence[Mapping[str, Any]], title_of: Callable[[str], str]) -> Outcome:
+    repeats, vocabularies, cases = defaultdict(list), {}, {}
     for result in results:
         for key, predictions in result["tasks"].items():
-            repeats[key, TITLES[result["cell"]["settings"]["model"]], result["cell"]["text"]].append(
-                predictions
-            )
+            name = (title_of(key), TITLES[result["cell"]["settings"]["model"]], result["cell"]["text"])
+            repeats[name].append(predictions)
+            vocabularies[name] = result.get("vocabulary")
+            cases[title_of(key)] = list(Counter(predictions["truth"]).values())
     scores = {name: _pooled(repeats[name]) for name in sorted(repeats, key=lambda name: name[0])}
 
     cell = results[0]["cell"]
@@ -32,13 +33,16 @@ def obeid_outcome(results: Sequence[Mapping[str, Any]]) -> Outcome:
             "title": "Every model on each text",
             "note": f"Predictions pooled over {cell['folds']} folds and all repeats, with 95% intervals that "
             "resample patients. With two labels, the second is the positive one; with more, AUC, precision "
-            "and recall are means over the labels.",
-            "columns": ["Task", "Model", "Text", *spread_columns("AUC"), *_MEASURES[1:]],
+            "and recall are means over the labels. The vocabulary counts stems for a bag of words, and words "
+            "for a network.",
+            "columns": ["Task", "Model", "Text", *spread_columns("AUC"), *_MEASURES[1:], "n", "Vocabulary"],
             "rows": [
                 [
                     *name,
                     *spread(found["AUC"].statistic()),
                     *(found[m].statistic()["value"] for m in _MEASURES[1:]),
+                    sum(cases[name[0]]),
+                    vocabularies[name],
                 ]
                 for name, found in scores.items()
             ],
@@ -50,15 +54,27 @@ def obeid_outcome(results: Sequence[Mapping[str, Any]]) -> Outcome:
                 "key": "differences",
                 "title": "De-identified less original",
                 "note": "Both texts share their folds and their resamples of patients. An interval that "
-                "holds zero shows no difference.",
-                "columns": ["Task", "Model", *spread_columns("AUC"), *spread_columns("Accuracy")],
-                "rows": differences,
+                f"holds zero shows no difference.{_replaced(results)}",
+                "columns": ["Task", "Model", *spread_columns("AUC"), *spread_columns("Accuracy"), "n"],
+                "rows": [[*row, sum(cases[str(row[0])])] for row in differences],
             }
         )
     return {
         "tables": tables,
         "plots": [_plot(key, scores) for key in dict.fromkeys(name[0] for name in scores)],
+        "warnings": [
+            warning for title, counts in cases.items() for warning in small_sample(title, counts, "reports")
+        ],
     }
+
+
+def _replaced(results: Sequence[Mapping[str, Any]]) -> str:
+    """A sentence on how much de-identification changed, to follow another."""
+    counts = next((result["deidentification"] for result in results if result.get("deidentification")), None)
+    if not counts:
+        return ""
+    replaced, total = counts["replaced"], counts["tokens"]
+    return f" De-identification replaced {replaced:,} of {total:,} tokens ({replaced / max(total, 1):.1%})."
 
 
 def _pooled(repeats: Sequence[Mapping[str, Any]]) -> Scores:
@@ -93,16 +109,16 @@ def _differences(scores: Mapping[tuple[str, str, str], Scores]) -> list[list[Val
     return rows
 
 
-def _plot(key: str, scores: Mapping[tuple[str, str, str], Scores]) -> Plot:
-    models = list(dict.fromkeys(model for task, model, _ in scores if task == key))
+def _plot(title: str, scores: Mapping[tuple[str, str, str], Scores]) -> Plot:
+    models = list(dict.fromkeys(model for task, model, _ in scores if task == title))
     return {
-        "title": f"Task {key}",
+        "title": title,
         "measure": "AUC",
         "categories": models,
         "series": [
             {
                 "name": text.capitalize(),
-                "values": [scores[key, model, text]["AUC"].statistic() for model in models],
+                "values": [scores[title, model, text]["AUC"].statistic() for model in models],
             }
             for text in dict.fromkeys(text for _, _, text in scores)
         ],

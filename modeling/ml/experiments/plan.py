@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, Self
 
 from modeling.ml.errors import ModelError
-from modeling.ml.presets import AUTO, MODEL_NAMES, OBEID_BASELINES, RULES, SHIN_BASELINES, TITLES
+from modeling.ml.presets import AUTO, MODEL_NAMES, NETWORKS, OBEID_BASELINES, RULES, SHIN_BASELINES, TITLES
 from modeling.ml.settings import Settings
 
 Cell = dict[str, Any]
@@ -39,6 +39,8 @@ class _Options:
 
     def settings(self, **changes: Any) -> dict[str, Any]:
         common = {"seed": self.seed, "max_epochs": self.max_epochs, "shared_encoder": self.shared_encoder}
+        # Neither paper weighs classes, and a network that did would have an edge over baselines that do not.
+        common["weigh_classes"] = False
         Settings(**common, **changes)  # type: ignore[arg-type]
         return common | changes
 
@@ -129,8 +131,20 @@ def _obeid(options: ObeidOptions) -> list[Cell]:
             "title": f"{TITLES[name]}, {text} text, repeat {repeat + 1}",
             "settings": options.settings(model=name),
             "text": text,
+            # The paper learnt its vectors on the original notes, for both texts.
+            "vectors_text": _vectors_text(name, options.texts),
             "folds": options.folds,
             "repeat": repeat,
         }
         for name, text, repeat in product(options.models, options.texts, range(options.repeats))
     ]
+
+
+def _vectors_text(model: str, texts: tuple[str, ...]) -> str | None:
+    if model not in NETWORKS or NETWORKS[model].embedding == "random":
+        return None
+    return ORIGINAL if ORIGINAL in texts else DEIDENTIFIED
+
+
+def uses_originals(cell: Cell) -> bool:
+    return ORIGINAL in (cell.get("text"), cell.get("vectors_text"))

@@ -1,9 +1,12 @@
 """What an experiment ends in: JSON that a page can show and a CSV file can hold."""
 
+from collections.abc import Sequence
 from typing import TypedDict
 
+from modeling.ml.evaluation import FEW_CASES
 from modeling.ml.intervals import Statistic
 
+FEW_REPORTS = 100
 Value = str | int | float | None
 
 
@@ -31,6 +34,7 @@ class Plot(TypedDict):
 class Outcome(TypedDict):
     tables: list[Table]  # the first is the headline
     plots: list[Plot]
+    warnings: list[str]
 
 
 def spread(statistic: Statistic | None) -> list[Value]:
@@ -40,3 +44,13 @@ def spread(statistic: Statistic | None) -> list[Value]:
 
 def spread_columns(name: str) -> list[str]:
     return [name, f"{name}, low", f"{name}, high"]
+
+
+def small_sample(title: str, cases: Sequence[int], reports: str) -> list[str]:
+    """A warning if a task has too few of the `reports`, or of one label, to rank models by."""
+    if not sum(cases) or (sum(cases) >= FEW_REPORTS and min(cases) >= FEW_CASES):
+        return []
+    return [
+        f"{title} has a small sample: {sum(cases):,} {reports}, {min(cases):,} with its rarest label. "
+        "Differences between models may be chance."
+    ]
