@@ -6,7 +6,8 @@ class AnnotationApp(AppConfig):
     name = "annotation"
 
     def ready(self) -> None:
-        from annotation import tallies
+        from annotation.core import counters
+        from annotation.jobs import kinds  # noqa: F401 (importing it registers them)
 
-        pre_migrate.connect(tallies.before_migrating, sender=self)
-        post_migrate.connect(tallies.after_migrating, sender=self)
+        pre_migrate.connect(counters.before_migrating, sender=self)
+        post_migrate.connect(counters.after_migrating, sender=self)

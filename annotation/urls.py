@@ -1,48 +1,57 @@
-from importlib import import_module
+"""The modules that hold pages and REST routes."""
 
-from django.urls import URLPattern, include, path
+from annotation.web.routing import routes
 
-from annotation.api import audit as audit_api
-from annotation.api import documentation
-from annotation.api import ethics as ethics_api
-from annotation.api import studies as studies_api
-from annotation.views import accounts, audit, ethics, home, login, second_factor, single_sign_on, users
-
-# A topic's module in `views` and in `api` gives its routes within a study, as `urlpatterns`.
-_TOPICS = (
-    "adjudication",
-    "agreement",
-    "audit",
-    "batches",
-    "deid_review",
-    "ethics",
-    "exports",
-    "guidelines",
-    "imports",
-    "jobs",
-    "members",
-    "reading",
+urlpatterns = routes(
+    "annotation",
+    pages=[
+        "accounts.views.account",
+        "accounts.views.login",
+        "accounts.views.second_factor",
+        "accounts.views.single_sign_on",
+        "accounts.views.users",
+        "adjudication.views",
+        "agreement.views",
+        "audit.views",
+        "batches.views",
+        "deid_review.views.audits",
+        "deid_review.views.compare",
+        "deid_review.views.overview",
+        "deid_review.views.sections",
+        "exporting.views.exports",
+        "exporting.views.releases",
+        "governance.views.ethics",
+        "governance.views.withdrawal",
+        "importing.views",
+        "jobs.views",
+        "reading.views",
+        "reports.views",
+        "studies.views.dashboard",
+        "studies.views.guidelines",
+        "studies.views.home",
+        "studies.views.members",
+        "studies.views.schemes",
+        "studies.views.settings",
+    ],
+    api=[
+        "adjudication.api",
+        "agreement.api",
+        "audit.api",
+        "batches.api",
+        "deid_review.api.audits",
+        "deid_review.api.compare",
+        "deid_review.api.overview",
+        "exporting.api.exports",
+        "exporting.api.releases",
+        "governance.api.ethics",
+        "governance.api.withdrawal",
+        "importing.api",
+        "jobs.api",
+        "reading.api",
+        "reports.api",
+        "studies.api.guidelines",
+        "studies.api.members",
+        "studies.api.studies",
+        "web.api_docs",
+    ],
 )
-_PAGE_TOPICS = (*_TOPICS, "dashboard", "reports", "schemes", "settings")
-_API_TOPICS = (*_TOPICS, "studies")
-
-
-def _routes(package: str, topics: tuple[str, ...]) -> list[URLPattern]:
-    return [route for topic in topics for route in import_module(f"{package}.{topic}").urlpatterns]
-
-
-urlpatterns = [
-    *home.urlpatterns,
-    *ethics.root_urlpatterns,
-    *accounts.urlpatterns,
-    *audit.root_urlpatterns,
-    path("api/v1/", include(audit_api.root_urlpatterns)),
-    *login.urlpatterns,
-    *second_factor.urlpatterns,
-    *single_sign_on.urlpatterns,
-    *users.urlpatterns,
-    path("studies/<slug:study>/", include(_routes("annotation.views", _PAGE_TOPICS))),
-    path("api/v1/", include([*documentation.urlpatterns, *studies_api.root_urlpatterns])),
-    path("api/v1/", include(ethics_api.root_urlpatterns)),
-    path("api/v1/studies/<slug:study>/", include(_routes("annotation.api", _API_TOPICS))),
-]

@@ -52,8 +52,8 @@ def build(size: int) -> None:
     from django.utils import timezone
 
     from annotation import models, schemes
-    from annotation.permissions import OPERATOR
-    from annotation.services.studies import create_study
+    from annotation.core.permissions import OPERATOR
+    from annotation.studies.services import create_study
 
     rng = np.random.default_rng(0)
     start = timezone.now() - timedelta(days=DAYS)
@@ -152,9 +152,9 @@ print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss * (1 if sys.platform == "
 def measure(runs: int) -> bool:
     from django.test import Client
 
+    from annotation.core.permissions import OPERATOR
     from annotation.models import Study
-    from annotation.permissions import OPERATOR
-    from annotation.services.members import add_member
+    from annotation.studies.members import add_member
 
     usages = []
     for _ in range(runs):
@@ -193,8 +193,8 @@ def main() -> int:
         django.setup()
         from django.db import transaction
 
-        from annotation.installation import open_installation
         from annotation.models import Study
+        from annotation.operations.installation import open_installation
 
         open_installation()
         if not Study.objects.exists():

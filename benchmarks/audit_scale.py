@@ -34,12 +34,14 @@ def main() -> None:
     from django.db import connection, transaction
     from django.test import Client
 
-    from annotation.installation import open_installation
+    from annotation import audit
+    from annotation.audit.verify import verify
+    from annotation.core.permissions import OPERATOR
     from annotation.models import Report
-    from annotation.permissions import OPERATOR
+    from annotation.operations.installation import open_installation
     from annotation.schemes import built_in
-    from annotation.selectors.audit_checks import verify
-    from annotation.services import audit, members, studies
+    from annotation.studies import members
+    from annotation.studies import services as studies
 
     open_installation()
     study = studies.create_study(actor=OPERATOR, slug="long", scheme=built_in("ams"))

@@ -19,18 +19,18 @@ def _prepare() -> None:
     """Runs in the installation, as does `_measure`."""
     import numpy as np
 
+    from annotation.batches.services import Draw, draw_batch
+    from annotation.core.permissions import OPERATOR
+    from annotation.importing.outside_labels import OutsideLabels, record_labels
     from annotation.models import Job, Study
-    from annotation.permissions import OPERATOR
-    from annotation.services.batches import Draw, draw_batch
-    from annotation.services.outside_labels import OutsideLabels, record_labels
-    from modeling.cohort_rows import Layout
-    from modeling.services.cohort_runs import advance, classify
+    from modeling.cohorts.rows import RowLayout
+    from modeling.cohorts.runs import advance, classify
 
     study, random = Study.objects.get(slug=STUDY), np.random.default_rng(1)
     source = study.suggestion_sources.create(name="Random numbers", outside=True)
     classification = classify(actor=OPERATOR, study=study, source=source)
     Job.objects.all().delete()
-    layout = Layout(classification.tasks)
+    layout = RowLayout(classification.tasks)
     for chunk in classification.chunks.all():
         reports = study.reports.filter(pk__range=(chunk.first_report, chunk.last_report)).order_by("pk")
         places = list(reports.values_list("pk", "text_versions", "patient", "patient__split"))
@@ -49,10 +49,10 @@ def _prepare() -> None:
 def _measure(operation: str) -> tuple[int, float, float]:
     """The rows that it gave, its CPU seconds, and the process's peak in MB."""
     from annotation.models import Study, User
-    from modeling.selectors.cohort_runs import classification_to_use
-    from modeling.selectors.cohorts import Census, Filter
-    from modeling.selectors.prevalence import prevalence
-    from modeling.services.cohorts import export_cohort, list_cohort
+    from modeling.cohorts.queries import Census, Filter
+    from modeling.cohorts.run_queries import classification_to_use
+    from modeling.cohorts.services import export_cohort, list_cohort
+    from modeling.prevalence.estimates import prevalence
 
     study, lead = Study.objects.get(slug=STUDY), User.objects.get(username="lead")
     classification, started = classification_to_use(study), time.process_time()

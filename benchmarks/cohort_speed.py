@@ -30,11 +30,11 @@ THINKING_SECONDS = 0.3
 
 def _train(model: str) -> None:
     """Runs in the installation, as do the next two."""
+    from annotation.core.permissions import OPERATOR
+    from annotation.importing.outside_labels import OutsideLabels, record_labels
     from annotation.models import Study
-    from annotation.permissions import OPERATOR
-    from annotation.services.outside_labels import OutsideLabels, record_labels
-    from modeling.services.training import request_training
-    from tests.cast import run_jobs
+    from modeling.training.services import request_training
+    from tests.harness.cast import run_jobs
 
     study = Study.objects.get(slug=STUDY)
     truth = {text: report.labels for report, text in block_of_reports()}
@@ -55,7 +55,7 @@ def _yardstick() -> dict[str, Any]:
     from benchmarks.model_yardstick import Yardstick
     from modeling.ml.data import Document
     from modeling.ml.presets import NETWORKS
-    from modeling.selectors.versions import load, version_to_use
+    from modeling.versions.queries import load, version_to_use
 
     model = load(version_to_use(Study.objects.get(slug=STUDY)))
     texts = TextVersion.objects.values_list("text", flat=True)[:32]
@@ -115,10 +115,10 @@ def _alone(reports: int, model: str) -> None:
         for name in ("DATABASE_URL", "REDIS_URL"):
             os.environ.pop(name, None)
         django.setup()
-        from annotation.permissions import OPERATOR
-        from modeling.selectors.cohort_runs import source_to_use
-        from modeling.services.cohort_runs import classify
-        from tests.cast import run_jobs
+        from annotation.core.permissions import OPERATOR
+        from modeling.cohorts.run_queries import source_to_use
+        from modeling.cohorts.runs import classify
+        from tests.harness.cast import run_jobs
 
         study = fill(reports, slug=STUDY, double_read=0, pooled=POOLED)
         _train(model)

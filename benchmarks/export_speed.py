@@ -15,7 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from annotation.chunks import chunked
+from annotation.core.chunks import chunked
 from benchmarks.label_studio import LabelStudio, choices
 from benchmarks.serving import Server, filled
 

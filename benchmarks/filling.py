@@ -65,8 +65,8 @@ def fill(
     """
     from django.db.models import F
 
-    from annotation.installation import open_installation
     from annotation.models import Patient
+    from annotation.operations.installation import open_installation
 
     if reports < BLOCK or reports % BLOCK or min(double_read, ahead, pooled, adjudicated) < 0:
         raise SystemExit(f"Give a multiple of {BLOCK:,} reports, and shares from 0 to 1.")
@@ -89,13 +89,13 @@ def fill(
 
 def _first_block(slug: str, double_read: int, ahead: int, pooled: int, adjudicated: float) -> Any:
     from annotation import schemes
+    from annotation.adjudication.services import adjudicate
+    from annotation.core.permissions import OPERATOR
     from annotation.formats.record import Record
-    from annotation.permissions import OPERATOR
-    from annotation.services.adjudication import adjudicate
-    from annotation.services.members import add_member
-    from annotation.services.outside_labels import OutsideLabels, record_labels
-    from annotation.services.reports import store_reports
-    from annotation.services.studies import create_study
+    from annotation.importing.outside_labels import OutsideLabels, record_labels
+    from annotation.reports.storing import store_reports
+    from annotation.studies.members import add_member
+    from annotation.studies.services import create_study
 
     settings = {"synthetic": True, "deidentify": False, "retrain_every": 0}
     study = create_study(actor=OPERATOR, slug=slug, scheme=schemes.built_in("head-ct"), **settings)
@@ -222,7 +222,7 @@ def _copy_block(copies: int) -> None:
     from django.db import connection
     from django.db.models import Max
 
-    from annotation import tallies
+    from annotation.core import counters
 
     last_ids = {model: model.objects.aggregate(last=Max("pk"))["last"] for model in _tables_of_patients()}
     spans = {model: last for model, last in last_ids.items() if last and copies}
@@ -232,7 +232,7 @@ def _copy_block(copies: int) -> None:
     with connection.cursor() as cursor, connection.constraint_checks_disabled():
         for statement in _HASTE[connection.vendor]:
             cursor.execute(statement)
-        with tallies.suspended():
+        with counters.suspended():
             for model in spans:
                 table = model._meta.db_table
                 indexes = _indexes_and_keys(cursor, table)

@@ -48,7 +48,7 @@ def fill(site: RunningInstallation, count: int) -> None:
         site.run("import", "ct", file, "--split", "split")
     site.run("import-labels", "ct", site.folder / "labelled.jsonl")
     site.run("train", "ct", "--model", "nam")
-    site.run("shell", "-c", "from tests.cast import run_jobs; run_jobs()")
+    site.run("shell", "-c", "from tests.harness.cast import run_jobs; run_jobs()")
 
 
 def main() -> None:

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from itertools import cycle, islice
 from pathlib import Path
 
-from annotation.chunks import chunked
+from annotation.core.chunks import chunked
 from benchmarks.filling import READERS, block_of_reports
 from benchmarks.label_studio import LabelStudio, Session, choices
 from benchmarks.serving import Server, filled, spread, submit, succeeded, take_next

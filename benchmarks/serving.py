@@ -93,9 +93,10 @@ def _credentials(names: list[str]) -> dict[str, dict[str, str]]:
     """Runs in the installation. A name that it does not know joins as an annotator."""
     from django.test import Client as Browser
 
+    from annotation.accounts import services as accounts
+    from annotation.core.permissions import OPERATOR
     from annotation.models import Study, User
-    from annotation.permissions import OPERATOR
-    from annotation.services import accounts, members
+    from annotation.studies import members
 
     study, credentials = Study.objects.get(slug=STUDY), {}
     for name in names:

@@ -9,10 +9,10 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
+from annotation.accounts.sessions import Handler
 from annotation.models import Installation
-from annotation.sessions import Handler
 
-REDIS_PATIENCE_SECONDS = 2
+REDIS_TIMEOUT_SECONDS = 2
 
 
 def _database_answers() -> bool:
@@ -37,9 +37,9 @@ def _files_can_be_written() -> bool:
 def _redis_answers() -> bool:
     import redis
 
-    patience = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), REDIS_PATIENCE_SECONDS)
+    timeout = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), REDIS_TIMEOUT_SECONDS)
     try:
-        with redis.Redis.from_url(settings.REDIS_URL, **patience) as client:
+        with redis.Redis.from_url(settings.REDIS_URL, **timeout) as client:
             return bool(client.ping())
     except (redis.RedisError, ValueError):
         return False

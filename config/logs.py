@@ -19,7 +19,7 @@ def route_of(request: HttpRequest) -> str:
     return f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"
 
 
-class DiscreetFormatter(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """Logs an exception's kind and stack but not its message, in which libraries quote their input."""
 
     def format(self, record: logging.LogRecord) -> str:
@@ -50,7 +50,7 @@ class DiscreetFormatter(logging.Formatter):
         return f"Traceback (most recent call last):\n{frames}{getattr(kind, '__name__', kind)}"
 
 
-class JSONFormatter(DiscreetFormatter):
+class JSONFormatter(RedactingFormatter):
     def format(self, record: logging.LogRecord) -> str:
         return json.dumps(self.entry(record), default=str)
 

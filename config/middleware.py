@@ -7,8 +7,8 @@ from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 from django.utils.functional import empty
 
-from annotation.log_events import event
-from annotation.sessions import Handler
+from annotation.accounts.sessions import Handler
+from annotation.core.log_events import event
 from config.logs import route_of
 
 CONTENT_SECURITY_POLICY = (

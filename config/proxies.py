@@ -8,8 +8,8 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 
-from annotation.refusals import Refusal
-from annotation.sessions import Handler
+from annotation.accounts.sessions import Handler
+from annotation.core.errors import UserError
 
 Address = IPv4Address | IPv6Address
 
@@ -23,12 +23,12 @@ def networks(names: Iterable[str]) -> list[IPv4Network | IPv6Network]:
         try:
             found.append(ip_network(name.strip(), strict=False))
         except ValueError:
-            raise Refusal(
+            raise UserError(
                 f"A trusted proxy is an IP address or a network, such as 10.0.0.0/24, and not {name!r}. "
                 "Check --trusted-proxy and OVERREAD_TRUSTED_PROXIES."
             ) from None
         if not found[-1].prefixlen:
-            raise Refusal(f"Trusting {name} would let anybody claim any address. Name the proxy's own.")
+            raise UserError(f"Trusting {name} would let anybody claim any address. Name the proxy's own.")
     return found
 
 
@@ -41,7 +41,7 @@ def _address(text: str) -> Address | None:
     return getattr(address, "ipv4_mapped", None) or address
 
 
-def see_through_proxies(get_response: Handler) -> Handler:
+def trusted_proxy_middleware(get_response: Handler) -> Handler:
     proxies = networks(settings.OVERREAD_TRUSTED_PROXIES)
     if not proxies and not settings.SECURE_SSL_REDIRECT:
         raise MiddlewareNotUsed

@@ -8,7 +8,7 @@ import environ
 import platformdirs
 from django.utils.functional import SimpleLazyObject
 
-from annotation import keys
+from annotation.core import keys
 
 env = environ.Env()
 
@@ -84,7 +84,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "config.health.answer_probes",
-    "config.proxies.see_through_proxies",
+    "config.proxies.trusted_proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.middleware.log_requests",
@@ -94,7 +94,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "annotation.sessions.guard",
+    "annotation.accounts.sessions.guard",
     "allauth.account.middleware.AccountMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -111,12 +111,12 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "annotation.sessions.page_context",
+                "annotation.accounts.sessions.page_context",
             ],
         },
     }
 ]
-FORM_RENDERER = "annotation.views.forms.Renderer"
+FORM_RENDERER = "annotation.web.forms.Renderer"
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 AUTH_USER_MODEL = "annotation.User"
@@ -139,10 +139,10 @@ OVERREAD_OIDC_CLIENT_ID: str = env.str("OVERREAD_OIDC_CLIENT_ID", "")
 OVERREAD_OIDC_CLIENT_SECRET: str = env.str("OVERREAD_OIDC_CLIENT_SECRET", "")
 OVERREAD_OIDC_NAME: str = env.str("OVERREAD_OIDC_NAME", "") or "single sign-on"
 OVERREAD_OIDC_HAS_SECOND_FACTOR: bool = env.bool("OVERREAD_OIDC_HAS_SECOND_FACTOR", False)
-ACCOUNT_ADAPTER = "annotation.allauth_adapters.Accounts"
+ACCOUNT_ADAPTER = "annotation.accounts.allauth_adapters.Accounts"
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(OVERREAD_URL).scheme
-SOCIALACCOUNT_ADAPTER = "annotation.allauth_adapters.SingleSignOn"
-MFA_ADAPTER = "annotation.allauth_adapters.SecondFactor"
+SOCIALACCOUNT_ADAPTER = "annotation.accounts.allauth_adapters.SingleSignOn"
+MFA_ADAPTER = "annotation.accounts.allauth_adapters.SecondFactor"
 MFA_TOTP_ISSUER = f"Overread at {urlsplit(OVERREAD_URL).hostname}"
 MFA_TOTP_TOLERANCE = 1
 MFA_RECOVERY_CODE_DIGITS = 12
@@ -153,7 +153,7 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = Path(env.str("OVERREAD_FILES", "") or OVERREAD_HOME / "files")
 STORAGES = {
-    "default": {"BACKEND": "config.storage.CarefulStorage"},
+    "default": {"BACKEND": "config.storage.FsyncStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600
@@ -161,14 +161,14 @@ DATA_UPLOAD_MAX_MEMORY_SIZE = 32 * 1024 * 1024
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "annotation.api.authentication.BearerAuthentication",
+        "annotation.web.api_auth.BearerAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
-    "DEFAULT_PARSER_CLASSES": ["annotation.api.parsing.TextSafeJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["annotation.web.api_parsing.TextSafeJSONParser"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_SCHEMA_CLASS": "annotation.api.schema.Schema",
-    "EXCEPTION_HANDLER": "annotation.api.errors.handle",
+    "DEFAULT_SCHEMA_CLASS": "annotation.web.api_schema.RouteSchema",
+    "EXCEPTION_HANDLER": "annotation.web.api_errors.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
     "URL_FORMAT_OVERRIDE": None,
 }
@@ -180,7 +180,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": r"/api/v1(/studies/\{study\})?",
     "COMPONENT_SPLIT_REQUEST": True,
     # Choices stay inline: several fields share a name, such as `kind`, and mean different things.
-    "POSTPROCESSING_HOOKS": ["annotation.api.errors.document_common_refusals"],
+    "POSTPROCESSING_HOOKS": ["annotation.web.api_errors.document_common_errors"],
 }
 
 CELERY_BROKER_URL = REDIS_URL or "memory://"
@@ -200,7 +200,7 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
     "ack_emulation": False,
 }
 
-_LOG_FORMATTERS = {"text": "config.logs.DiscreetFormatter", "json": "config.logs.JSONFormatter"}
+_LOG_FORMATTERS = {"text": "config.logs.RedactingFormatter", "json": "config.logs.JSONFormatter"}
 
 
 def _choice(name: str, *choices: str) -> str:

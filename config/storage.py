@@ -8,13 +8,13 @@ from typing import Any
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 
-from annotation.log_events import event
-from annotation.refusals import Unavailable
+from annotation.core.errors import Unavailable
+from annotation.core.log_events import event
 
 logger = logging.getLogger(__name__)
 
 
-class CarefulStorage(FileSystemStorage):
+class FsyncStorage(FileSystemStorage):
     """A file is on the disk before the database names it, and a write that fails leaves nothing behind."""
 
     def _save(self, name: str, content: "File[Any]") -> str:

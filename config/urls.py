@@ -9,6 +9,6 @@ urlpatterns = [
     path("", include("modeling.urls")),
 ]
 
-handler400 = "annotation.views.errors.bad_request"
-handler404 = "annotation.views.errors.not_found"
-handler500 = "annotation.views.errors.server_error"
+handler400 = "annotation.web.error_pages.bad_request"
+handler404 = "annotation.web.error_pages.not_found"
+handler500 = "annotation.web.error_pages.server_error"

@@ -5,7 +5,7 @@ class ModelingConfig(AppConfig):
     name = "modeling"
 
     def ready(self) -> None:
-        from annotation import hooks
+        from annotation.core import hooks
         from modeling.listener import ModelingListener
 
         hooks.listen(ModelingListener())

@@ -2,18 +2,14 @@
 
 from collections.abc import Sequence
 
-from annotation.hooks import Listener
-from annotation.models import Job, Patient, Study, TextVersion
-from modeling.selectors.jobs import why_overtaken
-from modeling.services import (
-    active_learning,
-    embeddings,
-    erasures,
-    preannotation,
-    prevalence,
-    training,
-    withdrawals,
-)
+from annotation.core.hooks import Listener
+from annotation.models import Patient, Study, TextVersion
+from modeling.active_learning import services as active_learning
+from modeling.erasure import patients, texts
+from modeling.prevalence import services as prevalence
+from modeling.training import embeddings
+from modeling.training import services as training
+from modeling.versions import preannotation
 
 
 class ModelingListener(Listener):
@@ -29,14 +25,11 @@ class ModelingListener(Listener):
     def labels_became_final(self, study: Study) -> None:
         training.retrain_if_due(study)
 
-    def time_passed(self) -> None:
-        active_learning.tend_queues()
+    def on_tick(self) -> None:
+        active_learning.refill_queues()
 
     def patient_withdrawn(self, study: Study, patient: Patient) -> None:
-        withdrawals.forget_patient(study, patient)
+        patients.forget_patient(study, patient)
 
     def import_undone(self, study: Study, text_version_ids: Sequence[int]) -> None:
-        erasures.forget_texts(study, TextVersion.objects.filter(pk__in=text_version_ids))
-
-    def why_job_overtaken(self, job: Job) -> str:
-        return why_overtaken(job)
+        texts.forget_texts(study, TextVersion.objects.filter(pk__in=text_version_ids))

@@ -5,9 +5,9 @@ import pytest
 from django.db import connection
 from hypothesis import settings
 
-from annotation import tallies
-from tests.cast import Cast
-from tests.tampering import audit_unguarded
+from annotation.core import counters
+from tests.harness.cast import Cast
+from tests.harness.tampering import audit_unguarded
 
 settings.register_profile("overread", derandomize=True, deadline=None, database=None)
 settings.load_profile("overread")
@@ -62,7 +62,7 @@ def flush_past_the_audit_triggers():
 
     def unguarded_flush(self, statements):
         # Tables are emptied in any order, and a count must be able to find its study.
-        with audit_unguarded(), tallies.suspended():
+        with audit_unguarded(), counters.suspended():
             flush(self, statements)
 
     with pytest.MonkeyPatch.context() as patch:

@@ -203,7 +203,7 @@ class RunningInstallation:
     def call(self, function, *arguments):
         """Call a module-level function in a process of this installation. Arguments and result are JSON."""
         script = (
-            "import json; from annotation.installation import open_installation; open_installation(); "
+            "import json; from annotation.operations import installation; installation.open_installation(); "
             f"from {function.__module__} import {function.__name__} as function; "
             f"print(json.dumps(function(*json.loads({json.dumps(arguments)!r}))))"
         )
@@ -240,9 +240,11 @@ class RunningInstallation:
 
 
 def _add_study(slug, scheme, roles, settings):
-    from annotation.permissions import OPERATOR
+    from annotation.accounts import services as accounts
+    from annotation.core.permissions import OPERATOR
     from annotation.schemes import built_in
-    from annotation.services import accounts, members, studies
+    from annotation.studies import members
+    from annotation.studies import services as studies
 
     study = studies.create_study(actor=OPERATOR, slug=slug, scheme=built_in(scheme), **settings)
     users = [

@@ -17,11 +17,12 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from annotation.log_events import event
+from annotation.core.errors import Unavailable, UserError
+from annotation.core.locking import lock_any_state
+from annotation.core.log_events import event
+from annotation.core.permissions import OPERATOR, Actor
+from annotation.jobs.registry import kind_of
 from annotation.models import Job
-from annotation.permissions import OPERATOR, Actor
-from annotation.refusals import Refusal, Unavailable
-from annotation.services.locking import take_turn
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +60,7 @@ class JobRun:
     def publishing(self) -> Iterator[None]:
         """A transaction, with the study locked, that a stale attempt cannot enter."""
         with transaction.atomic():
-            take_turn(self.study)
+            lock_any_state(self.study)
             self.renew()
             yield
             # The heartbeat cannot reach the row meanwhile, so a long transaction would end with a dead lease.
@@ -91,10 +92,10 @@ def _attempt(job_run: JobRun) -> None:
     logger.info("Job %s started", job.pk, extra=event("job.started", **fields))
     with _heartbeat(job_run):
         try:
-            job_run.finish(import_string(job.handler)(job_run))
+            job_run.finish(import_string(kind_of(job).function)(job_run))
         except Superseded:
             pass
-        except Refusal as refusal:
+        except UserError as refusal:
             job_run.fail(str(refusal), refused=not isinstance(refusal, Unavailable))
         except DatabaseError:
             raise
@@ -113,7 +114,7 @@ def _claim(job_id: int) -> bool:
     job = Job.objects.select_related("study").filter(pk=job_id, state=Job.State.QUEUED).first()
     if job is None:
         return False
-    take_turn(job.study)
+    lock_any_state(job.study)
     if job.key and job.study.jobs.filter(key=job.key, state=Job.State.RUNNING).exists():
         Job.objects.filter(pk=job_id).update(sent_at=None)
         return False

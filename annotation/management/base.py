@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from annotation.installation import open_installation
-from annotation.refusals import Refusal
+from annotation.core.errors import UserError
+from annotation.operations.installation import open_installation
 
 
 class Error(CommandError):
@@ -36,7 +36,7 @@ class OverreadCommand(BaseCommand):
             if self.needs_installation:
                 open_installation()
             return super().execute(*args, **options)
-        except Refusal as refusal:
+        except UserError as refusal:
             raise Error(str(refusal)) from None
 
     def run_from_argv(self, argv: list[str]) -> None:

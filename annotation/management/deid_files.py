@@ -9,12 +9,12 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 import deid
+from annotation.core.errors import Invalid
 from annotation.formats.cleaning import storable
 from annotation.formats.decoding import TextFile
 from annotation.formats.errors import FormatError
 from annotation.formats.limits import REPORT_CHARACTERS
 from annotation.formats.sources import Source
-from annotation.refusals import Invalid
 
 _TOO_LONG = f"its text is longer than {REPORT_CHARACTERS:,} characters"
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from django.core.management.base import OutputWrapper
 
-from annotation.refusals import Invalid
-from annotation.whole_files import replacing
+from annotation.core.atomic_files import atomic_write
+from annotation.core.errors import Invalid
 
 
 def add_corpus_options(parser: argparse.ArgumentParser, *, answers_by_default: str) -> None:
@@ -45,7 +45,7 @@ def save(chunks: Iterable[bytes], path: Path) -> None:
             with path.open("wb") as file:
                 file.writelines(chunks)
             return
-        with replacing(path) as whole:
+        with atomic_write(path) as whole:
             whole.writelines(chunks)
     except OSError as error:
         raise Invalid(f"{path} cannot be written ({error.strerror}). Give another --output.") from None

@@ -8,10 +8,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.errors import UserError
+from annotation.importing.progress import ImportRun, OnProgress
+from annotation.importing.queries import skipped_rows
 from annotation.management.base import OverreadCommand
-from annotation.refusals import Refusal
-from annotation.selectors.imports import skipped_rows
-from annotation.services.import_ledger import Ledger, Progress
 from annotation.writers.skipped_rows import as_csv
 
 _LOGGED_EVERY = 50_000
@@ -25,7 +25,7 @@ class ImportCommand(OverreadCommand):
         parser.add_argument("--json", action="store_true", help="print the counts as JSON")
 
     @contextmanager
-    def progress(self) -> Iterator[Progress]:
+    def progress(self) -> Iterator[OnProgress]:
         if not sys.stderr.isatty():
             logged = 0
 
@@ -45,11 +45,14 @@ class ImportCommand(OverreadCommand):
             task = bar.add_task("Opening the files", total=None)
             yield lambda done, total, stage: bar.update(task, completed=done, total=total, description=stage)
 
-    def print_account(self, ledger: Ledger, options: dict[str, Any]) -> None:
-        import_ = ledger.import_
-        for line in [*import_.details.get("notes", []), *(f"Skipped {row}" for row in ledger.first_skipped)]:
+    def print_account(self, import_run: ImportRun, options: dict[str, Any]) -> None:
+        import_ = import_run.import_
+        for line in [
+            *import_.details.get("notes", []),
+            *(f"Skipped {row}" for row in import_run.first_skipped),
+        ]:
             self.note(line)
-        if (more := import_.skipped - len(ledger.first_skipped)) > 0:
+        if (more := import_.skipped - len(import_run.first_skipped)) > 0:
             where = " The study's Import page lists them all, as does --skipped FILE." if import_.pk else ""
             self.note(f"{more:,} more rows were skipped.{where}")
         if options["json"]:
@@ -65,6 +68,6 @@ class ImportCommand(OverreadCommand):
                 with path.open("w", encoding="utf-8", newline="") as file:
                     file.writelines(as_csv(skipped_rows(import_)))
             except OSError as error:
-                raise Refusal(
+                raise UserError(
                     f"The import is done, but {path} could not be written: {error.strerror}."
                 ) from None

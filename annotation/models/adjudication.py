@@ -37,7 +37,7 @@ class Ruling(models.Model):
 
 
 class FinalLabel(models.Model):
-    """Written only by `services.finals.settle`. A label that is replaced or reopened stays, as history."""
+    """Written only by `reading.finals.settle`. A label that is replaced or reopened stays, as history."""
 
     class Source(models.TextChoices):
         AGREED = "agreed"

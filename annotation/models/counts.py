@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Tally(models.Model):
-    """A stored count. The database's own triggers keep it: see `annotation.tallies`."""
+    """A stored count. The database's own triggers keep it: see `annotation.core.counters`."""
 
     class Kind(models.TextChoices):
         REPORTS = "reports"  # Of a study, by state.

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
-from annotation import keys
+from annotation.core import keys
 from annotation.models.accounts import User
 from annotation.models.batches import Batch
 from annotation.models.jobs import Job

@@ -25,7 +25,7 @@ class Job(models.Model):
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
     title = models.CharField(max_length=200)
-    # The dotted path of a function that takes a `JobRun`.
+    # The name of its kind: see `annotation.jobs.registry`.
     handler = models.CharField(max_length=200)
     # Ids and settings only, never text.
     arguments = models.JSONField(default=dict)

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from annotation import keys
+from annotation.core import keys
 from annotation.models.studies import Study
 
 _BASE32 = b"abcdefghijklmnopqrstuvwxyz234567" * 8
@@ -69,7 +69,7 @@ class Report(models.Model):
     excluded = models.BooleanField(default=False)
     # Set while the served text is known to leak an identifier.
     hidden = models.BooleanField(default=False)
-    # Derived by `services.finals.settle`.
+    # Derived by `reading.finals.settle`.
     state = models.CharField(max_length=8, choices=State, default=State.POOL)
     # Grows whenever its readings or rulings change, so that a ruling can name what it ruled on.
     revision = models.PositiveIntegerField(default=0)

@@ -29,7 +29,7 @@ class Round(models.Model):
     tasks = models.JSONField()
     # Task key to `Answer.Retired`: tasks whose answers in this round no longer count.
     retired_tasks = models.JSONField(default=dict)
-    # What an unclaimed seat would still be asked. Derived by `services.finals.settle`, as is `open`.
+    # What an unclaimed seat would still be asked. Derived by `reading.finals.settle`, as is `open`.
     open_tasks = models.JSONField()
     open = models.BooleanField(default=True)
     # User ids of people who may not take a seat, having seen the report's answers.

@@ -6,7 +6,7 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from annotation.prepared import prepared
+from annotation.core.prepared import prepared
 
 MAX_READERS = 20
 

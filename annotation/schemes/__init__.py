@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from importlib.resources import files
 from typing import Any
 
+from annotation.core.errors import Invalid
 from annotation.formats.decoding import decode
 from annotation.formats.errors import BadValue
 from annotation.formats.table import column_key
-from annotation.refusals import Invalid
 
 BUILT_IN = {"head-ct": "Head CT: five severity tasks", "ams": "Altered mental status"}
 MAX_TASKS = 50

@@ -7,7 +7,7 @@ from annotation.stats.inputs import Conditions
 from annotation.stats.intervals import defined, difference, proportion, undefined
 from annotation.stats.ratings import Ratings
 from annotation.stats.shapes import Anchoring, Seconds, Statistic
-from annotation.stats.tally import Estimate, mean_sign
+from annotation.stats.tally import Jackknifed, mean_sign
 
 
 def anchoring(ratings: Ratings, conditions: Conditions) -> Anchoring:
@@ -46,6 +46,6 @@ def median(values: Floats, patient: Ints) -> Statistic:
         return undefined("No reading of this kind was timed.")
     middle = float(np.median(values))
     side = mean_sign(values - middle, patient)[0]
-    half = proportion(Estimate(0.5, side.variance / 4, side.n, side.patients), "")
+    half = proportion(Jackknifed(0.5, side.variance / 4, side.n, side.patients), "")
     low, high = np.quantile(values, [half["low"] or 0, half["high"] or 1])
-    return defined(Estimate(middle, np.nan, side.n, side.patients), float(low), float(high), half["method"])
+    return defined(Jackknifed(middle, np.nan, side.n, side.patients), float(low), float(high), half["method"])

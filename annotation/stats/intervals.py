@@ -5,7 +5,7 @@ from statistics import NormalDist
 
 from annotation.stats.arrays import TINY
 from annotation.stats.shapes import Method, Statistic
-from annotation.stats.tally import Estimate
+from annotation.stats.tally import Jackknifed
 
 TAIL = 0.025
 NORMAL_QUANTILE = NormalDist().inv_cdf(1 - TAIL)
@@ -17,7 +17,7 @@ def undefined(reason: str, n: int = 0) -> Statistic:
     return {"value": None, "low": None, "high": None, "n": n, "reason": reason}
 
 
-def defined(estimate: Estimate, low: float, high: float, method: Method) -> Statistic:
+def defined(estimate: Jackknifed, low: float, high: float, method: Method) -> Statistic:
     return {
         "value": _tidy(estimate.value),
         "low": _tidy(min(low, estimate.value)),
@@ -45,7 +45,7 @@ def exact_bounds(share: float, patients: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def proportion(estimate: Estimate, reason: str) -> Statistic:
+def proportion(estimate: Jackknifed, reason: str) -> Statistic:
     """A share from 0 to 1: Wilson's interval at the sample size that the jackknife variance implies."""
     share = estimate.value
     if isnan(share):
@@ -58,7 +58,7 @@ def proportion(estimate: Estimate, reason: str) -> Statistic:
     return defined(estimate, centre - half, centre + half, "jackknife")
 
 
-def coefficient(estimate: Estimate, *, by_chance: float, lopsided: bool, reason: str) -> Statistic:
+def coefficient(estimate: Jackknifed, *, by_chance: float, lopsided: bool, reason: str) -> Statistic:
     """A coefficient of the form 1 - disagreement / `by_chance`, the worst disagreement counting as 1.
 
     Under perfect agreement, or when one patient holds all the variation, the jackknife has nothing to
@@ -79,7 +79,7 @@ def coefficient(estimate: Estimate, *, by_chance: float, lopsided: bool, reason:
     return defined(estimate, low, high, "jackknife")
 
 
-def difference(estimate: Estimate, reason: str) -> Statistic:
+def difference(estimate: Jackknifed, reason: str) -> Statistic:
     """A difference between two shares of the same observations, from -1 to 1."""
     if isnan(estimate.value):
         return undefined(reason, estimate.n)
@@ -91,11 +91,11 @@ def difference(estimate: Estimate, reason: str) -> Statistic:
     return defined(estimate, rest - unseen, rest + unseen, "exact")
 
 
-def _has_spread(estimate: Estimate) -> bool:
+def _has_spread(estimate: Jackknifed) -> bool:
     return estimate.patients > 1 and estimate.variance > TINY**2
 
 
-def _fisher_bounds(estimate: Estimate) -> tuple[float, float]:
+def _fisher_bounds(estimate: Jackknifed) -> tuple[float, float]:
     centre = atanh(estimate.value)
     half = t_quantile(estimate.patients) * sqrt(estimate.variance) / (1 - estimate.value**2)
     return tanh(centre - half), tanh(centre + half)

@@ -9,13 +9,13 @@ import numpy as np
 from annotation.stats.cohen import large_sample_kappa
 from annotation.stats.intervals import t_quantile
 from annotation.stats.notes import FEW
-from annotation.stats.shapes import Plan, TaskAgreement
+from annotation.stats.shapes import SampleSize, TaskAgreement
 
 DEFAULT_KAPPA = 0.7
 MOST_READS = 10**12
 
 
-def plan(task: TaskAgreement, width: float, kappa: float | None = None) -> Plan:
+def plan(task: TaskAgreement, width: float, kappa: float | None = None) -> SampleSize:
     """Scale the interval seen so far, which carries the study's skew and clustering with it.
 
     With too little to go on, or when a `kappa` is given, assume that kappa and the labels' shares so far.

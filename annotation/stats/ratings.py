@@ -6,14 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from annotation.stats.arrays import Floats, Ints, Mask, renumber
-from annotation.stats.tally import Tally, find_patterns
+from annotation.stats.tally import Observations, find_patterns
 
 
 @dataclass(frozen=True)
 class Profiles:
     """Reports, counted by how many of their readers chose each label. A row of `votes` is one kind."""
 
-    tally: Tally
+    tally: Observations
     votes: Floats
 
     @cached_property
@@ -46,7 +46,7 @@ class CrossTables:
     stand for one cell.
     """
 
-    tally: Tally
+    tally: Observations
     row: Ints
     column: Ints
     labels: int
@@ -56,7 +56,7 @@ class CrossTables:
         cls, *, row: Ints, column: Ints, labels: int, patient: Ints, group: Ints, groups: int
     ) -> "CrossTables":
         cells, kind = renumber(row * labels + column)
-        tally = Tally(kind=kind, kinds=len(cells), patient=patient, group=group, groups=groups)
+        tally = Observations(kind=kind, kinds=len(cells), patient=patient, group=group, groups=groups)
         return cls(tally, cells // labels, cells % labels, labels)
 
     @cached_property
@@ -105,7 +105,7 @@ class Ratings:
         patterns = find_patterns(self.report_index, self.label, self.labels, np.zeros_like(patient))
         patient[self.report_index] = self.patient
         votes = patterns.counts.toarray()
-        return Profiles(Tally(kind=patterns.of_owner, kinds=len(votes), patient=patient), votes)
+        return Profiles(Observations(kind=patterns.of_owner, kinds=len(votes), patient=patient), votes)
 
     @cached_property
     def couples(self) -> tuple[Ints, Ints]:

@@ -9,10 +9,10 @@ from annotation.stats.intervals import undefined
 from annotation.stats.lean import lean
 from annotation.stats.percent import percent_per_table
 from annotation.stats.ratings import CrossTables
-from annotation.stats.shapes import Headline, Reader
+from annotation.stats.shapes import Headline, ReaderFigures
 
 
-def reader_summaries(task: TaskData, names: Names) -> list[Reader]:
+def reader_summaries(task: TaskData, names: Names) -> list[ReaderFigures]:
     sources = task.ratings, task.final, task.gold, task.calibration, task.repeats
     readers = np.unique(np.concatenate([np.flatnonzero(np.bincount(each.reader)) for each in sources]))
     if not len(readers):

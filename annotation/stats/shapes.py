@@ -69,7 +69,7 @@ class LabelAgreement(TypedDict):
     gwet_ac1: Statistic
 
 
-class Reader(TypedDict):
+class ReaderFigures(TypedDict):
     annotator: str
     answers: int
     final: Headline
@@ -115,7 +115,7 @@ class LeftOut(TypedDict):
     after_unblinding: int
 
 
-class Plan(TypedDict):
+class SampleSize(TypedDict):
     """Double reads for a kappa interval of `width`, from the `observed` spread or an `assumed` kappa."""
 
     width: float
@@ -132,12 +132,12 @@ class TaskAgreement(Measures):
     pairs: list[Pair]
     confusion: Confusion
     labels: list[LabelAgreement]
-    readers: list[Reader]
+    readers: list[ReaderFigures]
     slices: Slices
     anchoring: Anchoring
     left_out: LeftOut
     notes: list[str]
-    plan: NotRequired[Plan]
+    plan: NotRequired[SampleSize]
 
 
 class Seconds(TypedDict):

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Jackknifed:
     """A value with its jackknife variance. Either is NaN where it cannot be computed."""
 
     value: float
@@ -52,7 +52,7 @@ def find_patterns(owner: Ints, kind: Ints, kinds: int, group_of_owner: Ints) -> 
     return Patterns(of_owner, example, counts)
 
 
-class Tally:
+class Observations:
     """Observations of a few kinds, counted per group (a pair of readers, say) and per patient.
 
     `sums` gives a stack of rows: one for each group, then one for each distinct way of leaving a patient
@@ -74,17 +74,19 @@ class Tally:
         self.groups = groups
         self.counts: Ints = np.bincount(group * kinds + kind, minlength=groups * kinds).reshape(groups, kinds)
 
-    def part(self, chosen: Ints) -> "Tally":
+    def part(self, chosen: Ints) -> "Observations":
         """The tally of some of the observations, with the same kinds and groups."""
         kind, patient, group = (column[chosen] for column in self._observations)
-        return Tally(kind=kind, kinds=self.counts.shape[1], patient=patient, group=group, groups=self.groups)
+        return Observations(
+            kind=kind, kinds=self.counts.shape[1], patient=patient, group=group, groups=self.groups
+        )
 
     def sums(self, terms: Floats) -> Floats:
         """Add up `terms`, which has one entry or row for each kind."""
         whole = self.counts @ terms
         return np.concatenate([whole, whole[self._group] - self._removed @ terms])
 
-    def estimates(self, values: Floats, informative: Mask | None = None) -> list[Estimate]:
+    def estimates(self, values: Floats, informative: Mask | None = None) -> list[Jackknifed]:
         """One estimate per group. Only the `informative` kinds count toward its n and its patients."""
         counted = np.ones(self.counts.shape[1], dtype=np.int64) if informative is None else informative * 1
         left_out = values[self.groups :]
@@ -93,9 +95,9 @@ class Tally:
         variance = self._per_group((left_out - mean[self._group]) ** 2) * ratio(patients - 1, patients)
         informative_patients = self._per_group(self._removed @ counted > 0)
         columns = values[: self.groups], variance, self.counts @ counted, informative_patients
-        return [Estimate(float(v), float(s), int(n), int(m)) for v, s, n, m in zip(*columns, strict=True)]
+        return [Jackknifed(float(v), float(s), int(n), int(m)) for v, s, n, m in zip(*columns, strict=True)]
 
-    def pooled(self, values: Floats, n: int) -> Estimate:
+    def pooled(self, values: Floats, n: int) -> Jackknifed:
         """The mean over the groups where a value is defined, weighted by their observations.
 
         A patient leaves all groups at once, so overlap between the groups is allowed for.
@@ -111,7 +113,7 @@ class Tally:
 
         means = ratio(across_groups(weights * np.nan_to_num(values)), across_groups(weights))
         variance = (len(patients) - 1) * means[1:].var() if len(patients) else np.nan
-        return Estimate(float(means[0]), float(variance), n, len(patients))
+        return Jackknifed(float(means[0]), float(variance), n, len(patients))
 
     def _per_group(self, per_pattern: Floats) -> Floats:
         return np.bincount(self._group, per_pattern * self._repeats, self.groups).astype(np.float64)
@@ -119,8 +121,8 @@ class Tally:
 
 def mean_sign(
     values: Floats | Ints, patient: Ints, group: Ints | None = None, groups: int = 1
-) -> list[Estimate]:
+) -> list[Jackknifed]:
     """In each group, the share of values above zero less the share below."""
     kind = np.sign(values).astype(np.int64) + 1
-    tally = Tally(kind=kind, kinds=3, patient=patient, group=group, groups=groups)
+    tally = Observations(kind=kind, kinds=3, patient=patient, group=group, groups=groups)
     return tally.estimates(ratio(tally.sums(np.array([-1.0, 0.0, 1.0])), tally.sums(np.ones(3))))

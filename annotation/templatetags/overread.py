@@ -7,8 +7,8 @@ from django import template
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
+from annotation.core.counts import COUNTED
 from annotation.models import Role
-from annotation.selectors.counts import COUNTED
 from annotation.text import markup
 
 register = template.Library()

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Iterator
 
 from annotation.formats.formulas import guard
-from annotation.writers.shapes import Row, Table
+from annotation.writers.shapes import FlatTable, Row
 
 
 def csv_text(rows: Iterable[Row], line_end: str = "\r\n") -> str:
@@ -16,7 +16,7 @@ def csv_text(rows: Iterable[Row], line_end: str = "\r\n") -> str:
     return text.getvalue()
 
 
-def write_csv(table: Table) -> Iterator[bytes]:
+def write_csv(table: FlatTable) -> Iterator[bytes]:
     yield csv_text([list(table.columns)]).encode()
     for rows in table.chunks:
         yield csv_text(rows).encode()

@@ -8,7 +8,7 @@ from annotation.writers import shapes
 from annotation.writers.delimited import write_csv
 
 
-class Estimate(NamedTuple):
+class IntervalCell(NamedTuple):
     """A figure with its 95% interval: one cell on paper, and three columns in CSV."""
 
     value: float | None
@@ -30,7 +30,7 @@ class Estimate(NamedTuple):
         return f"{value:z.1%}" if self.percent else f"{value:z.2f}"
 
 
-Cell = str | int | Estimate | None
+Cell = str | int | IntervalCell | None
 
 
 def shown(cell: Cell) -> str:
@@ -38,7 +38,7 @@ def shown(cell: Cell) -> str:
 
 
 @dataclass
-class Table:
+class PrintedTable:
     name: str
     title: str
     columns: Sequence[str]
@@ -68,7 +68,9 @@ class Table:
 
     def flat(self) -> tuple[list[str], list[list[shapes.Cell]]]:
         """Columns and rows of plain values, each estimate spread over three columns."""
-        spread = [any(isinstance(row[i], Estimate) for row in self.rows) for i in range(len(self.columns))]
+        spread = [
+            any(isinstance(row[i], IntervalCell) for row in self.rows) for i in range(len(self.columns))
+        ]
         columns = [
             name
             for column, wide in zip(self.columns, spread, strict=True)
@@ -82,10 +84,10 @@ class Table:
 
     def as_csv(self) -> bytes:
         columns, rows = self.flat()
-        return b"".join(write_csv(shapes.Table(dict.fromkeys(columns, str), [rows])))
+        return b"".join(write_csv(shapes.FlatTable(dict.fromkeys(columns, str), [rows])))
 
 
 def _values(cell: Cell, wide: bool) -> list[shapes.Cell]:
-    if isinstance(cell, Estimate):
+    if isinstance(cell, IntervalCell):
         return [None if value is None else round(value, 4) for value in (cell.value, cell.low, cell.high)]
     return [cell, None, None] if wide else [cell]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from annotation.writers.shapes import Cell, Contents, Line, Row, Table
+from annotation.writers.shapes import Cell, Contents, FlatTable, Line, Row
 
 FINAL = "final"
 _READING_COLUMNS: dict[str, type] = {
@@ -16,7 +16,7 @@ _READING_COLUMNS: dict[str, type] = {
 }
 
 
-def flatten(chunks: Iterable[Sequence[Line]], tasks: Sequence[str], contents: Contents) -> Table:
+def flatten(chunks: Iterable[Sequence[Line]], tasks: Sequence[str], contents: Contents) -> FlatTable:
     """A row per report or, with answers, a row per reading and then one for the report's final labels."""
     names = ["id", *["source_id"] * contents.source_ids, "patient", "split", *["text"] * contents.text]
     columns: dict[str, type] = {
@@ -55,4 +55,4 @@ def flatten(chunks: Iterable[Sequence[Line]], tasks: Sequence[str], contents: Co
             ]
         yield [*report, line["text_version"], FINAL, *finals, *no_reading, *metadata]
 
-    return Table(columns, ([row for line in chunk for row in rows(line)] for chunk in chunks))
+    return FlatTable(columns, ([row for line in chunk for row in rows(line)] for chunk in chunks))

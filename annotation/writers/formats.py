@@ -4,14 +4,14 @@ from typing import NamedTuple
 from annotation.writers.delimited import write_csv
 from annotation.writers.json_lines import write_json_lines
 from annotation.writers.parquet import write_parquet
-from annotation.writers.shapes import Table
+from annotation.writers.shapes import FlatTable
 from annotation.writers.workbook import write_workbook
 
 
 class Format(NamedTuple):
     title: str
     content_type: str
-    write: Callable[[Table], Iterator[bytes]]
+    write: Callable[[FlatTable], Iterator[bytes]]
     binary: bool = False
 
 

@@ -4,13 +4,13 @@ import io
 from collections.abc import Iterator
 from itertools import chain
 
-from annotation.chunks import chunked
-from annotation.writers.shapes import Table
+from annotation.core.chunks import chunked
+from annotation.writers.shapes import FlatTable
 
 _ROWS_PER_GROUP = 5000
 
 
-def write_parquet(table: Table) -> Iterator[bytes]:
+def write_parquet(table: FlatTable) -> Iterator[bytes]:
     import pyarrow
     import pyarrow.parquet
 

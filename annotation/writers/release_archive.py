@@ -11,7 +11,7 @@ from datetime import datetime
 from itertools import chain
 from typing import IO, Any
 
-from annotation.chunks import chunked
+from annotation.core.chunks import chunked
 from annotation.formats.record import SPLITS
 from annotation.writers.card import card, front_matter
 from annotation.writers.delimited import write_csv

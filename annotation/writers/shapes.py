@@ -26,7 +26,7 @@ def blocks(file: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(file.read, 1 << 20), b"")
 
 
-class Reading(TypedDict):
+class ExportedReading(TypedDict):
     """One annotation, as last revised. The optional keys appear only where they have something to say."""
 
     annotator: str
@@ -55,7 +55,7 @@ class Line(TypedDict):
     labels: dict[str, str]
     label_sources: dict[str, str]
     metadata: NotRequired[dict[str, str | None]]
-    annotations: NotRequired[list[Reading]]
+    annotations: NotRequired[list[ExportedReading]]
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Contents:
 
 
 @dataclass(frozen=True, repr=False)
-class Table:
+class FlatTable:
     """`chunks` can be read once."""
 
     columns: dict[str, type]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from annotation.chunks import chunked
+from annotation.core.chunks import chunked
 from annotation.formats.record import Skipped
 from annotation.writers.delimited import csv_text
 

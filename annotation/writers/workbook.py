@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from annotation.writers.shapes import Cell, Table, blocks
+from annotation.writers.shapes import Cell, FlatTable, blocks
 
 MAX_ROWS = 1_048_575
 MAX_CELL_CHARACTERS = 32_767
@@ -15,7 +15,7 @@ class DoesNotFit(Exception):
     """The table is past one of Excel's limits."""
 
 
-def write_workbook(table: Table) -> Iterator[bytes]:
+def write_workbook(table: FlatTable) -> Iterator[bytes]:
     import xlsxwriter
 
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as file:

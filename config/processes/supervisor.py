@@ -14,7 +14,7 @@ from multiprocessing.process import BaseProcess
 import django
 from django.utils.module_loading import import_string
 
-from annotation.log_events import event
+from annotation.core.log_events import event
 
 logger = logging.getLogger(__name__)
 

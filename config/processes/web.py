@@ -22,8 +22,8 @@ from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
 
-from annotation.log_events import event
-from annotation.refusals import Refusal
+from annotation.core.errors import UserError
+from annotation.core.log_events import event
 from config.processes.supervisor import GRACE_SECONDS, die_with_parent
 
 logger = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ THREADS = 8
 
 
 @dataclass(frozen=True)
-class Listener:
+class Binding:
     """An address to serve on, with its certificate if it speaks HTTPS."""
 
     host: str
@@ -48,7 +48,7 @@ class Listener:
         try:
             return ipaddress.ip_address(self.host)
         except ValueError:
-            raise Refusal(
+            raise UserError(
                 f"--host takes one of this computer's IP addresses, or 0.0.0.0 for all, not {self.host!r}. "
                 "The name that readers type belongs in OVERREAD_URL."
             ) from None
@@ -71,32 +71,32 @@ class Listener:
 
     def _check_port(self) -> None:
         if not 0 < self.port < 65536:
-            raise Refusal(f"--port must be between 1 and 65535, not {self.port}.")
+            raise UserError(f"--port must be between 1 and 65535, not {self.port}.")
         family = socket.AF_INET6 if self.ip.version == 6 else socket.AF_INET
         try:
             # granian would share a port with another granian, and each would get half of the requests.
             socket.create_server((str(self.ip), self.port), family=family).close()
         except OSError as error:
             if error.errno == errno.EADDRINUSE:
-                raise Refusal(f"Port {self.port} is in use. Choose another with --port.") from None
-            raise Refusal(
+                raise UserError(f"Port {self.port} is in use. Choose another with --port.") from None
+            raise UserError(
                 f"Cannot listen on {self.host}, port {self.port}: {error.strerror}. Check --host and --port."
             ) from None
 
     def _check_certificate(self) -> None:
         if bool(self.certificate) != bool(self.key):
-            raise Refusal("HTTPS needs both --certificate and --key.")
+            raise UserError("HTTPS needs both --certificate and --key.")
         if self.certificate:
             try:
                 ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(self.certificate, self.key, "")
             except OSError as error:
-                raise Refusal(
+                raise UserError(
                     f"{self.certificate} and {self.key} cannot be used ({error.strerror}). "
                     "They must be a certificate and its private key, in PEM format, with no password."
                 ) from None
 
 
-def serve(listener: Listener, *, processes: int = 1, when_ready: Callable[[], None]) -> None:
+def serve(listener: Binding, *, processes: int = 1, when_ready: Callable[[], None]) -> None:
     """Serve until Ctrl+C or SIGTERM, replacing any web process that dies."""
     multiprocessing.set_start_method("spawn", force=True)
     threading.Thread(target=_await_listening, args=(listener, when_ready), daemon=True).start()
@@ -135,7 +135,7 @@ def _load_application(dotted_path: str) -> Callable[..., object]:
     return application
 
 
-def _await_listening(listener: Listener, when_ready: Callable[[], None]) -> None:
+def _await_listening(listener: Binding, when_ready: Callable[[], None]) -> None:
     while True:
         try:
             socket.create_connection((listener.local_ip, listener.port), timeout=1).close()

@@ -12,11 +12,11 @@ from django.db import connection
 from kombu.exceptions import OperationalError as BrokerError
 from redis import RedisError
 
-from annotation import hooks, keys, write_ahead_log
+from annotation.core import hooks, keys, sqlite_wal
+from annotation.core.log_events import event
+from annotation.importing import uploads
 from annotation.jobs.dispatch import dispatch_once
-from annotation.log_events import event
 from annotation.models import Job
-from annotation.services import uploads
 from config.celery import app
 from config.processes.supervisor import Child
 
@@ -40,7 +40,7 @@ def cluster_workers(queues: Sequence[str]) -> list[Child]:
 def dispatch(queues: Sequence[str]) -> None:
     """Watch the job table for ever: run its jobs when embedded, and otherwise send them to Redis."""
     _keep_to_own_queues()
-    _stand_behind_readers(queues)
+    _lower_priority(queues)
     next_sweep = next_tick = time.monotonic()
     while True:
         try:
@@ -49,7 +49,7 @@ def dispatch(queues: Sequence[str]) -> None:
                 sweep()
             if Job.Queue.QUICK in queues and time.monotonic() >= next_tick:
                 next_tick = time.monotonic() + TICK_SECONDS
-                hooks.listener.time_passed()
+                hooks.listener.on_tick()
             if not dispatch_once(queues):
                 time.sleep(POLL_SECONDS)
         except (BrokerError, RedisError, DatabaseError) as error:
@@ -67,19 +67,19 @@ def sweep() -> None:
     except OSError:
         logger.exception("Abandoned uploads could not be deleted")
     SessionStore.clear_expired()
-    write_ahead_log.empty()
+    sqlite_wal.empty()
 
 
 def consume(queue: str) -> None:
     """Be a Celery worker. The solo pool is the one in which PyTorch is safe and Windows is supported."""
     _keep_to_own_queues()
-    _stand_behind_readers([queue])
+    _lower_priority([queue])
     os.environ["CELERY_SKIP_CHECKS"] = "1"
     options = [f"--queues={queue}", f"--hostname={queue}-{os.getpid()}@%h", "--pool=solo"]
     app.start(["--quiet", "worker", *options, "--without-gossip", "--without-heartbeat", "--without-mingle"])
 
 
-def _stand_behind_readers(queues: Sequence[str]) -> None:
+def _lower_priority(queues: Sequence[str]) -> None:
     """Training takes every core that it can get."""
     if Job.Queue.QUICK not in queues and hasattr(os, "nice"):
         os.nice(10)

@@ -16,9 +16,9 @@ _front_of_queue = threading.Lock()
 
 class DatabaseWrapper(base.DatabaseWrapper):
     def _start_transaction_under_autocommit(self) -> None:
-        patience = self.settings_dict["OPTIONS"]["timeout"]
-        deadline = time.monotonic() + patience
-        if not _front_of_queue.acquire(timeout=patience):
+        timeout = self.settings_dict["OPTIONS"]["timeout"]
+        deadline = time.monotonic() + timeout
+        if not _front_of_queue.acquire(timeout=timeout):
             raise OperationalError("database is locked")
         try:
             with self.wrap_database_errors:
@@ -26,7 +26,7 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 try:
                     self._begin_by(deadline)
                 finally:
-                    self.connection.execute(f"PRAGMA busy_timeout = {round(patience * 1000)}")
+                    self.connection.execute(f"PRAGMA busy_timeout = {round(timeout * 1000)}")
         finally:
             _front_of_queue.release()
 

@@ -4,17 +4,18 @@ import secrets
 import sys
 from pathlib import Path
 
-from annotation.installation import open_installation
+from annotation.accounts import services as accounts
+from annotation.core.errors import UserError
+from annotation.core.permissions import OPERATOR
 from annotation.models import Role
-from annotation.permissions import OPERATOR
-from annotation.refusals import Refusal
-from annotation.services import accounts, members
+from annotation.operations.installation import open_installation
+from annotation.studies import members
 from annotation.synthetic import emergency_notes, head_ct_reports
-from modeling.demo.simulation import Plan, Simulation
+from modeling.demo.simulation import DemoStudy, Simulation
 
 PLANS = (
-    Plan("head-ct", "Head CT (synthetic)", head_ct_reports, read=550, to_read=100, pool=250),
-    Plan("ams", "Altered mental status (synthetic)", emergency_notes, read=240, to_read=60, pool=100),
+    DemoStudy("head-ct", "Head CT (synthetic)", head_ct_reports, read=550, to_read=100, pool=250),
+    DemoStudy("ams", "Altered mental status (synthetic)", emergency_notes, read=240, to_read=60, pool=100),
 )
 WHAT_TO_TRY = {
     Role.ANNOTATOR: "read reports; the first come with the model's heatmap",
@@ -31,7 +32,7 @@ def prepare(logins: Path) -> None:
         if not logins.exists():
             _load_studies()
             logins.write_text(_make_logins(), encoding="utf-8")
-    except Refusal as refusal:
+    except UserError as refusal:
         sys.exit(str(refusal))
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from annotation.refusals import Invalid
+from annotation.core.atomic_files import atomic_write
+from annotation.core.errors import Invalid
 from annotation.synthetic import SyntheticReport, head_ct_reports
-from annotation.whole_files import replacing
 from annotation.writers.delimited import csv_text
 from annotation.writers.shapes import Row
 from modeling.demo.simulation import READERS
@@ -22,7 +22,7 @@ def write_sample(folder: Path) -> list[Path]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         for path, rows in tables.items():
-            with replacing(path) as file:
+            with atomic_write(path) as file:
                 file.write(csv_text(rows).encode())
     except OSError as error:
         raise Invalid(f"{folder} cannot be written to ({error.strerror}). Give another folder.") from None

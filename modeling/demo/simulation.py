@@ -6,21 +6,23 @@ from random import Random
 
 from django.db import transaction
 
-from annotation.chunks import chunked
+from annotation.adjudication import services as adjudication
+from annotation.adjudication.queries import disputed_keys
+from annotation.core.chunks import chunked
+from annotation.core.errors import UserError
+from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
+from annotation.importing.outside_labels import OutsideLabels, record_labels
 from annotation.jobs.dispatch import dispatch_once
 from annotation.models import Batch, Job, Role, Split, Study, SuggestionPolicy, User
-from annotation.permissions import OPERATOR
-from annotation.refusals import Refusal
+from annotation.reading.claiming import claim_next
+from annotation.reading.submitting import Reading, submit
+from annotation.reports.storing import store_reports
 from annotation.schemes import built_in
-from annotation.selectors.adjudication import disputed_keys
-from annotation.services import adjudication, members, studies
-from annotation.services.assignments import claim_next
-from annotation.services.outside_labels import OutsideLabels, record_labels
-from annotation.services.reading import Reading, submit
-from annotation.services.reports import store_reports
+from annotation.studies import members
+from annotation.studies import services as studies
 from annotation.synthetic import SimulatedReader, SyntheticReport
-from modeling.services.training import request_training
+from modeling.training.services import request_training
 
 READERS = (
     SimulatedReader("simulated-reader-1", slip_rate=0.01, hedge_rate=0.3),
@@ -34,7 +36,7 @@ TRAINING = {"model": "nam", "width": 100, "max_epochs": 15}
 
 
 @dataclass(frozen=True)
-class Plan:
+class DemoStudy:
     scheme: str
     title: str
     generate: Callable[[int], Iterator[SyntheticReport]]
@@ -45,7 +47,7 @@ class Plan:
 
 
 class Simulation:
-    def __init__(self, plan: Plan) -> None:
+    def __init__(self, plan: DemoStudy) -> None:
         self.plan = plan
         self.study = studies.create_study(
             actor=OPERATOR, slug=plan.scheme, scheme=built_in(plan.scheme), title=plan.title, synthetic=True
@@ -82,7 +84,7 @@ class Simulation:
         while dispatch_once():
             pass
         if failed := study.jobs.filter(state=Job.State.FAILED).first():
-            raise Refusal(f"{failed.title} failed. {failed.error}")
+            raise UserError(f"{failed.title} failed. {failed.error}")
         return study
 
     def _clear_cases(self, reports: Sequence[SyntheticReport]) -> dict[str, SyntheticReport]:

@@ -13,12 +13,12 @@ from django.core.management.base import CommandParser
 from django.db import DatabaseError, connection
 from django.db.models import QuerySet
 
+from annotation.core.errors import Invalid, UserError
+from annotation.core.permissions import OPERATOR
 from annotation.jobs import dispatch, running
+from annotation.jobs.services import cancel
 from annotation.management.base import OverreadCommand
 from annotation.models import Job
-from annotation.permissions import OPERATOR
-from annotation.refusals import Invalid, Refusal
-from annotation.services.jobs import cancel
 
 PATIENCE_SECONDS = 5
 POLL_SECONDS = 0.25
@@ -40,13 +40,13 @@ def study_actions(parser: CommandParser) -> Callable[[str, str], CommandParser]:
 
 class JobCommand(OverreadCommand):
     def result_of(self, job: Job) -> Any:
-        self.see_through(Job.objects.filter(pk=job.pk))
+        self.wait_for_jobs(Job.objects.filter(pk=job.pk))
         job.refresh_from_db()
         if job.state != Job.State.DONE:
-            raise Refusal(job.error or "The job was cancelled.")
+            raise UserError(job.error or "The job was cancelled.")
         return job.result
 
-    def see_through(self, jobs: QuerySet[Job], heading: Callable[[], str] = str) -> None:
+    def wait_for_jobs(self, jobs: QuerySet[Job], heading: Callable[[], str] = str) -> None:
         """Until none is left: run them here when embedded, and otherwise wait for workers. Ctrl-C cancels."""
         unfinished = jobs.filter(state__in=Job.UNFINISHED).order_by("pk")
         impatient_at: float | None = time.monotonic() + PATIENCE_SECONDS

@@ -34,7 +34,7 @@ class StandingQueue(models.Model):
     running = models.BooleanField(default=False)
     size = models.PositiveIntegerField(default=DEFAULT_SIZE)
     random_percent = models.PositiveSmallIntegerField(default=DEFAULT_RANDOM_PERCENT)
-    # The settings of its batches, as `annotation.services.batches.SETTINGS` names them.
+    # The settings of its batches, as `annotation.batches.services.SETTINGS` names them.
     batch_settings = models.JSONField(default=dict)
     # Reports that it may still draw; null for no limit.
     budget = models.PositiveIntegerField(null=True)

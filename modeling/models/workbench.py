@@ -1,7 +1,7 @@
 from django.db import models
 
+from annotation.core.prepared import first, prepared
 from annotation.models import Study
-from annotation.prepared import first, prepared
 
 
 class Workbench(models.Model):

@@ -1,11 +1,11 @@
 """How well the readers agreed, before adjudication."""
 
+from annotation.agreement.queries import agreement
 from annotation.models import Batch
-from annotation.selectors.agreement import agreement
 from annotation.stats.plots import forest_plot
 from annotation.stats.shapes import TaskAgreement
 from annotation.stats.wording import COMPARISONS, left_out, plural
-from annotation.writers.documents import Cell, Table
+from annotation.writers.documents import Cell, PrintedTable
 from modeling.study_report.parts import Part, Subject, estimate, not_done, span
 
 TITLE = "Agreement between readers"
@@ -22,7 +22,7 @@ def part(subject: Subject) -> Part:
         notes = [f"{task['title']}. {left_out(task['left_out'])}" for task in tasks]
     if subject.study.annotations.filter(round__batch__method=Batch.Method.ACTIVE).exists():
         notes.append("Reports drawn by active learning are hard ones, on which readers tend to agree less.")
-    headline = Table(
+    headline = PrintedTable(
         "agreement",
         "Agreement before adjudication",
         ["Task", "Reports", "Agreement", "Cohen's kappa", "Gwet's AC1"],
@@ -36,7 +36,7 @@ def part(subject: Subject) -> Part:
             *notes,
         ],
     )  # fmt: skip
-    further = Table(
+    further = PrintedTable(
         "agreement-further",
         "Further measures",
         ["Task", "Fleiss' kappa", "Krippendorff's alpha", "Kappa, quadratic weights"],
@@ -46,7 +46,7 @@ def part(subject: Subject) -> Part:
             for task in tasks
         ],
     )  # fmt: skip
-    unassisted = Table(
+    unassisted = PrintedTable(
         "agreement-unassisted",
         "Among readings with no suggestion shown",
         ["Task", "Reports", "Agreement", "Cohen's kappa"],
@@ -73,11 +73,11 @@ def part(subject: Subject) -> Part:
     return Part("agreement", TITLE, tables=tables, methods=methods, svg=forest_plot(tasks).inline())
 
 
-def _checks(tasks: list[TaskAgreement]) -> Table:
+def _checks(tasks: list[TaskAgreement]) -> PrintedTable:
     rows: list[list[Cell]] = []
     for task in tasks:
         for check in ("repeats", "gold"):
             for found in sorted((r[check] for r in task["readers"] if r[check]["n"]), key=lambda f: -f["n"]):
                 rows.append([task["title"], COMPARISONS[check], found["n"], estimate(found["cohen_kappa"])])
     columns = ["Task", "Agreement", "Reports", "Cohen's kappa"]
-    return Table("agreement-checks", "Hidden checks, a row for each reader", columns, rows, words=2)
+    return PrintedTable("agreement-checks", "Hidden checks, a row for each reader", columns, rows, words=2)

@@ -22,7 +22,7 @@ class _Value:
 
 
 @dataclass
-class Census:
+class StudyCensus:
     """By place: the split of a labelled report, or `UNLABELLED`."""
 
     reports: Counter[str] = field(default_factory=Counter)
@@ -32,12 +32,12 @@ class Census:
     columns: defaultdict[str, dict[str | None, _Value]] = field(default_factory=lambda: defaultdict(dict))
 
 
-def take_census(study: Study) -> Census:
+def take_census(study: Study) -> StudyCensus:
     labelled = Exists(FinalLabel.objects.filter(report=OuterRef("pk"), current=True))
     unknown = ExpressionWrapper(Q(patient__sealed_source_id__isnull=True), BooleanField())
     reports = study.reports.filter(excluded=False, hidden=False).order_by("patient")
     rows = reports.values_list("patient", "patient__split", labelled, unknown, "year", "metadata")
-    census, last, last_in = Census(), 0, dict.fromkeys(PLACES, 0)
+    census, last, last_in = StudyCensus(), 0, dict.fromkeys(PLACES, 0)
     for patient, split, is_labelled, is_unknown, year, metadata in rows.iterator(5000):
         place = split if is_labelled else UNLABELLED
         census.reports[place] += 1

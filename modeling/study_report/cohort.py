@@ -5,11 +5,11 @@ from collections import Counter
 from django.db.models import Count
 
 from annotation.models import Split
-from annotation.selectors.answers import final_labels
+from annotation.reading.answers import final_labels
 from annotation.stats.wording import plural
-from annotation.writers.documents import Cell, Table
+from annotation.writers.documents import Cell, PrintedTable
 from modeling.study_report import small_cells
-from modeling.study_report.census import PLACES, Census
+from modeling.study_report.census import PLACES, StudyCensus
 from modeling.study_report.characteristics import MOST_CATEGORIES, NOT_GIVEN
 from modeling.study_report.parts import Part, Subject, listed, not_done
 
@@ -42,11 +42,11 @@ def part(subject: Subject) -> Part:
     ):
         notes.append(f"Left out unless named, since they do not look like categories: {', '.join(unasked)}.")
     columns = ["Characteristic", "Value", "Train", "Dev", "Test", "Unlabelled", "Cohort"]
-    tables = [Table("cohort", "The cohort", columns, rows, 2, notes), _labels(subject)]
+    tables = [PrintedTable("cohort", "The cohort", columns, rows, 2, notes), _labels(subject)]
     return Part("cohort", TITLE, tables=tables, methods=_methods(census))
 
 
-def _characteristic(census: Census, column: str, min_cell: int) -> list[list[Cell]]:
+def _characteristic(census: StudyCensus, column: str, min_cell: int) -> list[list[Cell]]:
     values = census.columns[column]
     common = [name for name, value in values.items() if name and value.patients >= max(min_cell, 2)]
     common.sort(key=lambda name: -values[name].reports.total())
@@ -61,7 +61,7 @@ def _characteristic(census: Census, column: str, min_cell: int) -> list[list[Cel
     return [[column, name, *cells] for (name, _), cells in zip(lines, shown, strict=True)]
 
 
-def _labels(subject: Subject) -> Table:
+def _labels(subject: Subject) -> PrintedTable:
     labels = final_labels(subject.study).filter(report__hidden=False)
     found = labels.values_list("task", "label", "report__patient__split").annotate(Count("pk"))
     counted = Counter({(task, label, split): count for task, label, split, count in found})
@@ -75,12 +75,12 @@ def _labels(subject: Subject) -> Table:
         *small_cells.note(rows, subject.min_cell),
     ]
     columns = ["Task", "Final label", "Train", "Dev", "Test", "All"]
-    return Table(
+    return PrintedTable(
         "labels", "Final labels by split", columns, rows, 2, notes, "No report has a final label yet."
     )
 
 
-def _methods(census: Census) -> list[str]:
+def _methods(census: StudyCensus) -> list[str]:
     unknown, reports = census.without_patient_id, census.reports.total()
     if unknown == reports:
         methods = [

@@ -2,12 +2,12 @@
 
 from django.db.models import Count
 
+from annotation.deid_review.audit_queries import audit_results
+from annotation.deid_review.queries import replacements
 from annotation.models import Leak
-from annotation.selectors.deid_audits import audit_results
-from annotation.selectors.deid_review import replacements
-from annotation.services.reports import text_settings
 from annotation.stats.wording import plural
-from annotation.writers.documents import Cell, Table
+from annotation.studies.queries import text_settings
+from annotation.writers.documents import Cell, PrintedTable
 from modeling.study_report.parts import Blank, Part, Subject, estimate, not_done
 
 TITLE = "De-identification and its audit"
@@ -57,7 +57,7 @@ def part(subject: Subject) -> Part:
         for kind in dict.fromkeys([*(kind for kind, _ in replaced.spans.most_common()), *by_class])
     ]
     columns = ["Class", "Replacements", "Reports", *["Recall in the last audit"] * bool(audits)]
-    audited = Table(
+    audited = PrintedTable(
         "deid-audits",
         "Audits of random samples",
         ["Drawn", "Checked", "Drawn from", "Recall", "Precision", "Reports with a miss"],
@@ -73,5 +73,5 @@ def part(subject: Subject) -> Part:
         notes=["Recall and precision count words, as the de-identifier left them before any mending."],
         empty="No audit has been done, so how many identifiers were missed is unknown." * study.deidentify,
     )
-    tables = [Table("deid", "Identifiers replaced", columns, rows), audited]
+    tables = [PrintedTable("deid", "Identifiers replaced", columns, rows), audited]
     return Part("deidentification", TITLE, said, tables, methods)

@@ -15,7 +15,7 @@ from typing import Any
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from annotation.writers.documents import Table
+from annotation.writers.documents import PrintedTable
 from modeling.study_report import agreement, cohort, deidentification, flow, prevalence, readers, scores
 from modeling.study_report.parts import Blank, Part, Subject
 
@@ -24,17 +24,17 @@ _CHECKLISTS = tomllib.loads(files(__package__).joinpath("checklists.toml").read_
 
 
 @dataclass(frozen=True)
-class Document:
+class StudyReport:
     subject: Subject
     parts: list[Part]
     made_at: datetime
 
     @classmethod
-    def of(cls, subject: Subject) -> "Document":
+    def of(cls, subject: Subject) -> "StudyReport":
         return cls(subject, [module.part(subject) for module in _PARTS], timezone.localtime())
 
     @property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[PrintedTable]:
         return [table for part in self.parts for table in part.tables if table.rows]
 
     @property
@@ -98,6 +98,6 @@ def _items(by_checklist: Mapping[str, str]) -> str:
     return "; ".join(f"{checklist} {items}" for checklist, items in by_checklist.items())
 
 
-def _for_excel(table: Table) -> bytes:
+def _for_excel(table: PrintedTable) -> bytes:
     """Without the mark in front, Excel reads UTF-8 in the local code page."""
     return b"\xef\xbb\xbf" + table.as_csv()

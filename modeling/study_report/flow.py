@@ -5,14 +5,14 @@ from collections import Counter
 from django.db.models import Count
 from django.utils.text import capfirst
 
+from annotation.core.counts import reports_by_state
+from annotation.importing.queries import skipped_rows
 from annotation.models import Batch, Exclusion, Import, ImportedChunk, Report, Study
-from annotation.selectors.answers import final_labels
-from annotation.selectors.counts import reports_by_state
-from annotation.selectors.imports import skipped_rows
+from annotation.reading.answers import final_labels
 from annotation.stats.wording import plural
-from annotation.writers.documents import Cell, Table
-from modeling.selectors.active_learning import BY_LOT
-from modeling.study_report.parts import Blank, Part, Stage, Subject, listed, not_done, was
+from annotation.writers.documents import Cell, PrintedTable
+from modeling.active_learning.queries import BY_LOT
+from modeling.study_report.parts import Blank, FlowBox, Part, Subject, listed, not_done, was
 
 State = Report.State
 TITLE = "From rows read to final labels"
@@ -50,7 +50,7 @@ def part(subject: Subject) -> Part:
     if not read and not entered:
         return not_done("flow", TITLE, "The study has no reports yet. Import some first.")
 
-    stages = [Stage(entered, "reports entered the study")]
+    stages = [FlowBox(entered, "reports entered the study")]
     if read:
         changes = _between_files_and_study(imports)
         otherwise = entered - read - sum(count for count, _ in changes)
@@ -58,8 +58,8 @@ def part(subject: Subject) -> Part:
             (otherwise, "added without a file" if otherwise > 0 else "erased by an unfinished undo")
         )
         stages = [
-            Stage(read, f"rows read in {plural(len(imports), 'import')}"),
-            Stage(entered, stages[0].words, changes),
+            FlowBox(read, f"rows read in {plural(len(imports), 'import')}"),
+            FlowBox(entered, stages[0].words, changes),
         ]
     standing = Exclusion.objects.filter(report__study=study, report__state=State.EXCLUDED, lifted_at=None)
     reasons = Counter(dict(standing.values_list("reason").annotate(Count("pk"))))
@@ -77,13 +77,13 @@ def part(subject: Subject) -> Part:
         (-states[State.DISPUTED], "awaiting adjudication"),
     ]
     stages += [
-        Stage(cohort, "reports in the cohort", left),
-        Stage(
+        FlowBox(cohort, "reports in the cohort", left),
+        FlowBox(
             cohort - states[State.POOL], "taken for labelling", [(-states[State.POOL], "left in the pool")]
         ),
-        Stage(states[State.FINAL], "with final labels", waiting),
+        FlowBox(states[State.FINAL], "with final labels", waiting),
     ]
-    stages = [Stage(s.count, s.words, [change for change in s.changes if change[0]]) for s in stages]
+    stages = [FlowBox(s.count, s.words, [change for change in s.changes if change[0]]) for s in stages]
     rows: list[list[Cell]] = []
     for stage in stages:
         rows += [[f"{'Plus' if n > 0 else 'Less'}: {words}", n] for n, words in stage.changes]
@@ -97,7 +97,7 @@ def part(subject: Subject) -> Part:
         "flow",
         TITLE,
         said,
-        [Table("flow", "The flow of reports", ["Step", "Reports"], rows), _batch_table(batches)],
+        [PrintedTable("flow", "The flow of reports", ["Step", "Reports"], rows), _batch_table(batches)],
         _methods(study, entered, cohort, states, batches),
         stages,
     )
@@ -143,7 +143,7 @@ def _how(batch: Batch) -> str:
     return words + "".join(f", {limit}" for name, limit in _LIMITS.items() if frame.get(name))
 
 
-def _batch_table(batches: list[tuple[Batch, int]]) -> Table:
+def _batch_table(batches: list[tuple[Batch, int]]) -> PrintedTable:
     """Active learning makes a batch at each step, so batches drawn alike share a row."""
     alike: dict[tuple[str, int, float], list[tuple[Batch, int]]] = {}
     for batch, size in batches:
@@ -159,7 +159,7 @@ def _batch_table(batches: list[tuple[Batch, int]]) -> Table:
         for (how, readers, percent), each in alike.items()
     ]
     columns = ["Taken", "Readers planned", "Batches", "Largest frame", "Reports"]
-    return Table("batches", "How reports were put before readers", columns, rows, words=2)
+    return PrintedTable("batches", "How reports were put before readers", columns, rows, words=2)
 
 
 def _methods(

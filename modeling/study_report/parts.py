@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from annotation.models import Study, SuggestionSource
-from annotation.writers.documents import Estimate, Table
-from modeling.study_report.census import Census, take_census
+from annotation.writers.documents import IntervalCell, PrintedTable
+from modeling.study_report.census import StudyCensus, take_census
 from modeling.study_report.characteristics import MOST_CATEGORIES
 
 
@@ -23,7 +23,7 @@ class Subject:
     source_was_named: bool = False
 
     @cached_property
-    def census(self) -> Census:
+    def census(self) -> StudyCensus:
         return take_census(self.study)
 
     def breaks_down_by(self, column: str) -> bool:
@@ -41,7 +41,7 @@ class Blank(str):
 
 
 @dataclass(frozen=True)
-class Stage:
+class FlowBox:
     """A box of the flow diagram, with what left or joined on the way to it."""
 
     count: int
@@ -55,9 +55,9 @@ class Part:
     name: str
     title: str
     said: list[str] = field(default_factory=list)
-    tables: list[Table] = field(default_factory=list)
+    tables: list[PrintedTable] = field(default_factory=list)
     methods: list[str] = field(default_factory=list)
-    stages: list[Stage] = field(default_factory=list)
+    stages: list[FlowBox] = field(default_factory=list)
     svg: str = ""
     # False where the study has done nothing of the kind, so that the part serves no checklist item.
     done: bool = True
@@ -67,9 +67,9 @@ def not_done(name: str, title: str, why: str) -> Part:
     return Part(name, title, [why], done=False)
 
 
-def estimate(statistic: Mapping[str, Any] | None, *, percent: bool = False) -> Estimate:
+def estimate(statistic: Mapping[str, Any] | None, *, percent: bool = False) -> IntervalCell:
     given = statistic or {}
-    return Estimate(given.get("value"), given.get("low"), given.get("high"), percent)
+    return IntervalCell(given.get("value"), given.get("low"), given.get("high"), percent)
 
 
 def listed(items: Iterable[str]) -> str:

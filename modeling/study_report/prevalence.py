@@ -1,12 +1,12 @@
 """How common each label is in the cohort."""
 
 from annotation.stats.wording import plural
-from annotation.writers.documents import Cell, Estimate, Table
-from modeling.selectors.cohort_runs import finished
-from modeling.selectors.prevalence import prevalence
-from modeling.selectors.versions import address, made_elsewhere, source_named
+from annotation.writers.documents import Cell, IntervalCell, PrintedTable
+from modeling.cohorts.run_queries import finished
+from modeling.prevalence.estimates import prevalence
 from modeling.study_report.parts import Part, Subject, estimate, not_done, span
 from modeling.study_report.scores import name_of
+from modeling.versions.queries import address, made_elsewhere, source_named
 
 TITLE = "Prevalence"
 
@@ -26,7 +26,7 @@ def part(subject: Subject) -> Part:
         [
             task["title"],
             label["name"],
-            Estimate(label["raw"]["value"], percent=True),
+            IntervalCell(label["raw"]["value"], percent=True),
             estimate(label["labels_only"], percent=True),
             estimate(label["prediction_powered"], percent=True),
         ]
@@ -42,7 +42,9 @@ def part(subject: Subject) -> Part:
         *undefined,
     ]
     columns = ["Task", "Label", "Predicted", "From labels alone", "Prediction-powered"]
-    table = Table("prevalence", "Prevalence among reports", columns, rows, 2, [*notes, *found["notes"]])
+    table = PrintedTable(
+        "prevalence", "Prevalence among reports", columns, rows, 2, [*notes, *found["notes"]]
+    )
 
     source = source_named(subject.study, found["model"])
     model, sample = name_of(source), found["batch"]

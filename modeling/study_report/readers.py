@@ -6,10 +6,10 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotation.models import Adjudication, Annotation, Answer, FinalLabel, Round, Study
-from annotation.selectors.answers import final_labels
+from annotation.reading.answers import final_labels
 from annotation.stats.wording import plural
-from annotation.writers.documents import Cell, Table
-from modeling.selectors import second_looks
+from annotation.writers.documents import Cell, PrintedTable
+from modeling.second_looks import queries as second_looks
 from modeling.study_report.parts import Blank, Part, Subject, listed, not_done, times, was
 
 TITLE = "Readers, blinding and adjudication"
@@ -53,7 +53,7 @@ def part(subject: Subject) -> Part:
         for number, reader in enumerate(readers, 1)
     ]
     tables = [
-        Table(
+        PrintedTable(
             "readers",
             "Readings that count toward final labels",
             ["Reader", "Readings", "Imported", "With a suggestion shown"],
@@ -61,7 +61,7 @@ def part(subject: Subject) -> Part:
             notes=["Readings of excluded reports, and retired ones, are left out."],
             empty="The study records no readings: its final labels were imported or ruled.",
         ),
-        Table(
+        PrintedTable(
             "label-sources",
             "Where the final labels came from",
             ["Task", *(source.label for source in _SOURCES)],
@@ -157,7 +157,7 @@ def _adjudication(study: Study) -> list[str]:
     return said
 
 
-def _second_looks(study: Study) -> tuple[list[str], Table]:
+def _second_looks(study: Study) -> tuple[list[str], PrintedTable]:
     found = second_looks.summary(study)
     kinds = {"Doubted by a model": found["suspects"], "Random controls": found["controls"]}
     rows: list[list[Cell]] = [
@@ -166,7 +166,7 @@ def _second_looks(study: Study) -> tuple[list[str], Table]:
         if n["sent"]
     ]
     columns = ["Train labels", "Sent", "Changed", "Kept", "Not ruled on"]
-    table = Table("second-looks", "Second looks at final labels", columns, rows)
+    table = PrintedTable("second-looks", "Second looks at final labels", columns, rows)
     if not rows:
         return [], table
     suspects, controls, every = found["suspects"]["sent"], found["controls"]["sent"], found["all"]

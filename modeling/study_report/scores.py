@@ -6,13 +6,13 @@ from typing import Any
 
 from annotation.models import Split, Study, SuggestionSource, Task
 from annotation.stats.wording import plural
-from annotation.writers.documents import Cell, Table
+from annotation.writers.documents import Cell, PrintedTable
 from modeling.ml.presets import AUTO, TITLES
 from modeling.models import Scorecard
-from modeling.selectors.scores import scorecards_of
-from modeling.selectors.versions import made_elsewhere
 from modeling.study_report import small_cells
 from modeling.study_report.parts import Blank, Part, Subject, estimate, listed, not_done, span
+from modeling.versions.queries import made_elsewhere
+from modeling.versions.score_queries import scorecards_of
 
 TITLE = "Models against baselines"
 
@@ -98,7 +98,7 @@ def _scored_tasks(study: Study, card: Scorecard) -> list[tuple[Task, Mapping[str
     return [(task, found) for task, found in scored if found and found["n"]]
 
 
-def _comparison(subject: Subject, source: SuggestionSource, card: Scorecard) -> Table:
+def _comparison(subject: Subject, source: SuggestionSource, card: Scorecard) -> PrintedTable:
     study = subject.study
     outside = Scorecard.objects.filter(source__study=study, source__outside=True, split=card.split)
     rivals = list(outside.exclude(pk=card.pk).select_related("source").order_by("source"))
@@ -120,10 +120,10 @@ def _comparison(subject: Subject, source: SuggestionSource, card: Scorecard) -> 
     ]
     notes = ["Outside models were scored apart, and may have met other reports."] if rivals else []
     columns = ["Task", "Model", "Reports", "Accuracy", "Macro F1"]
-    return Table("models", f"Models and baselines on {card.split}", columns, rows, 2, notes)
+    return PrintedTable("models", f"Models and baselines on {card.split}", columns, rows, 2, notes)
 
 
-def _differences(study: Study, card: Scorecard) -> Table:
+def _differences(study: Study, card: Scorecard) -> PrintedTable:
     rows: list[list[Cell]] = [
         [task.title, TITLES.get(found["baseline"], found["baseline"]), estimate(found["whole"]["difference"])]
         for task, _ in _scored_tasks(study, card)
@@ -133,12 +133,12 @@ def _differences(study: Study, card: Scorecard) -> Table:
         "These intervals come from resampling alone, so they are too narrow where few predictions differ."
     ]
     title = "The reported model less the best baseline, on the same reports"
-    return Table(
+    return PrintedTable(
         "model-differences", title, ["Task", "Best baseline", "Difference in macro F1"], rows, 2, notes
     )
 
 
-def _by_label(subject: Subject, card: Scorecard) -> Table:
+def _by_label(subject: Subject, card: Scorecard) -> PrintedTable:
     rows: list[list[Cell]] = []
     for task, found in _scored_tasks(subject.study, card):
         labels = {code: found["labels"][code] for code in task.names if code in found["labels"]}
@@ -153,10 +153,12 @@ def _by_label(subject: Subject, card: Scorecard) -> Table:
     if subject.min_cell > 1:
         notes.append(f"A label with fewer than {subject.min_cell} cases is not scored.")
     columns = ["Task", "Label", "Cases", "Recall", "Precision", "AUC"]
-    return Table("model-labels", f"The reported model by label, on {card.split}", columns, rows, 2, notes)
+    return PrintedTable(
+        "model-labels", f"The reported model by label, on {card.split}", columns, rows, 2, notes
+    )
 
 
-def _confusion(subject: Subject, card: Scorecard) -> Table:
+def _confusion(subject: Subject, card: Scorecard) -> PrintedTable:
     rows: list[list[Cell]] = []
     for task, found in _scored_tasks(subject.study, card):
         confusion = found["confusion"]
@@ -173,7 +175,7 @@ def _confusion(subject: Subject, card: Scorecard) -> Table:
             rows.append([task.title, task.names[code], *cells])
     columns = ["Task", "Label", "True positive", "False negative", "False positive", "True negative"]
     title = f"Predictions against final labels, on {card.split}"
-    return Table(
+    return PrintedTable(
         "model-counts",
         title,
         columns,
@@ -184,7 +186,7 @@ def _confusion(subject: Subject, card: Scorecard) -> Table:
     )
 
 
-def _by_subgroup(subject: Subject, card: Scorecard) -> Table:
+def _by_subgroup(subject: Subject, card: Scorecard) -> PrintedTable:
     rows: list[list[Cell]] = []
     too_small = False
     for task, _ in _scored_tasks(subject.study, card):
@@ -211,10 +213,10 @@ def _by_subgroup(subject: Subject, card: Scorecard) -> Table:
         notes.append(f"Subgroups of fewer than {subject.min_cell} patients are left out.")
     columns = ["Task", "Subgroup", "Reports", "Accuracy", "Macro F1", "Baseline's F1"]
     empty = "There are no scores by subgroup: the scored reports had no year or metadata that formed any."
-    return Table("model-subgroups", f"By subgroup, on {card.split}", columns, rows, 2, notes, empty)
+    return PrintedTable("model-subgroups", f"By subgroup, on {card.split}", columns, rows, 2, notes, empty)
 
 
-def _looks(study: Study) -> Table:
+def _looks(study: Study) -> PrintedTable:
     looks = study.looks.select_related("source", "experiment").defer("experiment__labels").order_by("pk")
     rows: list[list[Cell]] = [
         [
@@ -229,4 +231,4 @@ def _looks(study: Study) -> Table:
         for number, look in enumerate(looks, 1)
     ]
     notes = ["Choices made after a look can fit the test set. Looks at exported labels cannot be counted."]
-    return Table("test-looks", "Looks at the test set", ["Look", "Date", "For"], rows, 3, notes)
+    return PrintedTable("test-looks", "Looks at the test set", ["Look", "Date", "For"], rows, 3, notes)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from annotation.chunks import chunked
+from annotation.core.chunks import chunked
 from annotation.models import Report
 from modeling.ml.arrays import Floats, Integers
 from modeling.ml.data import Example, Task

@@ -10,7 +10,7 @@ from annotation.stats.svg import Canvas
 from annotation.stats.wording import number
 from annotation.templatetags.agreement import figure
 from modeling.ml.presets import TITLES
-from modeling.selectors.versions import address
+from modeling.versions.queries import address
 
 register = template.Library()
 register.filter(address)

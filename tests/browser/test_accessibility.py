@@ -1,8 +1,8 @@
-"""Every page that tests/routes lists, in both colour schemes and at a laptop's width and half of it."""
+"""Every page that the harness lists, in both colour schemes and at a laptop's width and half of it."""
 
 from axe_playwright_python.base import AXE_SCRIPT
 
-from tests.scene import Scene
+from tests.harness.scene import Scene
 
 # A window 1024 px wide lays out as 512 px at 200% zoom.
 VIEWS = {"light": {"width": 1024, "height": 768}, "dark": {"width": 512, "height": 384}}

@@ -3,8 +3,8 @@ import re
 from playwright.sync_api import expect
 
 from annotation.models import Annotation
-from tests.logging_in import PASSWORD, Phone, events, with_password
-from tests.oidc_provider import running_provider
+from tests.harness.logging_in import PASSWORD, Phone, events, with_password
+from tests.harness.oidc_provider import running_provider
 
 AT_LOGIN = re.compile(r"/login/\?next=")
 

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from annotation.synthetic import head_ct_reports
 from tests.browser.test_models import labelled_study
-from tests.cast import run_jobs
+from tests.harness.cast import run_jobs
 
 
 def test_a_lead_starts_the_queue_and_sends_labels_for_a_second_look(visit):

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotation.services import leaks
-from tests.cast import Cast, state
+from annotation.deid_review import leaks
+from tests.harness.cast import Cast, state
 
 TEXT = "🧠🧠 Seen 03/04/2021.\r\n\r\nThe owl <b>bled</b>.\rThe Owl fell; no fowl play.\r\nNext 05/06/2021."
 

@@ -2,7 +2,7 @@ import csv
 
 from playwright.sync_api import expect
 
-from tests.cast import Cast, run_jobs
+from tests.harness.cast import Cast, run_jobs
 
 
 def test_a_lead_exports_releases_and_withdraws(visit):

@@ -1,4 +1,4 @@
-from tests.cast import Cast, run_jobs
+from tests.harness.cast import Cast, run_jobs
 
 NOTES = (
     "Case;Kin;Seen;Ward;Story\n"

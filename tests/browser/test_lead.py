@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.models import Study
-from tests.cast import Cast, state
+from tests.harness.cast import Cast, state
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
+from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
-from annotation.permissions import OPERATOR
-from annotation.services.outside_labels import OutsideLabels, record_labels
+from annotation.importing.outside_labels import OutsideLabels, record_labels
 from annotation.synthetic import head_ct_reports
-from tests.cast import Cast, run_jobs
+from tests.harness.cast import Cast, run_jobs
 
 
 def labelled_study():

@@ -2,9 +2,10 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
+from annotation.accounts import services as accounts
 from annotation.models import Annotation, Revision, TextVersion
-from annotation.services import accounts, suggestions
-from tests.cast import Cast, finals, state
+from annotation.reading import suggestions
+from tests.harness.cast import Cast, finals, state
 
 AWKWARD = "FINDINGS:\r\n🧠 Café 𝛼 <b>x</b>, seen 03/04/2021.\r\rIMPRESSION: 👩‍⚕️ new hemorrhage, no edema."
 

@@ -3,8 +3,8 @@ import json
 import pytest
 from django.core.management import CommandError
 
-from tests.cast import command
-from tests.corpora import corpus
+from tests.harness.cast import command
+from tests.harness.corpora import corpus
 
 
 def lines_file(tmp_path, *rows):

@@ -146,11 +146,13 @@ def _prepare():
     from django.conf import settings
     from django.core.management import call_command
 
+    from annotation.accounts import services as accounts
+    from annotation.core.permissions import OPERATOR
     from annotation.formats.record import Record
-    from annotation.permissions import OPERATOR
+    from annotation.importing.reports import add_reports
     from annotation.schemes import built_in
-    from annotation.services import accounts, members, studies
-    from annotation.services.imports import add_reports
+    from annotation.studies import members
+    from annotation.studies import services as studies
     from annotation.synthetic import emergency_notes
 
     options = {"actor": OPERATOR, "scheme": built_in("ams"), "deidentify": False, "retrain_every": 0}

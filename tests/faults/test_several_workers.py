@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotation import keys
+from annotation.core import keys
 from tests.faults.site import frozen
 from tests.faults.work import Import, Training
 from tests.running import wait_until

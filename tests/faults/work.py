@@ -6,11 +6,11 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
+from annotation.core.permissions import OPERATOR
 from annotation.models import Study
-from annotation.permissions import OPERATOR
-from modeling.cohort_rows import Layout
-from modeling.selectors.cohort_runs import source_to_use
-from modeling.services import cohort_runs
+from modeling.cohorts import runs
+from modeling.cohorts.rows import RowLayout
+from modeling.cohorts.run_queries import source_to_use
 from tests.faults.site import frozen
 from tests.running import wait_until
 
@@ -114,7 +114,7 @@ class Cohort(Work):
     def check(self):
         assert self.times_classified() == self.before + 1
         [[rows]] = self.site.rows(f"SELECT rows FROM modeling_classificationchunk WHERE job_id = {self.job}")
-        classified = np.frombuffer(rows, Layout([["ams", ["0", "1"]]]).dtype)
+        classified = np.frombuffer(rows, RowLayout([["ams", ["0", "1"]]]).dtype)
         study = "SELECT id FROM annotation_study WHERE slug = 'models'"
         reports = self.site.rows(f"SELECT id FROM annotation_report WHERE study_id = ({study}) ORDER BY id")
         assert [(report,) for report in classified["report"]] == reports
@@ -123,4 +123,4 @@ class Cohort(Work):
 
 def _classify():
     study = Study.objects.get(slug="models")
-    return cohort_runs.classify(actor=OPERATOR, study=study, source=source_to_use(study)).chunks.get().job_id
+    return runs.classify(actor=OPERATOR, study=study, source=source_to_use(study)).chunks.get().job_id

@@ -4,14 +4,14 @@ import pytest
 from django.conf import settings
 from django.test import TestCase
 
-from annotation import hooks
+from annotation.core import hooks
+from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
-from annotation.permissions import OPERATOR
-from annotation.services.outside_labels import OutsideLabels, record_labels
-from annotation.services.suggestions import store
-from modeling.selectors.versions import version_named
-from modeling.services.training import request_training
-from tests.cast import Cast, run_jobs
+from annotation.importing.outside_labels import OutsideLabels, record_labels
+from annotation.reading.suggestions import store
+from modeling.training.services import request_training
+from modeling.versions.queries import version_named
+from tests.harness.cast import Cast, run_jobs
 
 TINY_NAM = {"model": "nam", "width": 16, "max_epochs": 3}
 SIGNS = {

@@ -5,18 +5,22 @@ import sys
 import time
 from pathlib import Path
 
+from annotation.core.permissions import OPERATOR
+from annotation.jobs.registry import JobKind
+from annotation.jobs.services import enqueue
+from annotation.models import Job, Study
+from tests.running import wait_until
+
+WAITING = {
+    queue: JobKind(f"test.{queue}", f"{__name__}.wait_for_release", queue) for queue in Job.Queue.values
+}
+
 
 def add_job(folder, name, queue):
-    from annotation.models import Study
-    from annotation.permissions import OPERATOR
-    from annotation.services.jobs import enqueue
 
     arguments = {"path": str(Path(folder) / name)}
-    handler = f"{__name__}.wait_for_release"
     study = Study.objects.first()
-    return enqueue(
-        actor=OPERATOR, study=study, title=name, handler=handler, arguments=arguments, queue=queue
-    ).pk
+    return enqueue(actor=OPERATOR, study=study, title=name, kind=WAITING[queue], arguments=arguments).pk
 
 
 def wait_for_release(run):
@@ -28,8 +32,6 @@ def wait_for_release(run):
 
 
 def outcome(job_id):
-    from annotation.models import Job
-    from tests.running import wait_until
 
     finished = Job.objects.filter(pk=job_id).exclude(state__in=Job.UNFINISHED)
     return wait_until(finished.values("state", "attempt", "result").first, "the job to finish")

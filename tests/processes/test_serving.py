@@ -13,8 +13,8 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from annotation.refusals import Refusal
-from config.processes.web import Listener
+from annotation.core.errors import UserError
+from config.processes.web import Binding
 from tests.running import Client, free_port, kill, running, wait_until
 
 pytestmark = pytest.mark.processes
@@ -93,5 +93,5 @@ def self_signed(folder):
     ],
 )
 def test_bad_options_are_refused_with_their_cure(options, message):
-    with pytest.raises(Refusal, match=message):
-        Listener(**{"host": "127.0.0.1", "port": free_port()} | options).check()
+    with pytest.raises(UserError, match=message):
+        Binding(**{"host": "127.0.0.1", "port": free_port()} | options).check()

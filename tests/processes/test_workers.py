@@ -1,11 +1,12 @@
 """Jobs, in real worker processes."""
 
 import os
+from pathlib import Path
 
 import psutil
 import pytest
 
-from annotation.services import uploads
+from annotation.importing import uploads
 from tests.processes.handlers import add_job, outcome
 from tests.running import kill, running, wait_until
 
@@ -15,6 +16,7 @@ pytestmark = pytest.mark.processes
 @pytest.fixture(scope="module")
 def site(site):
     site.environment["OVERREAD_JOB_LEASE_SECONDS"] = "4"
+    site.environment["PYTHONPATH"] = str(Path(__file__).with_name("startup"))
     site.add_study("jobs", "ams", {})
     abandoned = site.home / "files" / uploads.FOLDER / "abandoned"
     abandoned.parent.mkdir(parents=True, exist_ok=True)

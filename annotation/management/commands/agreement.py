@@ -6,13 +6,13 @@ from django.core.management.base import CommandParser
 from rich.console import Console
 from rich.table import Column, Table
 
+from annotation.agreement.queries import add_plans, agreement, task_named
 from annotation.management.base import OverreadCommand
-from annotation.selectors.agreement import add_plans, agreement, task_named
-from annotation.selectors.studies import study_named
 from annotation.stats.plots import forest_plot, time_plot
 from annotation.stats.shapes import Seconds, TaskAgreement
 from annotation.stats.tables import TABLES, as_csv
 from annotation.stats.wording import COMPARISONS, MEASURES, Unit, left_out, number, plural, with_interval
+from annotation.studies.queries import study_named
 
 WIDTH = 110
 COLUMNS: dict[str, tuple[str, Unit]] = {

@@ -4,15 +4,15 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.audit.exports import SUFFIXES, export_trail
+from annotation.audit.queries import THE_OPERATOR, EventFilter
+from annotation.audit.verify import Checkpoint, checkpoints_in, verify
+from annotation.core.errors import Conflict, Invalid
+from annotation.core.permissions import OPERATOR
 from annotation.management.base import OverreadCommand
 from annotation.management.downloads import print_chunks, save
 from annotation.models import Study
-from annotation.permissions import OPERATOR
-from annotation.refusals import Conflict, Invalid
-from annotation.selectors.audit import THE_OPERATOR, Filter
-from annotation.selectors.audit_checks import Checkpoint, checkpoints_in, verify
-from annotation.selectors.studies import study_named
-from annotation.services.audit_exports import SUFFIXES, export_trail
+from annotation.studies.queries import study_named
 
 
 class Command(OverreadCommand):
@@ -47,7 +47,9 @@ class Command(OverreadCommand):
             return
         output = options["output"]
         suffix = options["format"] or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
-        wanted = Filter(**{name: options[name] for name in ("actor", "event", "report", "since", "until")})
+        wanted = EventFilter(
+            **{name: options[name] for name in ("actor", "event", "report", "since", "until")}
+        )
         chunks = export_trail(actor=OPERATOR, study=study, suffix=suffix, wanted=wanted).chunks
         if output:
             save(chunks, output)

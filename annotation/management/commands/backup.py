@@ -4,13 +4,13 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from annotation import keys
-from annotation.backups.making import make_backup
-from annotation.installation import open_installation
+from annotation import audit
+from annotation.core import keys
+from annotation.core.permissions import OPERATOR
 from annotation.management.base import OverreadCommand
-from annotation.permissions import OPERATOR
-from annotation.schema import Schema
-from annotation.services import audit
+from annotation.operations.backups.create import make_backup
+from annotation.operations.installation import open_installation
+from annotation.operations.migration_state import MigrationState
 
 
 class Command(OverreadCommand):
@@ -29,7 +29,7 @@ class Command(OverreadCommand):
     def handle(self, *args: Any, file: Path, with_keys: bool, **options: Any) -> None:
         open_installation(upgrade=False)
         summary = make_backup(file, with_keys=with_keys, progress=self.stage).summary()
-        if not Schema().is_behind:
+        if not MigrationState().is_behind:
             audit.record(OPERATOR, "backup.made", made_at=summary["made_at"], with_keys=with_keys)
         if options["json"]:
             self.print_json(summary)

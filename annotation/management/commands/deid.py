@@ -5,11 +5,11 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 import deid
-from annotation import keys
+from annotation.core import keys
 from annotation.formats.cleaning import storable
-from annotation.installation import open_installation
 from annotation.management import deid_files
 from annotation.management.base import OverreadCommand
+from annotation.operations.installation import open_installation
 
 
 class Command(OverreadCommand):

@@ -3,14 +3,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.errors import Invalid
+from annotation.core.permissions import OPERATOR
+from annotation.exporting.crosswalk import crosswalk
+from annotation.exporting.selection import Selection, contents_from, selection_from
+from annotation.exporting.services import export
 from annotation.management.base import OverreadCommand
 from annotation.management.downloads import add_corpus_options, print_chunks, save
-from annotation.permissions import OPERATOR
-from annotation.refusals import Invalid
-from annotation.selectors.exports import Selection, contents_from, selection_from
-from annotation.selectors.studies import study_named
-from annotation.services.crosswalk import crosswalk
-from annotation.services.exports import export
+from annotation.studies.queries import study_named
 from annotation.writers.formats import FORMATS
 
 
@@ -49,7 +49,7 @@ class Command(OverreadCommand):
             save(download.chunks, output)
         else:
             print_chunks(download.chunks, self.stdout)
-        if tally := download.tally:
+        if counts := download.counts:
             self.note(
-                f"Exported {tally.reports:,} report{'s' * (tally.reports != 1)}. {tally.left_out}".strip()
+                f"Exported {counts.reports:,} report{'s' * (counts.reports != 1)}. {counts.left_out}".strip()
             )

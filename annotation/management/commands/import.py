@@ -4,12 +4,12 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 import deid
+from annotation.core.errors import Invalid
+from annotation.core.permissions import OPERATOR
 from annotation.formats.layouts import Choices
+from annotation.importing.reports import import_reports
 from annotation.management.importing import ImportCommand
-from annotation.permissions import OPERATOR
-from annotation.refusals import Invalid
-from annotation.selectors.studies import study_named
-from annotation.services.imports import import_reports
+from annotation.studies.queries import study_named
 
 
 def _column_and_type(argument: str) -> tuple[str, str]:
@@ -77,7 +77,7 @@ class Command(ImportCommand):
             identifying=dict(map(_column_and_type, options["identifying"])),
         )
         with self.progress() as progress:
-            ledger = import_reports(
+            import_run = import_reports(
                 actor=OPERATOR,
                 study=study_named(options["study"]),
                 files=_files(options["files"]),
@@ -87,7 +87,7 @@ class Command(ImportCommand):
                 dry_run=options["dry_run"],
                 progress=progress,
             )
-        import_ = ledger.import_
+        import_ = import_run.import_
         if formats := [name for name in import_.details["formats"] if name != "Table"]:
             self.note(f"Recognised: {', '.join(formats)}.")
         if import_.near_duplicates:
@@ -101,4 +101,4 @@ class Command(ImportCommand):
             )
         if options["dry_run"]:
             self.note("This was a dry run, so nothing was stored.")
-        self.print_account(ledger, options)
+        self.print_account(import_run, options)

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.permissions import OPERATOR
+from annotation.importing.labels import import_labels
 from annotation.management.importing import ImportCommand
-from annotation.permissions import OPERATOR
-from annotation.selectors.studies import study_named
-from annotation.services.import_labels import import_labels
+from annotation.studies.queries import study_named
 
 
 class Command(ImportCommand):
@@ -23,7 +23,7 @@ class Command(ImportCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         study = study_named(options["study"])
         with self.progress() as progress:
-            ledger = import_labels(
+            import_run = import_labels(
                 actor=OPERATOR, study=study, file=options["file"], id_column=options["id"], progress=progress
             )
-        self.print_account(ledger, options)
+        self.print_account(import_run, options)

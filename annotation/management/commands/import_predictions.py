@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.permissions import OPERATOR
+from annotation.importing.predictions import import_predictions
 from annotation.management.importing import ImportCommand
-from annotation.permissions import OPERATOR
-from annotation.selectors.studies import study_named
-from annotation.services.import_predictions import import_predictions
+from annotation.studies.queries import study_named
 
 
 class Command(ImportCommand):
@@ -24,7 +24,7 @@ class Command(ImportCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         with self.progress() as progress:
-            ledger = import_predictions(
+            import_run = import_predictions(
                 actor=OPERATOR,
                 study=study_named(options["study"]),
                 file=options["file"],
@@ -33,4 +33,4 @@ class Command(ImportCommand):
                 id_column=options["id"],
                 progress=progress,
             )
-        self.print_account(ledger, options)
+        self.print_account(import_run, options)

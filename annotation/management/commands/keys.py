@@ -4,12 +4,12 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from annotation import keys
-from annotation.installation import open_installation
+from annotation.core import keys
+from annotation.core.errors import Invalid
 from annotation.management.base import OverreadCommand
-from annotation.refusals import Invalid
-from annotation.selectors.keys import UNREADABLE, values_by_key
-from annotation.services.keys import add_key, promote_key, retire, rotate
+from annotation.operations.installation import open_installation
+from annotation.operations.key_rotation import add_key, promote_key, retire, rotate
+from annotation.operations.key_usage import UNREADABLE, values_by_key
 
 
 class Command(OverreadCommand):

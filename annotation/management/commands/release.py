@@ -4,16 +4,17 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.errors import Conflict
+from annotation.core.permissions import OPERATOR
+from annotation.exporting import releases
+from annotation.exporting.release_queries import described, release_named, releases_of
+from annotation.exporting.selection import contents_from, selection_from
 from annotation.jobs import running
+from annotation.jobs import services as jobs
 from annotation.management.base import OverreadCommand
 from annotation.management.downloads import add_corpus_options, save
 from annotation.models import Release, Study
-from annotation.permissions import OPERATOR
-from annotation.refusals import Conflict
-from annotation.selectors.exports import contents_from, selection_from
-from annotation.selectors.releases import described, release_named, releases_of
-from annotation.selectors.studies import study_named
-from annotation.services import jobs, releases
+from annotation.studies.queries import study_named
 from annotation.writers.shapes import left_out_sentence
 
 

@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.backups.restoring import check_backup, restore
 from annotation.management.base import OverreadCommand
+from annotation.operations.backups.restore import check_backup, restore
 
 
 class Command(OverreadCommand):

@@ -2,13 +2,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.errors import UserError
+from annotation.core.permissions import OPERATOR
+from annotation.deid_review.section_queries import sections_in_sample, without_sections
+from annotation.deid_review.sections import choose_sections
 from annotation.jobs.running import run
 from annotation.management.base import OverreadCommand
-from annotation.permissions import OPERATOR
-from annotation.refusals import Refusal
-from annotation.selectors.sections import sections_in_sample, without_sections
-from annotation.selectors.studies import study_named
-from annotation.services.sections import choose_sections
+from annotation.studies.queries import study_named
 from annotation.text.sections import SECTIONS
 
 
@@ -31,7 +31,7 @@ class Command(OverreadCommand):
             run(job.pk)
             job.refresh_from_db()
             if job.error:
-                raise Refusal(job.error)
+                raise UserError(job.error)
             if not job.finished:
                 self.note("A worker has taken this over, so the counts below will still change.")
         sampled, found = sections_in_sample(study)

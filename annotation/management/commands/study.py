@@ -6,19 +6,19 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation import schemes
-from annotation.api.ethics import EthicsSheetSerializer, ReceiptSerializer
-from annotation.ethics_sheet import Sheet, ethics_document, receipt_document
+from annotation.core.errors import Conflict, Invalid
+from annotation.core.permissions import OPERATOR
+from annotation.governance import closing, destruction, ethics
+from annotation.governance.api.ethics import EthicsSheetSerializer, ReceiptSerializer
+from annotation.governance.documents import Sheet, ethics_document, receipt_document
+from annotation.governance.ethics_queries import ethics_sheet
+from annotation.governance.receipts import receipt, require_receipt
 from annotation.jobs import dispatch, running
 from annotation.management.base import OverreadCommand
 from annotation.management.downloads import save
 from annotation.models import Job, Study
-from annotation.permissions import OPERATOR
-from annotation.refusals import Conflict, Invalid
-from annotation.selectors.destruction import receipt, require_receipt
-from annotation.selectors.ethics import ethics_sheet
-from annotation.selectors.studies import study_named
-from annotation.services import closing, destruction, ethics
-from annotation.services.studies import create_study
+from annotation.studies.queries import study_named
+from annotation.studies.services import create_study
 
 
 class Command(OverreadCommand):

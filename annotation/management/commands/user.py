@@ -3,14 +3,15 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
+from annotation.accounts import lockouts, second_factor, single_sign_on, tokens
+from annotation.accounts import services as accounts
+from annotation.accounts.queries import accounts_of
+from annotation.core.errors import NotFound
+from annotation.core.permissions import OPERATOR
 from annotation.management.base import OverreadCommand
 from annotation.models import ApiToken, Role, User
-from annotation.permissions import OPERATOR
-from annotation.refusals import NotFound
-from annotation.selectors.accounts import accounts_of
-from annotation.selectors.studies import study_named
-from annotation.services import accounts, lockouts, second_factor, single_sign_on, tokens
-from annotation.services.members import add_member
+from annotation.studies.members import add_member
+from annotation.studies.queries import study_named
 
 _ABOUT_ONE_USER = {
     "link": "print a new set-password link",
@@ -121,7 +122,7 @@ class Command(OverreadCommand):
                 "prefix": token.prefix,
                 "scope": token.scope,
                 "study": token.study.slug if token.study else None,
-                "works": not tokens.fault_of(token),
+                "works": not tokens.why_unusable(token),
                 "last_active": token.last_active_on.isoformat(),
                 "expires": token.expires_at.isoformat("T", "seconds"),
                 "label": token.label,

@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.errors import Conflict
+from annotation.core.permissions import OPERATOR
+from annotation.governance.withdrawal import preview_withdrawal, withdraw_patient
+from annotation.governance.withdrawal_queries import KINDS
 from annotation.management.base import OverreadCommand
-from annotation.permissions import OPERATOR
-from annotation.refusals import Conflict
-from annotation.selectors.studies import study_named
-from annotation.selectors.withdrawal import KINDS
-from annotation.services.withdrawal import preview_withdrawal, withdraw_patient
+from annotation.studies.queries import study_named
 
 
 class Command(OverreadCommand):

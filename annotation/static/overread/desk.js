@@ -2,7 +2,7 @@
 
 import { Desk, preferences } from "./desk-state.js";
 
-const PATIENCE = 30_000;
+const TIMEOUT = 30_000;
 
 let desk = new Desk(document.getElementById("desk"));
 let busy = false;
@@ -34,7 +34,7 @@ async function alone(work) {
 async function show(address, saidOnArrival = "", arrived = null) {
   let reply, page;
   try {
-    reply = arrived ?? await fetch(address, { signal: AbortSignal.timeout(PATIENCE) });
+    reply = arrived ?? await fetch(address, { signal: AbortSignal.timeout(TIMEOUT) });
     page = new DOMParser().parseFromString(await reply.text(), "text/html");
   } catch {
     const link = { href: address, textContent: "Try again" };
@@ -63,7 +63,7 @@ async function send(address, body) {
       method: "POST",
       headers: { "Content-Type": "application/json", "X-CSRFToken": token },
       body: JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE),
+      signal: AbortSignal.timeout(TIMEOUT),
     });
   } catch {
     return fail("Not saved: the server cannot be reached. Your answers are kept here, so try again.");

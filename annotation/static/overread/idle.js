@@ -7,7 +7,7 @@ const { activity, login, user } = warning.dataset;
 const allowed = warning.dataset.seconds * 1000;
 const WARNING = Math.min(60_000, allowed / 3);
 const BETWEEN_REPORTS = Math.min(30_000, allowed / 6);
-const PATIENCE = 5000;
+const TIMEOUT = 5000;
 
 // By the wall clock, which goes on while a laptop sleeps.
 let deadline = Date.now() + warning.dataset.secondsLeft * 1000;
@@ -25,7 +25,7 @@ async function ask(atWork) {
     const reply = await fetch(activity, {
       method: atWork ? "POST" : "GET",
       headers: { "X-Background": "true", "X-CSRFToken": token },
-      signal: AbortSignal.timeout(PATIENCE),
+      signal: AbortSignal.timeout(TIMEOUT),
     });
     if (!reply.ok) throw new Error(reply.statusText);
     const session = await reply.json();

@@ -4,9 +4,9 @@ from django.conf import settings
 from django.core.management.base import CommandError
 from django.core.management.commands.check import Command as DjangoCheck
 
-from annotation import keys
-from annotation.installation import open_installation
-from annotation.refusals import Refusal
+from annotation.core import keys
+from annotation.core.errors import UserError
+from annotation.operations.installation import open_installation
 from config.proxies import networks
 
 
@@ -21,6 +21,6 @@ class Command(DjangoCheck):
                 if not keys.exist():
                     open_installation()
                 keys.load()
-        except Refusal as refusal:
+        except UserError as refusal:
             raise CommandError(str(refusal)) from None
         super().handle(*args, **options)

@@ -9,11 +9,11 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 from filelock import FileLock, Timeout
 
+from annotation.core.errors import UserError
 from annotation.management.base import OverreadCommand
 from annotation.models import Job
-from annotation.refusals import Refusal
 from config.processes.supervisor import Child, stop, supervising
-from config.processes.web import Listener, serve
+from config.processes.web import Binding, serve
 from config.processes.workers import embedded_workers
 from modeling.demo.sample import write_sample
 
@@ -36,7 +36,7 @@ class Command(OverreadCommand):
         if sample:
             self.stdout.write("\n".join(map(str, write_sample(sample))))
             return
-        listener = Listener("127.0.0.1", port)
+        listener = Binding("127.0.0.1", port)
         listener.check()
         folder = settings.OVERREAD_HOME / "synthetic-demo"
         home, logins = folder / "data", folder / "logins.txt"
@@ -68,9 +68,9 @@ def _lock(folder: Path) -> AbstractContextManager[object]:
             private.mkdir(mode=0o700, parents=True, exist_ok=True)
         return FileLock(folder / "running.lock").acquire(blocking=False)
     except Timeout:
-        raise Refusal(f"A demo is already running from {folder}. Stop it first.") from None
+        raise UserError(f"A demo is already running from {folder}. Stop it first.") from None
     except OSError as error:
-        raise Refusal(
+        raise UserError(
             f"The demo's folder {folder} cannot be used ({error.strerror}). "
             "Set OVERREAD_HOME to a folder that you can write to."
         ) from None
@@ -86,4 +86,4 @@ def _run(loader: Child) -> None:
     finally:
         stop(process)
     if process.exitcode:
-        raise Refusal("The demo could not be prepared. `overread demo --reset` starts it afresh.")
+        raise UserError("The demo could not be prepared. `overread demo --reset` starts it afresh.")

@@ -6,13 +6,13 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from annotation import file_store
+from annotation.accounts.services import setup_link
+from annotation.core.errors import UserError
 from annotation.management.base import OverreadCommand
 from annotation.models import Job
-from annotation.refusals import Refusal
-from annotation.services.accounts import setup_link
+from annotation.operations import file_store
 from config.processes.supervisor import supervising
-from config.processes.web import Listener, serve
+from config.processes.web import Binding, serve
 from config.processes.workers import embedded_workers
 from config.proxies import networks
 
@@ -41,8 +41,8 @@ class Command(OverreadCommand):
 
     def handle(self, *args: Any, processes: int, **options: Any) -> None:
         if processes < 1:
-            raise Refusal("--processes must be at least 1.")
-        listener = Listener(options["host"], options["port"], options["certificate"], options["key"])
+            raise UserError("--processes must be at least 1.")
+        listener = Binding(options["host"], options["port"], options["certificate"], options["key"])
         listener.check()
         proxies = options["trusted_proxy"] or settings.OVERREAD_TRUSTED_PROXIES
         networks(proxies)
@@ -67,7 +67,7 @@ class Command(OverreadCommand):
             serve(listener, processes=processes, when_ready=announce)
 
 
-def warnings_about_reach(listener: Listener, url: str, *, proxied: bool) -> Iterator[str]:
+def warnings_about_reach(listener: Binding, url: str, *, proxied: bool) -> Iterator[str]:
     https = url.startswith("https://")
     cure = "Give --certificate and --key, or put an HTTPS proxy in front and name it with --trusted-proxy."
     if not listener.certificate and not (proxied and https):

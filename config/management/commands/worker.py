@@ -7,10 +7,10 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from annotation import file_store
+from annotation.core.errors import UserError
 from annotation.management.base import OverreadCommand
 from annotation.models import Job
-from annotation.refusals import Refusal
+from annotation.operations import file_store
 from config.health import checks
 from config.processes.supervisor import supervising
 from config.processes.workers import cluster_workers, embedded_workers
@@ -47,4 +47,4 @@ def _touch(path: Path) -> None:
     try:
         path.touch()
     except OSError as error:
-        raise Refusal(f"{path} cannot be written ({error.strerror}). Give another --health-file.") from None
+        raise UserError(f"{path} cannot be written ({error.strerror}). Give another --health-file.") from None

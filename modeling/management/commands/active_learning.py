@@ -2,15 +2,15 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.permissions import OPERATOR
 from annotation.models import Study
-from annotation.permissions import OPERATOR
-from annotation.selectors.studies import study_named
+from annotation.studies.queries import study_named
+from modeling.active_learning import services as active_learning
+from modeling.active_learning.queries import status
 from modeling.management.base import JobCommand, study_actions
 from modeling.models.active_learning import DEFAULT_RANDOM_PERCENT, DEFAULT_SIZE
-from modeling.selectors.active_learning import status
-from modeling.selectors.versions import version_to_use
-from modeling.services import active_learning
-from modeling.services.training import request_learning_curve
+from modeling.training.services import request_learning_curve
+from modeling.versions.queries import version_to_use
 
 
 class Command(JobCommand):

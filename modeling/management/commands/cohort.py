@@ -5,25 +5,26 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.errors import Invalid, UserError
+from annotation.core.permissions import OPERATOR
 from annotation.management.downloads import print_chunks, save
 from annotation.models import Batch, Study
-from annotation.permissions import OPERATOR
-from annotation.refusals import Invalid, Refusal
-from annotation.selectors.studies import study_named
+from annotation.studies.queries import study_named
 from annotation.writers.formats import FORMATS
 from annotation.writers.shapes import Contents
-from modeling.management.base import JobCommand
-from modeling.selectors.cohort_runs import (
+from modeling.cohorts import runs
+from modeling.cohorts import services as cohorts
+from modeling.cohorts.queries import LEVELS, ORIGINS, Census, filter_from
+from modeling.cohorts.run_queries import (
     classification_to_use,
     classifications_of,
     jobs_of,
+    run_status,
     source_to_use,
-    standing,
 )
-from modeling.selectors.cohorts import LEVELS, ORIGINS, Census, filter_from
-from modeling.selectors.versions import address
-from modeling.services import cohort_runs, cohorts
-from modeling.services.prevalence import SAMPLE_SIZE, draw_sample
+from modeling.management.base import JobCommand
+from modeling.prevalence.services import SAMPLE_SIZE, draw_sample
+from modeling.versions.queries import address
 
 
 def _add_filter(parser: ArgumentParser, *, levels: bool) -> None:
@@ -85,17 +86,17 @@ class Command(JobCommand):
 
     def _classify(self, study: Study, options: dict[str, Any]) -> None:
         source = source_to_use(study, options["model_version"])
-        classification = cohort_runs.classify(actor=OPERATOR, study=study, source=source)
+        classification = runs.classify(actor=OPERATOR, study=study, source=source)
 
         def heading() -> str:
-            now = standing(classification)
+            now = run_status(classification)
             return f"{now.done:,} of {now.reports:,} reports. "
 
         if not options["no_wait"]:
-            self.see_through(jobs_of(classification), heading)
-        now = standing(classification)
+            self.wait_for_jobs(jobs_of(classification), heading)
+        now = run_status(classification)
         if now.state == "stopped":
-            raise Refusal(f"{now.error} Run this command again to go on from where it stopped.")
+            raise UserError(f"{now.error} Run this command again to go on from where it stopped.")
         if options["json"]:
             self.print_json({"model": address(source), **asdict(now)})
         else:
@@ -104,7 +105,7 @@ class Command(JobCommand):
 
     def _status(self, study: Study, options: dict[str, Any]) -> None:
         rows = [
-            {"model": address(each.source), **asdict(standing(each))} for each in classifications_of(study)
+            {"model": address(each.source), **asdict(run_status(each))} for each in classifications_of(study)
         ]
         if options["json"]:
             self.print_json(rows)
@@ -114,7 +115,7 @@ class Command(JobCommand):
             self.note(f"Nothing has been classified. Run `overread cohort classify {study.slug}`.")
 
     def _cancel(self, study: Study, options: dict[str, Any]) -> None:
-        cohort_runs.cancel(actor=OPERATOR, study=study)
+        runs.cancel(actor=OPERATOR, study=study)
         self.stdout.write(f"Cancelled. `overread cohort classify {study.slug}` goes on from here.")
 
     def _count(self, study: Study, options: dict[str, Any]) -> None:

@@ -4,18 +4,24 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.errors import Invalid, UserError
+from annotation.core.permissions import OPERATOR
 from annotation.management.downloads import save
 from annotation.models import Study
-from annotation.permissions import OPERATOR
-from annotation.refusals import Invalid, Refusal
-from annotation.selectors.studies import study_named
+from annotation.studies.queries import study_named
+from modeling.core.plots import interval_plot
+from modeling.experiments import services as experiments
+from modeling.experiments.queries import (
+    as_csv,
+    experiment_numbered,
+    experiment_status,
+    experiments_of,
+    jobs_of,
+)
+from modeling.experiments.services import DEFAULTS
 from modeling.management.base import JobCommand
 from modeling.ml.experiments.plan import EXPERIMENTS
 from modeling.models import Experiment
-from modeling.plots import interval_plot
-from modeling.selectors.experiments import as_csv, experiment_numbered, experiments_of, jobs_of, standing
-from modeling.services import experiments
-from modeling.services.experiments import DEFAULTS
 
 
 class Command(JobCommand):
@@ -41,14 +47,15 @@ class Command(JobCommand):
             except OSError as error:
                 raise Invalid(f"{folder} cannot be made ({error.strerror}). Give another --output.") from None
         experiment = self._begin(study, name, chosen, afresh=options["afresh"])
-        self.see_through(
-            jobs_of(experiment), lambda: "{0.done} of {0.cells} cells done. ".format(standing(experiment))
+        self.wait_for_jobs(
+            jobs_of(experiment),
+            lambda: "{0.done} of {0.cells} cells done. ".format(experiment_status(experiment)),
         )
 
         experiment = experiment_numbered(study, experiment.pk)
         if experiment.outcome is None:
             cure = "The same command resumes it, and --afresh starts it again."
-            raise Refusal(f"The experiment stopped. {standing(experiment).error} {cure}")
+            raise UserError(f"The experiment stopped. {experiment_status(experiment).error} {cure}")
         outcome = experiment.outcome
         if folder:
             for table in outcome["tables"]:

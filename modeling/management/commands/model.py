@@ -3,18 +3,18 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.permissions import OPERATOR
 from annotation.management.downloads import save
 from annotation.models import Split, Study, SuggestionSource
-from annotation.permissions import OPERATOR
-from annotation.selectors.studies import study_named
-from modeling.api.shapes import listed
+from annotation.studies.queries import study_named
 from modeling.management.base import JobCommand, open_file
-from modeling.selectors.scores import registry, scorecards_of
-from modeling.selectors.sharing import prepared_differently, warnings_before_sharing
-from modeling.selectors.versions import source_named, version_named
-from modeling.services import sharing
-from modeling.services.scores import request_scoring
-from modeling.services.versions import activate
+from modeling.sharing import services as sharing
+from modeling.sharing.queries import prepared_differently, warnings_before_sharing
+from modeling.versions.queries import source_named, version_named
+from modeling.versions.score_queries import registry, scorecards_of
+from modeling.versions.scores import request_scoring
+from modeling.versions.serializers import listed
+from modeling.versions.services import activate
 
 
 class Command(JobCommand):

@@ -4,16 +4,16 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.chunks import chunked
+from annotation.core.chunks import chunked
+from annotation.core.errors import Invalid
 from annotation.formats.errors import FormatError
 from annotation.formats.layouts import Choices
 from annotation.formats.record import Record, Skipped
 from annotation.formats.reports import ReportFiles
 from annotation.management.base import OverreadCommand
-from annotation.refusals import Invalid
-from annotation.selectors.studies import study_named
-from modeling.selectors.predictions import predict_records
-from modeling.selectors.versions import version_to_use
+from annotation.studies.queries import study_named
+from modeling.versions.predictions import predict_records
+from modeling.versions.queries import version_to_use
 
 
 class Command(OverreadCommand):

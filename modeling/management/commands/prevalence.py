@@ -2,10 +2,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.selectors.studies import study_named
+from annotation.studies.queries import study_named
 from modeling.management.base import JobCommand
-from modeling.prevalence_wording import percent, with_interval
-from modeling.selectors.prevalence import prevalence
+from modeling.prevalence.estimates import prevalence
+from modeling.prevalence.wording import percent, with_interval
 
 
 class Command(JobCommand):

@@ -3,12 +3,12 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core.errors import Invalid
+from annotation.core.permissions import OPERATOR
 from annotation.management.base import OverreadCommand
 from annotation.management.downloads import save
-from annotation.permissions import OPERATOR
-from annotation.refusals import Invalid
-from annotation.selectors.studies import study_named
-from modeling.services.study_report import DEFAULT_MIN_CELL, download, make_report
+from annotation.studies.queries import study_named
+from modeling.study_report.services import DEFAULT_MIN_CELL, download, make_report
 
 
 class Command(OverreadCommand):

@@ -2,13 +2,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.permissions import OPERATOR
-from annotation.selectors.studies import study_named
-from modeling.api.second_looks import SecondLooksSerializer
+from annotation.core.permissions import OPERATOR
+from annotation.studies.queries import study_named
 from modeling.management.base import JobCommand, study_actions
 from modeling.models.second_looks import DEFAULT_CONTROL_PERCENT, DEFAULT_SIZE
-from modeling.selectors.second_looks import Outcome, summary
-from modeling.services import second_looks
+from modeling.second_looks import services as second_looks
+from modeling.second_looks.api import SecondLooksSerializer
+from modeling.second_looks.queries import Outcome, summary
 
 
 class Command(JobCommand):

@@ -3,14 +3,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from annotation.permissions import OPERATOR
-from annotation.selectors.studies import study_named
+from annotation.core.permissions import OPERATOR
+from annotation.studies.queries import study_named
 from modeling.management.base import JobCommand, open_file
 from modeling.ml.presets import AUTO, EMBEDDING_METHODS, MODEL_NAMES
-from modeling.selectors.scores import scorecards_of
-from modeling.selectors.versions import version_named
-from modeling.services.embeddings import supply_vectors
-from modeling.services.training import CHOICES, request_training
+from modeling.training.embeddings import supply_vectors
+from modeling.training.services import CHOICES, request_training
+from modeling.versions.queries import version_named
+from modeling.versions.score_queries import scorecards_of
 
 
 class Command(JobCommand):

@@ -1,0 +1,149 @@
+"""Ruling on disputes, and reopening final labels."""
+
+from collections.abc import Collection, Mapping, Sequence
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotation import audit
+from annotation.adjudication.queries import disputed_keys, open_to, read_by
+from annotation.core.chunks import chunked
+from annotation.core.errors import Conflict, Invalid, NotAllowed
+from annotation.core.locking import lock
+from annotation.core.permissions import Actor, as_user, require_role
+from annotation.core.validation import check_answers, check_task_keys, clean_note
+from annotation.models import Adjudication, Dispute, FinalLabel, Report, Role, Ruling, Study, User
+from annotation.reading import blindness
+from annotation.reading.exposures import record_exposures
+from annotation.reading.finals import settle
+
+# Short, since a ruling takes a minute or two and a held dispute is kept from everyone else.
+HOLD = timedelta(minutes=10)
+
+
+@transaction.atomic
+def hold(*, actor: User, study: Study, report: Report) -> Dispute:
+    """Take a dispute, so that no other adjudicator works on it meanwhile. Any earlier hold ends."""
+    lock(study)
+    dispute = _own_dispute(actor, study, report)
+    newly_taken = dispute.holder_id != actor.pk
+    study.disputes.filter(holder=actor).update(holder=None, lease_ends_at=None)
+    dispute.holder, dispute.lease_ends_at = actor, timezone.now() + HOLD
+    dispute.save(update_fields=["holder", "lease_ends_at"])
+    record_exposures(actor, study, [report.pk])
+    if newly_taken:
+        audit.record(actor, "dispute.viewed", report)
+    return dispute
+
+
+@transaction.atomic
+def hold_first(*, actor: User, study: Study, disputes: QuerySet[Dispute]) -> Dispute | None:
+    """Take the first of these, looking only once no other adjudicator can be taking it."""
+    lock(study)
+    first = disputes.select_related("report").first()
+    study.disputes.filter(holder=actor).exclude(pk=first.pk if first else 0).update(
+        holder=None, lease_ends_at=None
+    )
+    return hold(actor=actor, study=study, report=first.report) if first else None
+
+
+@transaction.atomic
+def adjudicate(
+    *, actor: User, study: Study, report: Report, answers: Mapping[str, str], revision: int, note: str = ""
+) -> Adjudication:
+    """Settle a report's disputed tasks, as they stood at `revision`. Earlier rulings are kept."""
+    lock(study)
+    require_role(actor, study, Role.ADJUDICATOR)
+    made = report.adjudications.filter(actor=actor, kind=Adjudication.Kind.RULING, report_revision=revision)
+    repeated = made.last()
+    if repeated and dict(repeated.rulings.values_list("task__key", "label")) == dict(answers):
+        return repeated
+
+    dispute = _own_dispute(actor, study, report)
+    if revision != dispute.report.revision:
+        raise Conflict("The readings of this report have changed since you opened it. Look at them again.")
+    check_answers(study, answers, disputed_keys(study, dispute))
+    adjudication = _decide(actor, study, dispute.report, Adjudication.Kind.RULING, answers, note)
+    record_exposures(actor, study, [report.pk])
+    audit.record(actor, "report.adjudicated", report, adjudication=adjudication.pk, tasks=list(answers))
+    return adjudication
+
+
+@transaction.atomic
+def reopen(*, actor: Actor, study: Study, report: Report, tasks: Collection[str], note: str = "") -> None:
+    """Send final labels, agreed ones too, to the adjudicators. Their history is kept."""
+    lock(study)
+    require_role(actor, study, Role.LEAD, Role.ADJUDICATOR)
+    if not tasks:
+        raise Invalid("Choose at least one task to reopen.", "tasks")
+    check_task_keys(study, tasks, "tasks")
+    _require_sight(actor, study, report)
+    final = set(report.final_labels.filter(current=True).values_list("task__key", flat=True))
+    if missing := [key for key in tasks if key not in final]:
+        raise Conflict(f"“{study.scheme[missing[0]].title}” has no final label to reopen.")
+    report.refresh_from_db()
+    adjudication = _decide(actor, study, report, Adjudication.Kind.REOPENED, dict.fromkeys(tasks, ""), note)
+    audit.record(actor, "label.reopened", report, adjudication=adjudication.pk, tasks=list(tasks))
+
+
+def send_for_second_look(actor: Actor, study: Study, labels: Sequence[FinalLabel]) -> list[Ruling]:
+    """Reopen these final labels, and queue them in about this order.
+
+    The caller holds the study's lock. Each label's reopening is returned, by which it can be called off.
+    """
+    report_ids = list(dict.fromkeys(label.report_id for label in labels))
+    revisions = dict(Report.objects.filter(pk__in=report_ids).values_list("pk", "revision"))
+    kind = Adjudication.Kind.SECOND_LOOK
+    made = Adjudication.objects.bulk_create(
+        Adjudication(report_id=pk, kind=kind, actor=as_user(actor), report_revision=revisions[pk])
+        for pk in report_ids
+    )
+    by_report = dict(zip(report_ids, made, strict=True))
+    reopenings = Ruling.objects.bulk_create(
+        Ruling(adjudication=by_report[label.report_id], task_id=label.task_id) for label in labels
+    )
+    for few in chunked(report_ids, 10):  # A few at a time, since a dispute's id is its place in the queue.
+        settle(study, few)
+    return reopenings
+
+
+def call_off_second_looks(study: Study, reopening_ids: Collection[int]) -> None:
+    """The labels are final again, from the source that they had. The caller holds the study's lock."""
+    reopenings = Ruling.objects.filter(pk__in=reopening_ids, adjudication__kind=Adjudication.Kind.SECOND_LOOK)
+    reopenings.update(retired=True)
+    settle(study, set(reopenings.values_list("adjudication__report", flat=True)))
+
+
+def _decide(
+    actor: Actor, study: Study, report: Report, kind: str, labels: Mapping[str, str], note: str
+) -> Adjudication:
+    adjudication = Adjudication.objects.create(
+        report=report, kind=kind, actor=as_user(actor), note=clean_note(note), report_revision=report.revision
+    )
+    Ruling.objects.bulk_create(
+        Ruling(adjudication=adjudication, task=study.scheme[key], label=label)
+        for key, label in labels.items()
+    )
+    settle(study, [report.pk])
+    return adjudication
+
+
+def _require_sight(actor: Actor, study: Study, report: Report) -> None:
+    if not blindness.visible(actor, study, study.reports.filter(pk=report.pk)).exists():
+        raise Conflict("You may still be given this report to read, so its answers are kept from you.")
+
+
+def _own_dispute(actor: User, study: Study, report: Report) -> Dispute:
+    require_role(actor, study, Role.ADJUDICATOR)
+    dispute = open_to(actor, study).filter(report=report).select_related("report").first()
+    if dispute is not None:
+        return dispute
+    # These two come first, so that a reader cannot learn from the refusal whether the report is disputed.
+    _require_sight(actor, study, report)
+    if not study.readers_may_adjudicate and study.reports.filter(read_by(actor.pk), pk=report.pk).exists():
+        raise NotAllowed("You read this report, so somebody else must adjudicate it.")
+    if study.disputes.filter(report=report).exists():
+        raise Conflict("Another adjudicator has this report open. Take the next one.")
+    raise Conflict("This report has no disputed task. It may just have been settled.")

@@ -1,0 +1,128 @@
+"""The adjudicators' queue and desk."""
+
+import re
+from typing import Any
+
+from django import forms
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.utils.http import urlencode
+
+from annotation import audit
+from annotation.adjudication import queries, services
+from annotation.core.counts import COUNTED, count_to_limit, reports_by_state
+from annotation.models import Adjudication, Dispute, DisputedTask, Exclusion, Report, Role
+from annotation.reading import desk
+from annotation.reading.exposures import reveal
+from annotation.reading.guidelines import current_guideline
+from annotation.reports.queries import report_named
+from annotation.web.forms import StudyForm
+from annotation.web.pages import StudyRequest, study_page
+
+_LISTED = 100
+
+
+class QueueFilter(StudyForm):
+    task = forms.ChoiceField(required=False)
+    kind = forms.ChoiceField(
+        label="Kind of dispute", required=False, choices=[("", "Any"), *DisputedTask.Kind.choices]
+    )
+    batch = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+
+    def prepare(self) -> None:
+        self.offer("task", [("", "Any"), *((key, task.title) for key, task in self.study.scheme.items())])
+        self.offer("batch", [("", "Any"), *self.study.batches.order_by("-pk").values_list("pk", "name")])
+
+
+def _queue(request: StudyRequest) -> tuple[QueueFilter, QuerySet[Dispute], dict[str, Any]]:
+    form = QueueFilter(request.study, request.GET)
+    form.is_valid()
+    filters = {name: value for name, value in form.cleaned_data.items() if value}
+    return (
+        form,
+        queries.narrowed(request.study, queries.open_to(request.user, request.study), **filters),
+        filters,
+    )
+
+
+@study_page(Role.ADJUDICATOR)
+def disputes(request: StudyRequest) -> HttpResponse:
+    form, waiting, filters = _queue(request)
+    listed = list(waiting.select_related("report").prefetch_related("tasks__task")[:_LISTED])
+    if listed and request.study.readers_may_adjudicate:
+        # Being listed here would tell a reader what the other answered.
+        reports = request.study.reports.filter(queries.read_by(request.user.pk), dispute__in=listed)
+        reveal(actor=request.user, study=request.study, reports=reports)
+        audit.record(request.user, "disputes.listed", request.study)
+    count = len(listed) if len(listed) < _LISTED else count_to_limit(waiting)
+    disputed = reports_by_state(request.study)[Report.State.DISPUTED]
+    context = {
+        "form": form,
+        "disputes": listed,
+        "count": count,
+        "for_others": 0 if filters or count == COUNTED else disputed - count,
+        "query": urlencode(filters),
+    }
+    return render(request, "adjudication/queue.html", context)
+
+
+@study_page(Role.ADJUDICATOR)
+def next_dispute(request: StudyRequest) -> HttpResponse:
+    """The first dispute of the filtered queue, or the first `after` a place in it, so that a skip lasts."""
+    _, waiting, filters = _queue(request)
+    if place := re.fullmatch(queries.PLACE, request.GET.get("after", "")):
+        waiting = queries.after(waiting, place[0])
+    dispute = services.hold_first(actor=request.user, study=request.study, disputes=waiting)
+    arguments = [request.study.slug, dispute.report.public_id] if dispute else [request.study.slug]
+    return redirect(reverse("dispute" if dispute else "disputes", args=arguments, query=filters))
+
+
+@study_page(Role.ADJUDICATOR)
+def dispute(request: StudyRequest, report: str) -> HttpResponse:
+    study = request.study
+    held = services.hold(actor=request.user, study=study, report=report_named(study, report))
+    _, waiting, filters = _queue(request)
+    text = held.report.text_versions.get(current=True)
+    keys = queries.disputed_keys(study, held)
+    readings = queries.anonymous_readings(study, [held.report_id])[held.report_id]
+    lettered = [(reading.reader.split()[-1], reading) for reading in readings]
+    marks = [{**mark, "reader": letter} for letter, reading in lettered for mark in reading.marks_in(text)]
+    context = {
+        "report": held.report,
+        "text": text,
+        "guideline": current_guideline(study),
+        "questions": desk.questions(study, keys, readers=[(letter, r.answers) for letter, r in lettered]),
+        "readings": [
+            {
+                "reading": reading,
+                "phrases": [text.text[mark["start"] : mark["end"]] for mark in reading.marks_in(text)],
+                "on_other_text": reading.text_version_id != text.pk,
+            }
+            for reading in readings
+        ],
+        "rows": [
+            (task, key in keys, [task.names.get(reading.answers.get(key, ""), "–") for reading in readings])
+            for key, task in study.scheme.items()
+        ],
+        "reopening": held.report.adjudications.filter(
+            kind=Adjudication.Kind.REOPENED,
+            rulings__task__in=held.tasks.filter(kind=DisputedTask.Kind.REOPENED).values("task"),
+        ).last(),
+        "second_looks": held.tasks.filter(kind=DisputedTask.Kind.SECOND_LOOK).select_related("task"),
+        "has_notes": any(reading.note for reading in readings),
+        "script_data": {"highlights": {}, "marks": marks},
+        "reasons": Exclusion.Reason.choices,
+        "left": count_to_limit(waiting),
+        "place": queries.place_of(held),
+        "query": urlencode(filters),
+    }
+    return render(request, "adjudication/dispute.html", context)
+
+
+urlpatterns = [
+    path("disputes/", disputes, name="disputes"),
+    path("disputes/next/", next_dispute, name="dispute-next"),
+    path("disputes/<slug:report>/", dispute, name="dispute"),
+]

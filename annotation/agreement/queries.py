@@ -1,0 +1,65 @@
+"""A study's agreement, and the reports behind a cell of its confusion tables.
+
+NumPy and SciPy are imported on first use, to keep them out of a web process's start-up.
+"""
+
+from collections.abc import Sequence
+
+from django.core.cache import cache
+from django.db.models import Count, Q, QuerySet
+
+from annotation.core.errors import Invalid, NotFound
+from annotation.models import Report, Study, Task
+from annotation.reading.answers import independent_answers
+from annotation.stats.shapes import Agreement
+
+DEFAULT_WIDTH = 0.1
+
+
+def agreement(study: Study) -> Agreement:
+    """An aggregate, the same for everyone. It is computed again only once something in it has changed."""
+    # Read before the answers are, so that a change made meanwhile leaves the stored result out of date.
+    study.refresh_from_db(fields=["revision"])
+    study.__dict__.pop("scheme", None)
+    batches = list(study.batches.order_by("pk").values_list("name", flat=True))
+    stamp = study.created_at, study.revision, [task.as_dict() for task in study.scheme.values()], batches
+    key = f"agreement:{study.pk}"
+    stored: tuple[object, Agreement] | None = cache.get(key)
+    if stored is not None and stored[0] == stamp:
+        return stored[1]
+    from annotation.agreement.inputs import compute_agreement
+
+    result = compute_agreement(study)
+    cache.set(key, (stamp, result), timeout=None)
+    return result
+
+
+def add_plans(result: Agreement, width: float = DEFAULT_WIDTH, kappa: float | None = None) -> None:
+    """Give each task a `plan`: the double reads that it needs for a kappa interval of this width."""
+    from annotation.stats.planner import plan
+
+    try:
+        for task in result["tasks"].values():
+            task["plan"] = plan(task, width, kappa)
+    except ValueError as error:
+        raise Invalid(str(error)) from None
+
+
+def task_named(study: Study, key: str) -> Task:
+    if key not in study.scheme:
+        raise NotFound(f"This study has no such task. Its tasks are: {', '.join(study.scheme)}.")
+    return study.scheme[key]
+
+
+def reports_in_cell(task: Task, labels: Sequence[str], annotators: Sequence[str] = ()) -> QuerySet[Report]:
+    """Reports to which two readers gave the two `labels`: the two `annotators` in that order, or any two."""
+    first, second = (Q(label=label) for label in labels)
+    if annotators:
+        first &= Q(annotation__annotator__username=annotators[0])
+        second &= Q(annotation__annotator__username=annotators[1])
+    # One grouped pass. Joining answers to answers made SQLite scan the task once for each of them.
+    by_report = independent_answers(task.study).filter(first | second, task=task).values("annotation__report")
+    in_cell = by_report.annotate(
+        either=Count("pk"), first=Count("pk", filter=first), second=Count("pk", filter=second)
+    ).filter(either__gte=2, first__gte=1, second__gte=1)
+    return Report.objects.filter(pk__in=in_cell.values("annotation__report"))

@@ -1,0 +1,8 @@
+"""The audit trail: recording events in a hash chain, and searching, verifying and exporting them.
+
+Other topics call `audit.record`.
+"""
+
+from annotation.audit.recording import record
+
+__all__ = ["record"]

@@ -1,0 +1,166 @@
+"""Drawing batches from the pool, changing who reads them, and sending them back."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from annotation import audit
+from annotation.batches import sampling
+from annotation.batches.queries import drawable, pool, stratifying_columns
+from annotation.core.chunks import chunked
+from annotation.core.errors import Conflict, Invalid
+from annotation.core.locking import lock
+from annotation.core.permissions import Actor, require_role
+from annotation.models import Assignment, Batch, Report, Role, Round, Study
+from annotation.reading import seats
+from annotation.reading.finals import settle
+from annotation.reading.new_batches import check_batch, create_batch
+from annotation.reading.queueing import queue_reports
+
+# A draw is one transaction, since half of a sample would carry the wrong probabilities.
+MAX_DRAW = 10_000
+SETTINGS = ("name", "readers", "double_read_percent", "allowed_readers", "suggestion_policy")
+_ALWAYS_USED = ("size", "one_per_patient", "without_duplicates", "with_sections")
+_USES: dict[str, tuple[str, ...]] = {
+    Batch.Method.STRATIFIED: ("column", "equal_strata"),
+    Batch.Method.ENRICHED: ("icd_codes", "keywords"),
+}
+
+
+@dataclass(frozen=True)
+class Draw:
+    size: int
+    method: str = Batch.Method.RANDOM
+    column: str = ""
+    equal_strata: bool = False
+    icd_codes: Sequence[str] = ()
+    keywords: Sequence[str] = ()
+    one_per_patient: bool = False
+    without_duplicates: bool = False
+    with_sections: bool = False
+    seed: int | None = None
+
+
+def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Batch:
+    """`settings` are those of `SETTINGS`. The same seed draws the same reports from the same pool."""
+    require_role(actor, study, Role.LEAD)
+    if not 1 <= draw.size <= MAX_DRAW:
+        raise Invalid(f"Draw from 1 to {MAX_DRAW:,} reports at a time.", "size")
+    seed = secrets.randbelow(10**9) if draw.seed is None else draw.seed
+    units, allocate = _frame(study, draw)
+    sample = sampling.draw(units, draw.size, allocate, one_per_patient=draw.one_per_patient, seed=seed)
+    frame = {
+        **{name: getattr(draw, name) for name in (*_ALWAYS_USED, *_USES.get(draw.method, ()))},
+        "seed": seed,
+        "pool": len(units),
+        "last_report": units[-1].report_id,
+        "strata": sample.strata,
+    }
+    with transaction.atomic():
+        lock(study)
+        if sum(pool(study).filter(pk__in=ids).count() for ids in chunked(sample.drawn)) != draw.size:
+            raise Conflict("The pool changed while the batch was being drawn. Draw it again.")
+        batch = create_batch(actor, study, method=draw.method, frame=frame, **settings)
+        queue_reports(study, batch, list(sample.drawn), draws=sample.drawn)
+        audit.record(actor, "batch.drawn", study, batch=batch.pk, reports=draw.size)
+    return batch
+
+
+def _frame(study: Study, draw: Draw) -> tuple[list[sampling.Unit], sampling.Allocation]:
+    reports = drawable(
+        study, without_duplicates=draw.without_duplicates, with_sections=draw.with_sections
+    ).order_by("pk")
+    if draw.method == Batch.Method.RANDOM:
+        return [sampling.Unit(*row) for row in reports.values_list("pk", "patient")], sampling.proportionally
+    if draw.method == Batch.Method.STRATIFIED:
+        return _by_column(study, reports, draw.column), (
+            sampling.equally if draw.equal_strata else sampling.proportionally
+        )
+    if draw.method == Batch.Method.ENRICHED:
+        return _cases_and_controls(reports, draw), sampling.half_and_half
+    raise Invalid("The method must be random, stratified or enriched.", "method")
+
+
+def _by_column(study: Study, reports: QuerySet[Report], column: str) -> list[sampling.Unit]:
+    if column not in (columns := stratifying_columns(study)):
+        raise Invalid(f"Choose one of the pool's columns: {', '.join(columns)}.", "column")
+    rows = reports.values_list("pk", "patient", "patient__split", "year", "metadata").iterator()
+    return [
+        sampling.Unit(
+            pk, patient, str({"split": split, "year": year, **metadata}.get(column) or "(blank)")[:200]
+        )
+        for pk, patient, split, year, metadata in rows
+    ]
+
+
+def _cases_and_controls(reports: QuerySet[Report], draw: Draw) -> list[sampling.Unit]:
+    if not draw.icd_codes and not draw.keywords:
+        raise Invalid("Give ICD codes, keywords or both, to tell cases from controls.", "icd_codes")
+    has_code, has_keyword = sampling.code_matcher(draw.icd_codes), sampling.keyword_matcher(draw.keywords)
+    rows = reports.filter(text_versions__current=True).values_list(
+        "pk", "patient", "icd_codes", "text_versions__text"
+    )
+    return [
+        sampling.Unit(
+            pk, patient, sampling.CASES if has_code(codes) or has_keyword(text) else sampling.CONTROLS
+        )
+        for pk, patient, codes, text in rows.iterator()
+    ]
+
+
+@transaction.atomic
+def update_batch(*, actor: Actor, study: Study, batch: Batch, **settings: Any) -> Batch:
+    """A new number of readers applies to the reports that nobody has begun."""
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    batch.refresh_from_db()
+    changed = [name for name in SETTINGS if name in settings and settings[name] != getattr(batch, name)]
+    if not changed:
+        return batch
+    if batch.kind != Batch.Kind.READING and changed != ["name"]:
+        raise Invalid("This batch's seats are personal, so only its name can change.")
+    allowed_before = batch.allowed_readers
+    for name in changed:
+        setattr(batch, name, settings[name])
+    check_batch(study, batch, allowed_before)
+    batch.save()
+    if {"readers", "double_read_percent"} & set(changed):
+        seats.reseat(study, batch, list(_unread_rounds(batch)))
+    if "allowed_readers" in changed:
+        seats.relane(study, list(batch.rounds.filter(open=True).values_list("pk", flat=True)))
+    audit.record(actor, "batch.changed", study, batch=batch.pk, settings=changed)
+    return batch
+
+
+@transaction.atomic
+def return_unread(*, actor: Actor, study: Study, batch: Batch) -> int:
+    """Send back the reports that nobody has begun, and say how many they were."""
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    unread = _unread_rounds(batch)
+    for round_ids in chunked(unread):
+        Round.objects.filter(pk__in=round_ids).delete()
+    report_ids = sorted(set(unread.values()))
+    for chunk in chunked(report_ids):
+        gone = batch.items.filter(report__in=chunk).exclude(report__rounds__batch=batch)
+        gone.update(returned_at=timezone.now())
+    # A calibration or gold round stays open for as long as one reader has not come to it.
+    personal = Assignment.objects.filter(round__batch=batch, personal=True, state__in=Assignment.UNCLAIMED)
+    begun = set(personal.values_list("round__report", flat=True))
+    personal.update(state=Assignment.State.CLOSED)
+    settle(study, {*report_ids, *begun}, revised=False)
+    audit.record(actor, "batch.returned", study, batch=batch.pk, reports=len(report_ids))
+    return len(report_ids)
+
+
+def _unread_rounds(batch: Batch) -> dict[int, int]:
+    """Round id to report id."""
+    begun = Assignment.objects.filter(
+        round=OuterRef("pk"), state__in=[Assignment.State.LEASED, Assignment.State.DONE]
+    )
+    return dict(batch.rounds.filter(~Exists(begun), open=True).values_list("pk", "report"))

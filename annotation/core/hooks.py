@@ -1,0 +1,37 @@
+"""What `annotation` tells `modeling`, which it may not import.
+
+A hook runs inside the transaction of the change, so a job that it queues exists exactly when the change
+does. It must be quick.
+"""
+
+from collections.abc import Sequence
+
+from annotation.models import Patient, Study
+
+
+class Listener:
+    def texts_arrived(self, study: Study, text_version_ids: Sequence[int]) -> None:
+        """New reports, or new text for old ones."""
+
+    def reports_queued(self, study: Study) -> None:
+        """Reports were put before annotators."""
+
+    def labels_became_final(self, study: Study) -> None:
+        """`study.final_labels_made` has grown."""
+
+    def on_tick(self) -> None:
+        """Called every few seconds by a worker, outside any transaction, for checks too slow for a submit."""
+
+    def patient_withdrawn(self, study: Study, patient: Patient) -> None:
+        """The patient's reports are about to be erased."""
+
+    def import_undone(self, study: Study, text_version_ids: Sequence[int]) -> None:
+        """These texts, of new reports or corrections of old ones, are about to be erased."""
+
+
+listener = Listener()
+
+
+def listen(new_listener: Listener) -> None:
+    global listener
+    listener = new_listener

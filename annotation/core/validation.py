@@ -1,0 +1,69 @@
+"""Checks of what people send, shared by every door."""
+
+from collections.abc import Collection, Mapping
+
+from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
+from django.db.models import Model
+
+from annotation.core.errors import Invalid, NotFound
+from annotation.models import Study
+
+MAX_NOTE_LENGTH = 2000
+
+
+def check_answers(study: Study, answers: Mapping[str, str], asked: Collection[str]) -> None:
+    """There must be a known label for each task asked, and nothing else."""
+    for key in answers:
+        if key not in asked:
+            raise Invalid(f"“{key}” is not asked here. The tasks are: {', '.join(asked)}.", f"answers.{key}")
+    for key in asked:
+        task = study.scheme[key]
+        if key not in answers:
+            raise Invalid(f"“{task.title}” has no answer.", f"answers.{key}")
+        if answers[key] not in task.names:
+            raise Invalid(
+                f"“{answers[key]}” is not a label of {key}. Its codes are: {', '.join(task.names)}.",
+                f"answers.{key}",
+            )
+
+
+def check_task_keys(study: Study, keys: Collection[str], field: str) -> None:
+    for key in keys:
+        if key not in study.scheme:
+            raise Invalid(f"There is no task “{key}”. The tasks are: {', '.join(study.scheme)}.", field)
+
+
+def clean_note(note: str) -> str:
+    note = note.replace("\r\n", "\n").replace("\0", "").strip()
+    if len(note) > MAX_NOTE_LENGTH:
+        raise Invalid(f"A note may have {MAX_NOTE_LENGTH:,} characters at most.", "note")
+    return note
+
+
+def refuse_nul_in(path: str) -> None:
+    """Nothing has such a name, and PostgreSQL fails if it is so much as asked."""
+    if "\0" in path:
+        raise NotFound("There is nothing at this address.")
+
+
+def check_model(instance: Model) -> None:
+    try:
+        instance.full_clean()
+    except ValidationError as error:
+        field, messages = next(iter(error.message_dict.items()))
+        if field == NON_FIELD_ERRORS:
+            raise Invalid(messages[0]) from None
+        raise Invalid(f"{field}: {messages[0]}", field) from None
+
+
+def save_changes(instance: Model, wanted: Mapping[str, object], allowed: Collection[str]) -> list[str]:
+    """Gives the names of the fields that changed."""
+    if unknown := set(wanted) - set(allowed):
+        raise Invalid(f"“{min(unknown)}” cannot be changed here.", min(unknown))
+    changed = [name for name, value in wanted.items() if getattr(instance, name) != value]
+    if changed:
+        for name in changed:
+            setattr(instance, name, wanted[name])
+        check_model(instance)
+        instance.save(update_fields=changed)
+    return changed

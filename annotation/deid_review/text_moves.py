@@ -1,0 +1,63 @@
+"""Carrying what points at a report's old texts over to its new one. Callers hold the study's lock."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotation.deid_review.text_drafts import Draft
+from annotation.models import Assignment, Revision, Round, Suggestion, TextVersion
+from annotation.reading import suggestions
+from annotation.text.alignment import Alignment
+from annotation.text.span_edits import phrase_pattern
+
+
+def move_onto(new: TextVersion, draft: Draft, olds: Sequence[TextVersion]) -> None:
+    """An annotation goes on naming the version that was read, and the suggestion that was shown."""
+    by_id = {old.pk: old for old in olds}
+    # Closed rounds move too, since they can open again.
+    if Round.objects.filter(text_version__in=olds).update(text_version=new):
+        # A seat that is still held keeps its old text, which is how `submit` knows to send the reader back.
+        done = Assignment.objects.filter(round__text_version=new, state=Assignment.State.DONE)
+        done.filter(text_version__in=olds).update(text_version=new, suggestion=None)
+    for revision in Revision.objects.filter(text_version__in=olds):
+        if revision.marks:
+            revision.marks = _moved(revision.marks, draft.alignment_from(by_id[revision.text_version_id]))
+        revision.text_version = new
+        revision.save(update_fields=["marks", "text_version"])
+    if (previous := draft.source.version).pk in by_id:
+        _copy_outside_suggestions(previous, new, draft)
+
+
+def _moved(ranges: Iterable[Mapping[str, Any]], alignment: Alignment) -> list[dict[str, Any]]:
+    places = ((item, alignment.move(item["start"], item["end"])) for item in ranges)
+    return [{**item, "start": place[0], "end": place[1]} for item, place in places if place]
+
+
+def _copy_outside_suggestions(old: TextVersion, new: TextVersion, draft: Draft) -> None:
+    """The study's own models suggest afresh, but an outside model cannot be asked again."""
+    outside = Suggestion.objects.filter(text_version=old, source__outside=True).select_related("source")
+    for suggestion in outside:
+        alignment, tasks = draft.alignment_from(old), suggestions.unpack(suggestion)
+        for task in tasks.values():
+            del task["source"]
+            for kind in task.keys() & {"attention", "evidence"}:
+                task[kind] = _moved(task[kind], alignment)
+        suggestions.store(suggestion.source, {new.pk: tasks})
+
+
+def scrub_notes(draft: Draft) -> None:
+    """A reader's or an adjudicator's note may have quoted what leaked."""
+    report, classes = draft.source.report, draft.leaked_words
+    noted: list[QuerySet[Any]] = [
+        Revision.objects.filter(annotation__report=report),
+        report.adjudications.all(),
+        report.exclusions.all(),
+    ]
+    for rows in noted:
+        for pk, note in rows.exclude(note="").values_list("pk", "note"):
+            scrubbed = phrase_pattern(classes).sub(
+                lambda match: f"[{classes.get(' '.join(match[0].lower().split()), 'OTHER')}]", note
+            )
+            if scrubbed != note:
+                rows.filter(pk=pk).update(note=scrubbed)

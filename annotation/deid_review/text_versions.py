@@ -1,0 +1,190 @@
+"""Giving reports a new text version: one at a time after a mend, or a whole study's after a change."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import astuple
+from typing import Any
+
+from django.db import transaction
+
+from annotation import audit
+from annotation.core import hooks, keys
+from annotation.core.errors import Conflict, UserError
+from annotation.core.locking import lock
+from annotation.core.permissions import Actor, require_role
+from annotation.deid_review import leaks
+from annotation.deid_review.text_drafts import Draft, TextOrigin, current_texts
+from annotation.deid_review.text_moves import move_onto, scrub_notes
+from annotation.exporting.releases import withdraw_releases_holding
+from annotation.jobs import kinds
+from annotation.jobs import services as jobs
+from annotation.jobs.running import JobRun
+from annotation.models import Job, Release, Role, SpanEdits, Study, TextVersion
+from annotation.studies.queries import text_settings
+from annotation.text.preparation import TextSettings, prepare_text
+from annotation.text.span_edits import as_rows
+
+Cause = TextVersion.Cause
+_TITLES = {Cause.MEND: "De-identify again", Cause.SECTIONS: "Cut the sections again"}
+_CHUNK = 50
+_COUNTS = ("read", "changed", "purged", "failed")
+
+
+def publish(
+    actor: Actor, study: Study, drafts: Sequence[Draft], cause: str, *, reported: Collection[int] = ()
+) -> None:
+    """Serve the drafts, and blank every version that holds what they newly remove, or is `reported`.
+
+    The caller holds the study's lock and audits.
+    """
+    for draft in drafts:
+        _keep_edits(draft)
+    drafts = [draft for draft in drafts if draft.changes_text or reported]
+    if not drafts:
+        return
+    earlier = defaultdict(list)
+    for version in TextVersion.objects.filter(report__in=[draft.source.report for draft in drafts]):
+        earlier[version.report_id].append(version)
+
+    arrived, mended = [], []
+    for draft in drafts:
+        new, versions = draft.source.version, earlier[draft.source.report.pk]
+        if draft.changes_text:
+            new = _add_version(draft, max(version.number for version in versions) + 1, cause)
+            arrived.append(new.pk)
+        others = [version for version in versions if version.text and version.pk != new.pk]
+        leaking = [old for old in others if old.pk in reported or draft.leaks_in(old.text)]
+        # A reading of the text as it was before a correction stays with that text, unless it leaks.
+        move_onto(new, draft, [old for old in others if old in leaking or old.original_id == new.original_id])
+        if leaking:
+            TextVersion.objects.filter(pk__in=[old.pk for old in leaking]).update(text="")
+            scrub_notes(draft)
+            mended.append(new.report_id)
+    study.revision += 1
+    study.save(update_fields=["revision"])
+    if arrived:
+        hooks.listener.texts_arrived(study, arrived)
+    if mended:
+        withdraw_releases_holding(actor=actor, study=study, report_ids=mended, reason=Release.Reason.LEAK)
+
+
+def _keep_edits(draft: Draft) -> None:
+    edits = draft.edits
+    if (edits.added or edits.restored) and not draft.source.purged:
+        SpanEdits.objects.update_or_create(
+            original=draft.source.version.original,
+            defaults={
+                "found": as_rows(draft.found),
+                "added": as_rows(edits.added),
+                "restored": edits.restored,
+            },
+        )
+
+
+def _add_version(draft: Draft, number: int, cause: str) -> TextVersion:
+    old, prepared = draft.source.version, draft.prepared
+    TextVersion.objects.filter(pk=old.pk).update(current=False)
+    return TextVersion.objects.create(
+        report_id=old.report_id,
+        number=number,
+        cause=cause,
+        original_id=old.original_id,
+        spans=prepared.spans,
+        sections=prepared.sections,
+        text=prepared.text,
+    )
+
+
+@transaction.atomic
+def refresh_texts(
+    *, actor: Actor, study: Study, cause: TextVersion.Cause = Cause.MEND, serve_originals: bool = False
+) -> Job:
+    """Ask for every report's text to be made again under the study's settings, keeping the leads' edits.
+
+    With de-identification off, that brings the identifiers back, which `serve_originals` must confirm.
+    """
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    serve_originals = serve_originals and not study.deidentify
+    if cause == Cause.MEND and not study.deidentify and not serve_originals:
+        raise Conflict(
+            "De-identification is off, so this would put every identifier that was found back before the "
+            "readers. Turn it on first, or confirm that the originals are to be served (serve_originals)."
+        )
+    job = jobs.enqueue(
+        actor=actor,
+        study=study,
+        title=_TITLES[cause],
+        kind=kinds.REFRESH_TEXTS,
+        arguments={"cause": cause, "serve_originals": serve_originals},
+        key="texts originals" if serve_originals else f"texts {cause}",
+    )
+    audit.record(actor, "texts.refresh_asked", study, job=job.pk, cause=cause, originals=serve_originals)
+    return job
+
+
+def run_refresh(run: JobRun) -> dict[str, int]:
+    """Each chunk is written together with how far the job has come, so another attempt goes on from there."""
+    study, serve_originals = run.study, run.arguments["serve_originals"]
+    tally: dict[str, Any] = run.job.result or dict.fromkeys(("after", *_COUNTS), 0)
+    total, settings = study.reports.count(), _working_settings(study)
+    _start_over_if_changed(tally, settings)
+    while ids := list(
+        study.reports.filter(pk__gt=tally["after"]).order_by("pk").values_list("pk", flat=True)[:_CHUNK]
+    ):
+        texts = current_texts(study).filter(report__in=ids)
+        sources = [TextOrigin(version) for version in texts]
+        drafts = [_redraft(source, settings, serve_originals) for source in sources]
+        with run.publishing():
+            fresh = set(texts.values_list("pk", flat=True)) == {source.version.pk for source in sources}
+            settled = text_settings(study) == settings
+            if fresh and settled:
+                _write_chunk(run, sources, drafts, tally)
+                tally["after"] = ids[-1]
+                run.renew(result=tally, done=tally["read"], total=max(total, tally["read"]))
+        if not settled:
+            settings = _working_settings(study)
+            _start_over_if_changed(tally, settings)
+    return {name: tally[name] for name in _COUNTS}
+
+
+def _start_over_if_changed(tally: dict[str, Any], settings: TextSettings) -> None:
+    """The settings may change during an attempt or between two. They list names, so only a hash is kept."""
+    digest = keys.keyed_hash("text settings", repr(astuple(settings)))
+    if tally.get("settings") != digest:
+        tally.update(after=0, read=0, purged=0, settings=digest)
+
+
+def _working_settings(study: Study) -> TextSettings:
+    """Tried on a harmless text first, or a model that does not load would get every report hidden."""
+    settings = text_settings(study)
+    try:
+        prepare_text("No acute finding.", settings)
+    except (ImportError, OSError, ValueError) as error:
+        raise UserError(f"The de-identifier could not start. Check the study's settings. {error}") from None
+    return settings
+
+
+def _redraft(source: TextOrigin, settings: TextSettings, serve_originals: bool) -> Draft | None:
+    if not settings.deidentify and not serve_originals:
+        # Neither other sections nor a setting changed while the job waited may bring identifiers back.
+        return source.by_hand(source.spans, settings)
+    return source.afresh(settings)
+
+
+def _write_chunk(
+    run: JobRun, sources: list[TextOrigin], drafts: list[Draft | None], tally: dict[str, int]
+) -> None:
+    made = [draft for draft in drafts if draft]
+    publish(run.actor, run.study, made, run.arguments["cause"])
+    failed = [source for source, draft in zip(sources, drafts, strict=True) if draft is None]
+    for source in failed:
+        if not source.report.hidden:
+            leaks.open_leak(run.actor, run.study, source.version, reporter=None)
+    changed = sum(draft.changes_text for draft in made)
+    if changed:
+        audit.record(run.actor, "texts.refreshed", run.study, job=run.job.pk, reports=changed)
+    tally["read"] += len(sources)
+    tally["changed"] += changed
+    tally["purged"] += sum(source.purged for source in sources)
+    tally["failed"] += len(failed)

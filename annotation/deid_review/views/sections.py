@@ -1,0 +1,34 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from annotation.deid_review.section_queries import last_cut, sections_in_sample, without_sections
+from annotation.deid_review.sections import choose_sections
+from annotation.models import Role
+from annotation.text.sections import SECTIONS
+from annotation.web.pages import GET_POST, StudyRequest, go_to, study_page
+
+
+@study_page(Role.LEAD, methods=GET_POST)
+def sections(request: StudyRequest) -> HttpResponse:
+    study = request.study
+    if request.method == "POST":
+        choose_sections(actor=request.user, study=study, sections=request.POST.getlist("sections"))
+        messages.success(request, "The choice of sections was saved.")
+        return go_to(request, "sections")
+    sampled, found = sections_in_sample(study)
+    lacking = without_sections(study)
+    context = {
+        "rows": [(key, title, found[key], found[key] / max(1, sampled)) for key, title in SECTIONS.items()],
+        "sampled": sampled,
+        "total": study.reports.count(),
+        "lacking": lacking.order_by("pk")[:60],
+        "lacking_count": lacking.count(),
+        "job": last_cut(study),
+        "has_answers": study.annotations.exists(),
+    }
+    return render(request, "imports/sections.html", context)
+
+
+urlpatterns = [path("sections/", sections, name="sections")]

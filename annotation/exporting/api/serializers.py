@@ -1,0 +1,56 @@
+"""What the routes of exports, releases and withdrawals share."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from drf_spectacular.types import OpenApiTypes
+from rest_framework import serializers
+
+from annotation.web.api import Serializer, replies
+
+
+def _several(help_text: str) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.CharField(), default=list, max_length=100, help_text=help_text
+    )
+
+
+def file_replies(content_type: str, *errors: int) -> Mapping[Any, Any]:
+    return {(200, content_type.partition(";")[0]): OpenApiTypes.BINARY} | replies(*errors)
+
+
+class StrictSerializer(Serializer):
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # Passed over, a misspelt `text` would let the text out, and a misspelt `dry_run` would erase it.
+        if set(self.initial_data) - set(self.fields):
+            raise serializers.ValidationError(f"The only options are: {', '.join(self.fields)}.")
+        return attrs
+
+
+class CorpusChoices(StrictSerializer):
+    all = serializers.BooleanField(default=False, help_text="Reports without a final label too.")
+    complete = serializers.BooleanField(
+        default=False, help_text="Only reports with every task's final label."
+    )
+    split = _several("train, dev or test.")
+    batch = _several("A batch's number or name.")
+    label = _several("TASK=LABEL, of the final label.")  # type: ignore[assignment]
+    label_source = _several("agreed, adjudicated, single or imported.")
+    text = serializers.BooleanField(default=True, help_text="False gives ids and labels alone.")
+    answers = serializers.BooleanField(
+        default=None, allow_null=True, help_text="Every reader's answers. Default: in JSON Lines only."
+    )
+    metadata = _several("A metadata column, year or icd_codes.")
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        attrs = super().validate(attrs)
+        if attrs["all"] and attrs["complete"]:
+            raise serializers.ValidationError({"complete": "Choose all or complete, not both."})
+        return attrs
+
+
+class ExportQuery(CorpusChoices):
+    source_ids = serializers.BooleanField(default=False, help_text="Add `source_id`. For leads only.")
+    unblind = serializers.BooleanField(
+        default=False, help_text="Go on, although you could still read some of these reports blind."
+    )

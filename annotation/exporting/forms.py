@@ -1,0 +1,81 @@
+from typing import Any
+
+from django import forms
+
+from annotation.exporting.selection import Selection, contents_from, metadata_names, selection_from
+from annotation.models import FinalLabel, Split
+from annotation.web.forms import StudyForm
+from annotation.writers.formats import FORMATS
+from annotation.writers.shapes import Contents
+
+
+def _boxes(label: str, choices: Any = (), help_text: str = "") -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple, help_text=help_text
+    )
+
+
+class SelectionForm(StudyForm):
+    scope = forms.ChoiceField(
+        label="Reports",
+        choices=[
+            ("labelled", "With at least one final label"),
+            ("complete", "With a final label for every task"),
+            ("all", "All, labelled or not"),
+        ],
+        initial="labelled",
+        widget=forms.RadioSelect,
+    )
+    split = _boxes("Split", Split.choices)
+    label_source = _boxes("With a label that is", FinalLabel.Source.choices)
+    batch = forms.ChoiceField(required=False)
+    label = forms.ChoiceField(label="Final label", required=False)
+
+    def prepare(self) -> None:
+        batches = self.study.batches.order_by("pk").values_list("pk", "name")
+        self.offer("batch", [("", "Any"), *((pk, f"{pk}. {name}") for pk, name in batches)])
+        labels: list[tuple[str, Any]] = [
+            (task.title, [(f"{key}={code}", f"{key}: {name}") for code, name in task.names.items()])
+            for key, task in self.study.scheme.items()
+        ]
+        self.offer("label", [("", "Any"), *labels])
+
+    def selection(self) -> Selection:
+        chosen = self.cleaned_data
+        single = {name: [chosen[name]] if chosen[name] else [] for name in ("batch", "label")}
+        return selection_from({**chosen, **single, chosen["scope"]: True})
+
+
+class CorpusForm(SelectionForm):
+    text = forms.BooleanField(
+        label="The reports’ text", required=False, initial=True, help_text="Untick for ids and labels alone."
+    )
+    answers = forms.BooleanField(
+        label="Every reader’s answers",
+        required=False,
+        initial=True,
+        help_text="Untick for final labels alone.",
+    )
+    metadata = _boxes("Metadata", help_text="As imported: metadata is not de-identified.")
+
+    def prepare(self) -> None:
+        super().prepare()
+        self.offer("metadata", [(name, name) for name in metadata_names(self.study)])
+
+    def contents(self) -> Contents:
+        return contents_from(self.cleaned_data, answers=True)
+
+
+class ExportForm(CorpusForm):
+    format = forms.ChoiceField(
+        choices=[(suffix, file_format.title) for suffix, file_format in FORMATS.items()],
+        initial="csv",
+        widget=forms.RadioSelect,
+        help_text="To open it in a spreadsheet, choose Excel.",
+    )
+    answers = forms.BooleanField(
+        label="Every reader’s answers", required=False, help_text="In a table, each reading gets a row."
+    )
+    source_ids = forms.BooleanField(
+        label="Source ids", required=False, help_text="The hospital’s own id for each report. It identifies."
+    )

@@ -1,0 +1,132 @@
+"""Letting the corpus out. Every check is made, and the audit event written, before the first byte."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from importlib.util import find_spec
+from typing import Any
+
+from django.db.models import QuerySet
+from django.db.models.functions import Length
+
+from annotation import audit
+from annotation.core.downloads import Download
+from annotation.core.errors import Invalid
+from annotation.core.permissions import Actor, require_role
+from annotation.exporting.lines import id_chunks, lines_of
+from annotation.exporting.selection import Selection, count_selection, metadata_names, resolved, selected
+from annotation.models import Annotation, Report, Role, Study, TextVersion, User
+from annotation.reading import suggestions
+from annotation.reading.exposures import reveal
+from annotation.writers import workbook
+from annotation.writers.flatten import flatten
+from annotation.writers.formats import FORMATS
+from annotation.writers.json_lines import encode_lines
+from annotation.writers.shapes import Contents, Line
+
+EXPORTERS = (Role.LEAD, Role.ANALYST)
+
+
+def export(
+    *,
+    actor: Actor,
+    study: Study,
+    suffix: str,
+    selection: Selection,
+    contents: Contents,
+    unblind: bool = False,
+) -> Download:
+    require_role(actor, study, *((Role.LEAD,) if contents.source_ids else EXPORTERS))
+    selection, contents = resolved(study, selection), checked_contents(study, contents)
+    reports, counted = selected(study, selection), count_selection(study, selection)
+    rows = counted.reports
+    if suffix == "xlsx" and contents.answers:
+        rows += Annotation.objects.filter(report__in=reports).count()
+    check_format(suffix, rows)
+    if suffix == "xlsx" and contents.text:
+        _check_texts_fit_cells(reports)
+    revision = _revision(study)
+    reveal(actor=actor, study=study, reports=reports, unblind=unblind)
+    audit.record(
+        actor,
+        "corpus.exported",
+        study,
+        format=suffix,
+        **asdict(selection),
+        **asdict(contents),
+        **counted._asdict(),
+    )
+    lines = _stream(actor, study, reports, contents, revision)
+    file_format = FORMATS[suffix]
+    if suffix == "jsonl":
+        chunks: Iterator[bytes] = map(encode_lines, lines)
+    else:
+        chunks = file_format.write(flatten(lines, list(study.scheme), contents))
+    return Download(f"{study.slug}.{suffix}", file_format.content_type, chunks, counted)
+
+
+def _revision(study: Study) -> int:
+    return Study.objects.values_list("revision", flat=True).get(pk=study.pk)
+
+
+def _stream(
+    actor: Actor, study: Study, reports: QuerySet[Report], contents: Contents, revision: int
+) -> Iterator[list[Line]]:
+    for chunk in id_chunks(reports):
+        lines = lines_of(study, chunk, contents)
+        if isinstance(actor, User) and _revision(study) != revision:
+            # Answers came in since the check. It is too late to warn, but not to record what was seen.
+            reveal(actor=actor, study=study, reports=Report.objects.filter(pk__in=chunk), unblind=True)
+        yield list(lines.values())
+
+
+def checked_contents(study: Study, contents: Contents) -> Contents:
+    if not contents.metadata:
+        return contents
+    known = metadata_names(study)
+    by_folded_name = {name.casefold(): name for name in known}
+    names = [name if name in known else by_folded_name.get(name.casefold(), "") for name in contents.metadata]
+    if not all(names):
+        raise Invalid(f"The metadata of this study is: {', '.join(known)}.", "metadata")
+    return replace(contents, metadata=tuple(dict.fromkeys(names)))
+
+
+def check_format(suffix: str, rows: int) -> None:
+    if suffix not in FORMATS:
+        raise Invalid(f"The format must be one of: {', '.join(FORMATS)}.", "format")
+    if suffix == "parquet" and find_spec("pyarrow") is None:
+        raise Invalid("Parquet needs pyarrow. The operator can add it with `pip install pyarrow`.", "format")
+    if suffix == "xlsx" and rows > workbook.MAX_ROWS:
+        raise Invalid(
+            f"An Excel sheet holds {workbook.MAX_ROWS:,} rows, and this would have {rows:,}. "
+            "Choose another format, or fewer reports.",
+            "format",
+        )
+
+
+def _check_texts_fit_cells(reports: QuerySet[Report]) -> None:
+    texts = TextVersion.objects.filter(report__in=reports, current=True).alias(length=Length("text"))
+    if count := texts.filter(length__gt=workbook.MAX_CELL_CHARACTERS).count():
+        raise Invalid(
+            f"An Excel cell holds {workbook.MAX_CELL_CHARACTERS:,} characters, and {count:,} of the texts "
+            f"{'is' if count == 1 else 'are'} longer. Choose another format, or leave the text out.",
+            "format",
+        )
+
+
+def view_report(*, actor: Actor, study: Study, report: Report, unblind: bool = False) -> dict[str, Any]:
+    """One report's export line, with its state and suggestions. A hidden report's text is null."""
+    require_role(actor, study, *EXPORTERS)
+    line = lines_of(study, [report.pk], Contents(text=not report.hidden))[report.pk]
+    text = report.text_versions.values_list("pk", flat=True).get(number=line["text_version"])
+    suggestion = None if report.hidden else suggestions.latest_for(text)
+    # Asked last, so that it covers whatever was read above.
+    reveal(
+        actor=actor, study=study, reports=study.reports.filter(pk=report.pk), unblind=unblind, in_full=True
+    )
+    audit.record(actor, "report.viewed", report)
+    return {
+        **line,
+        "text": line.get("text"),
+        "state": report.state,
+        "suggestions": suggestions.unpack(suggestion) if suggestion else None,
+    }

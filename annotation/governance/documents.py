@@ -1,0 +1,143 @@
+"""The ethics sheet and the receipt of destruction, as facts and tables for a page, a file or a terminal."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.text import camel_case_to_spaces
+
+from annotation.governance.ethics_queries import EXPORTS, PHI_ACCESS_EVENTS
+from annotation.writers.documents import PrintedTable
+
+_OPERATOR = "The server's operator"
+_BEYOND_REACH = (
+    "Backups, and files that people downloaded, are beyond Overread's reach. The audit trail is kept: it "
+    "holds ids and counts, never text. People's accounts are kept too."
+)
+
+
+@dataclass
+class Sheet:
+    heading: str
+    title: str
+    # A fact that nobody has given is None, and is shown as a blank.
+    facts: dict[str, str | None]
+    tables: list[PrintedTable]
+    warnings: list[str] = field(default_factory=list)
+
+    def as_html(self) -> bytes:
+        return render_to_string("ethics/file.html", {"sheet": self}).encode()
+
+    def as_text(self) -> str:
+        facts = "\n".join(f"{name}: {value or 'not given'}" for name, value in self.facts.items())
+        parts = [
+            f"{self.heading}: {self.title}",
+            *self.warnings,
+            facts,
+            *map(PrintedTable.as_text, self.tables),
+        ]
+        return "\n\n".join(filter(None, parts))
+
+
+def ethics_document(sheet: Mapping[str, Any]) -> Sheet:
+    warnings = ["This study holds synthetic data, not patients' records."] if sheet["synthetic"] else []
+    if sheet["retention_passed"]:
+        warnings.append(
+            f"The retention date, {sheet['retain_until']}, has passed, and the data is still held."
+        )
+    facts = {
+        "Protocol number": sheet["protocol"] or None,
+        "Keep until": sheet["retain_until"] and str(sheet["retain_until"]),
+        "State": f"Closed since {_moment(sheet['closed_at'])}" if sheet["closed_at"] else "Open",
+        "Created": _moment(sheet["created_at"]),
+        "Reports": f"{sheet['reports']:,}",
+        "Patients": f"{sheet['patients']:,}, counting a report with no patient id as one",
+        "Patients withdrawn": f"{sheet['withdrawals']:,}",
+        "Metadata columns": ", ".join(sheet["metadata"]) or "None",
+        "This sheet was made": _moment(sheet["made_at"]),
+    }
+    held = PrintedTable(
+        "fields",
+        "Fields that could identify a patient",
+        ["What", "How it is kept", "Held"],
+        [[each["title"], each["kept"], each["count"] or "None"] for each in sheet["held"]],
+        words=2,
+        notes=["The rest is labels, predictions, counts, settings, and who did what and when."],
+    )
+    members = PrintedTable(
+        "members",
+        "Who has access",
+        ["Person", "Roles", "Access"],
+        [[m["name"], ", ".join(m["roles"]), "Yes" if m["active"] else "Ended"] for m in sheet["members"]],
+        words=3,
+        notes=["The server's operator holds the keys, and so can read everything."],
+        empty="The study has no members. The server's operator holds the keys, and so can read everything.",
+    )
+    return Sheet("Ethics sheet", sheet["title"], facts, [held, members, *_access(sheet)], warnings)
+
+
+def receipt_document(receipt: Mapping[str, Any]) -> Sheet:
+    finished = receipt["finished_at"]
+    facts = {
+        "Study": receipt["study"],
+        "Protocol number": receipt["protocol"] or None,
+        "Keep until": receipt["retain_until"],
+        "Asked for": f"{_moment(receipt['asked_at'])}, by {receipt['asked_by'] or _OPERATOR.lower()}",
+        "Finished": _moment(finished) if finished else "Not yet",
+        "Reports erased": f"{receipt['rows'].get('annotation.Report', 0):,} of {receipt['reports']:,}",
+        "Files erased": f"{receipt['files']:,}, of {receipt['file_bytes']:,} bytes",
+    }
+    if finished:
+        facts |= {
+            "The database": receipt["scrubbing"],
+            "Not erased": _BEYOND_REACH,
+            "Checksum in the audit trail": receipt["sha256"],
+        }
+    rows = [
+        [camel_case_to_spaces(label.split(".")[1]).capitalize(), n] for label, n in receipt["rows"].items()
+    ]
+    erased = PrintedTable("rows", "Rows erased", ["Kind", "Rows"], sorted(rows, key=str))
+    warnings = [] if finished else ["The destruction has not finished, so this is not yet a receipt."]
+    if backups := ", ".join(receipt["backups"]):
+        warnings.append(
+            f"Backups made before an upgrade still held this study: {backups}. "
+            "The server's operator must delete them from the data folder."
+        )
+    return Sheet("Receipt of destruction", receipt["title"], facts, [*_access(receipt), erased], warnings)
+
+
+def _access(record: Mapping[str, Any]) -> list[PrintedTable]:
+    sights = PrintedTable(
+        "sights",
+        "Who saw originals or identifiers",
+        ["Person", "What", "First", "Last", "Times", "Reports"],
+        [
+            [s["actor"] or _OPERATOR, PHI_ACCESS_EVENTS[s["event"]], _moment(s["first"]), _moment(s["last"]),
+             s["times"], s["reports"] or None]
+            for s in record["sights"]
+        ],
+        words=4,
+        empty="Nobody has opened an original through Overread.",
+    )  # fmt: skip
+    said = {True: "Yes", False: "No", None: None}
+    exports = PrintedTable(
+        "exports",
+        "Who exported",
+        ["Person", "When", "What", "Text", "Hospital ids", "Reports"],
+        [
+            [e["actor"] or _OPERATOR, _moment(e["at"]), EXPORTS[e["event"]], said[e["text"]],
+             said[e["source_ids"]], e["reports"]]
+            for e in record["exports"]
+        ],
+        words=5,
+        empty="Nobody has exported anything.",
+    )  # fmt: skip
+    return [sights, exports]
+
+
+def _moment(when: datetime | str) -> str:
+    moment = datetime.fromisoformat(when) if isinstance(when, str) else when
+    return f"{timezone.localtime(moment):%Y-%m-%d %H:%M %Z}"

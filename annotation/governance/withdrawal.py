@@ -1,0 +1,62 @@
+"""Withdrawing a patient. Their row stays as a tombstone: a keyed hash, which the next import honours."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation import audit
+from annotation.core import hooks, sqlite_wal
+from annotation.core.locking import allow_closed, lock
+from annotation.core.permissions import Actor, require_role
+from annotation.exporting.releases import withdraw_releases_holding
+from annotation.governance.withdrawal_queries import Erasure, erasure_of, find_patient
+from annotation.models import Patient, Release, Role, Study
+from annotation.reading.finals import settle
+
+
+def preview_withdrawal(*, actor: Actor, study: Study, kind: str, given: str) -> Erasure:
+    require_role(actor, study, Role.LEAD)
+    erasure = erasure_of(study, find_patient(study, kind, given))
+    if kind in ("source_patient", "source_id"):
+        # It ties a hospital's id to a public one, as the crosswalk does.
+        audit.record(actor, "patient.looked_up", study, patient=erasure.patient)
+    return erasure
+
+
+@transaction.atomic
+@allow_closed()
+def withdraw_patient(*, actor: Actor, study: Study, kind: str, given: str) -> Erasure:
+    """`kind` is one of `selectors.withdrawal.KINDS`. Doing it again changes nothing."""
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    patient = find_patient(study, kind, given)
+    erasure = erasure_of(study, patient)
+    if erasure.already_withdrawn:
+        return erasure
+    patient.withdrawn_at, patient.sealed_source_id = timezone.now(), None
+    patient.save()
+    if erasure.reports:
+        _erase_reports(actor, study, patient)
+    audit.record(
+        actor,
+        "patient.withdrawn",
+        study,
+        patient=patient.public_id,
+        reports=erasure.reports,
+        readings=erasure.readings,
+    )
+    return erasure
+
+
+def _erase_reports(actor: Actor, study: Study, patient: Patient) -> None:
+    lookups = dict(patient.reports.values_list("pk", "lookup"))
+    hooks.listener.patient_withdrawn(study, patient)
+    withdraw_releases_holding(actor=actor, study=study, report_ids=lookups, reason=Release.Reason.PATIENT)
+    patient.reports.all().delete()
+    # Imported again without the patient column, each report would stand as its own patient.
+    Patient.objects.bulk_create(
+        Patient(study=study, lookup=lookup, split=patient.split, withdrawn_at=patient.withdrawn_at)
+        for lookup in lookups.values()
+        if lookup != patient.lookup
+    )
+    settle(study, [])
+    transaction.on_commit(sqlite_wal.empty)

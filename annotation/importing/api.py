@@ -1,0 +1,131 @@
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.formats.record import SPLITS, Record
+from annotation.importing.reports import add_reports
+from annotation.models import Report, Role, TextVersion
+from annotation.models.imports import STATUSES
+from annotation.reading.exposures import reveal_listed
+from annotation.web.api import PageQuery, Pages, Serializer, StudyView, page_of, replies
+from annotation.web.api_parsing import Cell, Name
+
+MAX_REPORTS = 2000
+
+
+class NewReportSerializer(Serializer):
+    source_id = Name(help_text="Sending it again with other text corrects the report.")
+    text = serializers.CharField(allow_blank=True, trim_whitespace=False)
+    source_patient = Cell(required=False)
+    split = serializers.RegexField(
+        f"^({'|'.join(SPLITS)})$", required=False, error_messages={"invalid": "Give train, dev or test."}
+    )
+    date = serializers.DateField(required=False, allow_null=True)
+    icd_codes = serializers.ListField(child=serializers.CharField(), required=False, max_length=200)
+    metadata = serializers.DictField(child=Cell(), required=False, help_text="Not de-identified.")
+    identifiers = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        max_length=200,
+        help_text="Names of people, to be removed from the text.",
+    )
+
+
+class AddedReportSerializer(Serializer):
+    id = serializers.CharField(allow_null=True, help_text="The public id; null if skipped.")
+    source_id = serializers.CharField()
+    status = serializers.CharField(help_text=f"One of: {', '.join(STATUSES)}.")
+    reason = serializers.CharField(allow_null=True, help_text="Why it was skipped.")
+
+
+class ListedReportSerializer(Serializer):
+    id = serializers.CharField()
+    patient = serializers.CharField()
+    split = serializers.CharField(help_text="train, dev or test.")
+    state = serializers.CharField(help_text=f"One of: {', '.join(Report.State.values)}.")
+    text = serializers.CharField(allow_null=True, help_text="Null while it is hidden for a reported leak.")
+    text_version = serializers.IntegerField()
+
+
+class AddReportsQuery(Serializer):
+    queue = serializers.BooleanField(default=True, help_text="False leaves new reports in the pool.")
+
+
+def _record(given: dict[str, Any]) -> Record:
+    return Record(
+        given["source_id"],
+        given["text"],
+        given.get("source_patient") or "",
+        given.get("split", ""),
+        given.get("date"),
+        tuple(code.upper() for code in given.get("icd_codes", ())),
+        given.get("metadata", {}),
+        tuple(("NAME", name) for name in given.get("identifiers", ())),
+    )
+
+
+class Reports(StudyView):
+    roles = (Role.LEAD,)
+
+    @extend_schema(
+        summary="List the reports",
+        parameters=[PageQuery],
+        responses=replies(ok=page_of(ListedReportSerializer)),
+    )
+    def get(self, request: Request) -> Response:
+        self.query(PageQuery)
+        pages = Pages()
+        reports = pages.paginate_queryset(self.study.reports.select_related("patient"), request) or []
+        visible = reveal_listed(actor=self.actor, study=self.study, reports=reports)
+        texts = {
+            t.report_id: t
+            for t in TextVersion.objects.filter(report__in=reports, current=True).defer("spans")
+        }
+        return pages.get_paginated_response(
+            [
+                {
+                    "id": report.public_id,
+                    "patient": report.patient.public_id,
+                    "split": report.patient.split,
+                    "state": report.state if report.pk in visible else Report.State.READING,
+                    "text": None if report.hidden else texts[report.pk].text,
+                    "text_version": texts[report.pk].number,
+                }
+                for report in reports
+            ]
+        )
+
+    @extend_schema(
+        summary="Add reports",
+        description=f"At most {MAX_REPORTS:,} a request. The reply has one entry for each, in order.",
+        parameters=[AddReportsQuery],
+        request=NewReportSerializer(many=True),
+        responses=replies(ok=AddedReportSerializer(many=True)),
+    )
+    def post(self, request: Request) -> Response:
+        query = AddReportsQuery(data=request.query_params.dict())
+        query.is_valid(raise_exception=True)
+        records = [
+            _record(given) for given in self.body(NewReportSerializer, many=True, max_length=MAX_REPORTS)
+        ]
+        results = add_reports(
+            actor=self.actor, study=self.study, records=records, queue=query.validated_data["queue"]
+        )
+        return Response(
+            [
+                {
+                    "id": result.public_id or None,
+                    "source_id": record.source_id,
+                    "status": result.status,
+                    "reason": result.reason or None,
+                }
+                for record, result in zip(records, results, strict=True)
+            ]
+        )
+
+
+urlpatterns = [path("reports/", Reports.as_view(), name="api-reports")]

@@ -1,0 +1,118 @@
+"""Importing an outside model's predictions from a file, as its suggestions."""
+
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from itertools import islice
+
+from annotation import audit
+from annotation.core.chunks import chunked
+from annotation.core.errors import Conflict, Invalid
+from annotation.core.permissions import Actor
+from annotation.formats.predictions import Prediction, PredictionFile
+from annotation.formats.record import Skipped
+from annotation.importing.matching import (
+    CHUNK_ROWS,
+    UNKNOWN_REPORT,
+    report_ids_by_name,
+    require_a_match,
+    task_labels,
+)
+from annotation.importing.progress import (
+    File,
+    ImportRun,
+    OnProgress,
+    names_and_sizes,
+    new_import,
+    no_progress,
+)
+from annotation.models import Import, Study, Suggestion, SuggestionSource, TextVersion
+from annotation.reading import suggestions
+
+
+def import_predictions(
+    *,
+    actor: Actor,
+    study: Study,
+    file: File,
+    name: str,
+    show: bool = False,
+    id_column: str = "",
+    progress: OnProgress = no_progress,
+) -> ImportRun:
+    """`name` names the outside model. With `show`, readers see its suggestions in place of our model's."""
+    import_run = ImportRun(
+        actor, new_import(actor, study, Import.Kind.PREDICTIONS, names_and_sizes([file])), progress
+    )
+    with import_run.running():
+        read_outside_predictions(import_run, file, name, show, id_column)
+    return import_run
+
+
+def check_model_name(study: Study, name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= 100 or not name.isprintable():
+        raise Invalid("Name the outside model, in 100 characters at most.", "name")
+    if re.fullmatch(r"v?\d+", name) or study.suggestion_sources.filter(name=name, outside=False).exists():
+        raise Conflict("That name is kept for the study's own models. Choose another.")
+    return name
+
+
+def _suggested(study: Study, row: Prediction) -> dict[str, dict[str, object]]:
+    # A model that gives only a label is taken at its word.
+    return {
+        key: {
+            "label": label,
+            "probabilities": row.probabilities.get(key)
+            or {code: float(code == label) for code in study.scheme[key].names},
+        }
+        for key, label in row.labels.items()
+    }
+
+
+def _store_predictions(
+    import_run: ImportRun, source: SuggestionSource, chunk: Sequence[Prediction | Skipped]
+) -> None:
+    study = import_run.study
+    report_ids = report_ids_by_name(study, {row.report for row in chunk if isinstance(row, Prediction)})
+    current = TextVersion.objects.filter(report__in=report_ids.values(), current=True)
+    texts = dict(current.values_list("report", "pk"))
+    stored = Suggestion.objects.filter(source=source, text_version__in=texts.values())
+    labels: dict[int, Mapping[str, str]] = dict(stored.values_list("text_version", "labels"))
+    new, statuses, skipped = {}, [], []
+    for row in chunk:
+        if isinstance(row, Skipped):
+            skipped.append(row)
+        elif row.report not in report_ids:
+            skipped.append(Skipped(row.file, row.row, UNKNOWN_REPORT))
+        elif (text := texts[report_ids[row.report]]) not in labels:
+            new[text], labels[text] = _suggested(study, row), row.labels
+            statuses.append("created")
+        elif labels[text] == row.labels:
+            statuses.append("unchanged")
+        else:
+            reason = "this model has already answered otherwise; import a new run under a new name"
+            skipped.append(Skipped(row.file, row.row, reason))
+    suggestions.store(source, new)
+    import_run.record(statuses, skipped)
+
+
+def read_outside_predictions(
+    import_run: ImportRun, file: File, name: str, show: bool, id_column: str
+) -> None:
+    study = import_run.study
+    name = check_model_name(study, name)
+    with ExitStack() as stack:
+        rows = PredictionFile(file, task_labels(study), stack, id_column)
+        total = sum(1 for _ in rows)
+        require_a_match(study, file.name, rows)
+        import_run.begin(total, model=name, notes=rows.notes[:20])
+        for chunk in chunked(islice(rows, import_run.import_.read, None), import_run.chunk_size(CHUNK_ROWS)):
+            with import_run.writing():
+                source, _ = study.suggestion_sources.get_or_create(name=name, outside=True)
+                _store_predictions(import_run, source, chunk)
+    if show and import_run.import_.read > import_run.import_.skipped:
+        with import_run.writing():
+            source = study.suggestion_sources.get(name=name)
+            suggestions.activate(source)
+            audit.record(import_run.actor, "outside_model.shown", study, source=source.pk)

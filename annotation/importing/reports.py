@@ -1,0 +1,227 @@
+"""Importing reports from files: read ahead, de-identify on every core, and store chunk by chunk."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool
+from itertools import islice
+
+from django.utils import timezone
+
+from annotation.core.errors import UserError
+from annotation.core.permissions import Actor, as_user, require_role
+from annotation.formats.cleaning import clean
+from annotation.formats.layouts import Choices
+from annotation.formats.record import Record, Retraction, Skipped
+from annotation.formats.reports import ReportFiles
+from annotation.importing.progress import (
+    File,
+    ImportRun,
+    OnProgress,
+    locked,
+    names_and_sizes,
+    new_import,
+    no_progress,
+)
+from annotation.models import Batch, Exclusion, Import, Role, Study
+from annotation.reading import exclusions
+from annotation.reading.queueing import queue_reports
+from annotation.reports import storing
+from annotation.reports.near_duplicates import flag_near_duplicates
+from annotation.reports.writer import PlannedReport, StoreResult
+from annotation.text.workers import Prepared, Workers, cores, prepare_all
+
+Item = Record | Skipped
+
+CHUNK_ROWS = 2000
+CHUNK_CHARACTERS = 4_000_000
+# Below this, starting the processes costs more than they save.
+PARALLEL_FROM_ROWS = 1000
+# Smaller, so that they share out evenly among the processes.
+PARALLEL_CHUNK_ROWS = 250
+RETRACTED = "The source withdrew this report."
+REST_BATCH = "Added by REST"
+
+
+def import_reports(
+    *,
+    actor: Actor,
+    study: Study,
+    files: Sequence[File],
+    choices: Choices | None = None,
+    queue: bool = True,
+    pool_near_duplicates: bool = False,
+    dry_run: bool = False,
+    progress: OnProgress = no_progress,
+) -> ImportRun:
+    """Import in this process. A dry run stores nothing, and counts what an import would do."""
+    import_ = new_import(
+        actor,
+        study,
+        Import.Kind.REPORTS,
+        names_and_sizes(files),
+        queue=queue,
+        pool_near_duplicates=pool_near_duplicates,
+    )
+    import_run = ImportRun(actor, import_, progress)
+    with import_run.running(), ReportFiles(files, choices) as opened:
+        (_dry_run if dry_run else read_reports)(import_run, opened)
+    return import_run
+
+
+def _check(import_run: ImportRun, files: ReportFiles) -> int:
+    return files.check(lambda rows: import_run.progress(rows, None, "Checking the files"))
+
+
+def read_reports(import_run: ImportRun, files: ReportFiles) -> None:
+    """Goes on from the import_run's last chunk, if an earlier attempt wrote some."""
+    study, total = import_run.study, _check(import_run, files)
+    import_run.begin(total, formats=list(files.formats), notes=files.notes[:20])
+    # A transformer uses every core by itself, and each process would load its own copy.
+    parallel = study.deidentify and total >= PARALLEL_FROM_ROWS and not study.deid_options.get("transformer")
+    waiting: deque[tuple[list[Item], list[PlannedReport], Callable[[], Prepared]]] = deque()
+
+    def write_until(left: int) -> None:
+        while len(waiting) > left:
+            items, plans, result = waiting.popleft()
+            try:
+                prepared = result()
+            except BrokenProcessPool:
+                raise UserError(
+                    "A de-identifying process died, perhaps short of memory. Import again."
+                ) from None
+            _write(import_run, items, plans, prepared)
+
+    with Workers(cores() if parallel else 1) as workers:
+        for items in _chunks(
+            islice(files, import_run.import_.read, None),
+            import_run,
+            PARALLEL_CHUNK_ROWS if parallel else CHUNK_ROWS,
+        ):
+            records = [item for item in items if isinstance(item, Record)]
+            if records and records[0].is_addendum:
+                write_until(0)
+            plans = storing.plan(study, records)
+            waiting.append((items, plans, workers.start([plan.job for plan in plans if plan.job])))
+            write_until(workers.ahead)
+        write_until(0)
+
+
+def _chunks(items: Iterable[Item], import_run: ImportRun, rows: int) -> Iterator[list[Item]]:
+    """An addendum goes alone, since it builds on whatever was stored before it."""
+    chunk: list[Item] = []
+    characters, size = 0, import_run.chunk_size(rows)
+    for item in items:
+        alone = isinstance(item, Record) and item.is_addendum
+        if alone and chunk:
+            yield chunk
+            chunk = []
+        chunk.append(item)
+        characters += len(item.text) if isinstance(item, Record) else 0
+        if alone or len(chunk) >= size or characters >= CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters, size = [], 0, import_run.chunk_size(rows)
+    if chunk:
+        yield chunk
+
+
+def _sort_out(items: Sequence[Item], results: Sequence[StoreResult]) -> tuple[list[str], list[Skipped]]:
+    statuses: list[str] = []
+    skipped = []
+    outcomes = iter(results)
+    for item in items:
+        if isinstance(item, Skipped):
+            skipped.append(item)
+        elif (result := next(outcomes)).status == "skipped":
+            skipped.append(Skipped(item.file, item.row, result.reason))
+        else:
+            statuses.append(result.status)
+    return statuses, skipped
+
+
+def _flag(plans: Sequence[PlannedReport], results: Sequence[StoreResult]) -> set[int]:
+    changed = zip(plans, results, strict=True)
+    patients = {r.patient_id for plan, r in changed if r.text_version_id and plan.record.source_patient}
+    return flag_near_duplicates(patients) if patients else set()
+
+
+def _write(import_run: ImportRun, items: list[Item], plans: list[PlannedReport], prepared: Prepared) -> None:
+    import_, study = import_run.import_, import_run.study
+    with import_run.writing():
+        results = storing.write(actor=import_run.actor, study=study, plans=plans, prepared=prepared)
+        created = [result.report_id for result in results if result.status == "created"]
+        flagged = _flag(plans, results).intersection(created)
+        queued = [pk for pk in created if pk not in flagged] if import_.pool_near_duplicates else created
+        if import_.queue and queued:
+            queue_reports(study, _batch_of(import_), queued, new=True)
+        for item in items:
+            if isinstance(item, Retraction):
+                _retract(import_run.actor, study, item)
+        import_.near_duplicates += len(flagged)
+        import_.without_sections += sum(result.lacks_sections for result in results)
+        corrected = [r.text_version_id for r in results if r.status == "updated" and r.text_version_id]
+        import_run.record(*_sort_out(items, results), created, corrected)
+
+
+def _batch_of(import_: Import) -> Batch:
+    if import_.batch is None:
+        study = import_.study
+        # A command that was interrupted and is run again finishes the batch that it began.
+        twins = study.imports.filter(fingerprint=import_.fingerprint, batch__isnull=False).order_by("pk")
+        earlier = twins.last()
+        if earlier and earlier.batch and earlier.state != Import.State.DONE:
+            import_.batch = earlier.batch
+        else:
+            import_.batch = study.batches.create(
+                name=f"Import of {timezone.localtime():%Y-%m-%d %H:%M}",
+                method=Batch.Method.IMPORT,
+                readers=study.readers,
+                created_by=import_.created_by,
+            )
+    return import_.batch
+
+
+def _retract(actor: Actor, study: Study, retraction: Retraction) -> None:
+    """Exclude a report that was imported before its source took it back. Once restored, it stays."""
+    found = study.reports.filter(lookup=storing.report_lookup(study, retraction.source_id))
+    if retraction.source_patient:
+        found = found.filter(patient__lookup=storing.patient_lookup(study, retraction.source_patient))
+    if report := found.exclude(exclusions__note=RETRACTED).first():
+        exclusions.exclude(
+            actor=actor, study=study, report=report, reason=Exclusion.Reason.OTHER, note=RETRACTED
+        )
+
+
+def _dry_run(import_run: ImportRun, files: ReportFiles) -> None:
+    total = _check(import_run, files)
+    import_run.import_.note_details(formats=list(files.formats), notes=files.notes[:20])
+    dry_run = storing.DryRun(import_run.study)
+    for items in _chunks(files, import_run, CHUNK_ROWS):
+        import_run.count(
+            *_sort_out(items, dry_run.outcomes([item for item in items if isinstance(item, Record)]))
+        )
+        import_run.progress(import_run.import_.read, total, "Comparing with the study")
+
+
+def add_reports(
+    *, actor: Actor, study: Study, records: Sequence[Record], queue: bool = True
+) -> list[StoreResult]:
+    """Reports that arrive a few at a time. They share one batch, and are written in one transaction."""
+    require_role(actor, study, Role.LEAD)
+    cleaned = [clean(record) for record in records]
+    plans = storing.plan(study, [record for record in cleaned if isinstance(record, Record)])
+    prepared = prepare_all([plan.job for plan in plans if plan.job])
+    with locked(study):
+        results = storing.write(actor=actor, study=study, plans=plans, prepared=prepared)
+        _flag(plans, results)
+        created = [result.report_id for result in results if result.status == "created"]
+        if queue and created:
+            batches = study.batches.filter(name=REST_BATCH, method=Batch.Method.IMPORT, readers=study.readers)
+            batch = batches.last() or study.batches.create(
+                name=REST_BATCH, method=Batch.Method.IMPORT, readers=study.readers, created_by=as_user(actor)
+            )
+            queue_reports(study, batch, created, new=True)
+    outcomes = iter(results)
+    return [
+        StoreResult("skipped", reason=item.reason) if isinstance(item, Skipped) else next(outcomes)
+        for item in cleaned
+    ]

@@ -1,0 +1,153 @@
+"""Makes the data folder, database and keys ready, and refuses keys that do not belong to the database."""
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db import OperationalError, connection
+from filelock import FileLock
+
+from annotation.core import keys
+from annotation.core.errors import UserError
+from annotation.models import Installation
+from annotation.operations.backups.create import make_backup
+from annotation.operations.migration_state import MigrationState
+
+_ADVISORY_LOCK = int.from_bytes(b"overread")
+_UPGRADE_BACKUP = "backups/before-upgrade-{}.zip"
+
+
+def open_installation(*, upgrade: bool = True, every_key: bool = True) -> None:
+    """Without `upgrade`, an older database is left so. Without `every_key`, the permanent one will do."""
+    connect()
+    with install_lock():
+        bring_up_to_date(upgrade=upgrade, every_key=every_key, back_up=connection.vendor == "sqlite")
+
+
+def connect() -> None:
+    try:
+        settings.OVERREAD_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+        connection.ensure_connection()
+    except OSError as error:
+        raise UserError(
+            f"The data folder {settings.OVERREAD_HOME} cannot be used ({error.strerror}). "
+            "Set OVERREAD_HOME to a folder that you can write to."
+        ) from None
+    except OperationalError as error:
+        cause = str(error).splitlines()[0]
+        raise UserError(f"The database cannot be opened ({cause}). Check DATABASE_URL.") from None
+
+
+@contextmanager
+def install_lock() -> Iterator[None]:
+    """Two processes that start together must not both migrate, nor both make keys."""
+    if connection.vendor != "postgresql":
+        with FileLock(settings.OVERREAD_HOME / "start.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        try:
+            yield
+        finally:
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+
+
+def bring_up_to_date(*, back_up: bool, upgrade: bool = True, every_key: bool = True) -> None:
+    """The caller is `alone`."""
+    schema = MigrationState()
+    require_known(schema)
+    behind = schema.is_behind
+    if found := _stored():
+        _check_keys(found, every_key)
+        if behind and not upgrade:
+            return
+        if behind and back_up:
+            _back_up_first(schema)
+    if behind or not _keeps_tallies():
+        call_command("migrate", verbosity=0, skip_checks=True)
+    if not found:
+        if not keys.exist():
+            keys.write(keys.generate(), keys.key_file())
+        Installation.objects.create(key_fingerprint=keys.load().fingerprint, key_ids=keys.load().ids[:1])
+    elif every_key:
+        note_key_in_use()
+
+
+def require_known(schema: MigrationState) -> None:
+    if schema.unknown(schema.applied):
+        raise UserError(
+            "This database was upgraded by a later version of Overread, and this one would damage it. "
+            "Install that version again, or restore a backup from before the upgrade into a new folder."
+        )
+
+
+def note_key_in_use() -> None:
+    """Before anything is encrypted with a key, so that a host without it will refuse to start."""
+    needed, newest = Installation.objects.get().key_ids, keys.load().ids[0]
+    require_not_retired(newest)
+    if newest not in needed:
+        Installation.objects.update(key_ids=[newest, *needed])
+
+
+def require_not_retired(key_id: str) -> None:
+    if key_id in Installation.objects.get().retired_key_ids:
+        raise UserError(
+            f"The encryption key {key_id} was retired, and these keys would put it back in use. "
+            "Give the line that `overread keys retire` left."
+        )
+
+
+def upgrade_backups() -> list[Path]:
+    return sorted(settings.OVERREAD_HOME.glob(_UPGRADE_BACKUP.format("*")))
+
+
+def _stored() -> dict[str, Any] | None:
+    """Only the columns that every version has."""
+    if Installation._meta.db_table not in connection.introspection.table_names():
+        return None
+    found = Installation.objects.values("key_fingerprint", "key_ids").first()
+    return dict(found) if found else None
+
+
+def _check_keys(stored: dict[str, Any], every_key: bool) -> None:
+    cure = f"Put its secret.keys file in {settings.OVERREAD_HOME}, or set OVERREAD_KEYS to that file's line."
+    if not keys.exist():
+        raise UserError(f"This database was made with secret keys that are not here. {cure}")
+    if stored["key_fingerprint"] != keys.load().fingerprint:
+        raise UserError(f"The secret keys are not the ones that this database was made with. {cure}")
+    if every_key and (missing := set(stored["key_ids"]) - set(keys.load().ids)):
+        raise UserError(
+            "The secret keys are not the ones that this database uses: they lack the encryption key "
+            f"{', '.join(sorted(missing))}. Give the whole present line. A key may be left out only after "
+            "`overread keys retire`."
+        )
+
+
+def _back_up_first(schema: MigrationState) -> None:
+    # Named for the schema, so that trying a failed upgrade again does not fill the disk.
+    state = hashlib.sha256(repr(sorted(schema.applied)).encode()).hexdigest()[:8]
+    path = settings.OVERREAD_HOME / _UPGRADE_BACKUP.format(state)
+    print(f"Backing up to {path} before upgrading. Delete it once all is well.", file=sys.stderr, flush=True)
+    try:
+        path.parent.mkdir(mode=0o700, exist_ok=True)
+        make_backup(path)
+    except (OSError, UserError) as error:
+        raise UserError(
+            f"The database was not upgraded, for want of a backup. {error} "
+            "Or run `overread backup` to another disk, and then `overread migrate`."
+        ) from None
+
+
+def _keeps_tallies() -> bool:
+    """Their triggers are made after the last migration, and a process can die in between."""
+    on_sqlite = connection.vendor == "sqlite"
+    triggers, name = ("sqlite_master", "name") if on_sqlite else ("pg_trigger", "tgname")
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM {triggers} WHERE {name} = 'tally_reports_insert'")
+        return cursor.fetchone() is not None

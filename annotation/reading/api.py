@@ -1,0 +1,178 @@
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import HttpResponseBase
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.core.prepared import prepared
+from annotation.models import Annotation, Answer, Revision, Role
+from annotation.reading import claiming, exclusions, submitting, suggestions
+from annotation.reading.queries import revisitable
+from annotation.web.api import PageQuery, Pages, Serializer, StudyView, page_of, replies
+from annotation.web.serializers import (
+    ExclusionSerializer,
+    MarkSerializer,
+    ReportTextSerializer,
+    answers_field,
+    note_field,
+    suggestions_field,
+)
+
+
+class AssignmentSerializer(Serializer):
+    assignment = serializers.IntegerField()
+    report = ReportTextSerializer()
+    tasks = serializers.ListField(child=serializers.CharField())
+    suggestions = suggestions_field()
+
+
+class ReadingSerializer(Serializer):
+    answers = answers_field()
+    unsure = serializers.BooleanField(default=False, help_text="Send the report to adjudication.")
+    note = note_field()
+    marks = MarkSerializer(many=True, default=list)
+
+
+class SubmissionSerializer(ReadingSerializer):
+    seconds = serializers.FloatField(
+        default=None, allow_null=True, min_value=0, max_value=86_400, help_text="Default: since `next`."
+    )
+
+
+class SavedReadingSerializer(ReadingSerializer):
+    assignment = serializers.IntegerField()
+    report = serializers.CharField()
+    revision = serializers.IntegerField()
+
+
+def _saved(
+    annotation: Annotation, revisions: Iterable[Revision], answers: Iterable[Answer], keys: Mapping[int, str]
+) -> dict[str, Any]:
+    revision = next(revision for revision in revisions if revision.current)
+    return {
+        "assignment": annotation.assignment_id,
+        "report": annotation.report.public_id,
+        "revision": revision.number,
+        "answers": {keys[answer.task_id]: answer.label for answer in answers if answer.current},
+        "unsure": revision.unsure,
+        "note": revision.note,
+        "marks": revision.marks,
+    }
+
+
+@prepared
+def _revisions(annotation_id: int) -> QuerySet[Revision]:
+    return Revision.objects.filter(annotation=annotation_id)
+
+
+@prepared
+def _answers(annotation_id: int) -> QuerySet[Answer]:
+    return Answer.objects.filter(annotation=annotation_id)
+
+
+class AnnotatorView(StudyView):
+    roles = (Role.ANNOTATOR,)
+
+    @property
+    def task_keys(self) -> dict[int, str]:
+        return {task.pk: key for key, task in self.study.scheme.items()}
+
+    def saved(self, annotation: Annotation) -> Response:
+        return Response(
+            _saved(annotation, _revisions(annotation.pk), _answers(annotation.pk), self.task_keys)
+        )
+
+
+class Next(AnnotatorView):
+    @extend_schema(request=None, responses=replies(ok=AssignmentSerializer, empty=None))
+    def post(self, request: Request) -> Response:
+        """Take the next report. Asking again gives the same one; 204 means that there is no work."""
+        seat = claiming.claim_next(actor=self.actor, study=self.study)
+        if seat is None:
+            return Response(status=204)
+        return Response(
+            {
+                "assignment": seat.pk,
+                "report": {"id": seat.round.report.public_id, "text": seat.round.text_version.text},
+                "tasks": seat.tasks,
+                "suggestions": suggestions.shown_on(seat),
+            }
+        )
+
+
+class Submit(AnnotatorView):
+    @extend_schema(request=SubmissionSerializer, responses=replies(409, ok=SavedReadingSerializer))
+    def post(self, request: Request, assignment: int) -> HttpResponseBase:
+        """Answer every task asked. The same answers again are harmless; other answers get 409."""
+        return self.saved(self.submit(assignment))
+
+    def submit(self, assignment: int) -> Annotation:
+        fields = self.body(SubmissionSerializer)
+        seconds, given = fields.pop("seconds"), submitting.Reading(**fields)
+        return submitting.submit(
+            actor=self.actor, study=self.study, assignment_id=assignment, reading=given, seconds=seconds
+        )
+
+
+class Correct(AnnotatorView):
+    @extend_schema(request=ReadingSerializer, responses=replies(409, ok=SavedReadingSerializer))
+    def post(self, request: Request, assignment: int) -> Response:
+        """Replace your reading with a new revision, until the report has been adjudicated."""
+        corrected = submitting.Reading(**self.body(ReadingSerializer))
+        return self.saved(
+            submitting.correct(
+                actor=self.actor, study=self.study, assignment_id=assignment, reading=corrected
+            )
+        )
+
+
+class Skip(AnnotatorView):
+    @extend_schema(request=None, responses=replies(409, empty=None))
+    def post(self, request: Request, assignment: int) -> Response:
+        """Leave the report to the other readers."""
+        claiming.skip(actor=self.actor, study=self.study, assignment_id=assignment)
+        return Response(status=204)
+
+
+class TakeBackSkips(AnnotatorView):
+    @extend_schema(request=None, responses=replies(empty=None))
+    def delete(self, request: Request) -> Response:
+        """Be offered again the reports that you skipped."""
+        claiming.take_back_skips(actor=self.actor, study=self.study)
+        return Response(status=204)
+
+
+class Exclude(AnnotatorView):
+    @extend_schema(request=ExclusionSerializer, responses=replies(409, empty=None))
+    def post(self, request: Request, assignment: int) -> Response:
+        """Take the report out of the study. A lead can restore it."""
+        fields = self.body(ExclusionSerializer)
+        exclusions.exclude_assigned(actor=self.actor, study=self.study, assignment_id=assignment, **fields)
+        return Response(status=204)
+
+
+class OwnReadings(AnnotatorView):
+    @extend_schema(parameters=[PageQuery], responses=replies(ok=page_of(SavedReadingSerializer)))
+    def get(self, request: Request) -> Response:
+        """Your own readings, oldest first."""
+        pages = Pages()
+        annotations = pages.paginate_queryset(revisitable(self.actor, self.study), request) or []
+        return pages.get_paginated_response(
+            [_saved(a, a.revisions.all(), a.answers.all(), self.task_keys) for a in annotations]
+        )
+
+
+urlpatterns = [
+    path("next/", Next.as_view(), name="api-next"),
+    path("assignments/", OwnReadings.as_view(), name="api-assignments"),
+    path("assignments/<int:assignment>/submit/", Submit.as_view(), name="api-submit"),
+    path("assignments/<int:assignment>/correct/", Correct.as_view(), name="api-correct"),
+    path("assignments/<int:assignment>/skip/", Skip.as_view(), name="api-skip"),
+    path("assignments/<int:assignment>/exclude/", Exclude.as_view(), name="api-exclude"),
+    path("skips/", TakeBackSkips.as_view(), name="api-skips"),
+]

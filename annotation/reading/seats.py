@@ -1,0 +1,194 @@
+"""Opening rounds, and moving their seats between lanes. Callers hold the study's lock, and then settle."""
+
+import hashlib
+import random
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Max, QuerySet
+
+from annotation.core.chunks import chunked
+from annotation.core.prepared import first, prepared
+from annotation.models import Assignment, Batch, Exposure, Lane, Round, Study, TextVersion
+
+State = Assignment.State
+
+
+@dataclass(frozen=True)
+class RoundPlan:
+    report_id: int
+    kind: str
+    tasks: list[str]
+    # Seats open to any eligible reader.
+    seats: int = 0
+    # Personal seats: user id to position in the queue.
+    personal: Mapping[int, int] | None = None
+
+
+def queue_position(batch: Batch) -> int:
+    """Batches are read in the order they were made, calibration first, and each in random order."""
+    ahead = 1 << 62 if batch.kind == Batch.Kind.CALIBRATION else 0
+    return (batch.pk << 32) + random.getrandbits(32) - ahead
+
+
+@prepared
+def _lane(study_id: int, key: str) -> QuerySet[Lane]:
+    return Lane.objects.filter(study=study_id, key=key)
+
+
+class Lanes:
+    """Finds or makes a study's lanes, asking the database once for each."""
+
+    def __init__(self, study: Study) -> None:
+        self.study = study
+        self.ids: dict[str, int] = {}
+
+    def get(self, only: Iterable[int], barred: Iterable[int] = ()) -> int:
+        members = {"only": sorted(set(only)), "barred": sorted(set(barred))}
+        key = hashlib.sha256(repr(members).encode()).hexdigest()
+        if key not in self.ids:
+            lane = first(_lane(self.study.pk, key)) or self.study.lanes.create(key=key, **members)
+            self.ids[key] = lane.pk
+        return self.ids[key]
+
+
+def open_rounds(study: Study, batch: Batch, plans: Sequence[RoundPlan]) -> list[Round]:
+    """One new round for each plan, on its report's current text. At most one plan per report."""
+    report_ids = [plan.report_id for plan in plans]
+    texts = dict(TextVersion.objects.filter(report__in=report_ids, current=True).values_list("report", "pk"))
+    earlier = dict(Round.objects.filter(report__in=report_ids).values_list("report").annotate(Max("number")))
+    exposures = defaultdict(list)
+    for report_id, user_id, at in Exposure.objects.filter(report__in=report_ids).values_list(
+        "report", "user", "last_at"
+    ):
+        exposures[report_id].append((user_id, at))
+
+    def barred(plan: RoundPlan) -> list[int]:
+        if plan.kind != Round.Kind.FIRST or plan.report_id not in exposures:
+            return []
+        # What someone saw before a task existed cannot sway their answer to it.
+        asked_since = min(study.scheme[key].created_at for key in plan.tasks)
+        return [user_id for user_id, at in exposures[plan.report_id] if at >= asked_since]
+
+    rounds = Round.objects.bulk_create(
+        Round(
+            report_id=plan.report_id,
+            number=earlier.get(plan.report_id, 0) + 1,
+            kind=plan.kind,
+            batch=batch,
+            text_version_id=texts[plan.report_id],
+            tasks=plan.tasks,
+            open_tasks=plan.tasks,
+            barred=barred(plan),
+            assisted_seat=draw_assisted_seat(study, plan),
+        )
+        for plan in plans
+    )
+    lanes, seats = Lanes(study), []
+    for plan, round_ in zip(plans, rounds, strict=True):
+        lane, position = lanes.get(batch.allowed_readers, round_.barred), queue_position(batch)
+        for seat in range(1, plan.seats + 1):
+            seats.append(Assignment(study=study, round=round_, seat=seat, lane_id=lane, position=position))
+        for seat, (user_id, position) in enumerate((plan.personal or {}).items(), 1):
+            seats.append(
+                Assignment(
+                    study=study,
+                    round=round_,
+                    seat=seat,
+                    lane_id=lanes.get([user_id]),
+                    position=position,
+                    annotator_id=user_id,
+                    personal=True,
+                )
+            )
+    Assignment.objects.bulk_create(seats)
+    return rounds
+
+
+def draw_assisted_seat(study: Study, plan: RoundPlan) -> int | None:
+    # Drawn by lot: always the first seat would make the fastest reader always the assisted one.
+    if plan.kind != Round.Kind.FIRST or not plan.seats or random.random() * 100 < study.blind_percent:
+        return None
+    return random.randint(1, plan.seats)
+
+
+def reseat(study: Study, batch: Batch, round_ids: Sequence[int]) -> None:
+    """Give rounds that nobody has begun the number of seats that their batch now asks for."""
+    doubled = set(random.sample(round_ids, round(len(round_ids) * batch.double_read_percent / 100)))
+    for chunk in chunked(round_ids):
+        unclaimed = Assignment.objects.filter(round__in=chunk, state__in=Assignment.UNCLAIMED)
+        before = {seat.round: seat for seat in unclaimed.select_related("round")}
+        unclaimed.delete()
+        fresh = []
+        for round_, old in before.items():
+            count = batch.readers if round_.pk in doubled else 1
+            plan = RoundPlan(round_.report_id, round_.kind, round_.tasks, seats=count)
+            round_.assisted_seat = draw_assisted_seat(study, plan)
+            place = {"state": old.state, "lane_id": old.lane_id, "position": old.position}
+            fresh += [Assignment(study=study, round=round_, seat=seat + 1, **place) for seat in range(count)]
+        Round.objects.bulk_update(before, ["assisted_seat"])
+        Assignment.objects.bulk_create(fresh)
+
+
+@prepared
+def _shared_seats(round_ids: list[int]) -> QuerySet[Assignment, Any]:
+    shared = Assignment.objects.filter(round__in=round_ids, personal=False)
+    return shared.values_list("pk", "round", "state", "annotator")
+
+
+@prepared
+def _admissions(round_ids: list[int]) -> QuerySet[Round, Any]:
+    return Round.objects.filter(pk__in=round_ids).values_list("pk", "batch__allowed_readers", "barred")
+
+
+def relane(study: Study, round_ids: Collection[int]) -> None:
+    """Put the rounds' unclaimed seats in the lane of those who may now take them."""
+    lanes = Lanes(study)
+    for chunk in chunked(round_ids):
+        taken, unclaimed = defaultdict(list), defaultdict(list)
+        for pk, round_id, state, annotator_id in _shared_seats(chunk):
+            if state in Assignment.UNCLAIMED:
+                unclaimed[round_id].append(pk)
+            elif state in (State.LEASED, State.DONE, State.SKIPPED):
+                taken[round_id].append(annotator_id)
+        moves = defaultdict(list)
+        for round_id, only, barred in _admissions(list(unclaimed)) if unclaimed else ():
+            moves[lanes.get(only, [*barred, *taken[round_id]])].extend(unclaimed[round_id])
+        for lane_id, seat_ids in moves.items():
+            Assignment.objects.filter(pk__in=seat_ids).update(lane=lane_id)
+
+
+def give_up(study: Study, seats: Sequence[Assignment], state: str) -> None:
+    """End these holds. A fresh seat takes the place of each, unless it was personal and is not wanted."""
+    if not seats:
+        return
+    Assignment.objects.filter(pk__in=[seat.pk for seat in seats]).update(state=state)
+    reopen([seat for seat in seats if not seat.personal or state == State.LAPSED])
+    relane(study, {seat.round_id for seat in seats})
+
+
+def reopen(seats: Iterable[Assignment]) -> None:
+    Assignment.objects.bulk_create(
+        Assignment(
+            study_id=seat.study_id,
+            round_id=seat.round_id,
+            seat=seat.seat,
+            lane_id=seat.lane_id,
+            position=seat.position,
+            personal=seat.personal,
+            annotator_id=seat.annotator_id if seat.personal else None,
+        )
+        for seat in seats
+    )
+
+
+def bar_exposed_readers(study: Study, round_ids: Collection[int]) -> None:
+    """For rounds that open again: keep out whoever saw the answers while they were closed."""
+    rounds = list(Round.objects.filter(pk__in=round_ids).prefetch_related("report__exposures"))
+    for round_ in rounds:
+        seen = {e.user_id for e in round_.report.exposures.all() if e.last_at >= round_.created_at}
+        round_.barred = sorted(seen | set(round_.barred))
+    Round.objects.bulk_update(rounds, ["barred"])
+    relane(study, round_ids)

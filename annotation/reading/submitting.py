@@ -1,0 +1,242 @@
+"""Submitting a reading, and correcting it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from annotation import audit
+from annotation.core.errors import Conflict, Invalid
+from annotation.core.locking import lock
+from annotation.core.permissions import require_member
+from annotation.core.prepared import first, prepared
+from annotation.core.validation import check_answers, clean_note
+from annotation.models import (
+    Adjudication,
+    Annotation,
+    Answer,
+    Assignment,
+    Exposure,
+    Guideline,
+    Membership,
+    Revision,
+    Role,
+    Ruling,
+    Study,
+    TextVersion,
+    User,
+)
+from annotation.reading import seats
+from annotation.reading.claiming import own_seat, retake
+from annotation.reading.finals import settle
+from annotation.reading.guidelines import current_guideline
+
+MAX_MARKS = 100
+
+
+@dataclass(frozen=True)
+class Reading:
+    answers: Mapping[str, str]
+    unsure: bool = False
+    note: str = ""
+    # Phrases that support an answer: {"task", "start", "end"}, in code points of the served text.
+    marks: Sequence[Mapping[str, Any]] = field(default_factory=list)
+
+
+def current_reading(annotation: Annotation) -> Reading:
+    return _reading_of(annotation.revisions.get(current=True))
+
+
+def _reading_of(revision: Revision) -> Reading:
+    answers = revision.annotation.answers.filter(revision=revision.number).values_list("task__key", "label")
+    return Reading(dict(answers), revision.unsure, revision.note, revision.marks)
+
+
+@transaction.atomic
+def submit(
+    *, actor: User, study: Study, assignment_id: int, reading: Reading, seconds: float | None = None
+) -> Annotation:
+    """Record a reader's answers. Sending the same answers again is harmless."""
+    lock(study)
+    membership = require_member(actor, study, Role.ANNOTATOR)
+    seat = own_seat(actor, study, assignment_id)
+    round_ = seat.round
+    text_version = round_.text_version
+    reading = _checked(study, reading, seat.tasks, text_version)
+    if seat.state == Assignment.State.DONE:
+        if not _already_recorded(seat.annotation, reading):
+            raise Conflict("You have already given other answers for this report. Send a correction instead.")
+        return seat.annotation
+    if _guideline_overtook(study, seat):
+        raise Conflict(
+            "The guideline changed while you had this report. Load it again and check your answers."
+        )
+    if seat.text_version_id != text_version.pk:
+        raise Conflict("This report's text changed while you had it. Load it again and check your answers.")
+    late = seat.state != Assignment.State.LEASED
+    if late:
+        retake(study, seat)
+    seat.state = Assignment.State.DONE
+    seat.save(update_fields=["state", "seat"])
+    if late:
+        seats.relane(study, [round_.pk])
+
+    # A suggestion seen on an earlier hold of this report still sways the reader.
+    shown = seat if seat.assisted else first(_assisted_holds(round_.pk, actor.pk))
+    held_for = (timezone.now() - (seat.claimed_at or timezone.now())).total_seconds()
+    annotation = Annotation.objects.create(
+        assignment=seat,
+        study=study,
+        report=round_.report,
+        round=round_,
+        annotator=actor,
+        text_version=text_version,
+        guideline_id=seat.guideline_id,
+        seconds=round(held_for if seconds is None else seconds, 2),
+        assisted=shown is not None,
+        suggestion_id=shown.suggestion_id if shown else None,
+    )
+    _store_revision(study, annotation, reading, 1, text_version, annotation.guideline_id)
+    Membership.objects.filter(pk=membership.pk).update(readings=F("readings") + 1)
+    settle(study, [round_.report_id], revised=round_.kind in round_.DECIDING)
+    audit.record(actor, "reading.submitted", round_.report, annotation=annotation.pk)
+    return annotation
+
+
+@prepared
+def _assisted_holds(round_id: int, user_id: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(round=round_id, annotator=user_id, assisted=True).order_by("pk")
+
+
+@prepared
+def _retiring_guidelines(study_id: int, after_id: int) -> QuerySet[Guideline]:
+    later = Guideline.objects.filter(study=study_id, pk__gt=after_id)
+    return later.exclude(earlier_answers=Guideline.EarlierAnswers.KEEP)
+
+
+@prepared
+def _exposure(report_id: int, user_id: int) -> QuerySet[Exposure]:
+    return Exposure.objects.filter(report=report_id, user=user_id)
+
+
+def _already_recorded(annotation: Annotation, reading: Reading) -> bool:
+    """Whether a revision has these answers, and whatever flag, note or marks come with them."""
+    stored = (_reading_of(revision) for revision in annotation.revisions.all())
+    return any(reading in (earlier, Reading(earlier.answers)) for earlier in stored)
+
+
+def _guideline_overtook(study: Study, seat: Assignment) -> bool:
+    """Whether answers given under the seat's guideline have since been retired for one of its tasks."""
+    later = _retiring_guidelines(study.pk, seat.guideline_id or 0)
+    counting = set(seat.tasks) - set(seat.round.retired_tasks)
+    return any(counting.intersection(guideline.changed_tasks) for guideline in later)
+
+
+@transaction.atomic
+def correct(*, actor: User, study: Study, assignment_id: int, reading: Reading) -> Annotation:
+    """Replace a reader's own answers with a new revision, keeping the old."""
+    lock(study)
+    require_member(actor, study, Role.ANNOTATOR)
+    seat = own_seat(actor, study, assignment_id)
+    if seat.state != Assignment.State.DONE:
+        raise Conflict("You have not answered this report, so there is nothing to correct.")
+    annotation = seat.annotation
+    text_version = annotation.revisions.get(current=True).text_version
+    reading = _checked(study, reading, seat.tasks, text_version)
+    if reading == current_reading(annotation):
+        return annotation
+    if reason := why_not_correctable(annotation):
+        raise Conflict(reason)
+    revise(study, annotation, reading, text_version, current_guideline(study).pk)
+    settle(study, [annotation.report_id])
+    audit.record(actor, "reading.corrected", seat.round.report, annotation=annotation.pk)
+    return annotation
+
+
+def why_not_correctable(annotation: Annotation) -> str:
+    if annotation.report.excluded or annotation.report.hidden:
+        return "This report has been taken out of reading, so its answers can no longer be changed."
+    answers = annotation.answers.filter(current=True)
+    if not answers.filter(retired="").exists():
+        return "These answers have been retired, so they can no longer be changed."
+    # Only later rulings count: an earlier one would give away that the report is hidden gold.
+    rulings = Ruling.objects.filter(
+        adjudication__report=annotation.report_id,
+        adjudication__kind=Adjudication.Kind.RULING,
+        adjudication__created_at__gte=annotation.created_at,
+        task__in=answers.values("task"),
+    )
+    if rulings.exists():
+        return "This report has been adjudicated, so its answers can no longer be changed."
+    return ""
+
+
+def revise(
+    study: Study,
+    annotation: Annotation,
+    reading: Reading,
+    text_version: TextVersion,
+    guideline_id: int | None,
+) -> None:
+    """The caller holds the study's lock, and settles."""
+    number = annotation.revisions.count() + 1
+    retired = dict(annotation.answers.filter(current=True).values_list("task__key", "retired"))
+    annotation.revisions.update(current=False)
+    annotation.answers.update(current=False)
+    _store_revision(study, annotation, reading, number, text_version, guideline_id, retired)
+
+
+def _store_revision(
+    study: Study,
+    annotation: Annotation,
+    reading: Reading,
+    number: int,
+    text_version: TextVersion,
+    guideline_id: int | None,
+    retired: Mapping[str, str] | None = None,
+) -> None:
+    exposure = first(_exposure(annotation.report_id, annotation.annotator_id))
+    tasks = [study.scheme[key] for key in reading.answers]
+    blind = [task for task in tasks if exposure is None or exposure.last_at < task.created_at]
+    if number > 1:
+        annotation.answers.filter(task__in=blind).update(independent=False)
+    Revision.objects.create(
+        annotation=annotation,
+        number=number,
+        unsure=reading.unsure,
+        note=reading.note,
+        marks=reading.marks,
+        text_version=text_version,
+        guideline_id=guideline_id,
+    )
+    retired = {**annotation.round.retired_tasks, **(retired or {})}
+    Answer.objects.bulk_create(
+        Answer(
+            annotation=annotation,
+            revision=number,
+            task=task,
+            label=reading.answers[task.key],
+            independent=task in blind,
+            retired=retired.get(task.key, ""),
+        )
+        for task in tasks
+    )
+
+
+def _checked(study: Study, reading: Reading, asked: list[str], text_version: TextVersion) -> Reading:
+    check_answers(study, reading.answers, asked)
+    if len(reading.marks) > MAX_MARKS:
+        raise Invalid(f"A reading may mark {MAX_MARKS} phrases at most.", "marks")
+    marks = sorted({(mark["start"], mark["end"], mark["task"]) for mark in reading.marks})
+    for start, end, key in marks:
+        if key not in asked or not 0 <= start < end <= len(text_version.text):
+            raise Invalid("A marked phrase must name a task that is asked and lie within the text.", "marks")
+    return replace(
+        reading,
+        answers=dict(reading.answers),
+        note=clean_note(reading.note),
+        marks=[{"task": key, "start": start, "end": end} for start, end, key in marks],
+    )

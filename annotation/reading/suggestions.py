@@ -1,0 +1,120 @@
+"""Storing suggestions, and deciding which reader is shown one."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from annotation.core.bulk import among
+from annotation.core.locking import lock
+from annotation.core.prepared import first, prepared
+from annotation.models import (
+    Annotation,
+    Assignment,
+    Round,
+    Split,
+    Study,
+    Suggestion,
+    SuggestionPolicy,
+    SuggestionSource,
+)
+from annotation.text import suggestion_packing as packing
+
+# By task key: {"label", "probabilities"}, and optionally "attention" and "evidence". Those two are lists as
+# in the REST API, or objects with the arrays `starts`, `ends` and `weights`.
+Suggested = Mapping[str, Mapping[str, Any]]
+
+
+class Packed(NamedTuple):
+    labels: dict[str, str]
+    content: bytes
+
+
+def pack_all(suggestions: Mapping[int, Suggested]) -> dict[int, Packed]:
+    """Keyed by text version id. This is the slow part of storing, so do it before taking the lock."""
+    return {
+        text_id: Packed({key: task["label"] for key, task in suggested.items()}, packing.pack(suggested))
+        for text_id, suggested in suggestions.items()
+    }
+
+
+def store(source: SuggestionSource, suggestions: Mapping[int, Suggested]) -> None:
+    """Keyed by text version id. A text that this source has already covered keeps what it has."""
+    _insert(source, pack_all(suggestions))
+
+
+def replace(source: SuggestionSource, packed: Mapping[int, Packed]) -> None:
+    """Store a version's suggestions and drop those of earlier ones. The caller holds the study's lock.
+
+    What a reader was shown is kept. So is what a reader was not shown, which anchoring is measured against.
+    """
+    _insert(source, packed)
+    read_meanwhile = Annotation.objects.filter(
+        report=OuterRef("text_version__report"),
+        text_version=OuterRef("text_version"),
+        imported=False,
+        created_at__gte=OuterRef("source__created_at"),
+    )
+    earlier = source.study.suggestion_sources.filter(outside=False, activated_at__lt=source.activated_at)
+    Suggestion.objects.filter(
+        ~Exists(Assignment.objects.filter(suggestion=OuterRef("pk"))),
+        ~Exists(Annotation.objects.filter(suggestion=OuterRef("pk"))),
+        ~Exists(read_meanwhile),
+        text_version__in=among(packed.keys()),
+        source__in=list(earlier),
+    ).only("pk").delete()
+
+
+def _insert(source: SuggestionSource, packed: Mapping[int, Packed]) -> None:
+    Suggestion.objects.bulk_create(
+        [
+            Suggestion(source_id=source.pk, text_version_id=text_id, labels=labels, packed=content)
+            for text_id, (labels, content) in packed.items()
+        ],
+        ignore_conflicts=True,
+    )
+
+
+@transaction.atomic
+def activate(source: SuggestionSource) -> None:
+    """Make this the source that readers see. The caller checks permission and writes the audit event."""
+    lock(source.study)
+    source.study.suggestion_sources.filter(active=True).update(active=False)
+    source.active, source.activated_at = True, timezone.now()
+    source.save(update_fields=["active", "activated_at"])
+
+
+def latest_for(text_version_id: int) -> Suggestion | None:
+    """The active source's suggestion or, until it has covered this text, that of the one before."""
+    return first(_latest(text_version_id))
+
+
+@prepared
+def _latest(text_version_id: int) -> QuerySet[Suggestion]:
+    once_active = Suggestion.objects.filter(text_version=text_version_id, source__activated_at__isnull=False)
+    return once_active.select_related("source").order_by("-source__activated_at")[:1]
+
+
+def may_assist(study: Study, seat: Assignment) -> bool:
+    round_ = seat.round
+    if round_.kind != Round.Kind.FIRST or round_.report.patient.split != Split.TRAIN:
+        return False
+    policy = round_.batch.suggestion_policy or study.suggestion_policy
+    if policy != SuggestionPolicy.ONE:
+        return policy == SuggestionPolicy.ALL
+    # A reader who saw it and gave up the seat may come back to another, so nobody else may see it after them.
+    others = round_.assignments.filter(assisted=True).exclude(annotator=seat.annotator_id)
+    return seat.seat == round_.assisted_seat and not others.exists()
+
+
+def unpack(suggestion: Suggestion) -> dict[str, dict[str, Any]]:
+    tasks = packing.unpack(suggestion.packed)
+    return {key: {**task, "source": suggestion.source.name} for key, task in tasks.items()}
+
+
+def shown_on(seat: Assignment) -> dict[str, dict[str, Any]] | None:
+    if seat.suggestion is None:
+        return None
+    return {key: task for key, task in unpack(seat.suggestion).items() if key in seat.tasks}

@@ -1,0 +1,183 @@
+"""The reading room. Its pages show; its script saves through the REST routes."""
+
+from typing import Any, cast
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from rest_framework.request import Request
+
+from annotation import audit
+from annotation.core.errors import NotFound
+from annotation.models import Assignment, Exclusion, FinalLabel, Report, Role, TextVersion
+from annotation.reading import blindness, claiming, desk, queries, suggestions
+from annotation.reading.api import Submit
+from annotation.reading.exposures import reveal
+from annotation.reading.guidelines import current_guideline, unseen_changes
+from annotation.reading.submitting import Reading, current_reading, why_not_correctable
+from annotation.web.pages import POST, StudyRequest, go_to, study_page
+from annotation.web.paging import newest_first
+
+
+@study_page(Role.ANNOTATOR)
+def read(request: StudyRequest) -> HttpResponse:
+    return _next_page(request)
+
+
+class SubmitAndGoOn(Submit):
+    """The REST route, but replying with the next report's page, which saves the reader a round trip."""
+
+    schema = None
+
+    def post(self, request: Request, assignment: int) -> HttpResponse:
+        self.submit(assignment)
+        page_request = cast(StudyRequest, request._request)
+        self.membership.refresh_from_db(fields=["readings"])
+        page_request.study, page_request.membership = self.study, self.membership
+        return _next_page(page_request)
+
+
+def _next_page(request: StudyRequest) -> HttpResponse:
+    if unseen_changes(request.membership):
+        return go_to(request, "guideline-changes")
+    seat = claiming.claim_next(actor=request.user, study=request.study)
+    if seat is not None:
+        return _desk(request, seat, seat.round.text_version, Reading({}), guideline=seat.guideline)
+    context = {
+        "reason": queries.why_no_work(request.membership),
+        "progress": queries.own_progress(request.membership),
+        "skipped": 0
+        if request.membership.quota_reached
+        else queries.skipped_count(request.user, request.study),
+        "calibrations": queries.calibrations_to_review(request.user, request.study),
+    }
+    return render(request, "reading/no_work.html", context)
+
+
+@study_page(Role.ANNOTATOR)
+def revisit(request: StudyRequest, assignment: int) -> HttpResponse:
+    annotation = queries.revisitable(request.user, request.study).filter(assignment=assignment).first()
+    if annotation is None:
+        raise NotFound("You have no such reading to go back to.")
+    audit.record(request.user, "reading.revisited", annotation.report, annotation=annotation.pk)
+    return _desk(
+        request,
+        annotation.assignment,
+        annotation.revisions.get(current=True).text_version,
+        current_reading(annotation),
+        guideline=current_guideline(request.study),
+        annotation=annotation,
+        locked=why_not_correctable(annotation),
+    )
+
+
+def _desk(
+    request: StudyRequest, seat: Assignment, text: TextVersion, given: Reading, **context: Any
+) -> HttpResponse:
+    on_this_text = seat.suggestion is not None and seat.suggestion.text_version_id == text.pk
+    shown = suggestions.shown_on(seat) if on_this_text else None
+    highlights = desk.highlights(shown)
+    context |= {
+        "seat": seat,
+        "report": seat.round.report,
+        "text": text,
+        "given": given,
+        "questions": desk.questions(request.study, seat.tasks, chosen=given.answers, suggestions=shown),
+        "highlights": highlights,
+        "script_data": {"highlights": highlights, "marks": given.marks},
+        "progress": queries.own_progress(request.membership, holding="annotation" not in context),
+        "reasons": Exclusion.Reason.choices,
+    }
+    return render(request, "reading/read.html", context)
+
+
+@study_page(Role.ANNOTATOR)
+def back(request: StudyRequest) -> HttpResponse:
+    """To the reader's latest reading, or to the latest `before` another."""
+    earlier = newest_first(
+        request, queries.revisitable(request.user, request.study).prefetch_related(None)
+    ).items
+    return (
+        go_to(request, "read-again", earlier[0].assignment_id) if earlier else go_to(request, "read-history")
+    )
+
+
+@study_page(Role.ANNOTATOR, methods=POST)
+def take_back_skips(request: StudyRequest) -> HttpResponse:
+    claiming.take_back_skips(actor=request.user, study=request.study)
+    return go_to(request, "read")
+
+
+@study_page(Role.ANNOTATOR)
+def history(request: StudyRequest) -> HttpResponse:
+    page = newest_first(request, queries.revisitable(request.user, request.study))
+    texts = dict(
+        TextVersion.objects.filter(report__in=[a.report_id for a in page.items], current=True).values_list(
+            "report", "text"
+        )
+    )
+    rows = [
+        {
+            "annotation": annotation,
+            "text": texts[annotation.report_id],
+            "revision": next(revision for revision in annotation.revisions.all() if revision.current),
+            "answers": {a.task.key: a.task.names[a.label] for a in annotation.answers.all() if a.current},
+        }
+        for annotation in page.items
+    ]
+    context = {
+        "rows": rows,
+        "page": page,
+        "progress": queries.own_progress(request.membership),
+        "calibrations": queries.calibrations_to_review(request.user, request.study),
+    }
+    return render(request, "reading/history.html", context)
+
+
+@study_page(Role.ANNOTATOR)
+def calibration(request: StudyRequest, batch: int) -> HttpResponse:
+    user, study = request.user, request.study
+    found = queries.calibrations_to_review(user, study).filter(pk=batch).first()
+    if found is None:
+        raise NotFound("A calibration batch can be reviewed once you have read all of it.")
+    annotations = queries.own_annotations(user, study).filter(round__batch=found, report__hidden=False)
+    annotations = annotations.exclude(blindness.blind_to(user, study, "report")).order_by("pk")
+    labels = FinalLabel.objects.filter(report__in=annotations.values("report"), current=True)
+    finals = {(final.report_id, final.task_id): final.label for final in labels}
+    reveal(actor=user, study=study, reports=Report.objects.filter(pk__in={pk for pk, _ in finals}))
+    audit.record(user, "calibration.reviewed", study, batch=found.pk)
+
+    texts = TextVersion.objects.filter(report__in=annotations.values("report"), current=True)
+    text_of = dict(texts.values_list("report", "text"))
+    cases: list[dict[str, Any]] = []
+    for annotation in annotations:
+        rows = [
+            (
+                a.task.title,
+                a.task.names[a.label],
+                a.task.names.get(finals.get((annotation.report_id, a.task_id), "")),
+            )
+            for a in annotation.answers.all()
+            if a.current
+        ]
+        differences = sum(final is not None and final != mine for _, mine, final in rows)
+        cases.append({"text": text_of[annotation.report_id], "rows": rows, "differences": differences})
+    compared = sum(final is not None for case in cases for _, _, final in case["rows"])
+    context = {
+        "batch": found,
+        "cases": sorted(cases, key=lambda case: -case["differences"]),
+        "compared": compared,
+        "matched": compared - sum(case["differences"] for case in cases),
+    }
+    return render(request, "reading/calibration.html", context)
+
+
+urlpatterns = [
+    path("read/", read, name="read"),
+    path("read/back/", back, name="read-back"),
+    path("read/history/", history, name="read-history"),
+    path("read/skips/", take_back_skips, name="read-skips"),
+    path("read/<int:assignment>/", revisit, name="read-again"),
+    path("read/<int:assignment>/submit/", SubmitAndGoOn.as_view(), name="read-submit"),
+    path("read/calibration/<int:batch>/", calibration, name="calibration"),
+]

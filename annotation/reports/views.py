@@ -1,0 +1,216 @@
+"""The report browser, and one report with its whole history."""
+
+from collections import defaultdict
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.urls import path
+
+from annotation import audit
+from annotation.adjudication import services as adjudication
+from annotation.adjudication.queries import reader_letter
+from annotation.core.counts import COUNTED
+from annotation.models import Answer, Exclusion, FinalLabel, Report, Role, Split, TextVersion
+from annotation.reading import exclusions, retiring, suggestions
+from annotation.reading.exposures import reveal, reveal_listed
+from annotation.reports.queries import STRANDED, report_named, search, share_searched, stranded
+from annotation.studies.queries import readers_of
+from annotation.web.forms import StudyForm
+from annotation.web.pages import GET_POST, POST, StudyRequest, chose_to_unblind, go_to, study_page
+from annotation.web.paging import PAGE_SIZE, asked_before, newest_first
+
+_BROWSERS = (Role.LEAD, Role.ANALYST, Role.ADJUDICATOR)
+_ANY = ("", "Any")
+_SEARCH_SECONDS, _FURTHER_SECONDS = 0.06, 10
+
+
+class ReportFilter(StudyForm):
+    words = forms.CharField(label="Phrase or id", required=False, max_length=200)
+    state = forms.ChoiceField(
+        required=False, choices=[_ANY, *Report.State.choices, (STRANDED, "Nobody can take it")]
+    )
+    label = forms.ChoiceField(label="Final label", required=False)
+    batch = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    reader = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
+    split = forms.ChoiceField(required=False, choices=[_ANY, *Split.choices])
+
+    def prepare(self) -> None:
+        labels = [
+            (task.title, [(f"{key}:{code}", name) for code, name in task.names.items()])
+            for key, task in self.study.scheme.items()
+        ]
+        self.offer("label", [_ANY, *labels])
+        self.offer("batch", [_ANY, *self.study.batches.order_by("-pk").values_list("pk", "name")])
+        self.offer("reader", [_ANY, *((user.pk, user.username) for user in readers_of(self.study))])
+
+
+def _sees_names(request: StudyRequest) -> bool:
+    return request.membership.holds(Role.LEAD) or request.membership.holds(Role.ANALYST)
+
+
+@study_page(*_BROWSERS)
+def browser(request: StudyRequest) -> HttpResponse:
+    user, study = request.user, request.study
+    form = ReportFilter(study, request.GET)
+    if not _sees_names(request):
+        del form.fields["reader"]
+    filters = form.cleaned_data if form.is_valid() else {}
+    seconds = _FURTHER_SECONDS if "further" in request.GET else _SEARCH_SECONDS
+    found = search(
+        user, study, wanted=PAGE_SIZE + 1, seconds=seconds, before=asked_before(request), **filters
+    )
+    page = newest_first(request, Report.objects.filter(pk__in=found.ids))
+
+    visible = reveal_listed(actor=user, study=study, reports=page.items)
+    labels: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    tasks = {task.pk: task for task in study.scheme.values()}
+    finals = FinalLabel.objects.filter(report__in=visible, current=True)
+    for pk, task_id, label in finals.values_list("report", "task", "label"):
+        labels[pk][tasks[task_id].key] = tasks[task_id].names[label]
+    served = TextVersion.objects.filter(report__in=page.items, report__hidden=False, current=True)
+    texts = dict(served.values_list("report", "text"))
+    rows = [
+        {"report": r, "text": texts.get(r.pk), "labels": labels[r.pk], "blind": r.pk not in visible}
+        for r in page.items
+    ]
+    context: dict[str, Any] = {"form": form, "page": page, "rows": rows, "filtered": any(filters.values())}
+    context |= {"words": filters.get("words", ""), "further_seconds": _FURTHER_SECONDS}
+    if found.stopped_at:
+        context |= {"stopped_at": found.stopped_at, "searched": share_searched(study, found.stopped_at)}
+    if filters.get("state") == STRANDED:
+        context["stranded_capped"] = stranded(study).count() == COUNTED
+    return render(request, "reports/browser.html", context)
+
+
+@study_page(*_BROWSERS, methods=GET_POST)
+def detail(request: StudyRequest, report: str) -> HttpResponse:
+    study = request.study
+    found = report_named(study, report)
+    reports = study.reports.filter(pk=found.pk)
+    reveal(actor=request.user, study=study, reports=reports, unblind=chose_to_unblind(request), in_full=True)
+    if request.method == "POST":
+        return go_to(request, "report", report)
+    audit.record(request.user, "report.viewed", found)
+
+    text = found.text_versions.get(current=True)
+    suggestion = suggestions.latest_for(text.pk)
+    finals = {final.task_id: final for final in found.final_labels.filter(current=True)}
+    disputed = set(found.dispute.tasks.values_list("task", flat=True)) if hasattr(found, "dispute") else set()
+    context = {
+        "report": found,
+        "text": text,
+        "tasks": [
+            {
+                "task": task,
+                "final": finals.get(task.pk),
+                "disputed": task.pk in disputed,
+                "suggested": task.names.get(suggestion.labels.get(key)) if suggestion else None,
+            }
+            for key, task in study.scheme.items()
+        ],
+        "suggestion": suggestion,
+        "may_reopen": bool(finals) and bool({Role.LEAD, Role.ADJUDICATOR} & set(request.membership.roles)),
+        "exclusion": found.exclusions.filter(lifted_at=None).first(),
+        "reasons": Exclusion.Reason.choices,
+        "items": found.batch_items.select_related("batch"),
+        "history": _history(found, text, _sees_names(request)),
+    }
+    return render(request, "reports/detail.html", context)
+
+
+def _history(report: Report, text: TextVersion, names: bool) -> list[dict[str, Any]]:
+    """Every revision of every reading, and every ruling, in order."""
+    events: list[dict[str, Any]] = []
+    annotations = report.annotations.select_related("annotator", "round", "guideline").order_by("pk")
+    letters: dict[int, str] = {}
+    for annotation in annotations.prefetch_related("revisions__text_version", "answers__task"):
+        letter = letters.setdefault(annotation.annotator_id, reader_letter(len(letters)))
+        for revision in annotation.revisions.all():
+            answers = [answer for answer in annotation.answers.all() if answer.revision == revision.number]
+            flags = {
+                "Assisted": annotation.assisted,
+                "Unsure": revision.unsure,
+                "Imported": annotation.imported,
+                "Later corrected": not revision.current,
+                "After seeing the answers": revision.current and not all(a.independent for a in answers),
+                "On an earlier text": revision.text_version_id != text.pk,
+                **{Answer.Retired(a.retired).label: True for a in answers if a.retired},
+            }
+            marked = "" if report.hidden else revision.text_version.text
+            events.append(
+                {
+                    "at": revision.created_at,
+                    "who": annotation.annotator.username if names else f"Reader {letter}",
+                    "what": "Correction"
+                    if revision.number > 1
+                    else f"{annotation.round.get_kind_display()} reading",
+                    "labels": {answer.task.key: answer.task.names[answer.label] for answer in answers},
+                    "flags": [flag for flag, holds in flags.items() if holds],
+                    "note": "" if report.hidden else revision.note,
+                    "phrases": [marked[mark["start"] : mark["end"]] for mark in revision.marks if marked],
+                }
+            )
+    for ruling in report.adjudications.select_related("actor").prefetch_related("rulings__task"):
+        tasks = ruling.rulings.all()
+        events.append(
+            {
+                "at": ruling.created_at,
+                "who": ruling.actor.username if ruling.actor else "The operator",
+                "what": ruling.get_kind_display(),
+                "labels": {r.task.key: r.task.names.get(r.label, "Reopened") for r in tasks},
+                "flags": ["Retired"] if any(r.retired for r in tasks) else [],
+                "note": "" if report.hidden else ruling.note,
+            }
+        )
+    return sorted(events, key=lambda event: event["at"])
+
+
+@study_page(Role.LEAD, Role.ADJUDICATOR, methods=POST)
+def reopen(request: StudyRequest, report: str) -> HttpResponse:
+    adjudication.reopen(
+        actor=request.user,
+        study=request.study,
+        report=report_named(request.study, report),
+        tasks=list(dict.fromkeys(request.POST.getlist("tasks"))),
+        note=request.POST.get("note", ""),
+    )
+    messages.success(request, "The report is now in the adjudicators' queue.")
+    return go_to(request, "report", report)
+
+
+@study_page(Role.LEAD, Role.ADJUDICATOR, methods=POST)
+def exclude(request: StudyRequest, report: str) -> HttpResponse:
+    exclusions.exclude(
+        actor=request.user,
+        study=request.study,
+        report=report_named(request.study, report),
+        reason=request.POST.get("reason", ""),
+        note=request.POST.get("note", ""),
+    )
+    return go_to(request, "report", report)
+
+
+@study_page(Role.LEAD, methods=POST)
+def restore(request: StudyRequest, report: str) -> HttpResponse:
+    exclusions.restore(actor=request.user, study=request.study, report=report_named(request.study, report))
+    return go_to(request, "report", report)
+
+
+@study_page(Role.LEAD, methods=POST)
+def read_again(request: StudyRequest, report: str) -> HttpResponse:
+    retiring.read_again(actor=request.user, study=request.study, report=report_named(request.study, report))
+    messages.success(request, "The report is back in the readers' queue.")
+    return go_to(request, "reports")
+
+
+urlpatterns = [
+    path("reports/", browser, name="reports"),
+    path("reports/<slug:report>/", detail, name="report"),
+    path("reports/<slug:report>/reopen/", reopen, name="report-reopen"),
+    path("reports/<slug:report>/exclude/", exclude, name="report-exclude"),
+    path("reports/<slug:report>/reread/", read_again, name="report-reread"),
+    path("reports/<slug:report>/restore/", restore, name="report-restore"),
+]

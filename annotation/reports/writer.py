@@ -1,0 +1,259 @@
+"""The rows of a chunk of reports: patients and splits, sealed originals, and the text versions served."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from django.db.models import Max
+
+from annotation.core import keys
+from annotation.core.bulk import among, insert
+from annotation.formats.record import SPLITS, Record
+from annotation.models import Assignment, Original, Patient, Report, Round, Split, Study, TextVersion
+from annotation.models.reports import new_patient_id, new_report_id
+from annotation.text.preparation import PreparedText
+from annotation.text.workers import TextJob
+
+Status = Literal["created", "updated", "unchanged", "skipped"]
+
+OTHER_PATIENT = "a report with this id belongs to another patient, or was imported without one"
+OTHER_SPLIT = "the patient already belongs to the {} split"
+
+
+@dataclass(slots=True, repr=False)
+class PlannedReport:
+    """A record with its keyed hashes. It has a job if its text is to be stored."""
+
+    record: Record
+    lookup: str
+    patient: str
+    digest: str
+    job: TextJob | None = None
+    objection: str = ""
+
+
+@dataclass(slots=True)
+class StoreResult:
+    """What became of one record. The ids are 0 where it was skipped, or brought no new text."""
+
+    status: Status
+    reason: str = ""
+    report_id: int = 0
+    public_id: str = ""
+    patient_id: int = 0
+    text_version_id: int = 0
+    lacks_sections: bool = False
+    # Filled by `store_reports` alone.
+    report: Report | None = None
+
+
+@dataclass(slots=True, repr=False)
+class _Patient:
+    pk: int
+    split: str
+    withdrawn: bool = False
+    source_id: str = ""
+
+
+@dataclass(slots=True, repr=False)
+class _Report:
+    pk: int
+    public_id: str
+    patient: str
+    year: int | None
+    icd_codes: list[str]
+    metadata: dict[str, str]
+    source_id: str = ""
+    versions: int = 0
+    digests: set[str] = field(default_factory=set)
+
+
+class ReportWriter:
+    """Reads what the study holds of some records, takes them one by one, then writes them together."""
+
+    def __init__(self, study: Study, plans: Sequence[PlannedReport]) -> None:
+        self.study = study
+        reports = study.reports.filter(lookup__in=among([plan.lookup for plan in plans]))
+        columns = ("lookup", "pk", "public_id", "patient__lookup", "year", "icd_codes", "metadata")
+        self.reports = {lookup: _Report(*rest) for lookup, *rest in reports.values_list(*columns)}
+        if by_id := {report.pk: report for report in self.reports.values()}:
+            for pk, digest in Original.objects.filter(report__in=among(by_id)).values_list(
+                "report", "digest"
+            ):
+                by_id[pk].digests.add(digest)
+            for pk, number in (
+                TextVersion.objects.filter(report__in=among(by_id))
+                .values_list("report")
+                .annotate(Max("number"))
+            ):
+                by_id[pk].versions = number
+        # A withdrawal also leaves a tombstone under each erased report's own lookup.
+        wanted = {key for plan in plans for key in (plan.patient, plan.lookup)}
+        wanted |= {report.patient for report in self.reports.values()}
+        patients = study.patients.filter(lookup__in=among(wanted)).values_list(
+            "lookup", "pk", "split", "withdrawn_at"
+        )
+        self.patients = {lookup: _Patient(pk, split, bool(at)) for lookup, pk, split, at in patients}
+        self._results: list[tuple[StoreResult, _Report]] = []
+        self._texts: list[tuple[StoreResult, _Report, int, PlannedReport, PreparedText]] = []
+        self._described: dict[int, _Report] = {}
+
+    def _objection(self, plan: PlannedReport, report: _Report | None) -> str:
+        record, patient = plan.record, self.patients.get(plan.patient)
+        if not record.source_id.strip():
+            return "its id is empty"
+        if not record.text.strip():
+            return "its text is empty"
+        if record.split and record.split not in SPLITS:
+            return "its split is not train, dev or test"
+        if any(known and known.withdrawn for known in (patient, self.patients.get(plan.lookup))):
+            return "the patient has withdrawn from the study"
+        if report and record.source_patient and report.patient != plan.patient:
+            return OTHER_PATIENT
+        if patient and record.split and record.split != patient.split:
+            return OTHER_SPLIT.format(patient.split)
+        return plan.objection
+
+    def add(self, plan: PlannedReport, prepared: PreparedText | None) -> StoreResult:
+        report = self.reports.get(plan.lookup)
+        if reason := self._objection(plan, report):
+            return StoreResult("skipped", reason)
+        if report and plan.digest in report.digests:
+            result = StoreResult(
+                "updated" if self._describe(report, plan.record, replace=False) else "unchanged"
+            )
+        elif prepared is None:
+            # A plan has no job if the text was there when it was made, and an undo may have come between.
+            cause = "de-identification failed" if plan.job else "it was erased during the import"
+            return StoreResult("skipped", f"{cause}, so the report was held back")
+        else:
+            result = StoreResult(
+                "updated" if report else "created",
+                lacks_sections=bool(self.study.sections and not prepared.sections),
+            )
+            if report:
+                self._describe(report, plan.record, replace=not plan.record.is_addendum)
+            else:
+                report = self.reports[plan.lookup] = self._new_report(plan)
+            report.versions += 1
+            report.digests.add(plan.digest)
+            self._texts.append((result, report, report.versions, plan, prepared))
+        self._results.append((result, report))
+        return result
+
+    def _describe(self, report: _Report, record: Record, *, replace: bool) -> bool:
+        """Take in codes and metadata that the report lacks. Only a correction replaces what it has."""
+        before = report.year, report.icd_codes, report.metadata
+        if record.date and (replace or not report.year):
+            report.year = record.date.year
+        report.icd_codes = list(dict.fromkeys([*report.icd_codes, *record.icd_codes]))
+        report.metadata = (
+            {**report.metadata, **record.metadata} if replace else {**record.metadata, **report.metadata}
+        )
+        changed = before != (report.year, report.icd_codes, report.metadata)
+        if changed and report.pk:
+            self._described[report.pk] = report
+        return changed
+
+    def _new_report(self, plan: PlannedReport) -> _Report:
+        record = plan.record
+        if plan.patient not in self.patients:
+            self.patients[plan.patient] = _Patient(
+                0, record.split or self._draw_split(plan), False, record.source_patient
+            )
+        year = record.date.year if record.date else None
+        return _Report(
+            0,
+            new_report_id(),
+            plan.patient,
+            year,
+            list(record.icd_codes),
+            dict(record.metadata),
+            record.source_id,
+        )
+
+    def _draw_split(self, plan: PlannedReport) -> str:
+        # Without a patient id the text picks the split, so that copies of it stay on one side.
+        draw = int.from_bytes(keys.keyed_digest("split", plan.record.source_patient or plan.digest)) % 100
+        test, dev = self.study.test_percent, self.study.dev_percent
+        return str(Split.TEST if draw < test else Split.DEV if draw < test + dev else Split.TRAIN)
+
+    def write(self) -> list[int]:
+        """Returns the ids of the text versions that are now current."""
+        corrected = {report.pk for _, report, _, _, _ in self._texts if report.pk}
+        self._insert_patients()
+        self._insert_reports()
+        for pk, report in self._described.items():
+            Report.objects.filter(pk=pk).update(
+                year=report.year, icd_codes=report.icd_codes, metadata=report.metadata
+            )
+        for result, report in self._results:
+            result.report_id, result.public_id = report.pk, report.public_id
+            result.patient_id = self.patients[report.patient].pk
+        TextVersion.objects.filter(report__in=corrected).update(current=False)
+        self._insert_texts()
+        current = {
+            r.pk: result.text_version_id for result, r, number, _, _ in self._texts if number == r.versions
+        }
+        for pk in corrected:
+            # A round that somebody has begun stays on its text, so that its readers all read the same.
+            Round.objects.filter(report=pk, open=True).exclude(
+                assignments__state__in=[Assignment.State.LEASED, Assignment.State.DONE]
+            ).update(text_version=current[pk])
+        return list(current.values())
+
+    def _insert_patients(self) -> None:
+        new = {lookup: patient for lookup, patient in self.patients.items() if not patient.pk}
+        rows = [
+            (new_patient_id(), lookup, keys.encrypt(p.source_id.encode()) if p.source_id else None, p.split)
+            for lookup, p in new.items()
+        ]
+        ids = insert(Patient, "public_id lookup sealed_source_id split", rows, study=self.study)
+        for patient, pk in zip(new.values(), ids, strict=True):
+            patient.pk = pk
+
+    def _insert_reports(self) -> None:
+        new = {lookup: report for lookup, report in self.reports.items() if not report.pk}
+        rows = [
+            (
+                self.patients[report.patient].pk,
+                report.public_id,
+                lookup,
+                keys.encrypt(report.source_id.encode()),
+                report.year,
+                json.dumps(report.icd_codes) if report.icd_codes else "[]",
+                json.dumps(report.metadata) if report.metadata else "{}",
+            )
+            for lookup, report in new.items()
+        ]
+        columns = "patient_id public_id lookup sealed_source_id year icd_codes metadata"
+        for report, pk in zip(new.values(), insert(Report, columns, rows, study=self.study), strict=True):
+            report.pk = pk
+
+    def _insert_texts(self) -> None:
+        originals = [(report.pk, plan.digest, _seal(plan.record)) for _, report, _, plan, _ in self._texts]
+        original_ids = insert(Original, "report_id digest sealed", originals)
+        causes = {"created": TextVersion.Cause.IMPORT.value, "updated": TextVersion.Cause.CORRECTION.value}
+        rows = [
+            (
+                report.pk,
+                number,
+                number == report.versions,
+                causes[result.status],
+                original_id,
+                json.dumps(text.spans) if text.spans else "[]",
+                json.dumps(text.sections) if text.sections else "[]",
+                text.text,
+            )
+            for (result, report, number, _, text), original_id in zip(self._texts, original_ids, strict=True)
+        ]
+        ids = insert(TextVersion, "report_id number current cause original_id spans sections text", rows)
+        for (result, *_), pk in zip(self._texts, ids, strict=True):
+            result.text_version_id = pk
+
+
+def _seal(record: Record) -> bytes:
+    day = record.date.isoformat() if record.date else None
+    secret = {"text": record.text, "date": day, "identifiers": record.identifiers, "stage": int(record.stage)}
+    return keys.encrypt(json.dumps(secret).encode())

@@ -1,0 +1,160 @@
+"""Studies, their settings and their schemes."""
+
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation import schemes
+from annotation.core.errors import Invalid
+from annotation.models import Report, Role, Study
+from annotation.reports.queries import stranded
+from annotation.studies import services
+from annotation.studies.dashboard import dashboard
+from annotation.studies.scheme_changes import update_scheme
+from annotation.web.api import PageQuery, Serializer, StudyView, View, page_of, replies
+
+_FIXED = ("deidentify", "dev_percent", "test_percent", "synthetic")
+# Otherwise the bound, and so the OpenAPI document, would be that of the database in use.
+_SHARES = {"dev_percent": {"max_value": 99}, "test_percent": {"max_value": 99}}
+
+
+class LabelSerializer(Serializer):
+    code = serializers.CharField()
+    name = serializers.CharField()
+
+
+class TaskSerializer(Serializer):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    ordinal = serializers.BooleanField(default=False)
+    labels = LabelSerializer(many=True)
+
+
+class SchemeSerializer(Serializer):
+    tasks = TaskSerializer(many=True)
+
+
+class SettingsSerializer(serializers.ModelSerializer[Any]):
+    class Meta:
+        model = Study
+        fields = services.SETTINGS
+
+
+class StudySerializer(serializers.ModelSerializer[Any]):
+    class Meta:
+        model = Study
+        fields = ("slug", *services.SETTINGS, *_FIXED, "created_at", "state", "closed_at")
+        extra_kwargs = _SHARES
+
+
+class NewStudySerializer(serializers.ModelSerializer[Any]):
+    slug = serializers.SlugField(max_length=60)
+    title = serializers.CharField(max_length=200, required=False)
+    scheme = serializers.ChoiceField(
+        list(schemes.BUILT_IN), required=False, help_text="Or else give `tasks`."
+    )
+    tasks = TaskSerializer(many=True, required=False)
+
+    class Meta:
+        model = Study
+        fields = ("slug", "scheme", "tasks", *services.SETTINGS, *_FIXED)
+        extra_kwargs = _SHARES
+
+
+class ProgressSerializer(Serializer):
+    reports = serializers.DictField(
+        child=serializers.IntegerField(), help_text=f"By state: {', '.join(Report.State.values)}."
+    )
+    readings_left = serializers.IntegerField()
+    readings_per_day = serializers.FloatField()
+    stranded = serializers.IntegerField(
+        help_text="Reports that no member can read or adjudicate, up to 1,000."
+    )
+
+
+class Studies(View):
+    @extend_schema(parameters=[PageQuery], responses=replies(ok=page_of(StudySerializer)))
+    def get(self, request: Request) -> Response:
+        """The studies of which you are a member."""
+        joined = Study.objects.filter(memberships__user=self.actor, memberships__active=True)
+        return self.paged(joined, StudySerializer)
+
+    @extend_schema(request=NewStudySerializer, responses=replies(409, created=StudySerializer))
+    def post(self, request: Request) -> Response:
+        """Create a study, and lead it. For administrators, and for the leads of other studies."""
+        services.require_may_create(self.actor)
+        fields = self.body(NewStudySerializer)
+        name, tasks = fields.pop("scheme", None), fields.pop("tasks", None)
+        if bool(name) == bool(tasks):
+            raise Invalid("Give either the name of a built-in `scheme`, or `tasks`.", "scheme")
+        scheme = schemes.built_in(name) if name else schemes.Scheme(schemes.check_tasks(tasks))
+        study = services.create_study(actor=self.actor, scheme=scheme, **fields)
+        return Response(StudySerializer(study).data, status=201)
+
+
+class Settings(StudyView):
+    roles = ()
+    writing_roles = (Role.LEAD,)
+
+    @extend_schema(operation_id="studies_retrieve", tags=["studies"], responses=replies(ok=StudySerializer))
+    def get(self, request: Request) -> Response:
+        """The study and its settings."""
+        return Response(StudySerializer(self.study).data)
+
+    @extend_schema(
+        operation_id="studies_partial_update",
+        tags=["studies"],
+        request=SettingsSerializer,
+        responses=replies(ok=StudySerializer),
+    )
+    def patch(self, request: Request) -> Response:
+        """Change the settings that are given."""
+        services.update_settings(
+            actor=self.actor, study=self.study, **self.body(SettingsSerializer, partial=True)
+        )
+        return self.get(request)
+
+
+class Scheme(StudyView):
+    roles = ()
+    writing_roles = (Role.LEAD,)
+
+    @extend_schema(responses=replies(ok=SchemeSerializer))
+    def get(self, request: Request) -> Response:
+        """The tasks and their labels, as in a scheme file."""
+        return Response({"tasks": [task.as_dict() for task in self.study.scheme.values()]})
+
+    @extend_schema(request=SchemeSerializer, responses=replies(409, ok=SchemeSerializer))
+    def put(self, request: Request) -> Response:
+        """Replace the scheme. A label in use must stay; a new task reopens reading for that task alone."""
+        update_scheme(actor=self.actor, study=self.study, tasks=self.body(SchemeSerializer)["tasks"])
+        return self.get(request)
+
+
+class StudyProgress(StudyView):
+    roles = (Role.LEAD, Role.ANALYST)
+
+    @extend_schema(responses=replies(ok=ProgressSerializer))
+    def get(self, request: Request) -> Response:
+        """The figures of the overview page."""
+        figures = dashboard(self.study)
+        return Response(
+            {
+                "reports": figures.states,
+                "readings_left": figures.readings_left,
+                "readings_per_day": figures.per_day,
+                "stranded": stranded(self.study).count(),
+            }
+        )
+
+
+root_urlpatterns = [path("studies/", Studies.as_view(), name="api-studies")]
+urlpatterns = [
+    path("", Settings.as_view(), name="api-study"),
+    path("scheme/", Scheme.as_view(), name="api-scheme"),
+    path("progress/", StudyProgress.as_view(), name="api-progress"),
+]

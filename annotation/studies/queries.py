@@ -1,0 +1,47 @@
+from django.db.models import OuterRef, QuerySet, Subquery
+
+import deid
+from annotation.core.errors import NotFound
+from annotation.core.index_scans import along_index
+from annotation.models import Membership, Study, User
+from annotation.models.imports import unseal
+from annotation.text.preparation import TextSettings
+from annotation.text.workers import TextJob as TextJob
+from annotation.text.workers import prepare as prepare
+
+
+def study_named(slug: str, *, even_destroyed: bool = False) -> Study:
+    """For the operator's commands, which may know what studies there are."""
+    study = Study.objects.filter(slug=slug).first()
+    if study is None:
+        standing = Study.objects.exclude(state=Study.State.DESTROYED)
+        names = ", ".join(standing.order_by("slug").values_list("slug", flat=True))
+        cure = f"The studies are: {names}." if names else "Create it with `overread study create`."
+        raise NotFound(f"There is no study named {slug}. {cure}")
+    if study.state == Study.State.DESTROYED and not even_destroyed:
+        raise NotFound(
+            f"The study {slug} has been destroyed. `overread study receipt {slug}` gives its receipt."
+        )
+    return study
+
+
+def readers_of(study: Study) -> QuerySet[User]:
+    """Everyone with a reading in the study, members or not: imported readers have no membership."""
+    first = along_index(study.annotations.all(), "annotator_id", OuterRef("pk"), "id")[:1]
+    return User.objects.alias(first=Subquery(first)).filter(first__isnull=False).order_by("username")
+
+
+def member_named(study: Study, name: str) -> Membership:
+    members = study.memberships.select_related("user")
+    member = next((member for member in members if member.user.username.lower() == name.lower()), None)
+    if member is None:
+        raise NotFound("This study has no member of that name.")
+    return member
+
+
+def text_settings(study: Study) -> TextSettings:
+    stored = dict(study.deid_options)
+    if terms := stored.pop("sealed_terms", None):
+        stored |= unseal(terms.encode())
+    options = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
+    return TextSettings(study.deidentify, deid.Options(**options), tuple(study.sections))  # type: ignore[arg-type]

@@ -1,0 +1,134 @@
+"""Changing the scheme of a study that may already have answers."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from annotation import audit
+from annotation.core.chunks import chunked
+from annotation.core.errors import Conflict
+from annotation.core.locking import lock
+from annotation.core.permissions import Actor, require_role
+from annotation.jobs import study_wide
+from annotation.models import Annotation, Assignment, Report, Role, Round, Study, Task
+from annotation.reading import blindness
+from annotation.reading.finals import settle
+from annotation.reading.further_rounds import open_further_rounds
+from annotation.schemes import check_tasks
+
+
+@transaction.atomic
+def update_scheme(*, actor: Actor, study: Study, tasks: object) -> None:
+    """Make these the study's tasks, matched by key. A new task reopens reading for that task alone."""
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    wanted = {task["key"]: task for task in check_tasks(tasks)}
+    before = study.scheme
+    if list(wanted.values()) == [task.as_dict() for task in before.values()]:
+        return
+    for key, task in before.items():
+        _check_nothing_in_use_is_lost(task, wanted.get(key))
+    added, removed = (
+        [key for key in wanted if key not in before],
+        [key for key in before if key not in wanted],
+    )
+
+    study.tasks.filter(key__in=removed).delete()
+    for position, (key, fields) in enumerate(wanted.items()):
+        Task.objects.update_or_create(study=study, key=key, defaults={**fields, "position": position})
+    del study.scheme
+
+    if removed:
+        # At once, however large the study: no round may be served while it asks a task that is gone.
+        _stop_asking(actor, study, removed, added)
+    elif added:
+        study_wide.apply(actor, study, "Asking the new tasks", ask_new_tasks, added=added)
+    else:
+        study_wide.apply(actor, study, "Reordering the disputes", reorder_disputes)
+    # Figures cached under the old scheme are stale now, even where a job is yet to come.
+    settle(study, [])
+    audit.record(actor, "scheme.changed", study, added=added, removed=removed)
+
+
+def _stop_asking(actor: Actor, study: Study, removed: list[str], added: list[str]) -> None:
+    rounds = Round.objects.filter(report__study=study)
+    _rewrite_tasks(rounds, lambda keys: [key for key in keys if key not in removed])
+    if added:
+        _open_or_grow_rounds(actor, study, study.reports.all(), added)
+    leased = study.assignments.filter(state=Assignment.State.LEASED)
+    leased.filter(pk__in=[seat.pk for seat in leased if not seat.tasks]).update(state=Assignment.State.CLOSED)
+    _settle(study, study.reports.filter(~Q(state=Report.State.POOL) | blindness.answered()))
+
+
+def ask_new_tasks(actor: Actor, study: Study, reports: QuerySet[Report], added: list[str]) -> None:
+    if not (added := [key for key in added if key in study.scheme]):
+        return
+    rounds = Round.objects.filter(report__in=reports, kind__in=Round.DECIDING)
+    asked: defaultdict[int, set[str]] = defaultdict(set)
+    for pk, keys in rounds.values_list("report", "tasks"):
+        if begun := set(keys).intersection(added):
+            asked[pk] |= begun
+    # A report may have been asked some of the tasks already, by a round that was opened meanwhile.
+    lacking = defaultdict(list)
+    for pk, begun in asked.items():
+        if missing := tuple(key for key in added if key not in begun):
+            lacking[missing].append(pk)
+    _open_or_grow_rounds(actor, study, reports.exclude(pk__in=list(asked)), added)
+    for missing, ids in lacking.items():
+        _open_or_grow_rounds(actor, study, reports.filter(pk__in=ids), list(missing))
+    reports = reports.exclude(pk__in=[pk for pk, begun in asked.items() if len(begun) == len(added)])
+    _settle(study, reports.filter(blindness.answered()))
+
+
+def reorder_disputes(actor: Actor, study: Study, reports: QuerySet[Report]) -> None:
+    """Labels that are only reworded or reordered can still change a dispute's gap."""
+    _settle(study, reports.filter(state=Report.State.DISPUTED), revised=False)
+
+
+def _settle(study: Study, reports: QuerySet[Report], revised: bool = True) -> None:
+    settle(study, list(reports.values_list("pk", flat=True)), revised=revised)
+
+
+def _check_nothing_in_use_is_lost(task: Task, wanted: dict[str, Any] | None) -> None:
+    lost = set(task.names) - {label["code"] for label in (wanted["labels"] if wanted else [])}
+    used = task.answers.filter(label__in=lost).first() or task.rulings.filter(label__in=lost).first()
+    if used and wanted is None:
+        raise Conflict(f"“{task.title}” has answers, so it cannot be removed. It can be reworded.")
+    if used:
+        raise Conflict(
+            f"The label “{task.names[used.label]}” of “{task.title}” is in use, so its code, {used.label}, "
+            "must stay. Its name can be reworded."
+        )
+
+
+def _open_or_grow_rounds(actor: Actor, study: Study, reports: QuerySet[Report], added: list[str]) -> None:
+    """An unanswered first round gains the tasks. Any other report that was read gets a new round."""
+    rounds = Round.objects.filter(report__in=reports)
+    unanswered = rounds.filter(~Exists(Annotation.objects.filter(round=OuterRef("pk"))), open=True)
+    growing = unanswered.filter(kind=Round.Kind.FIRST)
+    # A report may have several such rounds, from earlier new tasks. Only its latest grows.
+    growing = growing.exclude(
+        Exists(growing.filter(report=OuterRef("report"), number__gt=OuterRef("number")))
+    )
+    others = reports.filter(blindness.answered()).exclude(Exists(growing.filter(report=OuterRef("pk"))))
+    further = dict.fromkeys(others.values_list("pk", flat=True), added)
+    _rewrite_tasks(growing, lambda keys: [*keys, *added])
+    open_further_rounds(actor, study, further, Round.Kind.FIRST)
+
+
+def _rewrite_tasks(rounds: QuerySet[Round], rewrite: Callable[[list[str]], list[str]]) -> None:
+    alike = defaultdict(list)
+    for pk, tasks, open_tasks in rounds.values_list("pk", "tasks", "open_tasks").iterator():
+        alike[tuple(tasks), tuple(open_tasks)].append(pk)
+    for (tasks, open_tasks), round_ids in alike.items():
+        for chunk in chunked(round_ids):
+            Round.objects.filter(pk__in=chunk).update(
+                tasks=rewrite(list(tasks)), open_tasks=rewrite(list(open_tasks))
+            )
+            claimed = list(Assignment.objects.filter(round__in=chunk, text_version__isnull=False))
+            for seat in claimed:
+                seat.tasks = rewrite(seat.tasks)
+            Assignment.objects.bulk_update(claimed, ["tasks"])

@@ -1,0 +1,127 @@
+"""The list of studies, and creating one."""
+
+from django import forms
+from django.db.models import Exists, OuterRef
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path
+from django.utils.text import slugify
+
+from annotation import schemes
+from annotation.core.errors import Invalid
+from annotation.core.permissions import may_create_study, no_such_study
+from annotation.governance.receipts import receipts_for
+from annotation.models import Study
+from annotation.models.studies import MAX_READERS
+from annotation.studies import services
+from annotation.web.pages import GET_POST, POST, UserRequest, errors_into, page, posted
+
+_OWN_TASKS = schemes.Scheme(
+    schemes.check_tasks(
+        [
+            {
+                "key": "finding",
+                "title": "Finding",
+                "labels": [{"code": "0", "name": "Absent"}, {"code": "1", "name": "Present"}],
+            }
+        ]
+    )
+)
+
+
+class NewStudyForm(forms.Form):
+    title = forms.CharField(max_length=200)
+    slug = forms.SlugField(
+        label="Short name",
+        max_length=60,
+        required=False,
+        help_text="Used in addresses and commands. Leave it blank to make one from the title.",
+    )
+    scheme = forms.ChoiceField(
+        label="Questions to ask",
+        choices=[
+            *schemes.BUILT_IN.items(),
+            ("own", "My own, which I will write next"),
+            ("file", "From a file"),
+        ],
+        widget=forms.RadioSelect,
+    )
+    scheme_file = forms.FileField(
+        required=False, help_text="A TOML file with one [[tasks]] table per question."
+    )
+    readers = forms.IntegerField(label="Readers per report", initial=2, min_value=1, max_value=MAX_READERS)
+    dev_percent = forms.IntegerField(label="Patients kept for dev, %", initial=15, min_value=0, max_value=90)
+    test_percent = forms.IntegerField(
+        label="Patients kept for test, %",
+        initial=15,
+        min_value=0,
+        max_value=90,
+        help_text="Models are chosen on dev and scored on test. The shares cannot be changed later.",
+    )
+    deidentify = forms.BooleanField(
+        label="De-identify reports as they are imported",
+        initial=True,
+        required=False,
+        help_text="Turn this off only if the text is already free of identifiers.",
+    )
+    synthetic = forms.BooleanField(
+        label="The reports are synthetic",
+        required=False,
+        help_text="Pages, releases and the study report will say so.",
+    )
+
+    def chosen_scheme(self) -> schemes.Scheme:
+        choice, file = self.cleaned_data["scheme"], self.cleaned_data["scheme_file"]
+        if choice != "file":
+            return _OWN_TASKS if choice == "own" else schemes.built_in(choice)
+        if not file:
+            raise Invalid("Choose the scheme file.", "scheme_file")
+        return schemes.from_file(file.name, file.read(schemes.MAX_FILE_BYTES + 1))
+
+
+@page()
+def home(request: UserRequest) -> HttpResponse:
+    memberships = request.user.memberships.filter(active=True)
+    joined = Exists(memberships.filter(study=OuterRef("pk")))
+    others = Study.objects.exclude(joined).exclude(state=Study.State.DESTROYED).order_by("title")
+    context = {
+        "memberships": memberships.select_related("study").order_by("study__title"),
+        "others": others if request.user.is_superuser else [],
+        "receipts": receipts_for(request.user),
+        "may_create": may_create_study(request.user),
+    }
+    return render(request, "studies/home.html", context)
+
+
+@page(GET_POST)
+def new_study(request: UserRequest) -> HttpResponse:
+    services.require_may_create(request.user)
+    form = NewStudyForm(posted(request), request.FILES or None)
+    if form.is_valid():
+        with errors_into(form):
+            fields = form.cleaned_data
+            study = services.create_study(
+                actor=request.user,
+                slug=fields["slug"] or slugify(fields["title"])[:60],
+                scheme=form.chosen_scheme(),
+                **{k: fields[k] for k in ("title", "readers", "dev_percent", "test_percent", "deidentify")},
+                synthetic=fields["synthetic"],
+            )
+            return redirect("scheme" if fields["scheme"] == "own" else "study", study.slug)
+    return render(request, "studies/new.html", {"form": form})
+
+
+@page(POST)
+def join(request: UserRequest, study: str) -> HttpResponse:
+    found = Study.objects.filter(slug=study).first()
+    if found is None or not request.user.is_superuser:
+        raise no_such_study()
+    services.join_as_lead(actor=request.user, study=found)
+    return redirect("study", study)
+
+
+root_urlpatterns = [
+    path("", home, name="home"),
+    path("new-study/", new_study, name="study-new"),
+    path("studies/<slug:study>/join/", join, name="study-join"),
+]

@@ -1,0 +1,111 @@
+from urllib.parse import urlsplit
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+
+from annotation.accounts import services as accounts
+from annotation.core.permissions import may_issue_link
+from annotation.models import Role, User
+from annotation.reports.queries import stranded
+from annotation.studies import members
+from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
+
+_ROLES = [
+    (Role.ANNOTATOR, "Annotator: reads reports, blind"),
+    (Role.ADJUDICATOR, "Adjudicator: settles disputes"),
+    (Role.ANALYST, "Analyst: sees results, and exports"),
+    (Role.LEAD, "Lead: runs the study, and may see originals"),
+]
+
+
+class InvitationForm(forms.Form):
+    username = forms.CharField(
+        label="User name",
+        max_length=150,
+        help_text="Their existing one, or a new one of letters, digits and . @ + - _",
+    )
+    roles = forms.MultipleChoiceField(
+        choices=_ROLES, initial=[Role.ANNOTATOR], widget=forms.CheckboxSelectMultiple
+    )
+
+
+class MemberForm(forms.Form):
+    roles = forms.MultipleChoiceField(choices=_ROLES, widget=forms.CheckboxSelectMultiple)
+    quota = forms.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=members.MAX_QUOTA,
+        help_text="The most reports that they are given. Leave it blank for no limit.",
+    )
+    active = forms.BooleanField(
+        required=False,
+        help_text="Someone who is not active cannot open the study, and their seats are freed.",
+    )
+    retire_answers = forms.BooleanField(
+        label="Retire their answers",
+        required=False,
+        help_text="For someone who stops annotating. Their answers stay on record but no longer count, "
+        "and other readers get those reports. Rulings stand. This cannot be undone.",
+    )
+
+
+@study_page(Role.LEAD, methods=GET_POST)
+def member_list(request: StudyRequest) -> HttpResponse:
+    form = InvitationForm(posted(request))
+    if form.is_valid():
+        with errors_into(form):
+            name, roles = form.cleaned_data["username"], form.cleaned_data["roles"]
+            user = members.add_member(actor=request.user, study=request.study, name=name, roles=roles).user
+            if accounts.awaits_invitation(user) and may_issue_link(request.user, user):
+                return _link_page(request, user)
+            messages.success(
+                request, f"{user.username} has an account already, and will find the study there."
+            )
+            return go_to(request, "members")
+    listed = request.study.memberships.select_related("user").order_by("-active", "user__username")
+    context = {
+        "form": form,
+        "members": listed,
+        "invited": [member for member in listed if accounts.awaits_invitation(member.user)],
+        "stranded": stranded(request.study).count(),
+    }
+    return render(request, "members/list.html", context)
+
+
+@study_page(Role.LEAD, methods=GET_POST)
+def detail(request: StudyRequest, member: int) -> HttpResponse:
+    found = get_object_or_404(request.study.memberships, pk=member)
+    form = MemberForm(
+        posted(request), initial={"roles": found.roles, "quota": found.quota, "active": found.active}
+    )
+    if form.is_valid():
+        with errors_into(form):
+            members.update_member(
+                actor=request.user, study=request.study, membership=found, **form.cleaned_data
+            )
+            messages.success(request, f"The changes to {found.user.username} are saved.")
+            stepped_down = found.user == request.user and not found.holds(Role.LEAD)
+            return redirect("home") if stepped_down else go_to(request, "members")
+    context = {"form": form, "member": found, "may_issue_link": may_issue_link(request.user, found.user)}
+    return render(request, "members/detail.html", context)
+
+
+@study_page(Role.LEAD, methods=POST)
+def link(request: StudyRequest, member: int) -> HttpResponse:
+    return _link_page(request, get_object_or_404(request.study.memberships, pk=member).user)
+
+
+def _link_page(request: StudyRequest, user: User) -> HttpResponse:
+    address = request.build_absolute_uri(accounts.issue_password_link(actor=request.user, user=user))
+    only_here = urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
+    return render(request, "members/link.html", {"person": user, "address": address, "only_here": only_here})
+
+
+urlpatterns = [
+    path("members/", member_list, name="members"),
+    path("members/<int:member>/", detail, name="member"),
+    path("members/<int:member>/link/", link, name="member-link"),
+]

@@ -1,0 +1,130 @@
+"""What the routes under a study have in common."""
+
+import re
+from contextlib import suppress
+from typing import Any
+
+from django.db.models import QuerySet
+from django.http import QueryDict
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import serializers
+from rest_framework.exceptions import NotFound
+from rest_framework.pagination import Cursor, CursorPagination
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from annotation.core.errors import Invalid
+from annotation.core.permissions import membership_in, require_held
+from annotation.core.validation import refuse_nul_in
+from annotation.models import Membership, Role, Study, User
+from annotation.web.api_errors import ErrorSerializer
+from annotation.web.api_parsing import check_kinds, check_not_blank
+
+Serializer = serializers.Serializer[Any]
+
+UNBLIND = OpenApiParameter(
+    "unblind", bool, description="Go on, although you could still read some of these reports blind."
+)
+
+
+def replies(*errors: int, **successes: Any) -> dict[int, Any]:
+    """For `extend_schema`: `replies(409, ok=Shape)`. The refusals that any route can give are added."""
+    statuses = {"ok": 200, "created": 201, "accepted": 202, "empty": 204}
+    refusals = dict.fromkeys((400, 401, 403, 404, *errors), ErrorSerializer)
+    return {statuses[name]: serializer_class for name, serializer_class in successes.items()} | refusals
+
+
+class View(APIView):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        refuse_nul_in(request.path)
+
+    @property
+    def actor(self) -> User:
+        assert isinstance(self.request.user, User)
+        return self.request.user
+
+    def body(self, serializer_class: type[Serializer], **options: Any) -> Any:
+        serializer = serializer_class(data=self.request.data, **options)
+        serializer.is_valid(raise_exception=True)
+        if not isinstance(self.request.data, QueryDict):
+            check_kinds(serializer, self.request.data)
+        return serializer.validated_data
+
+    def query(self, serializer_class: type[Serializer]) -> Any:
+        serializer = serializer_class(data=self.request.query_params)
+        check_not_blank(serializer, self.request.query_params)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def paged(self, rows: QuerySet[Any], serializer_class: type[Serializer]) -> Response:
+        pages = Pages()
+        return pages.get_paginated_response(
+            serializer_class(pages.paginate_queryset(rows, self.request), many=True).data
+        )
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # A route has one format, whatever the client says it accepts.
+        return super().perform_content_negotiation(request, force=True)
+
+
+class StudyView(View):
+    """Admits members who hold one of `roles`, or any member if it is empty."""
+
+    roles: tuple[Role, ...]
+    # For methods that change something, where those need more than reading does.
+    writing_roles: tuple[Role, ...] | None = None
+    study: Study
+    membership: Membership
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.membership = membership_in(self.actor, self.kwargs.pop("study"))
+        self.study = self.membership.study
+        reading = request.method in SAFE_METHODS or self.writing_roles is None
+        require_held(self.membership, *(self.roles if reading else self.writing_roles or ()))
+
+    @property
+    def unblind(self) -> bool:
+        return "unblind" in self.request.query_params and bool(self.query(_UnblindQuery)["unblind"])
+
+
+class _UnblindQuery(Serializer):
+    unblind = serializers.BooleanField()
+
+
+class Pages(CursorPagination):
+    """Lists are `{"next", "results"}`, where `next` is a URL or null."""
+
+    ordering = "pk"
+    page_size = 100
+    max_page_size = 1000
+
+    def get_page_size(self, request: Request) -> int:
+        query = PageQuery(data=request.query_params.dict())
+        query.is_valid(raise_exception=True)
+        return int(query.validated_data["limit"])
+
+    def decode_cursor(self, request: Request) -> Cursor | None:
+        with suppress(NotFound):
+            cursor = super().decode_cursor(request)
+            if cursor is None or re.fullmatch("[0-9]{1,18}", str(cursor.position or 0)):
+                return cursor
+        raise Invalid("cursor: This is not from a `next` link. Start again without it.", "cursor")
+
+    def get_paginated_response(self, data: Any) -> Response:
+        return Response({"next": self.get_next_link(), "results": data})
+
+
+class PageQuery(Serializer):
+    cursor = serializers.CharField(required=False, help_text="From the `next` link of the page before.")
+    limit = serializers.IntegerField(default=Pages.page_size, min_value=1, max_value=Pages.max_page_size)
+
+
+def page_of(serializer_class: type[Serializer]) -> type[Serializer]:
+    fields = {"next": serializers.URLField(allow_null=True), "results": serializer_class(many=True)}
+    return type(
+        f"{serializer_class.__name__.removesuffix('Serializer')}Page", (serializers.Serializer,), fields
+    )

@@ -1,0 +1,88 @@
+"""Reading a request as strictly as the OpenAPI document describes it."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import IO, Any
+
+from django.conf import settings
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser
+from rest_framework.utils import json as strict_json
+
+from annotation.core.errors import Invalid
+
+_ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
+
+
+class TextSafeJSONParser(BaseParser):
+    """JSON of bounded size, without the characters that PostgreSQL cannot store."""
+
+    media_type = "application/json"
+
+    def parse(
+        self, stream: IO[Any], media_type: str | None = None, parser_context: Mapping[str, Any] | None = None
+    ) -> Any:
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        body = stream.read(limit + 1)
+        if len(body) > limit:
+            raise ParseError(f"The body is over {limit // 2**20} MB. Send it in parts.")
+        try:
+            document = strict_json.loads(body)
+            storable = json.dumps(document, ensure_ascii=False).encode()
+        except json.JSONDecodeError as error:
+            raise ParseError(f"The body is not valid JSON: {error}.") from None
+        except (ValueError, RecursionError):
+            raise ParseError("The body must be JSON in valid Unicode, with finite numbers.") from None
+        if _ESCAPED_NUL.search(storable):
+            raise ParseError("The body holds a NUL character, which is not text.")
+        return document
+
+
+@extend_schema_field({"anyOf": [{"type": "string", "minLength": 1}, {"type": "number"}]})
+class Name(serializers.CharField):
+    """An outside id, which a script that read it from a table may well hold as a number."""
+
+
+@extend_schema_field({"anyOf": [{"type": "string", "nullable": True}, {"type": "number"}]})
+class Cell(serializers.CharField):
+    """The same, where it may be blank."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_blank=True, **options)
+
+    def run_validation(self, data: Any = serializers.empty) -> Any:
+        return super().run_validation("" if data is None else data)
+
+
+_KINDS: tuple[tuple[Any, tuple[type, ...], str], ...] = (
+    (Name | Cell, (str, int, float), "a string or a number"),
+    (serializers.CharField, (str,), "a string"),
+    (serializers.BooleanField, (bool,), "true or false"),
+    (serializers.IntegerField | serializers.FloatField, (int, float), "a number"),
+)
+
+
+def check_kinds(field: Any, value: Any, path: str = "") -> None:
+    """DRF would take 2 for "2", "no" for false, and "" for null. `value` has passed its other checks."""
+    if isinstance(value, dict | list):
+        is_shape = isinstance(field, serializers.Serializer)
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            child = field.fields.get(key) if is_shape else getattr(field, "child", None)
+            if child is not None and not child.read_only:
+                check_kinds(child, inner, f"{path}.{key}" if path else str(key))
+    elif value is not None:
+        for fields, kinds, wanted in _KINDS:
+            if isinstance(field, fields):
+                if type(value) not in kinds:
+                    raise Invalid(f"{path}: This must be {wanted}.", path)
+                return
+
+
+def check_not_blank(shape: serializers.Serializer[Any], query: Mapping[str, Any]) -> None:
+    """DRF would ignore `?task=`, and so answer a script's unset variable with everything."""
+    for name, field in shape.fields.items():
+        if query.get(name) == "" and not getattr(field, "allow_blank", False):
+            raise Invalid(f"{name}: This may not be blank. Leave it out instead.", name)

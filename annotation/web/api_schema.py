@@ -1,0 +1,14 @@
+"""How routes are described in the OpenAPI document."""
+
+from drf_spectacular.openapi import AutoSchema
+
+
+class RouteSchema(AutoSchema):
+    def get_operation_id(self) -> str:
+        """Generated clients name their functions by this: a page ends in `list`, and a file in its format."""
+        name, replies = super().get_operation_id(), self.get_response_serializers()
+        if "." in name:
+            return name.removesuffix("_retrieve").replace("_.", "_table.").replace(".", "_")
+        shape = replies.get(200) if isinstance(replies, dict) else None
+        paged = self.method == "GET" and "results" in getattr(shape, "_declared_fields", {})
+        return f"{name.removesuffix('retrieve')}list" if paged else name

@@ -1,0 +1,111 @@
+"""A cohort as lines and tables. Showing them to anyone needs `services.cohorts`.
+
+`labels` holds only what people decided, under the names that `import-labels` reads. Predictions stand apart
+under `suggestions`, which it never reads, so one cannot come back in as a final label.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+
+from annotation.core import keys
+from annotation.core.bulk import among
+from annotation.core.chunks import chunked
+from annotation.exporting.lines import CHUNK, lines_of
+from annotation.models import Patient, Study
+from annotation.writers.shapes import Contents, FlatTable, Row
+from modeling.cohorts.blocks import Block
+from modeling.cohorts.queries import FINAL, PREDICTED, Census, Filter, sift
+from modeling.cohorts.rows import NO_LABEL
+from modeling.models import Classification
+
+# By report id or patient id, in that order.
+Lines = dict[int, dict[str, Any]]
+
+
+def report_lines(
+    classification: Classification, wanted: Filter, contents: Contents, after: int = 0, size: int = CHUNK
+) -> Iterator[Lines]:
+    for block, passes, _ in sift(classification, wanted, after):
+        for rows in chunked(np.flatnonzero(passes).tolist(), size):
+            yield _report_lines(classification.source.name, block, rows, contents)
+
+
+def _report_lines(source: str, block: Block, rows: list[int], contents: Contents) -> Lines:
+    ids = block.reports[rows].tolist()
+    lines: Lines = {pk: dict(line) for pk, line in lines_of(block.study, ids, contents).items()}
+    for line in lines.values():
+        line["origins"], line["suggestions"] = dict(line.pop("label_sources")), {}
+    for key, task in block.study.scheme.items():
+        codes = list(task.names)
+        labels, spreads = block.predicted(key)[rows].tolist(), block.probabilities(key)[rows].tolist()
+        for pk, label, spread in zip(ids, labels, spreads, strict=True):
+            if pk in lines and label != NO_LABEL and key not in lines[pk]["labels"]:
+                lines[pk]["origins"][key] = PREDICTED
+                lines[pk]["suggestions"][key] = {
+                    "source": source,
+                    "label": codes[label],
+                    "probabilities": dict(zip(codes, spread, strict=True)),
+                }
+    return lines
+
+
+def report_table(study: Study, chunks: Iterable[Lines], contents: Contents) -> FlatTable:
+    names = ["id", *["source_id"] * contents.source_ids, "patient", "split", *["text"] * contents.text]
+    columns: dict[str, type] = {**dict.fromkeys(names, str), "text_version": int}
+    tasks = {key: list(task.names) for key, task in study.scheme.items()}
+    for key, codes in tasks.items():
+        columns |= {f"origins.{key}": str, f"labels.{key}": str, f"suggestions.{key}.label": str}
+        columns |= {f"suggestions.{key}.probabilities.{code}": float for code in codes}
+    columns |= {"suggestions.source": str, **{f"metadata.{name}": str for name in contents.metadata}}
+
+    def row(line: dict[str, Any]) -> Row:
+        cells, source = [*(line[name] for name in names), line["text_version"]], None
+        for key, codes in tasks.items():
+            cells += [line["origins"].get(key), line["labels"].get(key)]
+            if suggestion := line["suggestions"].get(key):
+                cells += [suggestion["label"], *suggestion["probabilities"].values()]
+                source = suggestion["source"]
+            else:
+                cells += [None] * (1 + len(codes))
+        return [*cells, source, *(line["metadata"][name] for name in contents.metadata)]
+
+    return FlatTable(columns, ([row(line) for line in lines.values()] for lines in chunks))
+
+
+def patient_lines(census: Census, contents: Contents, after: int = 0, size: int = CHUNK) -> Iterator[Lines]:
+    ids = census.patients(after)
+    for start in range(0, len(ids), size):
+        patients = Patient.objects.filter(pk__in=among(ids[start : start + size].tolist()), withdrawn_at=None)
+        lines: Lines = {}
+        for pk, public_id, split, sealed in patients.order_by("pk").values_list(
+            "pk", "public_id", "split", "sealed_source_id"
+        ):
+            classified, passing, by_people = census.reports_of(pk)
+            lines[pk] = {
+                "patient": public_id,
+                **(
+                    {"source_patient": sealed and keys.decrypt(sealed).decode()}
+                    if contents.source_ids
+                    else {}
+                ),
+                "split": split,
+                "origin": FINAL if by_people >= census.wanted.min_reports else PREDICTED,
+                "reports": classified,
+                "matching_final": by_people,
+                "matching_predicted": passing - by_people,
+                "source": census.classification.source.name,
+            }
+        yield lines
+
+
+def patient_table(chunks: Iterable[Lines], contents: Contents) -> FlatTable:
+    columns: dict[str, type] = {
+        **dict.fromkeys(["patient", *["source_patient"] * contents.source_ids, "split", "origin"], str),
+        **dict.fromkeys(["reports", "matching_final", "matching_predicted"], int),
+        "source": str,
+    }
+    return FlatTable(
+        columns, ([[line[name] for name in columns] for line in lines.values()] for lines in chunks)
+    )

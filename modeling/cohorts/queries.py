@@ -1,0 +1,189 @@
+"""Which of a classification's reports and patients pass a filter.
+
+A task's label is its final label where people have given one, and otherwise the prediction. So the two are
+never set side by side, and no filter can count the model's errors on test reports.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from django.db.models import Max, Min
+
+from annotation.batches.queries import pool
+from annotation.core.errors import Invalid
+from annotation.exporting import selection
+from annotation.models import Split, Study
+from annotation.stats.arrays import Ints, Mask
+from modeling.cohorts.blocks import Block, blocks_of, usable_reports
+from modeling.cohorts.rows import NO_LABEL, SPLITS
+from modeling.models import Classification
+from modeling.second_looks.queries import awaiting_ruling
+
+FINAL, PREDICTED = ORIGINS = ("final", "predicted")
+REPORT, PATIENT = LEVELS = ("report", "patient")
+
+
+@dataclass(frozen=True)
+class Filter:
+    """A report must pass every filter that is given, by any one of that filter's values."""
+
+    # Each is "TASK=LABEL". Each task is a filter of its own.
+    labels: tuple[str, ...] = ()
+    # Either one replaces "the likeliest label" by a bound on the probability of each task's named labels.
+    min_probability: float | None = None
+    max_probability: float | None = None
+    # `FINAL` if people decided every task named, or every task if none is. Otherwise `PREDICTED`.
+    origin: str = ""
+    splits: tuple[str, ...] = ()
+    level: str = REPORT
+    # How many of a patient's reports must pass.
+    min_reports: int = 1
+
+    @property
+    def codes(self) -> dict[str, list[str]]:
+        """By task key."""
+        codes = defaultdict(list)
+        for label in self.labels:
+            key, _, code = label.partition("=")
+            codes[key].append(code)
+        return codes
+
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        if self.min_probability is None and self.max_probability is None:
+            return None
+        return self.min_probability or 0, 1 if self.max_probability is None else self.max_probability
+
+
+def filter_from(study: Study, options: Mapping[str, Any]) -> Filter:
+    """Checked, and with labels by code. The command, the API and the page give their options these names."""
+    labels = selection.resolved(study, selection.Selection(labels=tuple(options.get("label") or ()))).labels
+    wanted = Filter(
+        labels,
+        options.get("min_probability"),
+        options.get("max_probability"),
+        options.get("origin") or "",
+        tuple(options.get("split") or ()),
+        options.get("level") or REPORT,
+    )
+    for name, given, allowed in (
+        ("origin", [wanted.origin or FINAL], ORIGINS),
+        ("split", wanted.splits, Split.values),
+        ("level", [wanted.level], LEVELS),
+    ):
+        if not set(given) <= set(allowed):
+            raise Invalid(f"The {name} must be one of: {', '.join(allowed)}.", name)
+    if wanted.bounds and not 0 <= wanted.bounds[0] <= wanted.bounds[1] <= 1:
+        raise Invalid("Give probabilities from 0 to 1, with the least first.", "min_probability")
+    if wanted.bounds and not labels:
+        raise Invalid("Name the label whose probability this is.", "label")
+    if (least := options.get("min_reports")) is None or least == 1:
+        return wanted
+    if least < 1 or wanted.level != PATIENT:
+        raise Invalid("The number of reports must be 1 or more, and applies only to patients.", "min_reports")
+    return replace(wanted, min_reports=least)
+
+
+class Sifted(NamedTuple):
+    block: Block
+    passes: Mask
+    by_people: Mask
+
+
+def sift(classification: Classification, wanted: Filter, after: int = 0) -> Iterator[Sifted]:
+    splits = [SPLITS.index(split) for split in wanted.splits or SPLITS]
+    # Whoever is to rule on a second look must not learn the model's view of it here.
+    waiting = awaiting_ruling(classification.study)
+    for block in blocks_of(classification, after):
+        for key, reports in waiting.items():
+            block.withhold(key, reports)
+        passes, by_people = np.isin(block.rows["split"], splits), np.ones(len(block), bool)
+        for key in wanted.codes or block.study.scheme:
+            by_people &= block.final(key) != NO_LABEL
+        for key, codes in wanted.codes.items():
+            passes &= _has_label(block, key, block.places_of(key, codes), wanted.bounds)
+        if wanted.origin:
+            passes &= by_people == (wanted.origin == FINAL)
+        yield Sifted(block, passes, by_people)
+
+
+def _has_label(block: Block, key: str, places: list[int], bounds: tuple[float, float] | None) -> Mask:
+    final = block.final(key)
+    label = np.where(final == NO_LABEL, block.predicted(key), final)
+    if bounds is None:
+        return np.isin(label, places)
+    predicted = block.probabilities(key)[:, places].sum(axis=1).round(6).clip(0, 1)
+    probability = np.where(final == NO_LABEL, predicted, np.isin(final, places))
+    return np.asarray((label != NO_LABEL) & (bounds[0] <= probability) & (probability <= bounds[1]))
+
+
+class Count(NamedTuple):
+    """`final` and `predicted` divide the reports or, at patient level, the patients."""
+
+    reports: int
+    patients: int
+    final: int
+    predicted: int
+    classified: int
+    # Reports that arrived, were corrected or were restored after the classification.
+    unclassified: int
+
+
+class Census:
+    """One pass over the cohort. It keeps three counts for each patient, and nothing for a report."""
+
+    def __init__(self, classification: Classification, wanted: Filter) -> None:
+        self.classification, self.study, self.wanted = classification, classification.study, wanted
+        span = self.study.patients.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
+        self._first = span["first"]
+        counts = np.zeros((3, span["last"] - self._first + 1), np.int32)
+        for block, passes, by_people in sift(classification, wanted):
+            places = block.rows["patient"] - self._first
+            for row, counted in zip(
+                counts, (places, places[passes], places[passes & by_people]), strict=True
+            ):
+                np.add.at(row, counted, np.int32(1))
+        self._counts = counts
+        self._passes = counts[1] >= wanted.min_reports
+
+    @property
+    def count(self) -> Count:
+        classified = int(self._counts[0].sum())
+        passing, by_people = self._counts[1][self._passes], self._counts[2][self._passes]
+        reports, patients = int(passing.sum()), len(passing)
+        if self.wanted.level == PATIENT:
+            rows, final = patients, int((by_people >= self.wanted.min_reports).sum())
+        else:
+            rows, final = reports, int(by_people.sum())
+        unclassified = max(usable_reports(self.study) - classified, 0)
+        return Count(reports, patients, final, rows - final, classified, unclassified)
+
+    def patients(self, after: int = 0) -> Ints:
+        ids = np.flatnonzero(self._passes) + self._first
+        return np.asarray(ids[ids > after])
+
+    def reports_of(self, patient: int) -> tuple[int, int, int]:
+        """How many are classified, how many pass, and how many pass on final labels."""
+        classified, passing, by_people = self._counts[:, patient - self._first].tolist()
+        return classified, passing, by_people
+
+
+def least_sure(classification: Classification, wanted: Filter, size: int) -> list[int]:
+    """The train reports in the pool whose two likeliest labels are closest, in any task asked about."""
+    study = classification.study
+    candidates = pool(study).filter(likeness__repeats__isnull=True)
+    reports, margins = np.empty(0, np.int64), np.empty(0)
+    for block, passes, _ in sift(classification, replace(wanted, splits=(Split.TRAIN,))):
+        closest = np.full(len(block), np.inf)
+        for key in wanted.codes or study.scheme:
+            ranked = np.sort(block.probabilities(key), axis=1)
+            open_ = (block.final(key) == NO_LABEL) & (block.predicted(key) != NO_LABEL)
+            closest = np.minimum(closest, np.where(open_, ranked[:, -1] - ranked[:, -2], np.inf))
+        kept = passes & np.isfinite(closest) & block.among(candidates)
+        reports, margins = np.append(reports, block.reports[kept]), np.append(margins, closest[kept])
+        best = margins.argsort(kind="stable")[:size]
+        reports, margins = reports[best], margins[best]
+    return list(reports.tolist())

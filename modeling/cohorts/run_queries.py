@@ -1,0 +1,79 @@
+"""Finding classifications, and saying how far one has come."""
+
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
+
+from annotation.core.errors import Conflict
+from annotation.models import Job, Study, SuggestionSource
+from modeling.models import Classification
+from modeling.versions.queries import address, source_named, version_to_use
+
+
+@dataclass(frozen=True)
+class RunStatus:
+    state: str  # running, stopped or done
+    done: int
+    reports: int
+    error: str = ""
+
+
+def superseded() -> Exists:
+    """Matches the classifications that the same model has since made again."""
+    later = Classification.objects.filter(source=OuterRef("source"), pk__gt=OuterRef("pk"))
+    return Exists(later.exclude(finished_at=None))
+
+
+def classifications_of(study: Study) -> QuerySet[Classification]:
+    """Newest first."""
+    return study.classifications.filter(~superseded()).select_related("source", "study").order_by("-pk")
+
+
+def finished(study: Study) -> QuerySet[Classification]:
+    return classifications_of(study).exclude(finished_at=None)
+
+
+def unfinished(study: Study) -> Classification | None:
+    return classifications_of(study).filter(finished_at=None).first()
+
+
+def source_to_use(study: Study, model: str = "") -> SuggestionSource:
+    """The named version or outside model, or else the active one."""
+    if model:
+        return source_named(study, model)
+    return study.suggestion_sources.filter(active=True).first() or version_to_use(study).source
+
+
+def classification_to_use(study: Study, model: str = "") -> Classification:
+    """The named model's, or else the latest. One that is under way leaves the one before it in use."""
+    found = finished(study).filter(source=source_named(study, model)) if model else finished(study)
+    if classification := found.first():
+        return classification
+    by = f" by {address(source_named(study, model))}" if model else ""
+    raise Conflict(
+        f"The cohort has not been classified{by} yet. "
+        f"A lead can do that on the Cohort page, or with `overread cohort classify {study.slug}`."
+    )
+
+
+def jobs_of(classification: Classification) -> QuerySet[Job]:
+    return Job.objects.filter(classification_chunks__classification=classification)
+
+
+def broken_jobs(classification: Classification) -> QuerySet[Job]:
+    return jobs_of(classification).filter(state__in=[Job.State.FAILED, Job.State.CANCELLED])
+
+
+def run_status(classification: Classification) -> RunStatus:
+    counts = classification.chunks.aggregate(
+        all=Sum("reports", default=0),
+        stored=Sum("reports", filter=Q(done=True), default=0),
+        in_hand=Sum("job__done", filter=Q(done=False, job__state=Job.State.RUNNING), default=0),
+    )
+    done, reports = counts["stored"] + counts["in_hand"], counts["all"]
+    if done == reports and not classification.chunks.filter(done=False).exists():
+        return RunStatus("done", done, reports)
+    if jobs_of(classification).filter(state__in=Job.UNFINISHED).exists():
+        return RunStatus("running", done, reports)
+    failed = broken_jobs(classification).exclude(error="").first()
+    return RunStatus("stopped", done, reports, failed.error if failed else "It was cancelled.")

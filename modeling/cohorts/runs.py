@@ -1,0 +1,104 @@
+"""Starting, resuming and cancelling the classification of a cohort, and handing its chunks to workers."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation import audit
+from annotation.core.errors import Conflict
+from annotation.core.locking import lock
+from annotation.core.permissions import OPERATOR, Actor, as_user, require_role
+from annotation.jobs.services import enqueue
+from annotation.models import Job, Role, Study, SuggestionSource
+from modeling.cohorts.run_queries import broken_jobs, jobs_of, superseded, unfinished
+from modeling.core import job_kinds
+from modeling.models import Classification, ClassificationChunk
+from modeling.versions.queries import file_content
+
+CHUNK_REPORTS = 2000
+# A chunk that starts puts the next in its place. So every idle worker finds one, yet a training waits behind
+# only a few.
+WAITING_CHUNKS = 3
+
+
+def classify(*, actor: Actor, study: Study, source: SuggestionSource) -> Classification:
+    """Resumes this model's unfinished classification, if there is one, and gives up any other model's."""
+    require_role(actor, study, Role.LEAD)
+    if not source.outside:
+        file_content(source.version)
+    ranges = list(_ranges(study))
+    if not ranges:
+        raise Conflict("This study has no reports to classify. Import some first.")
+    with transaction.atomic():
+        lock(study)
+        classification = unfinished(study)
+        if classification and classification.source == source:
+            if classification.chunks.filter(job__in=broken_jobs(classification)).update(job=None):
+                audit.record(actor, "cohort.resumed", study, source=source.pk)
+        else:
+            if classification:
+                _cancel(actor, classification)
+                classification.delete()
+            # Not as soon as they are superseded, since a download may still be reading one then.
+            study.classifications.filter(superseded()).only("pk").delete()
+            tasks = [[key, list(task.names)] for key, task in study.scheme.items()]
+            classification = study.classifications.create(
+                source=source, tasks=tasks, created_by=as_user(actor)
+            )
+            ClassificationChunk.objects.bulk_create(
+                ClassificationChunk(
+                    classification=classification, first_report=first, last_report=last, reports=count
+                )
+                for first, last, count in ranges
+            )
+            audit.record(actor, "cohort.started", study, source=source.pk)
+        advance(classification)
+    return classification
+
+
+def _ranges(study: Study) -> Iterator[tuple[int, int, int]]:
+    ids, last = study.reports.order_by("pk").values_list("pk", flat=True), 0
+    while chunk := list(ids.filter(pk__gt=last)[:CHUNK_REPORTS]):
+        last = chunk[-1]
+        yield chunk[0], last, len(chunk)
+
+
+@transaction.atomic
+def cancel(*, actor: Actor, study: Study) -> Classification:
+    """What has been classified is kept, and `classify` goes on from there."""
+    lock(study)
+    require_role(actor, study, Role.LEAD)
+    classification = unfinished(study)
+    if classification is None:
+        raise Conflict("The cohort is not being classified, so there is nothing to cancel.")
+    _cancel(actor, classification)
+    return classification
+
+
+def _cancel(actor: Actor, classification: Classification) -> None:
+    in_hand = jobs_of(classification).filter(state__in=Job.UNFINISHED)
+    if in_hand.update(state=Job.State.CANCELLED, finished_at=timezone.now()):
+        audit.record(actor, "cohort.cancelled", classification.study, source=classification.source_id)
+
+
+def advance(classification: Classification) -> None:
+    """Queue the next chunks or, once all are done, put it in use. The caller holds the study's lock."""
+    study, source = classification.study, classification.source
+    left = classification.chunks.filter(done=False).defer("rows").order_by("pk")
+    if not left.exists():
+        classification.finished_at = timezone.now()
+        classification.save(update_fields=["finished_at"])
+        audit.record(OPERATOR, "cohort.classified", study, source=source.pk)
+    elif not broken_jobs(classification).exists():
+        room = WAITING_CHUNKS - left.filter(job__state=Job.State.QUEUED).count()
+        for chunk in left.filter(job=None)[: max(room, 0)]:
+            part = classification.chunks.filter(pk__lte=chunk.pk).count()
+            chunk.job = enqueue(
+                actor=classification.created_by or OPERATOR,
+                study=study,
+                title=f"Classifying the cohort with {source.name}, part {part}",
+                kind=job_kinds.CLASSIFY_CHUNK,
+                arguments={"chunk": chunk.pk},
+            )
+            chunk.save(update_fields=["job"])

@@ -1,0 +1,92 @@
+"""The study's reports and final labels, as the learning library takes them."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from django.db.models import BooleanField, ExpressionWrapper, Max, Q, QuerySet
+
+from annotation.core.bulk import among
+from annotation.core.chunks import chunked
+from annotation.models import Split, Study, TextVersion
+from annotation.reading.answers import final_labels
+from modeling.ml.data import Document, Example, Task
+
+# By text version id, and then by task key.
+Labels = Mapping[int, Mapping[str, str]]
+CHUNK = 500
+
+
+def tasks_of(study: Study) -> list[Task]:
+    return [Task(key, tuple(task.names)) for key, task in study.scheme.items()]
+
+
+def usable_texts(study: Study) -> QuerySet[TextVersion]:
+    return _usable(TextVersion.objects.filter(report__study=study))
+
+
+def still_usable(text_ids: Sequence[int]) -> QuerySet[TextVersion]:
+    """Of a study's own texts. Told the study too, SQLite would walk all its reports to find these few."""
+    return _usable(TextVersion.objects.filter(pk__in=among(text_ids)))
+
+
+def _usable(texts: QuerySet[TextVersion]) -> QuerySet[TextVersion]:
+    return texts.filter(report__hidden=False, report__excluded=False).exclude(text="")  # Blanked by a mend.
+
+
+def last_report_id(study: Study) -> int:
+    return study.reports.aggregate(last=Max("pk"))["last"] or 0
+
+
+def labels_in(study: Study, split: str) -> Labels:
+    """The final labels on the served texts of one split."""
+    rows = final_labels(study).filter(
+        report__patient__split=split, report__hidden=False, report__text_versions__current=True
+    )
+    labels: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    for text_id, key, label in rows.order_by("report", "task").values_list(
+        "report__text_versions", "task__key", "label"
+    ):
+        labels[text_id][key] = label
+    return dict(labels)
+
+
+def examples_by_text(labels: Labels, split: str) -> dict[int, Example]:
+    """By text version id, in the order of `labels`. Texts of other splits are left out."""
+    found = {}
+    for chunk in chunked(labels, CHUNK):
+        texts = still_usable(chunk).filter(report__patient__split=split)
+        for text_id, public_id, fields in _rows(texts):
+            found[text_id] = Example(**fields, labels=labels[text_id], id=public_id)
+    return {text_id: found[text_id] for text_id in labels if text_id in found}
+
+
+def examples_in(study: Study, split: str) -> list[Example]:
+    return list(examples_by_text(labels_in(study, split), split).values())
+
+
+def documents_by_text(texts: QuerySet[TextVersion]) -> dict[int, Document]:
+    return {text_id: Document(**fields) for text_id, _, fields in _rows(texts)}
+
+
+def corpus_chunks(study: Study, last_report: int) -> Iterator[dict[int, Document]]:
+    """Every report outside the test split, labelled or not, by text version id."""
+    reports = study.reports.filter(pk__lte=last_report).order_by("pk").values_list("pk", flat=True)
+    texts = usable_texts(study).filter(current=True).exclude(report__patient__split=Split.TEST)
+    after = 0
+    while chunk := list(reports.filter(pk__gt=after)[:CHUNK]):
+        yield documents_by_text(texts.filter(report__in=chunk).order_by("report"))
+        after = chunk[-1]
+
+
+def corpus(study: Study, last_report: int) -> Iterator[Document]:
+    for chunk in corpus_chunks(study, last_report):
+        yield from chunk.values()
+
+
+def _rows(texts: QuerySet[TextVersion]) -> Iterator[tuple[int, str, dict[str, Any]]]:
+    known = ExpressionWrapper(Q(report__patient__sealed_source_id__isnull=False), BooleanField())
+    for text_id, public_id, text, codes, patient, is_known in texts.values_list(
+        "pk", "report__public_id", "text", "report__icd_codes", "report__patient__public_id", known
+    ):
+        yield text_id, public_id, {"text": text, "patient": patient if is_known else None, "codes": (*codes,)}

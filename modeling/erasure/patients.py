@@ -1,0 +1,20 @@
+"""What a patient's withdrawal means for models."""
+
+from annotation.models import Patient, Split, Study, TextVersion
+from modeling.erasure.texts import forget_texts
+from modeling.models import Scorecard
+
+
+def forget_patient(study: Study, patient: Patient) -> None:
+    """Call before the patient's reports are erased, holding the study's lock."""
+    forget_texts(study, TextVersion.objects.filter(report__patient=patient))
+    if patient.split == Split.DEV:
+        _forget_errors(study, set(patient.reports.values_list("public_id", flat=True)))
+
+
+def _forget_errors(study: Study, report_ids: set[str]) -> None:
+    """A listed error gives away the report's final label."""
+    for card in Scorecard.objects.filter(source__study=study, split=Split.DEV).only("evaluations"):
+        for evaluation in card.evaluations.values():
+            evaluation["errors"] = [error for error in evaluation["errors"] if error["id"] not in report_ids]
+        card.save(update_fields=["evaluations"])

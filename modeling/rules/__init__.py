@@ -1,0 +1,4 @@
+"""A study's keyword rules, as its lead edits them.
+
+Other topics call `queries.rules_of`.
+"""

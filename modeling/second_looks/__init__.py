@@ -1,0 +1,4 @@
+"""Sending the labels that are likeliest to be wrong back to the adjudicators.
+
+Other topics call `queries`.
+"""

@@ -1,0 +1,191 @@
+"""Training a version, judging it against the active one, and publishing it."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from datetime import datetime
+from pathlib import PurePath
+from typing import Any
+
+from django.core.files.base import ContentFile
+from django.utils import timezone
+
+from annotation.core.checksums import checksum
+from annotation.core.chunks import chunked
+from annotation.core.errors import Invalid, UserError
+from annotation.jobs.running import JobRun
+from annotation.models import Report, Split, Study, SuggestionSource
+from modeling.core import storage
+from modeling.core.errors import as_user_errors
+from modeling.core.examples import corpus, examples_in, last_report_id, tasks_of
+from modeling.core.progress import progress_of
+from modeling.erasure.texts import erased_since
+from modeling.ml import files
+from modeling.ml.curves import learning_curve
+from modeling.ml.data import Example, portion
+from modeling.ml.embeddings import Embeddings
+from modeling.ml.errors import ModelError
+from modeling.ml.evaluation import compare
+from modeling.ml.model import Model
+from modeling.ml.training import train
+from modeling.models import ModelVersion, VectorFile, Workbench
+from modeling.training import embeddings, services
+from modeling.versions.jobs.scores import score_model
+from modeling.versions.queries import active_version, load, preprocessing_of, version_named
+from modeling.versions.score_queries import headline
+from modeling.versions.scores import enqueue_scoring, keep_scores
+from modeling.versions.services import add_version, make_active
+
+
+@as_user_errors()
+def train_version(run: JobRun) -> dict[str, Any] | None:
+    study = run.study
+    with run.publishing():
+        services.count_labels_afresh(study)
+    if not run.arguments.get("automatic"):
+        vectors = study.vector_files.filter(pk=run.arguments["vectors"]).first()
+        try:
+            _train(run, run.arguments["choices"], vectors, ModelVersion.Origin.ASKED)
+        except ModelError as error:
+            if not vectors:
+                raise
+            sentence = str(error).replace(PurePath(str(vectors.file)).name, vectors.name)
+            embeddings.discard_if_unused(vectors)
+            raise Invalid(sentence) from None
+    elif sentence := services.shortfall(study):
+        # Early in a study this is the normal state of things, and no failure.
+        return {"waiting": sentence}
+    elif (active := active_version(study)) and not active.imported:
+        _train(run, services.choices_of(active), active.vectors, ModelVersion.Origin.AUTOMATIC)
+    else:
+        _train(run, {}, None, ModelVersion.Origin.AUTOMATIC)
+    return None
+
+
+def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, origin: str) -> None:
+    study, started, progress = run.study, timezone.now(), progress_of(run)
+    progress(0, "Reading the labels")
+    train_examples, dev = examples_in(study, Split.TRAIN), examples_in(study, Split.DEV)
+    last_report, earlier = last_report_id(study), _kept_embeddings(study)
+    model = train(
+        tasks_of(study),
+        train_examples,
+        dev,
+        corpus(study, last_report),
+        services.settings_for(study, choices, vectors),
+        portion(progress, 0, 0.95),
+        embeddings=earlier,
+    )
+    scores = {Split.DEV: score_model(model, dev, Split.DEV)}
+    if run.arguments.get("test"):
+        scores[Split.TEST] = score_model(model, examples_in(study, Split.TEST), Split.TEST)
+    content = ContentFile(files.dump(model))
+    learnt = model.embeddings if model.embeddings is not earlier else None
+    fields = {
+        "origin": origin,
+        "checksum": checksum(content),
+        "summary": model.summary.to_json(),
+        "preprocessing": preprocessing_of(study),
+        "vectors": vectors,
+        "reused_embeddings": earlier is not None and model.embeddings is earlier,
+        "last_report": last_report,
+        "labelled_reports": _report_ids([*train_examples, *dev]),
+    }
+
+    with ExitStack() as saved:
+        fields["file"] = saved.enter_context(storage.saving(study, "model.zip", content))
+        embeddings_file = ""
+        if learnt and learnt.method in ("skipgram", "cbow"):
+            packed = ContentFile(learnt.to_bytes())
+            embeddings_file = saved.enter_context(storage.saving(study, "embeddings.zip", packed))
+        # Comparing is too slow to do under the lock, so it is done again if the active source has changed.
+        while True:
+            rival = _active_source(study)
+            wins, verdict = _judge(model, rival, dev)
+            with run.publishing():
+                if _active_source(study) != rival:
+                    continue
+                version = add_version(
+                    run.actor,
+                    study,
+                    **fields,
+                    verdict=verdict,
+                    flagged_at=timezone.now() if erased_since(study, started) else None,
+                    seconds=(timezone.now() - started).total_seconds(),
+                )
+                for split, card in scores.items():
+                    keep_scores(run.actor, version.source, split, card)
+                if embeddings_file:
+                    _keep_embeddings(study, embeddings_file, started)
+                if wins:
+                    make_active(run.actor, study, version.source)
+                # So that the Models page sets them beside this version on the same dev reports.
+                for outside in study.suggestion_sources.filter(outside=True):
+                    enqueue_scoring(run.actor, study, outside, Split.DEV)
+                run.finish(headline(version))
+                return
+
+
+def _active_source(study: Study) -> SuggestionSource | None:
+    return study.suggestion_sources.filter(active=True).first()
+
+
+def _judge(model: Model, rival: SuggestionSource | None, dev: Sequence[Example]) -> tuple[bool, str]:
+    if rival is None:
+        return True, "It became active, since no other model was."
+    if rival.outside:
+        return False, "It did not become active, since a lead had chosen an outside model for readers."
+    number = rival.version.number
+    try:
+        active = load(rival.version)
+    except UserError:
+        return True, f"It replaced version {number}, whose file could not be read."
+    comparison = compare(model, active, dev)
+    outcome = "replaced" if comparison.no_worse else "did not replace"
+    return comparison.no_worse, f"It {outcome} version {number}. {comparison.reason}"
+
+
+def _report_ids(examples: Sequence[Example]) -> list[int]:
+    return sorted(
+        pk
+        for chunk in chunked(example.id for example in examples)
+        for pk in Report.objects.filter(public_id__in=chunk).values_list("pk", flat=True)
+    )
+
+
+def _kept_embeddings(study: Study) -> Embeddings | None:
+    kept = Workbench.of(study).embeddings
+    if not kept:
+        return None
+    try:
+        with kept.open("rb") as file:
+            return Embeddings.from_bytes(file.read())
+    except (OSError, ModelError):  # They only save time, and can be learnt again.
+        return None
+
+
+def _keep_embeddings(study: Study, stored: str, started: datetime) -> None:
+    workbench = Workbench.of(study)
+    if workbench.text_erased_at and workbench.text_erased_at >= started:
+        storage.delete_on_commit(stored)
+        return
+    storage.delete_on_commit(workbench.embeddings.name)
+    workbench.embeddings = stored
+    workbench.save()
+
+
+@as_user_errors()
+def draw_learning_curve(run: JobRun) -> None:
+    """With the version's settings and the labels that the study has now."""
+    study = run.study
+    version = version_named(study, run.arguments["version"])
+    version.learning_curve = learning_curve(
+        tasks_of(study),
+        examples_in(study, Split.TRAIN),
+        examples_in(study, Split.DEV),
+        corpus(study, last_report_id(study)),
+        services.settings_for(study, services.choices_of(version), version.vectors),
+        progress_of(run),
+        embeddings=_kept_embeddings(study),
+    )
+    with run.publishing():
+        version.save(update_fields=["learning_curve"])

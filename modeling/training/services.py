@@ -1,0 +1,123 @@
+"""Asking for a training, or for a version's learning curve."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from annotation import audit
+from annotation.core.errors import Conflict, Invalid
+from annotation.core.locking import lock
+from annotation.core.permissions import OPERATOR, Actor, require_role
+from annotation.jobs.services import enqueue
+from annotation.models import Job, Role, Split, Study
+from modeling.core import job_kinds
+from modeling.core.errors import as_user_errors
+from modeling.core.examples import examples_in, tasks_of
+from modeling.ml.settings import Settings
+from modeling.models import ModelVersion, VectorFile, Workbench
+from modeling.rules.queries import rules_of
+
+AUTOMATIC = "retrain"
+# The settings that a lead may choose. The rest come from the study.
+CHOICES = ("model", "seed", "embedding", "width", "attention_filters", "max_epochs", "shared_encoder")
+
+
+def request_training(
+    *,
+    actor: Actor,
+    study: Study,
+    choices: Mapping[str, Any] | None = None,
+    vectors: VectorFile | None = None,
+    test: bool = False,
+) -> Job:
+    """`choices` are among CHOICES. With `test`, the version is scored on the test split: a counted look."""
+    require_role(actor, study, Role.LEAD)
+    chosen = {name: value for name, value in (choices or {}).items() if value not in (None, "")}
+    if vectors:
+        chosen.setdefault("embedding", "file")
+    elif chosen.get("embedding") == "file":
+        vectors = study.vector_files.order_by("supplied_at").last()
+        if vectors is None:
+            raise Invalid(
+                "The file embedding needs a file of vectors, and none has been supplied.", "vectors"
+            )
+    settings_for(study, chosen, vectors)
+    if sentence := shortfall(study):
+        raise Conflict(sentence)
+
+    arguments = {"choices": chosen, "vectors": vectors and vectors.pk, "test": test}
+    key = hashlib.sha256(json.dumps(arguments, sort_keys=True).encode()).hexdigest()
+    with transaction.atomic():
+        lock(study)
+        waiting = study.jobs.filter(key=AUTOMATIC, state=Job.State.QUEUED)
+        waiting.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+        job = _enqueue(actor, study, "Training", arguments, f"train {key}")
+        audit.record(actor, "model.training_requested", study, job=job.pk, test=test)
+    return job
+
+
+def retrain_if_due(study: Study) -> None:
+    """The caller holds the study's lock."""
+    if study.retrain_every and labels_since_training(study) >= study.retrain_every:
+        _enqueue(OPERATOR, study, "Retraining", {"automatic": True}, AUTOMATIC)
+
+
+def labels_since_training(study: Study) -> int:
+    return study.final_labels_made - Workbench.of(study).labels_at_training
+
+
+def count_labels_afresh(study: Study) -> None:
+    """The caller holds the study's lock."""
+    Workbench.objects.update_or_create(study=study, defaults={"labels_at_training": study.final_labels_made})
+
+
+def shortfall(study: Study) -> str:
+    """If no task has enough labels to train on, a sentence that says how many are needed."""
+    from modeling.ml.dataset import distinct, trainable
+
+    ready, skipped = trainable(tasks_of(study), distinct(examples_in(study, Split.TRAIN)))
+    return "" if ready else " ".join(skipped.values())
+
+
+def choices_of(version: ModelVersion) -> dict[str, Any]:
+    return {name: version.summary["settings"][name] for name in CHOICES}
+
+
+def settings_for(study: Study, choices: Mapping[str, Any], vectors: VectorFile | None) -> Settings:
+    for name in sorted(choices.keys() - set(CHOICES)):
+        raise Invalid(f"There is no training setting named {name}. Choose from {', '.join(CHOICES)}.")
+    with as_user_errors():
+        return Settings(**choices, rules=rules_of(study), vectors_file=vectors.file.path if vectors else None)
+
+
+@transaction.atomic
+def request_learning_curve(*, actor: Actor, study: Study, version: ModelVersion) -> Job:
+    require_role(actor, study, Role.LEAD)
+    if version.imported:
+        raise Conflict("An imported version was not trained on this study's labels, so it has no curve here.")
+    job = enqueue(
+        actor=actor,
+        study=study,
+        title=f"Learning curve of version {version.number}",
+        kind=job_kinds.LEARNING_CURVE,
+        arguments={"version": version.number},
+        key=f"source {version.source_id} curve",
+    )
+    audit.record(actor, "model.curve_requested", study, version=version.number)
+    return job
+
+
+def _enqueue(actor: Actor, study: Study, title: str, arguments: Mapping[str, Any], key: str) -> Job:
+    count_labels_afresh(study)
+    return enqueue(
+        actor=actor,
+        study=study,
+        title=title,
+        kind=job_kinds.TRAIN,
+        arguments=arguments,
+        key=key,
+    )

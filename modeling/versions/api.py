@@ -1,0 +1,182 @@
+from typing import Any
+
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.agreement.queries import task_named
+from annotation.jobs.api import JobSerializer, accepted
+from annotation.models import Role, Split, SuggestionSource
+from annotation.web.api import PageQuery, Pages, Serializer, replies
+from modeling.core.api import ModelView
+from modeling.ml.presets import AUTO, EMBEDDING_METHODS, MODEL_NAMES
+from modeling.training.embeddings import supply_vectors
+from modeling.training.services import request_learning_curve, request_training
+from modeling.versions.dev_errors import open_dev_errors
+from modeling.versions.queries import source_named, version_named
+from modeling.versions.score_queries import registry, scorecards_of
+from modeling.versions.scores import request_scoring
+from modeling.versions.serializers import ListedModelSerializer, listed
+from modeling.versions.services import activate
+
+
+class TrainingSerializer(Serializer):
+    model = serializers.ChoiceField(MODEL_NAMES, default=AUTO)
+    seed = serializers.IntegerField(default=0)
+    embedding = serializers.ChoiceField(
+        EMBEDDING_METHODS, required=False, help_text="`file` takes the vectors last sent to models/vectors/."
+    )
+    width = serializers.IntegerField(required=False)
+    attention_filters = serializers.IntegerField(required=False)
+    max_epochs = serializers.IntegerField(required=False)
+    shared_encoder = serializers.BooleanField(default=True, help_text="One network for all tasks.")
+    test = serializers.BooleanField(default=False, help_text="Score on the test split. The look is counted.")
+
+
+class RegistrySerializer(Serializer):
+    next = serializers.URLField(allow_null=True)
+    results = ListedModelSerializer(many=True)
+    test_looks = serializers.IntegerField()
+
+
+class ModelSerializer(ListedModelSerializer):
+    verdict = serializers.CharField(help_text="Why it did or did not become active.")
+    summary = serializers.JSONField(allow_null=True, help_text="Settings, data fingerprint and libraries.")
+    evaluations = serializers.DictField(help_text="By split and task key: every score, with intervals.")
+    baselines = serializers.DictField(help_text="The same for each baseline, by split, task key and name.")
+    learning_curve = serializers.JSONField(allow_null=True)
+
+
+class ScoringSerializer(Serializer):
+    split = serializers.ChoiceField([Split.DEV.value, Split.TEST.value])
+
+
+class VectorsSerializer(Serializer):
+    vectors = serializers.FileField(write_only=True)
+    name = serializers.CharField(read_only=True)
+    checksum = serializers.CharField(read_only=True, help_text="SHA-256.")
+
+
+class TaskQuery(Serializer):
+    task = serializers.CharField()
+
+
+class DevErrorSerializer(Serializer):
+    id = serializers.CharField()
+    text = serializers.CharField()
+    label = serializers.CharField(help_text="The final label when it was scored.")  # type: ignore[assignment]
+    label_now = serializers.CharField(allow_null=True)
+    predicted = serializers.CharField()
+    probability = serializers.FloatField()
+
+
+class DevErrorsSerializer(Serializer):
+    mistakes = DevErrorSerializer(many=True)
+    withheld = serializers.BooleanField(help_text="Reports that you could still read blind are left out.")
+
+
+def _in_full(source: SuggestionSource) -> dict[str, Any]:
+    version, cards = None if source.outside else source.version, scorecards_of(source)
+    return listed(source, {split: card.scores for split, card in cards.items()}) | {
+        "verdict": version.verdict if version else "",
+        "summary": version.summary if version else None,
+        "learning_curve": version.learning_curve if version else None,
+        "evaluations": {split: _without_errors(card.evaluations) for split, card in cards.items()},
+        "baselines": {
+            split: {key: _without_errors(by_name) for key, by_name in card.others.items()}
+            for split, card in cards.items()
+        },
+    }
+
+
+def _without_errors(evaluations: dict[str, Any]) -> dict[str, Any]:
+    """Errors give away final labels, so they have a route of their own, where blindness is kept."""
+    return {key: {k: v for k, v in found.items() if k != "errors"} for key, found in evaluations.items()}
+
+
+class Models(ModelView):
+    @extend_schema(parameters=[PageQuery], responses=replies(ok=RegistrySerializer))
+    def get(self, request: Request) -> Response:
+        """Every version and outside model, oldest first."""
+        entries, pages = {entry["source"].pk: entry for entry in registry(self.study)}, Pages()
+        sources = pages.paginate_queryset(SuggestionSource.objects.filter(pk__in=entries), request) or []
+        reply = pages.get_paginated_response([listed(**entries[source.pk]) for source in sources])
+        reply.data["test_looks"] = self.study.looks.count()
+        return reply
+
+    @extend_schema(request=TrainingSerializer, responses=replies(409, accepted=JobSerializer))
+    def post(self, request: Request) -> Response:
+        """Train a version. 409 says how many more labels are needed."""
+        choices = dict(self.body(TrainingSerializer))
+        test = choices.pop("test")
+        return accepted(
+            request, request_training(actor=self.actor, study=self.study, choices=choices, test=test)
+        )
+
+
+class Vectors(ModelView):
+    roles = (Role.LEAD,)
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=VectorsSerializer, responses=replies(created=VectorsSerializer))
+    def post(self, request: Request) -> Response:
+        """Supply word vectors, for trainings with the `file` embedding."""
+        content = self.body(VectorsSerializer)["vectors"]
+        kept = supply_vectors(actor=self.actor, study=self.study, content=content)
+        return Response(VectorsSerializer(kept).data, status=201)
+
+
+class Model(ModelView):
+    @extend_schema(responses=replies(ok=ModelSerializer))
+    def get(self, request: Request, model: str) -> Response:
+        """A version or an outside model, with all its scores."""
+        return Response(_in_full(source_named(self.study, model)))
+
+
+class Activation(ModelView):
+    @extend_schema(request=None, responses=replies(409, ok=ModelSerializer))
+    def post(self, request: Request, model: str) -> Response:
+        """Show readers this model's suggestions. Activating an older version rolls back."""
+        activate(actor=self.actor, study=self.study, source=source_named(self.study, model))
+        return Response(_in_full(source_named(self.study, model)))
+
+
+class Scores(ModelView):
+    @extend_schema(request=ScoringSerializer, responses=replies(409, accepted=JobSerializer))
+    def post(self, request: Request, model: str) -> Response:
+        """Score on the final labels as they are now. Each scoring on test counts as a look."""
+        source, split = source_named(self.study, model), self.body(ScoringSerializer)["split"]
+        return accepted(
+            request, request_scoring(actor=self.actor, study=self.study, source=source, split=split)
+        )
+
+
+class LearningCurve(ModelView):
+    @extend_schema(request=None, responses=replies(409, accepted=JobSerializer))
+    def post(self, request: Request, model: str) -> Response:
+        """Train with this version's settings on growing shares of the train labels."""
+        version = version_named(self.study, model)
+        return accepted(request, request_learning_curve(actor=self.actor, study=self.study, version=version))
+
+
+class Errors(ModelView):
+    @extend_schema(parameters=[TaskQuery], responses=replies(ok=DevErrorsSerializer))
+    def get(self, request: Request, model: str) -> Response:
+        """The dev reports that it got wrong, the most confident first."""
+        source, task = source_named(self.study, model), task_named(self.study, self.query(TaskQuery)["task"])
+        found = open_dev_errors(actor=self.actor, study=self.study, source=source, task=task)
+        return Response({"mistakes": found["errors"], "withheld": found["withheld"]})
+
+
+urlpatterns = [
+    path("models/", Models.as_view(), name="api-models"),
+    path("models/vectors/", Vectors.as_view(), name="api-model-vectors"),
+    path("models/<slug:model>/", Model.as_view(), name="api-model"),
+    path("models/<slug:model>/activate/", Activation.as_view(), name="api-model-activate"),
+    path("models/<slug:model>/scores/", Scores.as_view(), name="api-model-scores"),
+    path("models/<slug:model>/learning-curve/", LearningCurve.as_view(), name="api-model-curve"),
+    path("models/<slug:model>/errors/", Errors.as_view(), name="api-model-errors"),
+]

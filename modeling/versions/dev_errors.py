@@ -1,0 +1,40 @@
+"""The dev reports that a model got wrong. They give away final labels, so blindness applies."""
+
+from typing import Any
+
+from annotation import audit
+from annotation.core.permissions import Actor, require_role
+from annotation.models import Role, Split, Study, SuggestionSource, Task
+from annotation.reading import blindness
+from annotation.reading.answers import final_labels
+from annotation.reading.exposures import reveal
+from modeling.core.examples import usable_texts
+
+
+def open_dev_errors(*, actor: Actor, study: Study, source: SuggestionSource, task: Task) -> dict[str, Any]:
+    """The most confident first. `withheld` says whether the actor must still read some dev report blind.
+
+    How many errors are among those is not given, since that could tell a reader something of their labels.
+    """
+    require_role(actor, study, Role.LEAD, Role.ANALYST)
+    card = source.scorecards.filter(split=Split.DEV).first()
+    errors = card.evaluations.get(task.key, {}).get("errors", []) if card else []
+    wrong = study.reports.filter(
+        public_id__in=[error["id"] for error in errors], hidden=False, excluded=False
+    )
+    shown = blindness.visible(actor, study, wrong)
+    reveal(actor=actor, study=study, reports=shown, in_full=True)
+    texts = dict(
+        usable_texts(study).filter(report__in=shown, current=True).values_list("report__public_id", "text")
+    )
+    labels = final_labels(study).filter(report__in=shown, task=task)
+    finals = dict(labels.values_list("report__public_id", "label"))
+    audit.record(actor, "model.errors_viewed", study, source=source.pk, task=task.key, reports=len(texts))
+    return {
+        "errors": [
+            {**error, "text": texts[error["id"]], "label_now": finals.get(error["id"])}
+            for error in errors
+            if error["id"] in texts
+        ],
+        "withheld": study.reports.filter(blindness.blind_to(actor, study), patient__split=Split.DEV).exists(),
+    }

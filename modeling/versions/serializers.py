@@ -1,0 +1,36 @@
+"""How routes list a model."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotation.models import SuggestionSource
+from annotation.web.api import Serializer
+from modeling.versions.queries import address
+
+
+class ListedModelSerializer(Serializer):
+    id = serializers.CharField(help_text="How routes name it: v3, or outside-7.")
+    name = serializers.CharField(help_text="The `source` of its suggestions.")
+    version = serializers.IntegerField(allow_null=True)
+    origin = serializers.ChoiceField(["asked", "automatic", "imported", "outside"])
+    active = serializers.BooleanField()
+    flagged = serializers.BooleanField(
+        help_text="It learnt from reports that have since been withdrawn or erased."
+    )
+    created_at = serializers.DateTimeField()
+    scores = serializers.DictField(help_text="By split and task key: n, accuracy, macro_f1 and f1 by label.")
+
+
+def listed(source: SuggestionSource, scores: dict[str, Any]) -> dict[str, Any]:
+    version = None if source.outside else source.version
+    return {
+        "id": address(source),
+        "name": source.name,
+        "version": version.number if version else None,
+        "origin": version.origin if version else "outside",
+        "active": source.active,
+        "flagged": bool(version and version.flagged_at),
+        "created_at": source.created_at.isoformat(),
+        "scores": scores,
+    }

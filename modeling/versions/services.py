@@ -1,0 +1,43 @@
+"""The registry: adding versions, and choosing the source that readers see."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+
+from annotation import audit
+from annotation.core.locking import lock
+from annotation.core.permissions import Actor, as_user, require_role
+from annotation.models import Role, Study, SuggestionSource
+from annotation.reading import suggestions
+from modeling.models import ModelVersion
+from modeling.versions import preannotation
+from modeling.versions.queries import file_content
+
+
+def add_version(actor: Actor, study: Study, **fields: Any) -> ModelVersion:
+    """The caller holds the study's lock."""
+    number = (study.model_versions.aggregate(last=Max("number"))["last"] or 0) + 1
+    source = study.suggestion_sources.create(name=f"v{number}")
+    version = study.model_versions.create(number=number, source=source, created_by=as_user(actor), **fields)
+    audit.record(actor, "model.imported" if version.imported else "model.trained", study, version=number)
+    return version
+
+
+def activate(*, actor: Actor, study: Study, source: SuggestionSource) -> None:
+    """Show readers this version's or outside model's suggestions. Activating an older version rolls back."""
+    require_role(actor, study, Role.LEAD)
+    if not source.outside:
+        file_content(source.version)
+    with transaction.atomic():
+        lock(study)
+        if not study.suggestion_sources.get(pk=source.pk).active:
+            make_active(actor, study, source)
+
+
+def make_active(actor: Actor, study: Study, source: SuggestionSource) -> None:
+    """The caller holds the study's lock."""
+    suggestions.activate(source)
+    if not source.outside:
+        preannotation.start_over(study)
+    audit.record(actor, "model.activated", study, source=source.pk)

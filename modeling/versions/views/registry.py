@@ -1,0 +1,113 @@
+"""The Models page: training, and the list of versions and outside models."""
+
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.urls import path
+
+from annotation.core.permissions import require_held
+from annotation.models import Role, Split
+from annotation.reading.answers import final_labels
+from annotation.web.forms import StudyForm
+from annotation.web.pages import GET_POST, StudyRequest, errors_into, go_to, posted, study_page
+from modeling.core import job_kinds
+from modeling.core.job_queries import latest_of
+from modeling.core.pages import RESULTS, show
+from modeling.ml import presets
+from modeling.ml.settings import MIN_TRAIN_REPORTS
+from modeling.training import services as training
+from modeling.training.embeddings import supply_vectors
+from modeling.versions.queries import active_version
+from modeling.versions.score_queries import registry
+
+_GROUPS = {
+    "Usual": [presets.AUTO, *presets.AUTO_MEMBERS, "svm"],
+    "Other networks": [name for name in presets.NETWORKS if name not in presets.AUTO_MEMBERS],
+    "Shin's baselines": list(presets.SHIN_BASELINES),
+    "Obeid's baselines": list(presets.OBEID_BASELINES),
+    "Without learning": list(presets.RULES),
+}
+
+
+class TrainingForm(StudyForm):
+    model = forms.ChoiceField(
+        choices=[(group, [(n, presets.TITLES[n]) for n in names]) for group, names in _GROUPS.items()],
+        help_text="Best per task lets NAM, the CNN, a linear model and their mean compete on dev.",
+    )
+    embedding = forms.ChoiceField(
+        label="Word vectors",
+        required=False,
+        choices=[
+            ("", "The model's usual"),
+            ("skipgram", "word2vec, skip-gram"),
+            ("cbow", "word2vec, CBOW"),
+            ("random", "Random"),
+            ("file", "From a file of mine"),
+        ],
+    )
+    vectors = forms.FileField(
+        label="File of vectors",
+        required=False,
+        help_text="word2vec, GloVe or fastText text, or word2vec binary (.bin). It may be gzipped.",
+    )
+    seed = forms.IntegerField(required=False, min_value=0)
+    width = forms.IntegerField(label="Vector width", required=False, min_value=1)
+    attention_filters = forms.IntegerField(required=False, min_value=1)
+    max_epochs = forms.IntegerField(label="Most epochs", required=False, min_value=1)
+    network_per_task = forms.BooleanField(label="A network for each task, which is slower", required=False)
+
+    def prepare(self) -> None:
+        if kept := self.study.vector_files.order_by("supplied_at").last():
+            self.fields["vectors"].help_text = f"Leave it empty to use {kept.name} again."
+
+
+@study_page(*RESULTS, methods=GET_POST)
+def models(request: StudyRequest) -> HttpResponse:
+    study, active = request.study, active_version(request.study)
+    choices = training.choices_of(active) if active and not active.imported else {"shared_encoder": True}
+    initial = {**choices, "network_per_task": not choices["shared_encoder"]}
+    form = TrainingForm(study, posted(request), request.FILES or None, initial=initial)
+    if form.is_bound:
+        require_held(request.membership, Role.LEAD)
+    if form.is_valid():
+        with errors_into(form):
+            _train(request, form.cleaned_data)
+            return go_to(request, "models")
+
+    entries = registry(study)
+    for entry in entries:
+        dev = entry["scores"].get(Split.DEV, {})
+        entry["dev"] = [dev.get(key, {}).get("macro_f1") for key in study.scheme]
+        entry["reports"] = max((score["n"] for score in dev.values()), default=None)
+    versions = [entry for entry in entries if not entry["source"].outside]
+    labelled = final_labels(study).filter(report__hidden=False).values("report").distinct()
+    return show(
+        request,
+        "registry",
+        form=form,
+        networks=",".join([presets.AUTO, *presets.NETWORKS]),
+        jobs=latest_of(study, *job_kinds.OF_MODELS),
+        active=next((entry["source"] for entry in entries if entry["source"].active), None),
+        versions=Paginator(versions, 20).get_page(request.GET.get("page")),
+        outside=[entry for entry in entries if entry["source"].outside],
+        labelled={split: labelled.filter(report__patient__split=split).count() for split in Split.values},
+        labels_to_go=max(study.retrain_every - training.labels_since_training(study), 1),
+        looks=study.looks.count(),
+        minimum=MIN_TRAIN_REPORTS,
+    )
+
+
+def _train(request: StudyRequest, given: dict[str, Any]) -> None:
+    choices = {name: given.get(name) for name in training.CHOICES}
+    choices["shared_encoder"] = not given["network_per_task"]
+    if given["model"] != presets.AUTO and given["model"] not in presets.NETWORKS:
+        choices = {"model": given["model"], "seed": given["seed"]}  # The other fields were hidden.
+    vectors = None
+    if choices.get("embedding") == "file" and given["vectors"]:
+        vectors = supply_vectors(actor=request.user, study=request.study, content=given["vectors"])
+    training.request_training(actor=request.user, study=request.study, choices=choices, vectors=vectors)
+
+
+urlpatterns = [path("models/", models, name="models")]

@@ -1,0 +1,152 @@
+"""The page of a version or an outside model, and what a lead can do from it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.urls import path, reverse
+from django.utils.http import urlencode
+
+from annotation.agreement.queries import task_named
+from annotation.models import Role, Split, Task
+from annotation.web.pages import POST, StudyRequest, go_to, study_page
+from modeling.core import plots
+from modeling.core.job_queries import source_jobs
+from modeling.core.pages import RESULTS, show
+from modeling.ml.presets import TITLES
+from modeling.models import ModelVersion, Scorecard
+from modeling.sharing.queries import prepared_differently
+from modeling.training.services import request_learning_curve
+from modeling.versions.dev_errors import open_dev_errors
+from modeling.versions.queries import source_named, version_named
+from modeling.versions.score_queries import readers_agreement, scorecards_of
+from modeling.versions.scores import request_scoring
+from modeling.versions.services import activate
+
+
+def _chosen_task(request: StudyRequest) -> Task:
+    return task_named(request.study, request.GET.get("task") or next(iter(request.study.scheme)))
+
+
+@study_page(*RESULTS)
+def model_page(request: StudyRequest, model: str) -> HttpResponse:
+    study, source, task = request.study, source_named(request.study, model), _chosen_task(request)
+    version = None if source.outside else source.version
+    split = Split.TEST if request.GET.get("split") == Split.TEST else Split.DEV
+    card, readers = scorecards_of(source).get(split), readers_agreement(study)
+    evaluations = card.evaluations if card else {}
+    trained = version.summary["tasks"] if version else {}
+    context: dict[str, Any] = {
+        "overview": [
+            {
+                "task": each,
+                "found": evaluations.get(key),
+                "readers": readers.get(key),
+                "trained": trained.get(key),
+            }
+            for key, each in study.scheme.items()
+        ],
+        "trained": trained.get(task.key),
+        "skipped": version and version.summary["skipped"].get(task.key),
+        "prepared_differently": version and prepared_differently(study, version),
+    }
+    if card and evaluations.get(task.key, {}).get("n"):
+        context |= _task_scores(task, card, version, readers.get(task.key))
+    if version and (curve := (version.learning_curve or {}).get(task.key)):
+        context |= {"curve_plot": plots.curve_plot(curve), "curve_end": curve[-1]}
+    return show(
+        request,
+        "model",
+        source=source,
+        version=version,
+        task=task,
+        split=split,
+        card=card,
+        jobs=source_jobs(study, source),
+        looks=study.looks.count(),
+        **context,
+    )
+
+
+def _task_scores(
+    task: Task, card: Scorecard, version: ModelVersion | None, readers: dict[str, Any] | None
+) -> dict[str, Any]:
+    found = card.evaluations[task.key]
+    served = (
+        TITLES.get(version.summary["tasks"][task.key]["model"], "This model") if version else "This model"
+    )
+    others = sorted(card.others.get(task.key, {}).items(), key=lambda other: -other[1]["macro_f1"]["value"])
+    rivals = [(served, found), *((TITLES.get(name, name), other) for name, other in others)]
+    categories = [name for name, _ in rivals] + ["Between readers"] * bool(readers)
+    accuracy = [each["accuracy"] for _, each in rivals] + ([readers["percent_agreement"]] if readers else [])
+    series = [
+        {"name": "Accuracy or agreement", "values": accuracy},
+        {"name": "Macro F1", "values": [each["macro_f1"] for _, each in rivals]},
+    ]
+    plot = {
+        "title": task.title,
+        "measure": "Score, with 95% interval",
+        "categories": categories,
+        "series": series,
+    }
+    # A label that the scheme gained after the scoring has no figures.
+    names = {code: name for code, name in task.names.items() if code in found["labels"]}
+    return {
+        "found": found,
+        "readers": readers,
+        "labels": [(name, found["labels"][code]) for code, name in names.items()],
+        "confusion": [
+            (name, [(code == other, found["confusion"][code][other]) for other in names])
+            for code, name in names.items()
+        ],
+        "mistakes": found["n"] - sum(found["confusion"][code][code] for code in found["confusion"]),
+        "rivals": [(name, each, [each["labels"][code]["f1"] for code in names]) for name, each in rivals],
+        "rivals_plot": plots.interval_plot(plot),
+        "calibration_plot": found["calibration"]["bins"]
+        and plots.calibration_plot(found["calibration"]["bins"]),
+    }
+
+
+@study_page(*RESULTS)
+def errors(request: StudyRequest, model: str) -> HttpResponse:
+    source, task = source_named(request.study, model), _chosen_task(request)
+    found = open_dev_errors(actor=request.user, study=request.study, source=source, task=task)
+    return show(request, "errors", source=source, task=task, **found)
+
+
+@study_page(Role.LEAD, methods=POST)
+def activation(request: StudyRequest, model: str) -> HttpResponse:
+    source = source_named(request.study, model)
+    activate(actor=request.user, study=request.study, source=source)
+    messages.success(request, f"Readers now get the suggestions of {source.name}.")
+    return go_to(request, "models")
+
+
+@study_page(Role.LEAD, methods=POST)
+def scoring(request: StudyRequest, model: str) -> HttpResponse:
+    source, split = source_named(request.study, model), request.POST.get("split", "")
+    request_scoring(actor=request.user, study=request.study, source=source, split=split)
+    return _back(request, model, split)
+
+
+@study_page(Role.LEAD, methods=POST)
+def curve(request: StudyRequest, model: str) -> HttpResponse:
+    request_learning_curve(
+        actor=request.user, study=request.study, version=version_named(request.study, model)
+    )
+    return _back(request, model, Split.DEV)
+
+
+def _back(request: StudyRequest, model: str, split: str) -> HttpResponse:
+    query = urlencode({"task": _chosen_task(request).key, "split": split})
+    return redirect(f"{reverse('model', args=[request.study.slug, model])}?{query}")
+
+
+urlpatterns = [
+    path("models/<slug:model>/", model_page, name="model"),
+    path("models/<slug:model>/errors/", errors, name="model-errors"),
+    path("models/<slug:model>/activate/", activation, name="model-activate"),
+    path("models/<slug:model>/scores/", scoring, name="model-scores"),
+    path("models/<slug:model>/learning-curve/", curve, name="model-curve"),
+]

@@ -1,0 +1,178 @@
+import io
+from datetime import timedelta
+
+import pytest
+from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
+from django.utils import timezone
+
+from annotation.formats import limits
+from annotation.formats.sealed import SealedReader, SealedWriter
+from annotation.importing import reports as imports
+from annotation.importing import uploads
+from annotation.models import AuditEvent, Job
+from annotation.reports import storing
+from tests.annotation.formats.test_feeds import zipped
+from tests.harness.cast import finals, run_jobs
+
+
+@pytest.fixture(autouse=True)
+def storage(settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path / "files"
+    return lambda: [path.read_bytes() for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+@pytest.fixture
+def lead(ams):
+    return ams.browser(ams.lead)
+
+
+@pytest.fixture
+def work(django_capture_on_commit_callbacks):
+    def work():
+        with django_capture_on_commit_callbacks(execute=True):
+            run_jobs()
+
+    return work
+
+
+def send(ams, lead, content, name="a.csv", destination="queue"):
+    file = SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+    return lead.post(ams.url("imports/"), {"reports": [file], "destination": destination}).get("Location")
+
+
+@pytest.mark.parametrize(("destination", "state"), [("queue", "reading"), ("pool", "pool")])
+def test_an_upload_waits_encrypted_and_is_deleted_once_read(ams, lead, storage, work, destination, state):
+    page = send(ams, lead, "id,text\n1,Drowsy.\n2,\n", name="=1+1.csv", destination=destination)
+    (waiting,) = storage()
+    assert b"Drowsy" not in waiting
+    work()
+    assert (storage(), ams.study.reports.get().state) == ([], state)
+    assert "Its text is empty" in lead.get(page).text
+    assert lead.get(f"{page}skipped.csv").getvalue().decode().endswith("'=1+1.csv,3,its text is empty\r\n")
+
+
+def test_the_lead_must_choose_between_queue_and_pool(ams, lead, storage):
+    assert send(ams, lead, "id,text\n1,a\n", destination="") is None
+    assert storage() == []
+
+
+def test_an_upload_needs_its_csrf_token(ams, storage):
+    strict = Client(enforce_csrf_checks=True)
+    strict.force_login(ams.lead)
+    data = {"reports": SimpleUploadedFile("a.csv", b"id,text\n1,a\n"), "destination": "pool"}
+    assert strict.post(ams.url("imports/"), data).status_code == 403
+    strict.get(ams.url("imports/"))
+    data = {**data, "reports": SimpleUploadedFile("a.csv", b"id,text\n1,a\n")}
+    assert (
+        strict.post(
+            ams.url("imports/"),
+            {**data, "csrfmiddlewaretoken": strict.cookies[settings.CSRF_COOKIE_NAME].value},
+        ).status_code
+        == 302
+    )
+
+
+def test_an_oversized_upload_is_refused_at_once(ams, lead, monkeypatch):
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", limits.MB)
+    reply = lead.post(ams.url("imports/"), {"reports": SimpleUploadedFile("a.csv", bytes(limits.MB))})
+    assert (reply.status_code, "1 MB at most" in reply.text) == (400, True)
+
+
+def test_a_zip_is_read_from_its_encrypted_copy(ams, lead, work, served):
+    send(ams, lead, zipped({"1.txt": "Alert.", "2.txt": "Drowsy."}), name="notes.zip")
+    work()
+    assert served(ams) == ["Alert.", "Drowsy."]
+
+
+def test_a_sealed_file_reads_from_any_place():
+    data = bytes(range(251)) * 1000
+    writer = SealedWriter(io.BytesIO())
+    for start in range(0, len(data), 50_001):
+        writer.write(data[start : start + 50_001])
+    writer.finish()
+    reader = io.BufferedReader(SealedReader("a", writer.stream, writer.key, writer.size))
+    assert reader.read() == data
+    reader.seek(-200_000, io.SEEK_END)
+    assert reader.read(100_000) == data[-200_000:-100_000]
+
+
+def test_a_refusal_is_shown_to_the_lead_and_names_no_file_in_the_job(ams, lead, work, storage):
+    page = send(ams, lead, bytes(100), name="Quill.csv")
+    work()
+    assert "Quill.csv: it is a binary file" in lead.get(page).text
+    assert "Quill" not in repr(
+        [*Job.objects.values(), *AuditEvent.objects.values(), *ams.study.imports.values()]
+    )
+    assert storage() == []
+
+
+def test_unknown_columns_are_previewed_then_mapped_and_unclear_dates_asked_about(ams, lead, work, served):
+    page = send(
+        ams, lead, "Key,Story,Kin,Day,Site,Other\n7,The lamp fell on tansy.,Tansy,01/02/2024,North,x\n"
+    )
+    work()
+    assert "The lamp fell on tansy." in lead.get(page, follow=True).text
+    assert AuditEvent.objects.filter(event="import.originals_previewed", actor=ams.lead).exists()
+    assert "Choose the column" in lead.post(f"{page}columns/", {"column_0": "id"}).text
+    roles = {f"column_{n}": role for n, role in enumerate(["id", "text", "PATIENT", "date", "metadata"])}
+    lead.post(f"{page}columns/", roles)
+    work()
+    question = lead.get(page, follow=True)
+    assert "could come first. Say which." in question.text
+    assert {name: question.context["form"][name].value() for name in roles} == roles
+    lead.post(f"{page}columns/", {**roles, "date_order": "day-first"})
+    work()
+    report = ams.study.reports.get()
+    assert (served(ams), report.metadata) == (["The lamp fell on [PATIENT]."], {"Site": "North"})
+    assert report.originals.get().unseal()["date"] == "2024-02-01"
+
+
+def test_a_job_that_broke_off_goes_on_where_it_stopped(ams, lead, work, monkeypatch):
+    monkeypatch.setattr(imports, "CHUNK_ROWS", 1)
+    page = send(ams, lead, "id,text\n1,a\n2,b\n3,c\n")
+    plan = storing.plan
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            storing, "plan", lambda study, records: 1 / 0 if study.reports.exists() else plan(study, records)
+        )
+        work()
+    assert "stopped before its end" in lead.get(page).text
+    lead.post(f"{page}resume/")
+    work()
+    assert ams.study.imports.get().counts() == {
+        "read": 3,
+        "created": 3,
+        "updated": 0,
+        "unchanged": 0,
+        "skipped": 0,
+    }
+    assert ams.study.batches.get().items.count() == 3
+
+
+def test_an_upload_left_for_a_day_is_deleted(ams, lead, work, storage, django_capture_on_commit_callbacks):
+    send(ams, lead, "a,b\n1,2\n")
+    work()
+    uploads.sweep()
+    assert len(storage()) == 1
+    ams.study.imports.update(progressed_at=timezone.now() - timedelta(hours=25))
+    with django_capture_on_commit_callbacks(execute=True):
+        uploads.sweep()
+    assert (storage(), ams.study.imports.count()) == ([], 0)
+
+
+def test_labels_and_predictions_from_the_browser(ams, lead, run, work):
+    run(ams, "id,text\n1,a\n")
+    for path in ("labels", "predictions"):
+        lead.post(
+            ams.url(f"imports/{path}/"),
+            {
+                "file": SimpleUploadedFile("a.csv", b"site,key,ams\nN,1,1\n"),
+                "name": "LLM",
+                "id_column": "key",
+            },
+        )
+        work()
+    assert finals(ams.study.reports.get()) == {"ams": ("1", "imported")}
+    assert ams.study.suggestion_sources.get(name="LLM").suggestions.get().labels == {"ams": "1"}

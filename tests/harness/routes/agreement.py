@@ -1,0 +1,14 @@
+from tests.harness.scene import Route
+
+RESULTS = "lead analyst"
+
+
+def routes(scene):
+    return [
+        Route("agreement", RESULTS),
+        Route("agreement-reports", RESULTS, query="task=severity&label=0&label=0"),
+        Route("agreement-table", RESULTS, ["labels"]),
+        Route("agreement-forest", RESULTS),
+        Route("agreement-over-time", RESULTS, ["severity"]),
+        Route("api-agreement", RESULTS),
+    ]

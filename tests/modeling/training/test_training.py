@@ -1,0 +1,120 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from django.core.management import CommandError
+
+from annotation.core.errors import Conflict
+from annotation.jobs import running
+from annotation.models import Job
+from modeling.management import base
+from modeling.ml.embeddings import Embeddings
+from modeling.models import Workbench
+from modeling.training.services import request_training
+from modeling.versions.queries import active_version, load
+from tests.harness.cast import command
+
+
+def test_the_command_trains_and_prints_scores_beside_the_svm(lab):
+    result = json.loads(command("train", "ams", "--model", "linear", "--json"))
+    task = result["tasks"]["ams"]
+    assert (result["version"], result["active"], task["model"]) == (1, True, "linear")
+    assert task["dev"] == {"n": 20, "accuracy": 1.0, "macro_f1": 1.0, "f1": {"0": 1.0, "1": 1.0}}
+    assert task["baselines"]["svm"]["accuracy"] == 1.0
+    assert task["baselines"]["majority"]["accuracy"] == 0.5
+    assert "test" not in task
+    assert lab.study.looks.count() == 0
+
+
+def test_test_scores_come_only_when_asked_for_and_each_look_is_counted(lab):
+    result = json.loads(command("train", "ams", "--model", "svm", "--test", "--json"))
+    assert result["tasks"]["ams"]["test"]["n"] == 8
+    assert "svm (served)  test" in command("train", "ams", "--model", "svm", "--test")
+    assert lab.study.looks.count() == 2
+
+
+def test_test_reports_reach_no_vocabulary_embedding_or_selection(lab):
+    lab.notes(4, "train", "Okapi.")
+    first = lab.train_nam()
+    learnt = Embeddings.from_bytes(Workbench.of(lab.study).embeddings.read())
+    for words in (load(first).words, learnt.words):
+        assert "okapi" in words
+        assert "zebra" not in words
+    assert not {report.pk for report in lab.test_reports} & set(first.labelled_reports)
+
+    lab.label(30, "test", "Zebra and okapi.", relabel=lambda label: "1")
+    Workbench.objects.update(embeddings="")
+    second = lab.train_nam()
+    assert second.summary == first.summary
+    texts = ["Is confused, zebra.", "Okapi is alert."]
+    assert (load(second).probabilities(texts)["ams"] == load(first).probabilities(texts)["ams"]).all()
+
+
+def test_hidden_and_excluded_reports_are_not_learnt_from(lab):
+    for word, flag in (("Leak.", "hidden"), ("Junk.", "excluded")):
+        reports = lab.label(4, "train", word)
+        lab.study.reports.filter(pk__in=[report.pk for report in reports]).update(**{flag: True})
+    version = lab.train()
+    assert not {"leak", "junk"} & set(load(version).words)
+    assert version.summary["train_reports"] == 24
+
+
+def test_too_few_labels_gets_a_sentence_with_the_number_needed(new_lab):
+    lab = new_lab()
+    lab.label(4, "train")
+    with pytest.raises(CommandError, match=r"\b10\b"):
+        command("train", "ams")
+    with pytest.raises(Conflict, match=r"\b10\b"):
+        request_training(actor=lab.lead, study=lab.study)
+    assert not lab.study.jobs.exists()
+
+
+def test_it_retrains_after_every_n_labels_with_the_active_versions_settings(lab):
+    lab.train(model="linear", seed=3)
+    lab.configure(retrain_every=5)
+    lab.label(4, "train")
+    assert not lab.study.jobs.filter(state=Job.State.QUEUED, queue=Job.Queue.TRAINING).exists()
+    lab.label(1, "train")
+    lab.label(5, "train")
+    assert lab.study.jobs.filter(state=Job.State.QUEUED, queue=Job.Queue.TRAINING).count() == 1
+    lab.work()
+    version = active_version(lab.study)
+    settings = version.summary["settings"]
+    assert (version.number, version.origin, settings["model"], settings["seed"]) == (
+        2,
+        "automatic",
+        "linear",
+        3,
+    )
+
+
+def test_retraining_too_early_is_no_failure(new_lab):
+    lab = new_lab(retrain_every=2)
+    lab.label(4, "train")
+    job = lab.finish(lab.study.jobs.get())
+    assert job.state == Job.State.DONE
+    assert "10" in job.result["waiting"]
+
+
+def test_with_redis_the_command_waits_for_a_worker_and_says_that_there_is_none(lab, settings, monkeypatch):
+    settings.REDIS_URL = "set, though the command never connects"
+    monkeypatch.setattr(base, "PATIENCE_SECONDS", 0)
+    notes = []
+
+    def start_a_worker_when_told(self, message):
+        notes.append(message)
+        running.run(lab.study.jobs.earliest("pk").pk)
+
+    monkeypatch.setattr(base.JobCommand, "note", start_a_worker_when_told)
+    assert json.loads(command("train", "ams", "--model", "svm", "--json"))["version"] == 1
+    assert notes[0].startswith("No worker has taken the job. Start one with `overread worker`")
+
+
+def test_web_processes_start_without_the_learning_libraries(tmp_path, monkeypatch):
+    monkeypatch.setenv("OVERREAD_HOME", str(tmp_path))
+    script = (
+        "import sys, django; django.setup(); import config.urls;"
+        "print([name for name in ('torch', 'gensim', 'sklearn') if name in sys.modules])"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "[]"
