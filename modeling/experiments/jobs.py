@@ -19,7 +19,7 @@ from modeling.core.progress import progress_of
 from modeling.experiments.services import advance
 from modeling.ml.data import Document
 from modeling.ml.experiments.cells import ExperimentData, run_cell
-from modeling.ml.experiments.plan import ORIGINAL
+from modeling.ml.experiments.plan import uses_originals
 from modeling.ml.experiments.tables import combine
 from modeling.ml.rules import Rules
 from modeling.models import Experiment
@@ -35,13 +35,12 @@ def run_one_cell(run: JobRun) -> None:
     with run.publishing():
         experiment = study.experiments.get(pk=run.arguments["experiment"])
         cell = experiment.cells.get(pk=run.arguments["cell"])
-        uses_originals = cell.plan.get("text") == ORIGINAL
-        if uses_originals:
+        if uses_originals(cell.plan):
             audit.record(
                 run.actor, "experiment.originals_used", study, experiment=experiment.pk, cell=cell.pk
             )
         advance(experiment)
-    result = run_cell(cell.plan, _data(study, experiment, uses_originals), progress_of(run))
+    result = run_cell(cell.plan, _data(study, experiment, uses_originals(cell.plan)), progress_of(run))
     with run.publishing():
         experiment.refresh_from_db()
         if not experiment.labels:
@@ -60,7 +59,9 @@ def combine_cells(run: JobRun) -> None:
     if any(cell.result is None for cell in cells):
         raise Conflict(CHANGED)
     human = {key: task["percent_agreement"] for key, task in readers_agreement(study).items()}
-    experiment.outcome = combine([cell.plan for cell in cells], [cell.result or {} for cell in cells], human)
+    titles = {key: task.title for key, task in study.scheme.items()}
+    plans, results = [cell.plan for cell in cells], [cell.result or {} for cell in cells]
+    experiment.outcome = combine(plans, results, human, titles)
     with run.publishing():
         experiment.labels, experiment.finished_at = [], timezone.now()
         experiment.save(update_fields=["outcome", "labels", "finished_at"])
@@ -84,8 +85,7 @@ def _data(study: Study, experiment: Experiment, with_originals: bool) -> Experim
         corpus=partial(corpus, study, experiment.last_report),
         rules={key: Rules.from_json(lists) for key, lists in experiment.rules.items()},
         originals={examples[text_id].id: text for text_id, text in originals.items()},
-        # A cell on de-identified text never calls this, but learns from the pool only if it is there.
-        original_corpus=partial(_original_corpus, study, experiment.last_report),
+        original_corpus=partial(_original_corpus, study, experiment.last_report) if with_originals else None,
     )
 
 

@@ -16,12 +16,11 @@ from annotation.jobs.services import enqueue
 from annotation.models import Job, Role, Split, Study
 from modeling.core import job_kinds
 from modeling.core.errors import as_user_errors
-from modeling.core.examples import labels_in, last_report_id
+from modeling.core.examples import Labels, examples_by_text, labels_in, last_report_id, tasks_of
 from modeling.experiments.queries import broken_jobs, has_originals, jobs_of
-from modeling.ml.experiments.plan import DEIDENTIFIED, ORIGINAL, ObeidOptions, ShinOptions, plan
+from modeling.ml.experiments.plan import DEIDENTIFIED, ObeidOptions, ShinOptions, plan, uses_originals
 from modeling.models import Experiment, ExperimentCell
 from modeling.rules.queries import rules_of
-from modeling.training.services import shortfall
 
 # A cell that starts puts the next in its place. So every idle worker finds one, yet a training waits behind
 # two cells rather than a hundred.
@@ -43,12 +42,11 @@ def start_experiment(
         cells = plan(name, options)
     if len(cells) > MAX_CELLS:
         raise Invalid(f"These options make {len(cells):,} cells, and the limit is {MAX_CELLS:,}.")
-    uses_originals = any(cell.get("text") == ORIGINAL for cell in cells)
-    if uses_originals and not has_originals(study):
+    originals = any(map(uses_originals, cells))
+    if originals and not has_originals(study):
         raise Conflict("This study has no original text to compare with. Use de-identified text alone.")
     labels = {split: labels_in(study, split) for split in Split.values}
-    if sentence := shortfall(study):
-        raise Conflict(sentence)
+    _require_learnable(study, labels[Split.TRAIN])
     if name == "shin" and not all(labels.values()):
         raise Conflict(
             "The shin experiment needs final labels on train, dev and test reports. Label more first."
@@ -68,8 +66,18 @@ def start_experiment(
         )
         ExperimentCell.objects.bulk_create(ExperimentCell(experiment=experiment, plan=cell) for cell in cells)
         advance(experiment)
-        audit.record(actor, "experiment.started", study, experiment=experiment.pk, originals=uses_originals)
+        audit.record(actor, "experiment.started", study, experiment=experiment.pk, originals=originals)
     return experiment
+
+
+def _require_learnable(study: Study, train_labels: Labels) -> None:
+    """Unlike a training, an experiment cannot fall back on the study's rules."""
+    from modeling.ml.dataset import distinct, trainable
+
+    examples = distinct(examples_by_text(train_labels, Split.TRAIN).values())
+    ready, skipped = trainable(tasks_of(study), examples)
+    if not ready:
+        raise Conflict(" ".join(skipped.values()))
 
 
 def _check_kind(option: str, given: object, default: object) -> None:

@@ -90,6 +90,7 @@ def experiment_page(request: StudyRequest, experiment: int) -> HttpResponse:
         standing=standing,
         **progress,
         options={k: ", ".join(map(str, v)) if isinstance(v, list) else v for k, v in found.options.items()},
+        warnings=outcome.get("warnings", []),  # Release 1.0 stored none.
         tables=[_readable(table) for table in outcome["tables"]],
         plots=[(plot["title"], interval_plot(plot)) for plot in outcome["plots"]],
     )

@@ -69,6 +69,8 @@ class Command(JobCommand):
                 self.stdout.write(f"{table['title']}\n{table['note']}\n\n")
                 self.print_table([table["columns"], *table["rows"]])
                 self.stdout.write("")
+            for warning in outcome["warnings"]:
+                self.stdout.write(warning)
 
     def _begin(self, study: Study, name: str, chosen: dict[str, Any], *, afresh: bool) -> Experiment:
         latest = experiments_of(study).filter(name=name).first()

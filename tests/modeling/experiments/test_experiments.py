@@ -54,6 +54,16 @@ def test_obeid_compares_originals_under_audit_and_saves_no_model(new_lab, cells_
     assert (lab.study.looks.count(), lab.study.model_versions.count(), lab.files()) == (1, 0, [])
 
 
+def test_vectors_for_the_deidentified_text_open_the_originals_under_audit(new_lab, cells_run):
+    lab = new_lab(deidentify=True)
+    lab.label(12, "train", "Call 555-201-7788.")
+    options = ["models=obeid-w2v", "repeats=1", "folds=2", "max_epochs=1"]
+    printed = command("experiment", "ams", "obeid", *(f"--set={option}" for option in options))
+    assert len(lab.events("experiment.originals_used")) == len(cells_run) == 2
+    assert "De-identification replaced 36 of" in printed
+    assert "Altered mental status has a small sample: 12 reports" in printed
+
+
 def test_shin_ends_in_tables_and_plots_with_the_readers_agreement(lab):
     lab.notes(4, "train", queue=True)
     for answer in "0001":
@@ -68,7 +78,9 @@ def test_shin_ends_in_tables_and_plots_with_the_readers_agreement(lab):
     assert (started["state"], shown["state"], shown["done"]) == ("running", "done", 2)
     [human] = [row for row in shown["outcome"]["tables"][0]["rows"] if "agreement" in str(row).lower()]
     assert 0.75 in human
-    assert "<svg" in lab.browser(lab.analyst).get(lab.url(f"models/experiments/{started['id']}/")).text
+    page = lab.browser(lab.analyst).get(lab.url(f"models/experiments/{started['id']}/")).text
+    assert "<svg" in page
+    assert "Altered mental status has a small sample" in page
 
 
 def test_cells_fan_out_as_workers_take_them(lab, monkeypatch):
