@@ -2,10 +2,13 @@
 
 import re
 import tomllib
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import NamedTuple
+
+from annotation.text.history import find_histories
 
 _RULES = tomllib.loads(files(__package__).joinpath("sections.toml").read_text(encoding="utf-8"))
 
@@ -32,7 +35,11 @@ class _Heading(NamedTuple):
 _WITH_SUBHEADINGS = {key for key, rule in _RULES["sections"].items() if rule.get("subheadings")}
 _LISTED = re.compile(
     "|".join(
-        [f"(?P<{key}>{'|'.join(rule['headings'])})" for key, rule in _RULES["sections"].items()]
+        [
+            f"(?P<{key}>{'|'.join(rule['headings'])})"
+            for key, rule in _RULES["sections"].items()
+            if key != "hpi"
+        ]
         + _RULES["other"]
     ),
     re.IGNORECASE,
@@ -49,7 +56,6 @@ _TRAILING_CAPITALS = re.compile(r"(?<![\w/])[A-Z][A-Z /&-]{1,59}+:")
 
 
 def _headings(text: str) -> Iterator[_Heading]:
-    text = text.replace("\xa0", " ")  # as text that has been through HTML or a word processor has them
     for match in _CANDIDATE.finditer(text):
         name, close = match["name"].rstrip(), match["close"].strip(" *\r")
         opens_line = match["line"] is not None
@@ -72,10 +78,30 @@ def _headings(text: str) -> Iterator[_Heading]:
             yield _Heading(listed.lastgroup or "", match.start(), match.end(), listed=True)
 
 
+def _with_histories(text: str) -> list[_Heading]:
+    """The headings in order, with none inside a history of present illness and one at its end."""
+    histories = find_histories(text)
+    # A history's own heading takes the place of the one that ends the history before it.
+    bounds = {
+        h.end: _Heading("", h.end, h.next_body_start, listed=True) for h in histories if h.end < len(text)
+    }
+    bounds |= {h.start: _Heading("hpi", h.start, h.body_start, listed=True) for h in histories}
+    others = []
+    for heading in _headings(text):
+        index = bisect_right(histories, heading.start, key=lambda history: history.start)
+        history = histories[index - 1] if index else None
+        if history is None or heading.start >= history.next_body_start:
+            others.append(heading)
+        elif heading.start >= history.end and not bounds[history.end].key:
+            bounds[history.end] = bounds[history.end]._replace(key=heading.key)
+    return sorted([*bounds.values(), *others], key=lambda heading: heading.start)
+
+
 def find_sections(text: str) -> list[Section]:
     """The report's sections in order. Text before the first heading belongs to none."""
     kept: list[_Heading] = []
-    for heading in sorted(_headings(text), key=lambda heading: heading.start):
+    # Text that has been through HTML or a word processor has no-break spaces.
+    for heading in _with_histories(text.replace("\xa0", " ")):
         if kept and heading.start < kept[-1].end:
             continue
         if heading.listed or not kept or kept[-1].key not in _WITH_SUBHEADINGS:

@@ -26,6 +26,8 @@ def bodies(text):
         "FINDINGS:,  No bleed.,IMPRESSION,Normal.",
         "Findings - No bleed.\nimpression) Normal.",
         "CT of the head FINDINGS: No bleed. CONCLUSION : Normal.",
+        "FINDINGS: No bleed.\nPRELIMINARY IMPRESSION: Normal.",
+        "Findings: No bleed.\nImpression/Recommendations: Normal.",
     ],
 )
 def test_headings_as_people_write_them(text):
