@@ -2,9 +2,10 @@
 
 import re
 from dataclasses import replace
+from itertools import chain
 
 from annotation.formats import limits
-from annotation.formats.record import Record, Skipped
+from annotation.formats.record import PatientNumber, Record, Skipped
 
 _HALF_OF_A_PAIR = re.compile("[\ud800-\udfff]")
 
@@ -26,7 +27,8 @@ def clean(record: Record) -> Record | Skipped:
         return skipped("its text is empty")
     if len(record.text) > limits.REPORT_CHARACTERS:
         return skipped(f"its text is longer than {limits.REPORT_CHARACTERS:,} characters")
-    if max(len(record.source_id), len(record.source_patient)) > limits.ID_CHARACTERS:
+    ids = [record.source_id, record.source_patient, *record.lineage, *chain(*record.patient_numbers)]
+    if max(map(len, ids)) > limits.ID_CHARACTERS:
         return skipped(f"its id or patient id is longer than {limits.ID_CHARACTERS} characters")
     short = [
         *record.metadata,
@@ -38,7 +40,7 @@ def clean(record: Record) -> Record | Skipped:
         return skipped(
             f"a metadata or identifying value is longer than {limits.METADATA_CHARACTERS} characters"
         )
-    if all(storable(text) is text for text in (record.text, record.source_id, record.source_patient, *short)):
+    if all(storable(text) is text for text in (record.text, *ids, *short)):
         return record
     return replace(
         record,
@@ -48,4 +50,6 @@ def clean(record: Record) -> Record | Skipped:
         icd_codes=tuple(map(storable, record.icd_codes)),
         metadata={storable(key): storable(value) for key, value in record.metadata.items()},
         identifiers=tuple((kind, storable(value)) for kind, value in record.identifiers),
+        lineage=tuple(map(storable, record.lineage)),
+        patient_numbers=tuple(PatientNumber(*map(storable, number)) for number in record.patient_numbers),
     )

@@ -1,4 +1,4 @@
-"""Dates as exports and spreadsheets spell them. The time of day is dropped."""
+"""Dates as exports and spreadsheets spell them, and the timestamps of HL7 and FHIR."""
 
 import datetime
 import re
@@ -23,6 +23,10 @@ _NAMED_MONTH = [
     re.compile(rf"(?P<year>\d{{4}}){_GAP}*{_MONTH}{_GAP}*{_DAY}{_TIME}"),
 ]
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_TIMESTAMP = re.compile(
+    r"(\d{4})(?:-?(\d\d)(?:-?(\d\d)(?:[T ]?(\d\d)(?::?(\d\d)(?::?(\d\d)(?:\.(\d+))?)?)?)?)?)?"
+    r"(?P<zone>Z|[-+]\d\d(?::?\d\d)?)?"
+)
 
 
 class Ambiguous(Exception):
@@ -81,3 +85,22 @@ def leading_date(value: str) -> datetime.date | None:
         return parse_date(value) if _YEAR_FIRST.fullmatch(value) and len(value) >= 8 else None
     except BadValue:
         return None
+
+
+def utc_digits(timestamp: str, usual_zone: str = "") -> str:
+    """An HL7 or FHIR timestamp in UTC, as 20 digits that sort by time. It is "" if there is no such time.
+
+    A timestamp with no offset takes that of the timestamp `usual_zone`, and failing that counts as UTC.
+    """
+    match = _TIMESTAMP.fullmatch(timestamp)
+    if not match:
+        return ""
+    usual = _TIMESTAMP.fullmatch(usual_zone)
+    zone = match["zone"] or (usual and usual["zone"]) or "Z"
+    year, month, day, hour, minute, second, fraction, _ = match.groups()
+    time = f"{hour or '00'}{minute or '00'}{min(second or '00', '59')}.{fraction or '0'}"
+    try:
+        moment = datetime.datetime.fromisoformat(f"{year}{month or '01'}{day or '01'}T{time}{zone}")
+        return f"{moment.astimezone(datetime.UTC):%Y%m%d%H%M%S%f}".zfill(20)
+    except (ValueError, OverflowError):
+        return ""

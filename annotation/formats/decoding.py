@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import chain
 from typing import TextIO
@@ -56,6 +56,24 @@ def decode(data: bytes, encoding: str = "") -> str:
         raise BadValue("its text is not in the encoding that was named") from None
 
 
+def decode_claimed(data: bytes, claimed: str) -> tuple[str, str]:
+    """Decode a message or attachment that names its own encoding. Returns the text and the encoding used.
+
+    Interface engines convert to UTF-8 and leave the claim as it was, so valid UTF-8 outranks it.
+    """
+    for name in (claimed or "utf_8",) if data.isascii() else ("utf_8", claimed):
+        with suppress(BadValue):
+            # Senders that say Latin-1 also use the quotes and dashes of its Windows superset.
+            codec = codec_named("cp1252" if codec_named(name) == "iso8859-1" else name)
+            return decode(data, codec), _shown(codec)
+    codec = codec_named(_encoding(data))
+    return decode(data, codec), _shown(codec)
+
+
+def _shown(codec: str) -> str:
+    return codec.removesuffix("-sig").replace("cp125", "windows-125")
+
+
 class TextFile:
     """A source read as text, with every kind of line end turned into a line feed."""
 
@@ -82,17 +100,13 @@ class TextFile:
                 yield io.TextIOWrapper(stream, encoding=self.encoding)
             except UnicodeError:
                 cause = (
-                    f"it is not {self._shown_encoding} throughout: it has another encoding, mixes several or "
-                    "is damaged. Save it as UTF-8, or name its encoding (--encoding)"
+                    f"it is not {_shown(self.encoding)} throughout: it has another encoding, mixes several "
+                    "or is damaged. Save it as UTF-8, or name its encoding (--encoding)"
                 )
                 raise FormatError(self.name, cause) from None
 
-    @property
-    def _shown_encoding(self) -> str:
-        return self.encoding.removesuffix("-sig").replace("cp125", "windows-125")
-
     def report_encoding(self, understood: Understanding) -> None:
-        understood.decoded_as(self._shown_encoding)
+        understood.decoded_as(_shown(self.encoding))
         if self.encoding == "cp1252" and not self.encoding_is_named:
             understood.note(
                 f"{self.source.container or self.name} is not all UTF-8, so Windows-1252 was assumed. If "

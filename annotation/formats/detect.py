@@ -16,7 +16,7 @@ from annotation.formats.workbook import workbook_tables
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".tab", ".psv"}
 _JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-_HL7_START = re.compile(r"(?:^|\x0b|<SB>)[ \t]*MSH[^\w\s]\^~", re.MULTILINE)
+_HL7_START = re.compile(r"(?:^|\xef\xbb\xbf|\x0b|<SB>)[ \t]*MSH[^\w\s]\^~", re.MULTILINE)
 _JSON_START = re.compile(r'\s*(?:\[\s*)?\{\s*"')
 _OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
 
@@ -24,6 +24,8 @@ _OLD_OFFICE_MAGIC = b"\xd0\xcf\x11\xe0"
 @dataclass(frozen=True, slots=True)
 class Hl7File:
     file: TextFile
+    # Each message names its own encoding, so the file is read as Latin-1, which keeps every byte.
+    undecoded: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +60,14 @@ def detect(
         if source.suffix in WORKBOOK_SUFFIXES:
             return workbook_tables(source, expected)
         raise Unreadable(source.name, "it is an archive or document inside another; unpack it first")
+    if not encoding and source.suffix not in _TABLE_SUFFIXES | _JSON_SUFFIXES:
+        undecoded = TextFile(source, "latin_1")
+        with undecoded.open() as stream:
+            if _HL7_START.search(head := stream.read(4096)) and not _JSON_START.match(head):
+                return Hl7File(undecoded, undecoded=True)
     file = TextFile(source, encoding)
     found = _detect_text(file, expected)
-    # An HL7 message may name its own encoding.
-    if not isinstance(found, Hl7File):
-        file.report_encoding(understood)
+    file.report_encoding(understood)
     return found
 
 

@@ -2,213 +2,271 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from email.message import Message
 from typing import Any
 
-from annotation.formats.dates import leading_date
+from annotation.formats.chains import Chains, Place
+from annotation.formats.dates import leading_date, utc_digits
+from annotation.formats.decoding import decode_claimed
 from annotation.formats.detect import JsonFile
 from annotation.formats.errors import BadValue
+from annotation.formats.fhir_resources import (
+    PEOPLE,
+    at,
+    first,
+    identifiers_of,
+    number_searched_for,
+    record_numbers,
+    resources,
+    strings,
+    target,
+)
 from annotation.formats.json_values import Object
-from annotation.formats.markup import HTML_TYPES, TEXT_TYPES, attachment_text, html_text
-from annotation.formats.record import Record, Retraction, Skipped, Stage
+from annotation.formats.markup import (
+    PLAIN_TYPES,
+    TEXT_TYPES,
+    attachment_text,
+    base64_bytes,
+    html_text,
+    plain_text,
+)
+from annotation.formats.record import FHIR_ID, PatientNumber, Record, Retraction, Skipped, Stage
 from annotation.formats.scratch import Scratch
+from annotation.formats.understanding import Understanding
 
-_PEOPLE = {"Patient": "PATIENT", "RelatedPerson": "PATIENT", "Practitioner": "PROVIDER"}
 _STAGES = {
     **dict.fromkeys(["registered", "partial", "preliminary"], Stage.PRELIMINARY),
     **dict.fromkeys(["amended", "corrected", "appended"], Stage.CORRECTED),
 }
+_RETRACTED = {"entered-in-error": "entered in error", "cancelled": "cancelled"}
 
 
-def _at(value: Any, path: str) -> list[Any]:
-    """Everything found along a dotted path, whichever of its steps are lists."""
-    found = [value]
-    for key in path.split("."):
-        children = [item.get(key) for item in found if isinstance(item, dict)]
-        found = [item for child in children for item in (child if isinstance(child, list) else [child])]
-    return [item for item in found if item is not None]
+def _retracted(resource: Object) -> str:
+    return next(filter(None, map(_RETRACTED.get, strings(resource, "status", "docStatus"))), "")
 
 
-def _strings(value: Any, *paths: str) -> list[str]:
-    return [item for path in paths for item in _at(value, path) if isinstance(item, str) and item.strip()]
+def _own_id(resource: Object, address: str) -> str:
+    return first(resource, "id") or target(address) or first(resource, "identifier.value")
 
 
-def _first(value: Any, *paths: str) -> str:
-    return "".join(_strings(value, *paths)[:1])
+def _contained(resource: Object, reference: str) -> Any:
+    return next((item for item in at(resource, "contained") if f"#{first(item, 'id')}" == reference), None)
 
 
-def _target(reference: str) -> str:
-    """The id in `Patient/1`, in a full or versioned URL, or in `urn:uuid:1`."""
-    return re.split("[/|]", reference.partition("/_history")[0].removeprefix("urn:uuid:"))[-1]
-
-
-def is_fhir(file: JsonFile) -> bool:
-    return bool(_first(file.first_object(), "resourceType", "resource.resourceType"))
-
-
-def _resources(file: JsonFile) -> Iterator[tuple[int, Object, str] | Skipped]:
-    """Each resource with its row and the address that others may refer to it by."""
-
-    def within(number: int, item: Object) -> Iterator[tuple[int, Object, str]]:
-        resource = item["resource"] if isinstance(item.get("resource"), dict) else item
-        if resource.get("resourceType") != "Bundle":
-            yield number, resource, _first(item, "fullUrl")
-            return
-        for entry in _at(resource, "entry"):
-            yield from within(number, entry if isinstance(entry, dict) else {})
-
-    for item in file.objects():
-        yield from [item] if isinstance(item, Skipped) else within(*item)
-
-
-def _related(resource: Object, relation: str) -> str:
-    links = (link for link in _at(resource, "relatesTo") if _first(link, "code") == relation)
-    return _target(_first(next(links, None), "target.reference"))
-
-
-def _identifiers_of(person: Object) -> list[tuple[str, str]]:
-    kind = _PEOPLE.get(_first(person, "resourceType"))
-    if not kind:
-        return []
-    names = _at(person, "name") + _at(person, "contact.name")
-    found = [(kind, " ".join(_strings(name, "given", "family")) or _first(name, "text")) for name in names]
-    found += [("ID", value) for value in _strings(person, "identifier.value")]
-    found += [("EMAIL" if "@" in value else "PHONE", value) for value in _strings(person, "telecom.value")]
-    found += [("ADDRESS", v) for v in _strings(person, "address.line", "address.city", "address.postalCode")]
-    return found + [("DATE", value) for value in _strings(person, "birthDate")]
-
-
-def _attached_text(attachments: list[Any]) -> str:
-    """Attachments may be one text in several forms, or several texts. Plain ones are preferred."""
-    plain: list[str] = []
-    marked_up: list[str] = []
-    for attachment in attachments:
-        media_type = _first(attachment, "contentType").partition(";")[0].strip().lower() or "text/plain"
-        text = attachment_text(_first(attachment, "data"), media_type) if media_type in TEXT_TYPES else ""
-        if text.strip():
-            (marked_up if media_type in HTML_TYPES else plain).append(text)
-    return "\n\n".join(dict.fromkeys(plain or marked_up))
-
-
-def _text(resource: Object) -> str:
-    attachments = _at(resource, "presentedForm") + _at(resource, "content.attachment")
-    text = _attached_text(attachments)
-    if not text and resource["resourceType"] == "DiagnosticReport":
-        text = _first(resource, "conclusion") or html_text(_first(resource, "text.div"))
-    if text:
-        return text
-    if any(_first(attachment, "data") for attachment in attachments):
-        raise BadValue("its attachment is empty, or neither plain text nor HTML")
-    if any(_first(attachment, "url") for attachment in attachments):
-        raise BadValue("its attachment is only a URL, and URLs are never fetched")
-    raise BadValue("it holds no text")
+def _media_type(attachment: Any) -> tuple[str, str]:
+    """The second half of an attachment's media type, such as "html", and its character set."""
+    header = Message()
+    header["Content-Type"] = ascii(first(attachment, "contentType"))[1:-1]
+    return header.get_content_subtype(), header.get_content_charset("")
 
 
 class FhirReader:
     """Reads all of an import's FHIR files together, since a bulk export keeps its patients in their own."""
 
-    def __init__(self, files: Sequence[JsonFile], scratch: Scratch) -> None:
-        self.files, self.scratch = files, scratch
+    def __init__(self, files: Sequence[JsonFile], scratch: Scratch, understood: Understanding) -> None:
+        self.files, self.scratch, self.understood = files, scratch, understood
+        self.chains = Chains(scratch)
         self._indexed = False
 
-    def _remember(self, kind: str, key: str, value: object) -> None:
-        row = self.scratch.digest(kind, key), self.scratch.seal(value)
-        self.scratch.database.execute("INSERT OR REPLACE INTO resources VALUES (?, ?)", row)
-
-    def _recall(self, kind: str, key: str) -> Any:
-        query = "SELECT content FROM resources WHERE key = ?"
-        row = self.scratch.database.execute(query, [self.scratch.digest(kind, key)]).fetchone()
-        return self.scratch.unseal(row[0]) if row else None
+    def _all(self) -> Iterator[tuple[Object, str]]:
+        items = (item for file in self.files for item in resources(file))
+        return (item[1:] for item in items if not isinstance(item, Skipped))
 
     def _index(self) -> None:
-        self.scratch.database.execute("CREATE TABLE resources (key PRIMARY KEY, content)")
-        for item in (item for file in self.files for item in _resources(file)):
-            if isinstance(item, Skipped):
-                continue
-            _, resource, address = item
-            kind, own_id = _first(resource, "resourceType"), _first(resource, "id") or _target(address)
-            if kind in _PEOPLE:
-                for key in {own_id, _target(address)} - {""}:
-                    self._remember(_PEOPLE[kind], key, [own_id, _identifiers_of(resource)])
+        has_links = False
+        for resource, address in self._all():
+            kind, own_id = first(resource, "resourceType"), _own_id(resource, address)
+            keys = {own_id, target(address)} - {""}
+            value: object = own_id
+            if kind in PEOPLE:
+                numbers = record_numbers(resource) if kind == "Patient" else []
+                kind, value = PEOPLE[kind], [own_id, identifiers_of(resource), numbers]
+            elif kind == "Binary":
+                value = {
+                    "contentType": first(resource, "contentType"),
+                    "data": first(resource, "data", "content"),
+                }
             elif kind == "DocumentReference":
-                self._remember(kind, own_id, [_related(resource, "replaces")])
+                has_links |= "relatesTo" in resource
+                for name in strings(resource, "masterIdentifier.value", "identifier.value"):
+                    self.scratch.remember("document identifier", name, value=own_id)
+            else:
+                continue
+            for key in keys:
+                self.scratch.remember(kind, key, value=value)
+        if has_links:
+            for resource, address in self._all():
+                self._link(resource, address)
         self._indexed = True
+
+    def _link(self, resource: Object, address: str) -> None:
+        # What a document that was entered in error says of others is void, like the rest of it.
+        if resource.get("resourceType") != "DocumentReference" or _retracted(resource):
+            return
+        # An addendum that replaces another belongs where that one did.
+        for relation in ("appends", "replaces"):
+            for link in at(resource, "relatesTo"):
+                if first(link, "code", "code.coding.code") == relation:
+                    key, name = (
+                        target(first(link, "target.reference")),
+                        first(link, "target.identifier.value"),
+                    )
+                    known = self.scratch.recall(
+                        *(("DocumentReference", key) if key else ("document identifier", name))
+                    )
+                    own_id = _own_id(resource, address)
+                    self.chains.link(own_id, known or key or name, is_addendum=relation == "appends")
+                    break
 
     def __iter__(self) -> Iterator[Record | Skipped]:
         if not self._indexed:
             self._index()
         for file in self.files:
-            for item in _resources(file):
+            for item in resources(file):
                 try:
                     yield item if isinstance(item, Skipped) else self._record(file.name, *item)
                 except BadValue as error:
                     assert not isinstance(item, Skipped)
                     yield Skipped(file.name, item[0], str(error))
 
+    def _attached_text(self, resource: Object) -> tuple[str, list[str]]:
+        """The text of a resource's attachments, and why any gave none.
+
+        Attachments may be one text in several forms, or several texts. Plain ones are preferred.
+        """
+        plain: list[str] = []
+        marked_up: list[str] = []
+        faults = []
+        for attachment in at(resource, "presentedForm") + at(resource, "content.attachment"):
+            if (url := first(attachment, "url")) and not first(attachment, "data"):
+                binary = _contained(resource, url) or self.scratch.recall("Binary", target(url))
+                if not binary:
+                    faults.append("only a URL, and URLs are never fetched")
+                    self.understood.leave_out("attachments that are only a URL")
+                    continue
+                attachment = attachment | {key: value for key, value in binary.items() if value}
+            subtype, charset = _media_type(attachment)
+            if subtype not in TEXT_TYPES:
+                named = subtype.upper() if re.fullmatch(r"[a-z0-9.+-]{1,20}", subtype) else "unknown"
+                faults.append(f"of type {named}, not plain text, HTML or RTF")
+                self.understood.leave_out(f"attachments of type {named}")
+                continue
+            text, encoding = decode_claimed(base64_bytes(first(attachment, "data")), charset)
+            self.understood.decoded_as(encoding)
+            if (text := attachment_text(text, subtype)).strip():
+                (plain if subtype in PLAIN_TYPES else marked_up).append(text)
+        if plain and marked_up:
+            self.understood.leave_out("HTML or RTF attachments beside a plain one", len(marked_up))
+        # The same words in HTML and in RTF are one text.
+        texts = {" ".join(text.split()): text for text in plain or marked_up}
+        return "\n\n".join(texts.values()), faults
+
+    def _text(self, resource: Object) -> str:
+        text, faults = self._attached_text(resource)
+        field = "attachments"
+        if resource["resourceType"] == "DiagnosticReport":
+            conclusion = plain_text(first(resource, "conclusion"))
+            if not text:
+                field = "conclusion" if conclusion else "narrative"
+                text = conclusion or html_text(first(resource, "text.div"))
+            if " ".join(conclusion.split()) not in " ".join(text.split()):
+                self.understood.leave_out("conclusions of reports whose attachment was read")
+            if field == "conclusion" and first(resource, "text.div"):
+                self.understood.leave_out("narratives of reports whose conclusion was read")
+            if results := at(resource, "result"):
+                self.understood.leave_out("Observations listed as a report's results", len(results))
+        if not text:
+            raise BadValue(f"its attachment is {faults[0]}" if faults else "it holds no text")
+        self.understood.use("text", field)
+        return text
+
     def _identifiers(self, resource: Object) -> Iterator[tuple[str, str]]:
         providers = ("author", "authenticator", "performer", "resultsInterpreter")
         for kind, roles in (("PATIENT", ("subject",)), ("PROVIDER", providers)):
-            for link in (link for role in roles for link in _at(resource, role)):
-                reference = _first(link, "reference")
-                yield ("HOSPITAL" if "Organization" in reference else kind), _first(link, "display")
-                if person := self._recall(kind, _target(reference)):
+            for link in (link for role in roles for link in at(resource, role)):
+                reference = first(link, "reference")
+                yield ("HOSPITAL" if "Organization" in reference else kind), first(link, "display")
+                if person := self.scratch.recall(kind, target(reference)):
                     yield from ((found_kind, value) for found_kind, value in person[1])
-        yield "HOSPITAL", _first(resource, "custodian.display")
+        yield "HOSPITAL", first(resource, "custodian.display")
         yield from (
-            ("ID", value) for value in _strings(resource, "identifier.value", "subject.identifier.value")
+            ("ID", value) for value in strings(resource, "identifier.value", "subject.identifier.value")
         )
-        for contained in _at(resource, "contained"):
-            yield from _identifiers_of(contained)
+        for contained in at(resource, "contained"):
+            yield from identifiers_of(contained)
 
-    def _first_version(self, document_id: str) -> str:
-        """A document that replaces another is a correction of it, and goes by its id."""
-        chain = [document_id]
-        while (parent := (self._recall("DocumentReference", chain[-1]) or [""])[0]) and parent not in chain:
-            chain.append(parent)
-        return chain[-1]
+    def _patient_numbers(self, resource: Object) -> tuple[PatientNumber, ...]:
+        """The id of the Patient resource, if the report refers to one, and then the record numbers."""
+        subject = next(iter(at(resource, "subject")), {})
+        reference = first(subject, "reference")
+        if reference.startswith("#"):
+            # Such an id means something only inside this resource.
+            numbers = record_numbers(_contained(resource, reference))
+        elif not (numbers := number_searched_for(reference)) and (key := target(reference)):
+            own_id, _, known = self.scratch.recall("PATIENT", key) or (key, [], [])
+            numbers = [PatientNumber(own_id, FHIR_ID), *(PatientNumber(*number) for number in known)]
+        numbers += record_numbers(subject)
+        if not numbers and (value := first(subject, "identifier.value")):
+            numbers = [PatientNumber(value)]
+        if numbers:
+            self.understood.use("patient", "subject")
+        if [number.authority for number in numbers] == [FHIR_ID]:
+            self.understood.note(
+                "Some FHIR patients came with no record number, so they can be withdrawn only by their "
+                "FHIR id. Import their Patient resources together with the reports."
+            )
+        return tuple(dict.fromkeys(numbers))
+
+    def _place(self, resource: Object, address: str) -> Place:
+        kind, own_id = first(resource, "resourceType"), _own_id(resource, address)
+        if kind in PEOPLE:
+            raise BadValue(f"it is a {kind}, whose details serve only to de-identify the reports")
+        if kind == "Binary":
+            raise BadValue("it is a Binary, which is read only as the attachment of a report")
+        if resource.get("resourceType") not in ("DiagnosticReport", "DocumentReference"):
+            named = kind if re.fullmatch("[A-Z][A-Za-z]{1,40}", kind) else "unknown"
+            self.understood.leave_out(f"{named} resources")
+            raise BadValue(f"it is neither a DiagnosticReport nor a DocumentReference, but of type {named}")
+        if not own_id:
+            raise BadValue("its id is empty")
+        self.understood.use("id", f"{kind}.id")
+        if kind == "DocumentReference":
+            return self.chains.place(own_id)
+        # Ids are unique only within a resource type.
+        return Place(
+            f"{kind}/{own_id}" if self.scratch.recall("DocumentReference", own_id) else own_id, False, ()
+        )
 
     def _record(self, name: str, number: int, resource: Object, address: str) -> Record | Skipped:
-        kind = _first(resource, "resourceType")
-        if kind in _PEOPLE:
-            raise BadValue(f"it is a {kind}, whose details serve only to de-identify the reports")
-        if resource.get("resourceType") not in ("DiagnosticReport", "DocumentReference"):
-            raise BadValue("it is neither a DiagnosticReport nor a DocumentReference")
-        source_id = _first(resource, "id") or _target(address) or _first(resource, "identifier.value")
-        if not source_id:
-            raise BadValue("its id is empty")
-        # Ids are unique only within a resource type.
-        if kind == "DiagnosticReport" and self._recall("DocumentReference", source_id):
-            source_id = f"{kind}/{source_id}"
-        statuses = _strings(resource, "docStatus", "status")
-        stage = _STAGES.get("".join(statuses[:1]), Stage.FINAL)
-        appended_to = _related(resource, "appends")
-        if kind == "DocumentReference" and "entered-in-error" not in statuses:
-            source_id = self._first_version(appended_to or source_id)
-            stage = Stage.CORRECTED if _related(resource, "replaces") and stage == Stage.FINAL else stage
-        reference = _first(resource, "subject.reference")
-        # A reference such as "#p" points inside this resource, and says nothing of who the patient is.
-        patient = "" if reference.startswith("#") else _target(reference)
-        patient = (
-            self._recall("PATIENT", patient) or [patient or _first(resource, "subject.identifier.value")]
-        )[0]
-        issued = re.sub(r"\D", "", _first(resource, "issued", "date")[:19])
-        if "entered-in-error" in statuses:
-            return Retraction(
-                name, number, "the source marks it as entered in error", source_id, patient, issued
-            )
+        source_id, is_addendum, lineage = self._place(resource, address)
+        numbers = self._patient_numbers(resource)
+        patient = numbers[0].value if numbers else ""
+        # A server sets `lastUpdated` at every change, while the sender may leave `issued` as it was.
+        stated, updated = (
+            utc_digits(first(resource, "issued", "date")),
+            utc_digits(first(resource, "meta.lastUpdated")),
+        )
+        issued = (stated or updated) + (updated or stated)
+        if how := _retracted(resource):
+            reason = f"the source marks it as {how}"
+            return Retraction(name, number, reason, source_id, patient, issued, is_addendum, lineage, numbers)
+        stage = _STAGES.get(first(resource, "docStatus", "status"), Stage.FINAL)
         when = ("effectiveDateTime", "effectivePeriod.start", "context.period.start", "date", "issued")
-        title = _first(resource, "code.text", "code.coding.display", "type.text", "type.coding.display")
-        codings = [c for c in _at(resource, "conclusionCode.coding") if "icd" in _first(c, "system").lower()]
+        title = first(resource, "code.text", "code.coding.display", "type.text", "type.coding.display")
+        codings = [c for c in at(resource, "conclusionCode.coding") if "icd" in first(c, "system").lower()]
         return Record(
             source_id,
-            _text(resource),
+            self._text(resource),
             patient,
-            date=next(filter(None, map(leading_date, _strings(resource, *when))), None),
-            icd_codes=tuple(code.upper() for coding in codings for code in _strings(coding, "code")),
-            metadata={"exam" if kind == "DiagnosticReport" else "note_type": title} if title else {},
+            date=next(filter(None, map(leading_date, strings(resource, *when))), None),
+            icd_codes=tuple(code.upper() for coding in codings for code in strings(coding, "code")),
+            metadata={"note_type" if lineage else "exam": title} if title else {},
             identifiers=tuple(dict.fromkeys(pair for pair in self._identifiers(resource) if pair[1])),
             file=name,
             row=number,
-            stage=stage,
+            stage=Stage.CORRECTED if len(lineage) > 1 and stage == Stage.FINAL else stage,
             issued=issued,
-            is_addendum=bool(appended_to),
+            is_addendum=is_addendum,
+            lineage=lineage,
+            patient_numbers=numbers,
         )

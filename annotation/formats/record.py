@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
+from typing import NamedTuple
 
 SPLITS = ("train", "dev", "test")
 
@@ -14,6 +15,17 @@ class Stage(IntEnum):
     PRELIMINARY = 0
     FINAL = 1
     CORRECTED = 2
+
+
+# The authority of a FHIR resource's id, which is unrelated to a record number with the same digits.
+FHIR_ID = "FHIR id"
+
+
+class PatientNumber(NamedTuple):
+    """One of a patient's numbers. Its authority is who assigned it, written `name&universal id` as in HL7."""
+
+    value: str
+    authority: str = ""
 
 
 @dataclass(frozen=True, slots=True, repr=False)  # a repr would put patient text in tracebacks
@@ -32,10 +44,14 @@ class Record:
     file: str = ""
     row: int = 0
     stage: Stage = Stage.FINAL
-    # When the source issued this version, as digits from the year down, so that it sorts.
+    # When the source issued this version, in UTC, as digits from the year down, so that it sorts.
     issued: str = ""
     # The text is to be added to the report with this source id, not put in its place.
     is_addendum: bool = False
+    # For a document: the ids of those that it replaces, oldest first, and then its own.
+    lineage: tuple[str, ...] = ()
+    # All of the patient's numbers, where the source says more of them than `source_patient`.
+    patient_numbers: tuple[PatientNumber, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +68,11 @@ class Skipped:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Retraction(Skipped):
-    """A row by which the source takes back a report, perhaps one that it sent earlier."""
+    """A row by which the source takes back a report or addendum. Its fields are those of a Record."""
 
     source_id: str
     source_patient: str = ""
     issued: str = ""
+    is_addendum: bool = False
+    lineage: tuple[str, ...] = ()
+    patient_numbers: tuple[PatientNumber, ...] = ()

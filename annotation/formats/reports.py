@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Self
 
 from annotation.formats import limits
+from annotation.formats.chains import Chains
 from annotation.formats.clarity import SplitLines
 from annotation.formats.cleaning import clean
 from annotation.formats.decoding import TextFile
 from annotation.formats.detect import Hl7File, JsonFile, PlainText, detect, tables_in
 from annotation.formats.errors import FormatError, MissingColumn, Unreadable
-from annotation.formats.fhir import FhirReader, is_fhir
+from annotation.formats.fhir import FhirReader
+from annotation.formats.fhir_resources import is_fhir
 from annotation.formats.hl7v2 import ID_FIELD, Hl7Reader
 from annotation.formats.layouts import Choices, layout_of, suggest_layout
 from annotation.formats.record import Record, Skipped
@@ -64,7 +66,7 @@ class ReportFiles:
             self._stack.close()
             raise
         if self._fhir:
-            self._readers.append(FhirReader(self._fhir, self._scratch))
+            self._readers.append(FhirReader(self._fhir, self._scratch, self.understood))
 
     def __enter__(self) -> Self:
         return self
@@ -94,7 +96,7 @@ class ReportFiles:
             if self.choices.id and not ID_FIELD.fullmatch(self.choices.id) and not self.choices.complete:
                 raise FormatError(source.name, "in HL7 the id is a field of OBR, ORC or TXA, such as OBR-18")
             self.understood.recognise("HL7 v2")
-            self._readers.append(Hl7Reader(found.file, self.choices.id))
+            self._readers.append(Hl7Reader(found, self.choices.id, Chains(self._scratch), self.understood))
         elif isinstance(found, JsonFile) and is_fhir(found):
             self.understood.recognise("FHIR R4")
             self._fhir.append(found)
@@ -151,6 +153,9 @@ class ReportFiles:
                     self._readers.append(reader)
             if split_lines:
                 self._readers.append(joined := SplitLines(split_lines, self._scratch))
+            for feed in self._readers:
+                if isinstance(feed, Hl7Reader):
+                    feed.note_links()
             versions = Versions(self._items, self._scratch)
             versions.survey(progress)
             self.understood.stop_counting()

@@ -19,6 +19,7 @@ class Scratch:
         self.database = sqlite3.connect("")
         self.database.execute("PRAGMA journal_mode = OFF")
         self.database.execute("PRAGMA cache_size = -16000")
+        self.database.execute("CREATE TABLE facts (key PRIMARY KEY, value)")
         self._hash_key = os.urandom(16)
         self._cipher = AESGCM(os.urandom(32))
         self._nonces = itertools.count()
@@ -29,6 +30,14 @@ class Scratch:
     def digest(self, *parts: str) -> bytes:
         data = "\0".join(parts).encode("utf-8", "surrogatepass")
         return hashlib.blake2b(data, key=self._hash_key, digest_size=16).digest()
+
+    def remember(self, *key: str, value: object) -> None:
+        self.database.execute("REPLACE INTO facts VALUES (?, ?)", (self.digest(*key), self.seal(value)))
+
+    def recall(self, *key: str) -> Any:
+        """The value that was remembered under a key, or None."""
+        row = self.database.execute("SELECT value FROM facts WHERE key = ?", [self.digest(*key)]).fetchone()
+        return self.unseal(row[0]) if row else None
 
     def seal(self, value: object) -> bytes:
         nonce = next(self._nonces).to_bytes(12, "big")

@@ -154,7 +154,7 @@ def _write(import_run: ImportRun, items: list[Item], plans: list[PlannedReport],
         if import_.queue and queued:
             queue_reports(study, _batch_of(import_), queued, new=True)
         for item in items:
-            if isinstance(item, Retraction):
+            if isinstance(item, Retraction) and not item.is_addendum:
                 _retract(import_run.actor, study, item)
         import_.near_duplicates += len(flagged)
         import_.without_sections += sum(result.lacks_sections for result in results)
