@@ -11,6 +11,7 @@ from annotation.core.errors import Invalid
 from annotation.formats.decoding import decode
 from annotation.formats.errors import BadValue
 from annotation.formats.table import column_key
+from annotation.text.phrases import MAX_PHRASES, phrase_problem
 
 BUILT_IN = {"head-ct": "Head CT: five severity tasks", "ams": "Altered mental status"}
 MAX_TASKS = 50
@@ -25,7 +26,7 @@ RESERVED_KEYS = {
 
 @dataclass(frozen=True)
 class Scheme:
-    """Each task is `{"key", "title", "ordinal", "labels": [{"code", "name"}]}`."""
+    """Each task is `{"key", "title", "ordinal", "labels": [{"code", "name"}]}`. Labels may add "phrases"."""
 
     tasks: list[dict[str, Any]]
     built_in: str = ""
@@ -111,8 +112,24 @@ def _check_task(task: object, number: int) -> dict[str, Any]:
         "key": key,
         "title": title,
         "ordinal": task.get("ordinal", False),
-        "labels": [{"code": code, "name": name} for code, name in zip(codes, names, strict=True)],
+        "labels": [
+            {"code": code, "name": name, **_phrases(label, name, refuse)}
+            for label, code, name in zip(labels, codes, names, strict=True)
+        ],
     }
+
+
+def _phrases(label: dict[str, Any], name: str, refuse: Callable[[str], Invalid]) -> dict[str, list[str]]:
+    """A label without phrases is stored without the key."""
+    given = label.get("phrases", [])
+    if not isinstance(given, list) or not all(isinstance(phrase, str) for phrase in given):
+        raise refuse(f'needs the phrases of “{name}” as a list of texts, such as ["effusion*"]')
+    if len(given) > MAX_PHRASES:
+        raise refuse(f"has more than {MAX_PHRASES:,} phrases for “{name}”")
+    phrases = list(dict.fromkeys(" ".join(phrase.split()) for phrase in given))
+    for problem in filter(None, map(phrase_problem, phrases)):
+        raise refuse(f"has a bad phrase for “{name}”. {problem.removesuffix('.')}")
+    return {"phrases": phrases} if phrases else {}
 
 
 def _text(value: object) -> str:

@@ -13,6 +13,7 @@ from modeling.ml.errors import ModelError
 from modeling.ml.estimators import EstimatorScorer
 from modeling.ml.linear import LinearScorer
 from modeling.ml.model import Head, Model
+from modeling.ml.phrase_scorer import PhraseScorer
 from modeling.ml.presets import TITLES
 from modeling.ml.results import Summary
 from modeling.ml.rule_scorer import RuleScorer
@@ -103,6 +104,8 @@ def _restore(kind: str, tasks: list[Task], stored: Stored) -> Scorer:
             return LinearScorer.restore(tasks, stored)
         case EstimatorScorer.kind:
             return EstimatorScorer.restore(tasks, stored)
+        case PhraseScorer.kind:
+            return PhraseScorer.restore(tasks, stored)
         case RuleScorer.kind:
             return RuleScorer.restore(tasks, stored)
     from modeling.ml.network_scorer import NetworkScorer  # torch is slow to import

@@ -12,7 +12,8 @@ from modeling.ml.data import Document, Progress, Task, portion, silent
 from modeling.ml.dataset import Dataset
 from modeling.ml.embeddings import Embeddings, obtain
 from modeling.ml.network_training import fit_network
-from modeling.ml.presets import BAGS, NETWORKS, TITLES
+from modeling.ml.phrase_scorer import PhraseScorer
+from modeling.ml.presets import BAGS, NETWORKS, PHRASES, TITLES
 from modeling.ml.rule_scorer import RuleScorer, rule_lists
 from modeling.ml.scorers import Scorer
 from modeling.ml.settings import Settings
@@ -30,7 +31,10 @@ class Fitter:
     epochs: dict[tuple[str, str], int] = field(default_factory=dict)  # found by stopping, by model and task
 
     def tasks_for(self, name: str, tasks: Sequence[Task]) -> list[Task]:
-        """Keywords and codes serve only the tasks that have such lists."""
+        """Rules, keywords and codes serve only the tasks that have such lists."""
+        if name == PHRASES:
+            ruled = {task.key for task in self.settings.rulebook.tasks}
+            return [task for task in tasks if task.key in ruled]
         if name not in ("keywords", "icd"):
             return list(tasks)
         return [task for task in tasks if rule_lists(name, self.settings.rules.get(task.key))]
@@ -43,6 +47,8 @@ class Fitter:
             return []
         if name in BAGS:
             return [fit_bag(BAGS[name], data.only(tasks), self.vocabulary, self.settings)]
+        if name == PHRASES:
+            return [PhraseScorer(self.settings.rulebook, tuple(tasks))]
         if name not in NETWORKS:
             return [RuleScorer.fit(name, data.only(tasks), self.settings.rules)]
         groups = [tasks] if self.settings.shared_encoder else [[task] for task in tasks]

@@ -10,12 +10,14 @@ from modeling.ml.data import Document, Example, Task
 from modeling.ml.dataset import UNLABELLED, check_labels, label_numbers
 from modeling.ml.errors import ModelError
 from modeling.ml.explanations import attention_spans, evidence_spans
+from modeling.ml.phrase_scorer import PhraseReading
 from modeling.ml.results import Prediction, Score, Summary
 from modeling.ml.scorers import Reading, Scorer
 from modeling.ml.scoring import score
 from modeling.ml.vocabulary import RESERVED, Encoded, Vocabulary
 
 EVIDENCE_LIMIT = 20
+CERTAIN = 1000.0  # the weight of uncalibrated rules, at which their label gets exactly 1 and the others 0
 _CHUNK_REPORTS = 256
 _CHUNK_CHARACTERS = 300_000
 
@@ -26,6 +28,10 @@ class Head:
     learnt: Task  # with only the labels that training saw; the others get no probability
     served: str
     blends: dict[str, dict[str, float]]  # each candidate's and baseline's weights on the fitted models
+
+    @property
+    def by_rules(self) -> bool:
+        return self.blends[self.served] == {self.served: CERTAIN}
 
     def widen(self, probabilities: Floats) -> Floats:
         widened = np.zeros((len(probabilities), len(self.task.labels)))
@@ -154,12 +160,19 @@ class _Pass:
         return np.asarray(np.sum(parts, axis=0))
 
     def predict(self, head: Head, explain: bool, evidence_limit: int | None) -> list[Prediction]:
+        if head.by_rules and isinstance(reading := self.reading(head.served, head), PhraseReading):
+            return reading.predictions(head.task, explain, evidence_limit)
         logits, labels = self.logits(head, head.served), head.learnt.labels
         best = logits.argmax(axis=1)
         # Adding one number to every logit changes nothing, so a label is measured against their mean.
         direction = np.eye(len(labels))[best] - 1 / len(labels)
         predictions = [
-            Prediction(labels[label], dict(zip(head.task.labels, probabilities, strict=True)), logit)
+            Prediction(
+                labels[label],
+                dict(zip(head.task.labels, probabilities, strict=True)),
+                logit,
+                by_rules=head.by_rules,
+            )
             for label, probabilities, logit in zip(
                 best.tolist(),
                 head.widen(softmax(logits)).tolist(),

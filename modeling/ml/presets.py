@@ -70,7 +70,8 @@ BAGS = {
     **OBEID_BASELINES,
 }
 
-RULES = {"keywords": "Keyword patterns", "icd": "ICD codes", "majority": "Majority label"}
+PHRASES = "rules"
+RULES = {PHRASES: "Rules", "keywords": "Keyword patterns", "icd": "ICD codes", "majority": "Majority label"}
 
 AUTO = "auto"
 AUTO_MEMBERS = ("nam", "cnn", "linear")

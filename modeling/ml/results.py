@@ -39,9 +39,12 @@ class Prediction:
     evidence: Spans | None = None  # strongest first, whatever the sign; phrases do not overlap
     bias: float = 0.0
     rest: float = 0.0
+    by_rules: bool = False  # if so, the probabilities only mark the label with a 1, and are not to be shown
 
     def to_json(self) -> dict[str, Any]:
         shown: dict[str, Any] = {"label": self.label, "probabilities": self.probabilities}
+        if self.by_rules:
+            shown["by_rules"] = True
         if self.attention is not None:
             shown["attention"] = self.attention.to_json()
         if self.evidence is not None:

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
+from pathlib import PurePath
 from typing import Any, Self
 
 from modeling.ml.errors import ModelError
 from modeling.ml.presets import AUTO, AUTO_MEMBERS, EMBEDDING_METHODS, MODEL_NAMES, NETWORKS, NetworkPreset
+from modeling.ml.rulebook import Rulebook
 from modeling.ml.rules import Rules
 
 MIN_TRAIN_REPORTS = 10
@@ -20,6 +22,7 @@ class Settings:
     seed: int = 0
     baselines: tuple[str, ...] = ("svm", "majority", "keywords", "icd")  # scored beside the model
     rules: Mapping[str, Rules] = field(default_factory=dict)  # by task key
+    rulebook: Rulebook = field(default_factory=Rulebook)  # phrases and starter rules
     # These three override the preset's.
     embedding: str | None = None
     width: int | None = None
@@ -62,7 +65,15 @@ class Settings:
         )
 
     def to_json(self) -> dict[str, Any]:
-        return dict(json.loads(json.dumps(asdict(self))))
+        values = dict(json.loads(json.dumps(asdict(self))))
+        if not self.rulebook:
+            del values["rulebook"]
+        return values
+
+    def recorded(self) -> dict[str, Any]:
+        """For a model's file. That holds the rules already, and must not say where the vectors are kept."""
+        vectors_file = self.vectors_file and PurePath(self.vectors_file).name
+        return replace(self, rulebook=Rulebook(), vectors_file=vectors_file).to_json()
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:
@@ -72,4 +83,6 @@ class Settings:
         if "baselines" in fields:
             fields["baselines"] = tuple(fields["baselines"])
         fields["rules"] = {key: Rules.from_json(rules) for key, rules in fields.get("rules", {}).items()}
+        if "rulebook" in fields:
+            fields["rulebook"] = Rulebook.from_json(fields["rulebook"])
         return cls(**fields)

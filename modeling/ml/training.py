@@ -4,7 +4,6 @@ import platform
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
-from pathlib import PurePath
 
 from modeling.ml.data import Document, Example, Progress, Task, portion, silent
 from modeling.ml.dataset import check_labels, distinct, fingerprint, trainable
@@ -13,11 +12,12 @@ from modeling.ml.errors import ModelError
 from modeling.ml.fitting import prepare
 from modeling.ml.model import Head, Model
 from modeling.ml.network import best_device
-from modeling.ml.presets import TITLES
+from modeling.ml.presets import PHRASES, TITLES
 from modeling.ml.results import Summary, TaskSummary
 from modeling.ml.rule_scorer import rule_lists
 from modeling.ml.selection import FOLDS, Selection, select
 from modeling.ml.settings import MIN_DEV_CASES, Settings
+from modeling.ml.untrained import written_model, written_tasks
 
 _LIBRARIES = ("gensim", "numpy", "safetensors", "scikit-learn", "scipy", "skops", "torch")
 
@@ -48,6 +48,10 @@ def train(
     check_labels(tasks, [*train_examples, *dev_examples])
     training = distinct(train_examples)
     dev = distinct(dev_examples, without=training)
+    if settings.model == PHRASES or trainable(written_tasks(tasks, settings), training)[1]:
+        written = written_model(tasks, train_examples, dev_examples, settings)
+        progress(1.0, "Done")
+        return TrainedModel(written.vocabulary, written.scorers, written.heads, written.summary, None)
     ready, skipped = ready_tasks(tasks, training, settings)
     names = model_names(settings, training)
 
@@ -58,7 +62,7 @@ def train(
     progress(0.97, "Scoring")
     classifier = selection.classifier
     summary = Summary(
-        settings=_recorded(settings),
+        settings=settings.recorded(),
         fingerprint=fingerprint(train_examples, dev_examples),
         libraries={"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
         device=best_device().type,
@@ -105,13 +109,6 @@ def model_names(settings: Settings, training: Sequence[Example]) -> list[str]:
     return [
         name for name in dict.fromkeys([*settings.members, *settings.baselines]) if coded or name != "icd"
     ]
-
-
-def _recorded(settings: Settings) -> dict[str, object]:
-    """A model file may be shared, so it does not say where this computer keeps the vectors."""
-    return settings.to_json() | {
-        "vectors_file": settings.vectors_file and PurePath(settings.vectors_file).name
-    }
 
 
 def _task_summaries(

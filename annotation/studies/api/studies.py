@@ -25,6 +25,7 @@ _SHARES = {"dev_percent": {"max_value": 99}, "test_percent": {"max_value": 99}}
 class LabelSerializer(Serializer):
     code = serializers.CharField()
     name = serializers.CharField()
+    phrases = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 class TaskSerializer(Serializer):

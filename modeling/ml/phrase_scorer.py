@@ -1,0 +1,69 @@
+"""A rulebook as a model: it predicts, shows its reasons, and is saved like any other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from modeling.ml.arrays import Floats
+from modeling.ml.data import Task
+from modeling.ml.results import Prediction, Spans
+from modeling.ml.rulebook import Rulebook, Verdict
+from modeling.ml.scorers import Reading, Scorer, Stored
+from modeling.ml.vocabulary import Encoded
+
+
+@dataclass
+class PhraseReading(Reading):
+    verdicts: list[dict[str, Verdict]]
+
+    def logits(self, task: Task) -> Floats:
+        """One for the rules' label and zero for the others."""
+        given = np.array([verdicts[task.key].label for verdicts in self.verdicts], dtype=str)
+        return np.asarray(given[:, None] == np.array(task.labels), dtype=np.float64)
+
+    def predictions(self, task: Task, explain: bool, limit: int | None) -> list[Prediction]:
+        return [_prediction(task, verdicts[task.key], explain, limit) for verdicts in self.verdicts]
+
+
+@dataclass
+class PhraseScorer(Scorer):
+    kind = "phrases"
+
+    rulebook: Rulebook
+    tasks: tuple[Task, ...]
+
+    def read(self, reports: Encoded) -> PhraseReading:
+        return PhraseReading([self.rulebook.read(document.text) for document in reports.documents])
+
+    def store(self) -> Stored:
+        return Stored(self.rulebook.only(task.key for task in self.tasks).to_json())
+
+    @classmethod
+    def restore(cls, tasks: Sequence[Task], stored: Stored) -> Self:
+        return cls(Rulebook.from_json(stored.values), tuple(tasks))
+
+
+def _prediction(task: Task, verdict: Verdict, explain: bool, limit: int | None) -> Prediction:
+    """Rules have no probabilities. The label gets 1 and the others 0, so that the shape is a model's."""
+    certain = {label: float(label == verdict.label) for label in task.labels}
+    prediction = Prediction(verdict.label, certain, logit=0.0, by_rules=True)
+    if explain:
+        prediction.evidence = _evidence(verdict, limit)
+        prediction.bias = -float(prediction.evidence.weights.sum())
+    return prediction
+
+
+def _evidence(verdict: Verdict, limit: int | None) -> Spans:
+    """The mentions that decided the label, each with its cues. If none counts, those that were set aside."""
+    matches = verdict.matches
+    deciding = [match for match in matches if match.label == verdict.label]
+    stretches: list[list[int]] = []
+    for start, end in sorted((match.shown_start, match.shown_end) for match in deciding or matches):
+        if stretches and start < stretches[-1][1]:
+            stretches[-1][1] = max(stretches[-1][1], end)
+        else:
+            stretches.append([start, end])
+    edges = np.array(stretches[:limit], np.int32).reshape(-1, 2)
+    return Spans(edges[:, 0], edges[:, 1], np.ones(len(edges)))
