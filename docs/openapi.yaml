@@ -12354,6 +12354,10 @@ components:
           type: string
         name:
           type: string
+        phrases:
+          type: array
+          items:
+            type: string
       required:
       - code
       - name
@@ -12406,6 +12410,11 @@ components:
         name:
           type: string
           minLength: 1
+        phrases:
+          type: array
+          items:
+            type: string
+            minLength: 1
       required:
       - code
       - name
@@ -14591,6 +14600,7 @@ components:
           - obeid-forest
           - obeid-svm
           - obeid-mlp
+          - rules
           - keywords
           - icd
           - majority
@@ -14623,10 +14633,11 @@ components:
             * `obeid-forest` - obeid-forest
             * `obeid-svm` - obeid-svm
             * `obeid-mlp` - obeid-mlp
+            * `rules` - rules
             * `keywords` - keywords
             * `icd` - icd
             * `majority` - majority
-          x-spec-enum-id: 50fab3b1f0ec41a7
+          x-spec-enum-id: bd5ec54b232fd62b
           default: auto
         seed:
           type: integer
