@@ -5,10 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from annotation import audit
 from annotation.adjudication import queries, services
-from annotation.models import DisputedTask, Report, Role, TextVersion
-from annotation.reading.exposures import reveal
+from annotation.models import DisputedTask, Role, TextVersion
+from annotation.reading.disclosure import Shows, disclose
 from annotation.reports.queries import report_named
 from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 from annotation.web.serializers import MarkSerializer, ReportTextSerializer, answers_field, note_field
@@ -69,10 +68,8 @@ class Disagreements(StudyView):
         found = list(disputes.select_related("report").prefetch_related("tasks__task")[: limit + 1])
         page, report_ids = found[:limit], [dispute.report_id for dispute in found[:limit]]
         if page:
-            reveal(actor=self.actor, study=self.study, reports=Report.objects.filter(pk__in=report_ids))
-            audit.record(
-                self.actor, "disputes.listed", self.study, reports=[d.report.public_id for d in page]
-            )
+            named = [dispute.report.public_id for dispute in page]
+            disclose(self.actor, self.study, "disputes.listed", report_ids, Shows.ANSWERS, reports=named)
 
         current = TextVersion.objects.filter(report__in=report_ids, current=True)
         texts = {text.report_id: text for text in current}

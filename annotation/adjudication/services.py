@@ -16,6 +16,7 @@ from annotation.core.permissions import Actor, as_user, require_role
 from annotation.core.validation import check_answers, check_task_keys, clean_note
 from annotation.models import Adjudication, Dispute, FinalLabel, Report, Role, Ruling, Study, User
 from annotation.reading import blindness
+from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.exposures import record_exposures
 from annotation.reading.finals import settle
 
@@ -28,13 +29,14 @@ def hold(*, actor: User, study: Study, report: Report) -> Dispute:
     """Take a dispute, so that no other adjudicator works on it meanwhile. Any earlier hold ends."""
     lock(study)
     dispute = _own_dispute(actor, study, report)
-    newly_taken = dispute.holder_id != actor.pk
+    renewed = study.disputes.filter(pk=dispute.pk, holder=actor, lease_ends_at__gt=timezone.now()).exists()
     study.disputes.filter(holder=actor).update(holder=None, lease_ends_at=None)
     dispute.holder, dispute.lease_ends_at = actor, timezone.now() + HOLD
     dispute.save(update_fields=["holder", "lease_ends_at"])
-    record_exposures(actor, study, [report.pk])
-    if newly_taken:
-        audit.record(actor, "dispute.viewed", report)
+    if renewed:
+        record_exposures(actor, study, [report.pk])
+    else:
+        disclose(actor, study, "dispute.viewed", report, Shows.ANSWERS)
     return dispute
 
 

@@ -10,12 +10,11 @@ from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.utils.http import urlencode
 
-from annotation import audit
 from annotation.adjudication import queries, services
 from annotation.core.counts import COUNTED, count_to_limit, reports_by_state
 from annotation.models import Adjudication, Dispute, DisputedTask, Exclusion, Report, Role
 from annotation.reading import desk
-from annotation.reading.exposures import reveal
+from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.guidelines import current_guideline
 from annotation.reports.queries import report_named
 from annotation.web.forms import StudyForm
@@ -51,11 +50,11 @@ def _queue(request: StudyRequest) -> tuple[QueueFilter, QuerySet[Dispute], dict[
 def disputes(request: StudyRequest) -> HttpResponse:
     form, waiting, filters = _queue(request)
     listed = list(waiting.select_related("report").prefetch_related("tasks__task")[:_LISTED])
-    if listed and request.study.readers_may_adjudicate:
-        # Being listed here would tell a reader what the other answered.
-        reports = request.study.reports.filter(queries.read_by(request.user.pk), dispute__in=listed)
-        reveal(actor=request.user, study=request.study, reports=reports)
-        audit.record(request.user, "disputes.listed", request.study)
+    if ids := [dispute.report_id for dispute in listed]:
+        # Being listed here tells one of a report's readers what the other answered, and others nothing.
+        unread = Report.objects.filter(pk__in=ids).exclude(queries.read_by(request.user.pk))
+        withheld = list(unread.values_list("pk", flat=True))
+        disclose(request.user, request.study, "disputes.listed", ids, Shows.OUTCOME, withheld=withheld)
     count = len(listed) if len(listed) < _LISTED else count_to_limit(waiting)
     disputed = reports_by_state(request.study)[Report.State.DISPUTED]
     context = {

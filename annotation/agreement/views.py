@@ -11,10 +11,10 @@ from django.utils.safestring import mark_safe
 
 from annotation.agreement.queries import DEFAULT_WIDTH, add_plans, agreement, reports_in_cell, task_named
 from annotation.core.errors import NotFound
-from annotation.models import Report, Role, TextVersion
+from annotation.models import Role, TextVersion
 from annotation.reading import blindness
 from annotation.reading.answers import final_labels, independent_answers
-from annotation.reading.exposures import reveal
+from annotation.reading.disclosure import Shows, disclose
 from annotation.stats.plots import forest_plot, time_plot
 from annotation.stats.shapes import Confusion, TaskAgreement
 from annotation.stats.tables import TABLES, as_csv
@@ -115,7 +115,9 @@ def cell_reports(request: StudyRequest) -> HttpResponse:
     )
     page = newest_first(request, blindness.visible(request.user, study, everything))
     ids = [report.pk for report in page.items]
-    reveal(actor=request.user, study=study, reports=Report.objects.filter(pk__in=ids))
+    disclose(
+        request.user, study, "agreement.reports_listed", ids, Shows.ANSWERS, task=task.key, reports=len(ids)
+    )
 
     answers = defaultdict(list)
     given = independent_answers(study).filter(task=task, annotation__report__in=ids)

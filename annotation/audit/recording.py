@@ -34,8 +34,11 @@ _APPEND = (
 )
 
 
-def record(actor: Actor, event: str, subject: Study | Report | None = None, **details: object) -> None:
-    """`event` reads "topic.what_happened". `details` may hold ids, keys and counts, but never text."""
+def record(actor: Actor, event: str, subject: Study | Report | None = None, **details: object) -> int:
+    """Append an event to its trail, and give its number.
+
+    `event` reads "topic.what_happened". `details` may hold ids, keys and counts, but never text.
+    """
     study_id, report = (subject.pk if subject else None), ""
     if isinstance(subject, Report):
         study_id, report = subject.study_id, subject.public_id
@@ -47,6 +50,7 @@ def record(actor: Actor, event: str, subject: Study | Report | None = None, **de
         entry = Entry(number, timezone.now(), user_id, name, event, report, said)
         at = connection.ops.adapt_datetimefield_value(entry.at)
         cursor.execute(_APPEND, [study_id, link(chain, previous, entry), number, at, *entry[2:]])
+    return number
 
 
 def _advance(cursor: CursorWrapper, chain: int) -> tuple[int, str]:

@@ -14,6 +14,7 @@ from annotation.deid_review import audits, leaks
 from annotation.deid_review.text_drafts import TextOrigin, current_texts
 from annotation.deid_review.text_versions import publish
 from annotation.models import DeidAudit, Leak, Report, Role, Study, TextVersion
+from annotation.reading.disclosure import Shows, disclose
 from annotation.studies.queries import text_settings
 
 
@@ -25,7 +26,7 @@ def compare(*, actor: Actor, study: Study, report: Report, sample: DeidAudit | N
         audits.item_for(sample, source)
     mode, added = text_settings(study).options.mode, set(source.edits.added)
     whole = deid.replace_spans(source.text, source.spans, mode=mode, patient_secret=source.secret)
-    audit.record(actor, "report.viewed" if source.purged else "original.viewed", report)
+    disclose(actor, study, "report.viewed" if source.purged else "original.viewed", report, Shows.TEXT)
     return {
         "id": report.public_id,
         "text_version": source.version.number,

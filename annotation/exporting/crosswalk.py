@@ -1,12 +1,12 @@
 """The key from public ids back to the hospital's, for joining a cohort to its outcomes."""
 
-from annotation import audit
 from annotation.core import keys
 from annotation.core.downloads import Download
 from annotation.core.permissions import Actor, require_role
 from annotation.exporting.lines import id_chunks
 from annotation.exporting.services import check_format
 from annotation.models import Role, Study, TextVersion
+from annotation.reading.disclosure import Shows, disclose
 from annotation.writers.formats import FORMATS
 from annotation.writers.shapes import FlatTable, Row
 
@@ -18,7 +18,9 @@ def crosswalk(*, actor: Actor, study: Study, suffix: str) -> Download:
     require_role(actor, study, Role.LEAD)
     count = study.reports.count()
     check_format(suffix, count)
-    audit.record(actor, "crosswalk.exported", study, format=suffix, reports=count)
+    disclose(
+        actor, study, "crosswalk.exported", study.reports.all(), Shows.TEXT, format=suffix, reports=count
+    )
     table = FlatTable(dict.fromkeys(_COLUMNS, str), map(_rows, id_chunks(study.reports.all())))
     return Download(
         f"{study.slug}-crosswalk.{suffix}", FORMATS[suffix].content_type, FORMATS[suffix].write(table)

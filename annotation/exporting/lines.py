@@ -1,4 +1,4 @@
-"""Reports as export lines, a chunk at a time. Showing them to anyone needs `services.exposures`.
+"""Reports as export lines, a chunk at a time. Showing them to anyone needs `disclosure.disclose`.
 
 Rows are read as plain tuples, and the database packs a report's final labels, or a reading's answers, into
 one string. Most reports are labelled alike, so few of those strings need unpacking.

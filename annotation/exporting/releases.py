@@ -24,7 +24,7 @@ from annotation.jobs import kinds, study_wide
 from annotation.jobs import services as jobs
 from annotation.jobs.running import JobRun
 from annotation.models import Release, Role, Study
-from annotation.reading.exposures import reveal
+from annotation.reading.disclosure import Shows, disclose
 from annotation.writers.shapes import Contents
 
 MAX_DESCRIPTION = 10_000
@@ -105,9 +105,8 @@ def download_release(*, actor: Actor, study: Study, release: Release, unblind: b
             f"The file of the release {release.name} is missing or damaged. "
             f"The operator can restore {release.archive} from a backup."
         )
-    reveal(actor=actor, study=study, reports=reports_in(release), unblind=unblind)
-    held = {"reports": release.reports, "text": release.holds.text}
-    audit.record(actor, "release.downloaded", study, release=release.pk, **held)
+    held = {"release": release.pk, "reports": release.reports, "text": release.holds.text}
+    disclose(actor, study, "release.downloaded", reports_in(release), Shows.ANSWERS, unblind=unblind, **held)
     name = f"{study.slug}-{release.name}.zip"
     return Download(name, "application/zip", _stored_chunks(release), size=release.size)
 

@@ -8,15 +8,14 @@ from typing import Any
 from django.db.models import QuerySet
 from django.db.models.functions import Length
 
-from annotation import audit
 from annotation.core.downloads import Download
 from annotation.core.errors import Invalid
 from annotation.core.permissions import Actor, require_role
 from annotation.exporting.lines import id_chunks, lines_of
 from annotation.exporting.selection import Selection, count_selection, metadata_names, resolved, selected
-from annotation.models import Annotation, Report, Role, Study, TextVersion, User
+from annotation.models import Annotation, Report, Role, Study, TextVersion
 from annotation.reading import suggestions
-from annotation.reading.exposures import reveal
+from annotation.reading.disclosure import Disclosure, Reports, Shows, disclose, querysets_of
 from annotation.writers import workbook
 from annotation.writers.flatten import flatten
 from annotation.writers.formats import FORMATS
@@ -43,19 +42,10 @@ def export(
         rows += Annotation.objects.filter(report__in=reports).count()
     check_format(suffix, rows)
     if suffix == "xlsx" and contents.text:
-        _check_texts_fit_cells(reports)
-    revision = _revision(study)
-    reveal(actor=actor, study=study, reports=reports, unblind=unblind)
-    audit.record(
-        actor,
-        "corpus.exported",
-        study,
-        format=suffix,
-        **asdict(selection),
-        **asdict(contents),
-        **counted._asdict(),
-    )
-    lines = _stream(actor, study, reports, contents, revision)
+        check_texts_fit_cells(reports)
+    details = {"format": suffix, **asdict(selection), **asdict(contents), **counted._asdict()}
+    disclosure = disclose(actor, study, "corpus.exported", reports, Shows.ANSWERS, unblind=unblind, **details)
+    lines = _stream(disclosure, reports, contents)
     file_format = FORMATS[suffix]
     if suffix == "jsonl":
         chunks: Iterator[bytes] = map(encode_lines, lines)
@@ -64,18 +54,10 @@ def export(
     return Download(f"{study.slug}.{suffix}", file_format.content_type, chunks, counted)
 
 
-def _revision(study: Study) -> int:
-    return Study.objects.values_list("revision", flat=True).get(pk=study.pk)
-
-
-def _stream(
-    actor: Actor, study: Study, reports: QuerySet[Report], contents: Contents, revision: int
-) -> Iterator[list[Line]]:
+def _stream(disclosure: Disclosure, reports: QuerySet[Report], contents: Contents) -> Iterator[list[Line]]:
     for chunk in id_chunks(reports):
-        lines = lines_of(study, chunk, contents)
-        if isinstance(actor, User) and _revision(study) != revision:
-            # Answers came in since the check. It is too late to warn, but not to record what was seen.
-            reveal(actor=actor, study=study, reports=Report.objects.filter(pk__in=chunk), unblind=True)
+        lines = lines_of(disclosure.study, chunk, contents)
+        disclosure.extend(chunk)
         yield list(lines.values())
 
 
@@ -103,9 +85,10 @@ def check_format(suffix: str, rows: int) -> None:
         )
 
 
-def _check_texts_fit_cells(reports: QuerySet[Report]) -> None:
-    texts = TextVersion.objects.filter(report__in=reports, current=True).alias(length=Length("text"))
-    if count := texts.filter(length__gt=workbook.MAX_CELL_CHARACTERS).count():
+def check_texts_fit_cells(reports: Reports) -> None:
+    texts = TextVersion.objects.filter(current=True).alias(length=Length("text"))
+    too_long = texts.filter(length__gt=workbook.MAX_CELL_CHARACTERS)
+    if count := sum(too_long.filter(report__in=part).count() for part in querysets_of(reports)):
         raise Invalid(
             f"An Excel cell holds {workbook.MAX_CELL_CHARACTERS:,} characters, and {count:,} of the texts "
             f"{'is' if count == 1 else 'are'} longer. Choose another format, or leave the text out.",
@@ -120,10 +103,7 @@ def view_report(*, actor: Actor, study: Study, report: Report, unblind: bool = F
     text = report.text_versions.values_list("pk", flat=True).get(number=line["text_version"])
     suggestion = None if report.hidden else suggestions.latest_for(text)
     # Asked last, so that it covers whatever was read above.
-    reveal(
-        actor=actor, study=study, reports=study.reports.filter(pk=report.pk), unblind=unblind, in_full=True
-    )
-    audit.record(actor, "report.viewed", report)
+    disclose(actor, study, "report.viewed", report, Shows.SUGGESTIONS, unblind=unblind)
     return {
         **line,
         "text": line.get("text"),

@@ -25,10 +25,21 @@ from annotation.governance.receipts import checksum, require_receipt
 from annotation.jobs.kinds import DESTROY_STUDY
 from annotation.jobs.pacing import PAUSE_SECONDS, readers_at_work
 from annotation.jobs.running import JobRun
-from annotation.models import AuditEvent, Destruction, Job, Patient, Report, Role, Study, Tally, Upload
+from annotation.models import (
+    AuditedReports,
+    AuditEvent,
+    Destruction,
+    Job,
+    Patient,
+    Report,
+    Role,
+    Study,
+    Tally,
+    Upload,
+)
 from annotation.operations import installation
 
-KEPT = (AuditEvent, Destruction)
+KEPT = (AuditEvent, AuditedReports, Destruction)
 # One job works this long and then queues the next, so that other studies' jobs get their turn.
 JOB_SECONDS = 20.0
 _MOST_ROWS, _LOG_ATTEMPTS = 500, 10

@@ -10,7 +10,7 @@ from annotation.formats.record import SPLITS, Record
 from annotation.importing.reports import add_reports
 from annotation.models import Report, Role, TextVersion
 from annotation.models.imports import STATUSES
-from annotation.reading.exposures import reveal_listed
+from annotation.reading.disclosure import disclose_list
 from annotation.web.api import PageQuery, Pages, Serializer, StudyView, page_of, replies
 from annotation.web.api_parsing import Cell, Name
 
@@ -80,7 +80,7 @@ class Reports(StudyView):
         self.query(PageQuery)
         pages = Pages()
         reports = pages.paginate_queryset(self.study.reports.select_related("patient"), request) or []
-        visible = reveal_listed(actor=self.actor, study=self.study, reports=reports)
+        visible = disclose_list(self.actor, self.study, reports)
         texts = {
             t.report_id: t
             for t in TextVersion.objects.filter(report__in=reports, current=True).defer("spans")

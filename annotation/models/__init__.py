@@ -1,6 +1,6 @@
 from annotation.models.accounts import ApiToken, FailedLogins, Installation, KnownAddress, User
 from annotation.models.adjudication import Adjudication, Dispute, DisputedTask, FinalLabel, Ruling
-from annotation.models.audit import AuditChain, AuditEvent
+from annotation.models.audit import AuditChain, AuditedReports, AuditEvent
 from annotation.models.batches import Batch, BatchItem
 from annotation.models.counts import Tally
 from annotation.models.deid_review import DeidAudit, DeidAuditItem, Leak, SpanEdits
@@ -17,10 +17,11 @@ from annotation.models.studies import Study, SuggestionPolicy, Task
 from annotation.models.suggestions import Suggestion, SuggestionSource
 
 __all__ = [
-    "Adjudication", "Annotation", "Answer", "ApiToken", "Assignment", "AuditChain", "AuditEvent", "Batch",
-    "BatchItem", "DeidAudit", "DeidAuditItem", "Destruction", "Dispute", "DisputedTask", "Exclusion",
-    "Exposure", "FailedLogins", "FinalLabel", "Guideline", "Import", "ImportedChunk", "Installation", "Job",
-    "KnownAddress", "Lane", "Leak", "Likeness", "Membership", "Original", "Patient", "Release",
-    "ReleasedReport", "Report", "Revision", "Role", "Round", "Ruling", "SpanEdits", "Split", "Study",
-    "Suggestion", "SuggestionPolicy", "SuggestionSource", "Tally", "Task", "TextVersion", "Upload", "User",
+    "Adjudication", "Annotation", "Answer", "ApiToken", "Assignment", "AuditChain", "AuditEvent",
+    "AuditedReports", "Batch", "BatchItem", "DeidAudit", "DeidAuditItem", "Destruction", "Dispute",
+    "DisputedTask", "Exclusion", "Exposure", "FailedLogins", "FinalLabel", "Guideline", "Import",
+    "ImportedChunk", "Installation", "Job", "KnownAddress", "Lane", "Leak", "Likeness", "Membership",
+    "Original", "Patient", "Release", "ReleasedReport", "Report", "Revision", "Role", "Round", "Ruling",
+    "SpanEdits", "Split", "Study", "Suggestion", "SuggestionPolicy", "SuggestionSource", "Tally", "Task",
+    "TextVersion", "Upload", "User",
 ]  # fmt: skip

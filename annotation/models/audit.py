@@ -48,3 +48,16 @@ class AuditEvent(models.Model):
             models.Index(fields=["study", "actor_name", "number"], name="audit_by_actor"),
             models.Index(fields=["study", "report", "number"], name="audit_by_report"),
         ]
+
+
+class AuditedReports(models.Model):
+    """Some of the reports that an event showed to its actor. See `audit.report_index`."""
+
+    study = models.ForeignKey(Study, models.PROTECT, related_name="+", db_index=False)
+    # The event's number in the study's trail.
+    number = models.PositiveBigIntegerField()
+    block = models.BigIntegerField()
+    bits = models.BigIntegerField()
+
+    class Meta:
+        indexes = [models.Index(fields=["study", "block"], name="audited_reports_by_block")]

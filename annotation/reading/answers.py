@@ -1,4 +1,4 @@
-"""The answers and final labels that count. Showing them report by report needs `services.exposures`."""
+"""The answers and final labels that count. Showing them report by report needs `disclosure.disclose`."""
 
 from django.db.models import QuerySet
 

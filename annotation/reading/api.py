@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from annotation.core.prepared import prepared
 from annotation.models import Annotation, Answer, Revision, Role
 from annotation.reading import claiming, exclusions, submitting, suggestions
+from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.queries import revisitable
 from annotation.web.api import PageQuery, Pages, Serializer, StudyView, page_of, replies
 from annotation.web.serializers import (
@@ -162,6 +163,8 @@ class OwnReadings(AnnotatorView):
         """Your own readings, oldest first."""
         pages = Pages()
         annotations = pages.paginate_queryset(revisitable(self.actor, self.study), request) or []
+        ids = [annotation.report_id for annotation in annotations]
+        disclose(self.actor, self.study, "readings.listed", ids, Shows.TEXT, reports=len(ids))
         return pages.get_paginated_response(
             [_saved(a, a.revisions.all(), a.answers.all(), self.task_keys) for a in annotations]
         )

@@ -1,7 +1,7 @@
 """Who may see a report's answers and final labels.
 
 Nobody does while they hold, or could take, a seat in one of its open rounds. Whatever shows answers goes
-through `services.exposures`, which asks here and records what was seen.
+through `disclosure.disclose`, which asks here and records what was seen.
 """
 
 from collections.abc import Collection

@@ -7,12 +7,11 @@ from django.shortcuts import render
 from django.urls import path
 from rest_framework.request import Request
 
-from annotation import audit
 from annotation.core.errors import NotFound
-from annotation.models import Assignment, Exclusion, FinalLabel, Report, Role, TextVersion
+from annotation.models import Assignment, Exclusion, FinalLabel, Role, TextVersion
 from annotation.reading import blindness, claiming, desk, queries, suggestions
 from annotation.reading.api import Submit
-from annotation.reading.exposures import reveal
+from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.guidelines import current_guideline, unseen_changes
 from annotation.reading.submitting import Reading, current_reading, why_not_correctable
 from annotation.web.pages import POST, StudyRequest, go_to, study_page
@@ -59,7 +58,14 @@ def revisit(request: StudyRequest, assignment: int) -> HttpResponse:
     annotation = queries.revisitable(request.user, request.study).filter(assignment=assignment).first()
     if annotation is None:
         raise NotFound("You have no such reading to go back to.")
-    audit.record(request.user, "reading.revisited", annotation.report, annotation=annotation.pk)
+    disclose(
+        request.user,
+        request.study,
+        "reading.revisited",
+        annotation.report,
+        Shows.TEXT,
+        annotation=annotation.pk,
+    )
     return _desk(
         request,
         annotation.assignment,
@@ -111,11 +117,9 @@ def take_back_skips(request: StudyRequest) -> HttpResponse:
 @study_page(Role.ANNOTATOR)
 def history(request: StudyRequest) -> HttpResponse:
     page = newest_first(request, queries.revisitable(request.user, request.study))
-    texts = dict(
-        TextVersion.objects.filter(report__in=[a.report_id for a in page.items], current=True).values_list(
-            "report", "text"
-        )
-    )
+    ids = [annotation.report_id for annotation in page.items]
+    disclose(request.user, request.study, "readings.listed", ids, Shows.TEXT, reports=len(ids))
+    texts = dict(TextVersion.objects.filter(report__in=ids, current=True).values_list("report", "text"))
     rows = [
         {
             "annotation": annotation,
@@ -144,8 +148,9 @@ def calibration(request: StudyRequest, batch: int) -> HttpResponse:
     annotations = annotations.exclude(blindness.blind_to(user, study, "report")).order_by("pk")
     labels = FinalLabel.objects.filter(report__in=annotations.values("report"), current=True)
     finals = {(final.report_id, final.task_id): final.label for final in labels}
-    reveal(actor=user, study=study, reports=Report.objects.filter(pk__in={pk for pk, _ in finals}))
-    audit.record(user, "calibration.reviewed", study, batch=found.pk)
+    ids = {annotation.report_id for annotation in annotations}
+    unlabelled = ids - {pk for pk, _ in finals}
+    disclose(user, study, "calibration.reviewed", ids, Shows.ANSWERS, withheld=unlabelled, batch=found.pk)
 
     texts = TextVersion.objects.filter(report__in=annotations.values("report"), current=True)
     text_of = dict(texts.values_list("report", "text"))

@@ -9,13 +9,12 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from annotation import audit
 from annotation.adjudication import services as adjudication
 from annotation.adjudication.queries import reader_letter
 from annotation.core.counts import COUNTED
 from annotation.models import Answer, Exclusion, FinalLabel, Report, Role, Split, TextVersion
 from annotation.reading import exclusions, retiring, suggestions
-from annotation.reading.exposures import reveal, reveal_listed
+from annotation.reading.disclosure import Shows, disclose, disclose_list
 from annotation.reports.queries import STRANDED, report_named, search, share_searched, stranded
 from annotation.studies.queries import readers_of
 from annotation.web.forms import StudyForm
@@ -64,7 +63,7 @@ def browser(request: StudyRequest) -> HttpResponse:
     )
     page = newest_first(request, Report.objects.filter(pk__in=found.ids))
 
-    visible = reveal_listed(actor=user, study=study, reports=page.items)
+    visible = disclose_list(user, study, page.items)
     labels: defaultdict[int, dict[str, str]] = defaultdict(dict)
     tasks = {task.pk: task for task in study.scheme.values()}
     finals = FinalLabel.objects.filter(report__in=visible, current=True)
@@ -89,11 +88,11 @@ def browser(request: StudyRequest) -> HttpResponse:
 def detail(request: StudyRequest, report: str) -> HttpResponse:
     study = request.study
     found = report_named(study, report)
-    reports = study.reports.filter(pk=found.pk)
-    reveal(actor=request.user, study=study, reports=reports, unblind=chose_to_unblind(request), in_full=True)
+    disclose(
+        request.user, study, "report.viewed", found, Shows.SUGGESTIONS, unblind=chose_to_unblind(request)
+    )
     if request.method == "POST":
         return go_to(request, "report", report)
-    audit.record(request.user, "report.viewed", found)
 
     text = found.text_versions.get(current=True)
     suggestion = suggestions.latest_for(text.pk)

@@ -1,4 +1,4 @@
-"""A cohort as lines and tables. Showing them to anyone needs `services.cohorts`.
+"""A cohort as lines and tables. Showing them to anyone needs `disclosure.disclose`.
 
 `labels` holds only what people decided, under the names that `import-labels` reads. Predictions stand apart
 under `suggestions`, which it never reads, so one cannot come back in as a final label.

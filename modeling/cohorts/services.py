@@ -1,41 +1,35 @@
 """Showing and exporting a cohort, and sending some of it to readers."""
 
+from array import array
 from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import Any
 
-import numpy as np
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.functions import Length
 
 from annotation import audit
 from annotation.batches.queries import pool
 from annotation.batches.services import MAX_DRAW
 from annotation.core.chunks import chunked
 from annotation.core.downloads import Download
-from annotation.core.errors import Conflict, Invalid, WouldUnblind
-from annotation.core.locking import allow_closed, lock
-from annotation.core.permissions import Actor, as_user, require_role
-from annotation.exporting.services import EXPORTERS, check_format, checked_contents
-from annotation.models import Batch, Exposure, Report, Role, Split, Study, TextVersion, User
-from annotation.reading import blindness
-from annotation.reading.exposures import record_exposures, reveal
+from annotation.core.errors import Conflict, Invalid
+from annotation.core.locking import lock
+from annotation.core.permissions import Actor, require_role
+from annotation.exporting.services import EXPORTERS, check_format, check_texts_fit_cells, checked_contents
+from annotation.models import Batch, Report, Role, Split
+from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.new_batches import create_batch
 from annotation.reading.queueing import queue_reports
 from annotation.writers.formats import FORMATS
 from annotation.writers.json_lines import encode_lines
 from annotation.writers.shapes import Contents
-from annotation.writers.workbook import MAX_CELL_CHARACTERS
 from modeling.cohorts.lines import Lines, patient_lines, patient_table, report_lines, report_table
 from modeling.cohorts.queries import PATIENT, Census, Count, Filter, least_sure, sift
 from modeling.models import Classification
 from modeling.versions.queries import address
 
 LABELS_ALONE = Contents(text=False, answers=False)
-# Past this many rows, a download by someone who does not read is recorded as a view of the whole study.
-RECORDED_SINGLY = 1000
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,14 +58,10 @@ def list_cohort(
         chunks = report_lines(classification, wanted, LABELS_ALONE, after, limit + 1)
     found = list(islice((item for lines in chunks for item in lines.items()), limit + 1))
     shown = dict(found[:limit])
-    reports = _reports_behind(study, wanted, shown)
-    if blindness.is_annotator(actor, study) and not unblind:
-        _warn(_still_to_read(actor, study, reports).count())
-    _record_view(actor, study, reports)
     named = [line["patient" if wanted.level == PATIENT else "id"] for line in shown.values()]
-    audit.record(
-        actor, "cohort.listed", study, model=address(classification.source), **{f"{wanted.level}s": named}
-    )
+    details: dict[str, Any] = {"model": address(classification.source), f"{wanted.level}s": named}
+    reports = _reports_behind(wanted, shown)
+    disclose(actor, study, "cohort.listed", reports, Shows.PREDICTIONS, unblind=unblind, **details)
     return Listing(list(shown.values()), found[limit - 1][0] if len(found) > limit else None)
 
 
@@ -93,35 +83,20 @@ def export_cohort(
     census = Census(classification, wanted)
     count = census.count
     check_format(suffix, count.final + count.predicted)
+    reports = _exported_reports(census)
     if suffix == "xlsx" and contents.text:
-        _check_texts_fit_cells(census)
-
-    reads = blindness.is_annotator(actor, study)
-    if reads and not unblind:
-        _warn(_count_behind(census, _still_to_read(actor, study, study.reports.all())))
-    in_bulk = not reads and count.final + count.predicted > RECORDED_SINGLY
-    revision = _revision(study)
-    if in_bulk:
-        reveal(actor=actor, study=study, reports=study.reports.all())
-    audit.record(
-        actor,
-        "cohort.exported",
-        study,
-        model=address(classification.source),
-        format=suffix,
-        **asdict(wanted),
-        **asdict(contents),
-        **count._asdict(),
+        check_texts_fit_cells(reports)
+    details: dict[str, Any] = {"model": address(classification.source), "format": suffix}
+    details |= asdict(wanted) | asdict(contents) | count._asdict()
+    disclosure = disclose(
+        actor, study, "cohort.exported", reports, Shows.PREDICTIONS, unblind=unblind, **details
     )
 
     def recorded() -> Iterator[Lines]:
         for lines in (
             patient_lines(census, contents) if of_patients else report_lines(classification, wanted, contents)
         ):
-            if not in_bulk:
-                _record_view(actor, study, _reports_behind(study, wanted, lines))
-            elif isinstance(actor, User) and _revision(study) != revision:
-                reveal(actor=actor, study=study, reports=_reports_behind(study, wanted, lines), unblind=True)
+            disclosure.extend(_reports_behind(wanted, lines))
             yield lines
 
     if suffix == "jsonl":
@@ -135,60 +110,23 @@ def export_cohort(
     return Download(name, FORMATS[suffix].content_type, chunks), count
 
 
-def _revision(study: Study) -> int:
-    return Study.objects.values_list("revision", flat=True).get(pk=study.pk)
-
-
-def _reports_behind(study: Study, wanted: Filter, ids: Collection[int]) -> QuerySet[Report]:
+def _reports_behind(wanted: Filter, ids: Collection[int]) -> Collection[int]:
     """A patient's line speaks of each of their reports, also of those that do not pass."""
-    return Report.objects.filter(**{"patient__in" if wanted.level == PATIENT else "pk__in": list(ids)})
+    if wanted.level == PATIENT:
+        return list(Report.objects.filter(patient__in=list(ids)).values_list("pk", flat=True))
+    return ids
 
 
-def _count_behind(census: Census, reports: QuerySet[Report]) -> int:
-    """How many of these reports an export would speak of."""
-    patients, count = census.patients(), 0
-    for block, passes, _ in sift(census.classification, census.wanted):
-        if census.wanted.level == PATIENT:
-            passes = np.isin(block.rows["patient"], patients)
-        if passes.any():
-            count += int((passes & block.among(reports)).sum())
-    return count
-
-
-def _check_texts_fit_cells(census: Census) -> None:
-    texts = TextVersion.objects.filter(report=OuterRef("pk"), current=True).alias(length=Length("text"))
-    too_long = census.study.reports.filter(Exists(texts.filter(length__gt=MAX_CELL_CHARACTERS)))
-    if count := _count_behind(census, too_long):
-        raise Invalid(
-            f"An Excel cell holds {MAX_CELL_CHARACTERS:,} characters, too few for {count:,} of the texts. "
-            "Choose another format, or leave the text out.",
-            "format",
-        )
-
-
-def _still_to_read(actor: Actor, study: Study, reports: QuerySet[Report]) -> QuerySet[Report]:
-    """The pool counts too: whoever has seen a report's prediction cannot read it blind once it is queued."""
-    seen = Exists(Exposure.objects.filter(report=OuterRef("pk"), user=as_user(actor)))
-    return reports.filter(blindness.blind_to(actor, study) | Q(~seen, state=Report.State.POOL))
-
-
-def _warn(count: int) -> None:
-    if count:
-        raise WouldUnblind(
-            f"You could still read {count:,} of these reports blind, now or once they are queued. If you go "
-            "on, you will have seen their labels or predictions, and will no longer be given them to read."
-        )
-
-
-@allow_closed()
-def _record_view(actor: Actor, study: Study, reports: QuerySet[Report]) -> None:
-    if isinstance(actor, User):
-        for chunk in chunked(list(reports.values_list("pk", flat=True))):
-            with transaction.atomic():
-                lock(study)
-                record_exposures(
-                    actor, study, list(Report.objects.filter(pk__in=chunk).values_list("pk", flat=True))
-                )
+def _exported_reports(census: Census) -> Collection[int]:
+    """The ids of the reports that an export would speak of, at eight bytes each."""
+    ids = array("q")
+    if census.wanted.level == PATIENT:
+        for chunk in chunked(map(int, census.patients())):
+            ids.extend(_reports_behind(census.wanted, chunk))
+    else:
+        for block, passes, _ in sift(census.classification, census.wanted):
+            ids.extend(block.reports[passes].tolist())
+    return ids
 
 
 def send_uncertain(

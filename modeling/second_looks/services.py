@@ -14,7 +14,7 @@ from annotation.core.validation import check_task_keys
 from annotation.jobs.registry import of_kind
 from annotation.jobs.services import enqueue
 from annotation.models import Job, Role, Study, User
-from annotation.reading.exposures import reveal_listed
+from annotation.reading.disclosure import disclose_list
 from modeling.core import job_kinds
 from modeling.models.second_looks import DEFAULT_CONTROL_PERCENT, DEFAULT_SIZE, MAX_CONTROL_PERCENT, MAX_SIZE
 from modeling.second_looks.queries import Outcome, describe_looks, looks_of
@@ -72,5 +72,5 @@ def open_looks(*, actor: User, study: Study, looks: Sequence[Any]) -> list[dict[
     require_role(actor, study, Role.LEAD, Role.ANALYST)
     if not looks:
         return []
-    visible = reveal_listed(actor=actor, study=study, reports={look.report for look in looks})
+    visible = disclose_list(actor, study, {look.report for look in looks})
     return describe_looks(looks, visible)

@@ -2,12 +2,11 @@
 
 from typing import Any
 
-from annotation import audit
 from annotation.core.permissions import Actor, require_role
 from annotation.models import Role, Split, Study, SuggestionSource, Task
 from annotation.reading import blindness
 from annotation.reading.answers import final_labels
-from annotation.reading.exposures import reveal
+from annotation.reading.disclosure import Shows, disclose
 from modeling.core.examples import usable_texts
 
 
@@ -23,13 +22,21 @@ def open_dev_errors(*, actor: Actor, study: Study, source: SuggestionSource, tas
         public_id__in=[error["id"] for error in errors], hidden=False, excluded=False
     )
     shown = blindness.visible(actor, study, wrong)
-    reveal(actor=actor, study=study, reports=shown, in_full=True)
     texts = dict(
         usable_texts(study).filter(report__in=shown, current=True).values_list("report__public_id", "text")
     )
     labels = final_labels(study).filter(report__in=shown, task=task)
     finals = dict(labels.values_list("report__public_id", "label"))
-    audit.record(actor, "model.errors_viewed", study, source=source.pk, task=task.key, reports=len(texts))
+    disclose(
+        actor,
+        study,
+        "model.errors_viewed",
+        shown,
+        Shows.SUGGESTIONS,
+        source=source.pk,
+        task=task.key,
+        reports=len(texts),
+    )
     return {
         "errors": [
             {**error, "text": texts[error["id"]], "label_now": finals.get(error["id"])}

@@ -12,7 +12,7 @@ from annotation.formats.record import Record
 from annotation.importing.outside_labels import OutsideLabels, record_labels
 from annotation.models import Annotation, Report
 from annotation.reading import exclusions, suggestions
-from annotation.reading.exposures import reveal
+from annotation.reading.disclosure import Shows, disclose
 from annotation.studies import guidelines, members
 from tests.harness.cast import Cast, command
 
@@ -58,7 +58,7 @@ def test_a_blind_correction_counts_and_one_after_unblinding_does_not(ams):
     annotation = double_read(ams, "0", "1")
     ams.correct(annotation, ams="1")
     assert (result(ams)["confusion"]["counts"], left_out(ams)) == ([[0, 0], [0, 1]], {})
-    reveal(actor=ams.ann, study=ams.study, reports=Report.objects.all())
+    disclose(ams.ann, ams.study, "reports.listed", Report.objects.all(), Shows.ANSWERS)
     ams.correct(annotation, ams="0")
     assert (result(ams)["confusion"]["counts"], left_out(ams)) == ([[0, 0], [0, 1]], {"after_unblinding": 1})
 

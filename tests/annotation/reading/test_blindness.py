@@ -2,7 +2,7 @@ import pytest
 
 from annotation.batches.quality import create_quality_batch
 from annotation.models import Exposure
-from annotation.reading import exposures
+from annotation.reading import disclosure
 from annotation.reading.answers import independent_answers
 
 
@@ -87,7 +87,7 @@ def test_a_readers_pages_show_nothing_of_the_other_reading(ams, half_read):
 
 @pytest.mark.parametrize("recorded_singly", [0, 1000])
 def test_a_lead_who_exported_a_report_cannot_step_in_as_its_blind_reader(ams, monkeypatch, recorded_singly):
-    monkeypatch.setattr(exposures, "_RECORDED_SINGLY", recorded_singly)
+    monkeypatch.setattr(disclosure, "RECORDED_SINGLY", recorded_singly)
     ams.add_reports()
     ams.read(ams.ann)
     ams.read(ams.bob)

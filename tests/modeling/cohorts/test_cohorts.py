@@ -8,9 +8,9 @@ from django.core.management import CommandError
 from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
 from annotation.models import Exposure, FinalLabel
+from annotation.reading import disclosure
 from annotation.reading.exclusions import exclude
 from modeling.cohorts import runs
-from modeling.cohorts import services as cohorts
 from tests.harness.cast import command
 
 # Source id: patient, split, and the model's probability of label 1.
@@ -170,8 +170,10 @@ def test_the_page_gives_counts_but_asks_before_it_lists(lab):
 
 
 def test_a_large_download_by_an_analyst_is_recorded_without_a_row_for_each_report(lab, monkeypatch):
-    monkeypatch.setattr(cohorts, "RECORDED_SINGLY", 2)
+    monkeypatch.setattr(disclosure, "RECORDED_SINGLY", 2)
     assert len(lab.api(lab.analyst).get(lab.api_url("cohort/export.jsonl")).getvalue().splitlines()) == 8
+    assert not Exposure.objects.exists()
+    lab.join("analyst", "annotator")
     assert set(Exposure.objects.values_list("report", flat=True)) == {
         lab.named[n].pk for n in ("refuted", "found")
     }
