@@ -13,6 +13,8 @@ from annotation.formats.table import column_key, value_of
 LATER_ROUND = "a reading is not from the first round"
 
 _WHOLE_NUMBER = re.compile(r"\+?0*(\d+)(?:[.,]0+)?")
+_YES = ("yes", "y", "true", "t", "present", "positive")
+_NO = ("no", "n", "false", "f", "absent", "negative")
 
 
 def _plain(value: str) -> str:
@@ -32,7 +34,18 @@ class TaskLabels:
         spellings: dict[str, str] = {}
         for code, name in self.labels.items():
             spellings |= {_plain(form): code for form in (name, f"{name} ({code})", f"{code}, {name}")}
-        return spellings | {_plain(code): code for code in self.labels}
+        spellings |= {_plain(code): code for code in self.labels}
+        return self._yes_and_no(spellings) | spellings
+
+    def _yes_and_no(self, spellings: Mapping[str, str]) -> dict[str, str]:
+        """Other ways to say yes and no, for a task that has one label for each."""
+        # A code such as T or F may stand for something else, so only whole words count.
+        codes = [{spellings[w] for w in words if w in spellings and len(w) > 1} for words in (_YES, _NO)]
+        if any(len(found) != 1 for found in codes):
+            return {}
+        (yes,), (no,) = codes
+        numbers = {} if any(spelling.lstrip("-").isdigit() for spelling in spellings) else {"1": yes, "0": no}
+        return dict.fromkeys(_YES, yes) | dict.fromkeys(_NO, no) | numbers
 
     def code_of(self, cell: str) -> str:
         """The code that a cell gives by code or by name, in any case. A blank gives ""."""
@@ -45,6 +58,13 @@ class TaskLabels:
             return ""
         allowed = ", ".join(f"{code} ({name})" for code, name in self.labels.items())
         raise BadValue(f'it has an unknown label for "{self.key}"; the labels are {allowed}')
+
+    def accepts(self, cell: str) -> bool:
+        try:
+            self.code_of(cell)
+        except BadValue:
+            return False
+        return True
 
 
 def seconds_in(cell: str) -> float | None:

@@ -35,7 +35,7 @@ class SplitLines:
     def _lines(self) -> Iterator[tuple[Any, ...]]:
         for table, reader in enumerate(self.readers):
             layout, keys = reader.layout, reader.layout.keys()
-            for row in reader.table.rows():
+            for row in reader.rows():
                 if isinstance(row, Skipped) and row.reason != REPEATS_HEADER:
                     raise FormatError(row.file, f"{row.reason}. A report would lose this line", row.row)
                 if isinstance(row, Skipped):

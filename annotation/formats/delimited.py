@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections import deque
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -47,7 +48,28 @@ def sniff_header(head: str, expected: Collection[str]) -> Header:
     return max(headers, key=lambda header: header.merit)
 
 
-def _grid(file: TextFile, header: Header, *, padded: bool) -> Iterator[list[str]]:
+def _has_plain_quotes(file: TextFile, header: Header) -> bool:
+    """Whether quotes are ordinary characters, as databases write them between tabs or pipes.
+
+    That is so if the file breaks the rules of quoting, and each of its lines is one whole row.
+    """
+    delimiter = header.delimiter
+    if delimiter not in "\t|" or len(header.cells) < 2:
+        return False
+    if not any(f'{delimiter}"' in block or '\n"' in f"\n{block}" for block in file.blocks()):
+        return False
+    first = next(islice(file.lines(), header.row - 1, None), "")
+    rows = (line for line in islice(file.lines(), header.row, None) if line.strip())
+    if '"' in first or any(line.count(delimiter) != len(header.cells) - 1 for line in rows):
+        return False
+    try:
+        deque(csv.reader(islice(file.lines(), header.row, None), delimiter=delimiter, strict=True), maxlen=0)
+    except csv.Error:
+        return True
+    return False
+
+
+def _grid(file: TextFile, header: Header, *, padded: bool, plain_quotes: bool) -> Iterator[list[str]]:
     delimiter = header.delimiter if len(header.cells) > 1 else _NO_DELIMITER
     number = length = 0
 
@@ -64,7 +86,13 @@ def _grid(file: TextFile, header: Header, *, padded: bool) -> Iterator[list[str]
     # would swallow the next rows, so there it is an error.
     source = lines_of(blocks())
     above = islice(csv.reader(source, delimiter=header.delimiter), header.row)
-    below = csv.reader(source, delimiter=delimiter, skipinitialspace=padded, strict=True)
+    below = csv.reader(
+        source,
+        delimiter=delimiter,
+        skipinitialspace=padded,
+        strict=True,
+        quoting=csv.QUOTE_NONE if plain_quotes else csv.QUOTE_MINIMAL,
+    )
     try:
         for reader in (above, below):
             for cells in reader:
@@ -80,7 +108,7 @@ def delimited_table(file: TextFile, header: Header) -> Table:
     padded = len(header.cells) > 1 and all(cell[:1] == " " for cell in header.cells[1:])
     padded = padded and not header.cells[0].startswith(" ")
     cells = [cell.strip().strip('"') for cell in header.cells] if padded else header.cells
-    grid = partial(_grid, file, header, padded=padded)
+    grid = partial(_grid, file, header, padded=padded, plain_quotes=_has_plain_quotes(file, header))
     if _OWN_EXPORT.issubset(cells):
         return grid_table(file.name, cells, header.row, lambda: (list(map(unguard, row)) for row in grid()))
     return grid_table(file.name, cells, header.row, grid)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from annotation.formats.decoding import TextFile
 from annotation.formats.delimited import delimited_table, sniff_header
@@ -58,7 +58,7 @@ def detect(
         )
     if magic.startswith(ZIP_MAGIC):
         if source.suffix in WORKBOOK_SUFFIXES:
-            return workbook_tables(source, expected)
+            return workbook_tables(source, expected, understood)
         raise Unreadable(source.name, "it is an archive or document inside another; unpack it first")
     if not encoding and source.suffix not in _TABLE_SUFFIXES | _JSON_SUFFIXES:
         undecoded = TextFile(source, "latin_1")
@@ -88,4 +88,4 @@ def _detect_text(file: TextFile, expected: Collection[str]) -> list[Table] | Hl7
             return PlainText(file)
     elif source.container and source.suffix not in _TABLE_SUFFIXES:
         raise Unreadable(source.name, "its name does not end in .txt, and it is no table, JSON or HL7")
-    return [delimited_table(file, header)]
+    return [replace(delimited_table(file, header), title=source.stem)]

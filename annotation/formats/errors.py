@@ -1,6 +1,12 @@
 """The readers' own errors. Their messages name the file, the row and the cause, and quote no content."""
 
 import re
+from collections.abc import Sequence
+
+
+def without_options(message: str) -> str:
+    """For a page, where the command's options at the end of a sentence are of no use."""
+    return re.sub(r"(?m) \(--.*\)\.$", ".", message)
 
 
 class FormatError(Exception):
@@ -14,8 +20,7 @@ class FormatError(Exception):
         return f"{self.file}, row {self.row}: {self.cause}." if self.row else f"{self.file}: {self.cause}."
 
     def without_option(self) -> str:
-        """For a page, where the command's option that cures it is of no use."""
-        return re.sub(r" \(--[^()]*\)\.$", ".", str(self))
+        return without_options(str(self))
 
 
 class Unreadable(FormatError):
@@ -26,8 +31,27 @@ class MissingColumn(FormatError):
     """A table lacks a column that is needed or was asked for."""
 
 
-class AmbiguousDates(FormatError):
+class UnclearColumn(FormatError):
+    """A column could be read in several ways, and the wrong one would corrupt the study."""
+
+    def __init__(self, file: str, cause: str, row: int | None = None, *, column: str = "") -> None:
+        super().__init__(file, cause, row)
+        self.column = column  # its key
+
+
+class AmbiguousDates(UnclearColumn):
     """Nothing in a column tells whether its dates put the day or the month first."""
+
+
+class OpenQuestions(FormatError):
+    """Everything that a person must answer before a file is imported."""
+
+    def __init__(self, questions: Sequence[UnclearColumn]) -> None:
+        super().__init__(questions[0].file, questions[0].cause, questions[0].row)
+        self.questions = questions
+
+    def __str__(self) -> str:
+        return "\n".join([*map(str, self.questions[:10]), "Nothing was imported."])
 
 
 class BadValue(Exception):

@@ -1,21 +1,37 @@
 """The way in for labels, and for the predictions of an outside model."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from annotation.formats import limits
-from annotation.formats.answers import Answers, TaskLabels
+from annotation.formats.annotator_column import ANNOTATOR_KEYS
+from annotation.formats.annotator_names import AnnotatorNames
+from annotation.formats.answers import Answers
 from annotation.formats.cleaning import storable
 from annotation.formats.detect import JsonFile, detect, tables_in
-from annotation.formats.errors import FormatError
-from annotation.formats.label_json import AnnotationLists
-from annotation.formats.label_table import ANNOTATOR_KEYS, ID_KEYS, LABEL_COLUMNS, LabelTable, task_sheets
+from annotation.formats.errors import FormatError, MissingColumn
+from annotation.formats.label_choices import LabelChoices
+from annotation.formats.label_json import OwnExport, is_own_export
+from annotation.formats.label_studio import LabelStudioExport, is_label_studio
+from annotation.formats.label_table import UNFINISHED_FORM, LabelTable, name_sheets
+from annotation.formats.layouts import ID_NAMES
 from annotation.formats.record import Skipped
 from annotation.formats.sources import Source, unpack
+from annotation.formats.study_facts import StudyFacts
 from annotation.formats.table import Table, column_key
 from annotation.formats.understanding import Understanding
 
+T = TypeVar("T")
+
+UNKNOWN_IDS = "rows whose id is no report's in this study"
+NO_KNOWN_ID = (
+    "none of its ids is a report's in this study. Import the reports first, and check that the ids have kept "
+    "their leading zeros, and that the right column was taken (--id)"
+)
 _PROBLEMS_SHOWN = 10
 
 
@@ -32,11 +48,13 @@ class BadLabels(FormatError):
 
 
 def open_labelled(
-    file: Path | Source, tasks: Sequence[TaskLabels], chosen_id: str, stack: ExitStack
+    file: Path | Source, study: StudyFacts, choices: LabelChoices, understood: Understanding, stack: ExitStack
 ) -> Iterator[list[Table] | JsonFile]:
-    names = [chosen_id or "record_id", *(name for task in tasks for name in (task.key, task.title))]
+    tasks = (name for task in study.tasks for name in (task.key, task.title))
+    ids = (choices.id, *ID_NAMES, *(mapping.choices.id for mapping in study.mappings))
+    expected = set(map(column_key, (*ids, *tasks, choices.annotator, *ANNOTATOR_KEYS))) - {""}
     for source in unpack(file, stack):
-        found = detect(source, {*ID_KEYS, *ANNOTATOR_KEYS, *map(column_key, names)}, Understanding())
+        found = detect(source, expected, understood, choices.encoding)
         if not isinstance(found, list | JsonFile):
             raise FormatError(
                 source.name, "it is not a table with an id column and a column named after a task"
@@ -44,20 +62,62 @@ def open_labelled(
         yield found
 
 
+def answering_tables(
+    found: list[Table] | JsonFile, read: Callable[[Table], T], understood: Understanding
+) -> list[T]:
+    """Those of a file's tables that answer a task. A cover sheet is passed over, with a note."""
+    sheets, errors = [], []
+    for table in tables_in(found):
+        try:
+            sheets.append(read(table))
+        except MissingColumn as error:
+            errors.append(error)
+            understood.note(f"{error.file} was left out: {error.cause}.")
+    if not sheets:
+        raise errors[0]
+    return sheets
+
+
+def count_unknown(file: str, ids: Iterable[str], study: StudyFacts, understood: Understanding) -> set[str]:
+    """The ids that are no report's. A file that has no others is refused."""
+    unknown: set[str] = set()
+    total = missed = 0
+    rest = iter(ids)
+    while chunk := list(islice(rest, 2000)):
+        unknown |= set(chunk) - study.find_reports(set(chunk)).keys()
+        total, missed = total + len(chunk), missed + sum(name in unknown for name in chunk)
+    if missed == total > 0:
+        raise MissingColumn(file, NO_KNOWN_ID)
+    if missed:
+        understood.leave_out(UNKNOWN_IDS, missed)
+    return unknown
+
+
 class LabelFile:
     """Iterating gives Answers or a Skipped for each row. Call `check` first, to refuse a bad file whole."""
 
     def __init__(
-        self, file: Path | Source, tasks: Sequence[TaskLabels], stack: ExitStack, chosen_id: str = ""
+        self, file: Path | Source, study: StudyFacts, stack: ExitStack, choices: LabelChoices | None = None
     ) -> None:
-        self.notes: list[str] = []
+        self.name, self.study, self.understood = file.name, study, Understanding()
+        choices, names = choices or LabelChoices(), AnnotatorNames(study.readers)
         self._readers: list[Iterable[Answers | Skipped | FormatError]] = []
-        for found in open_labelled(file, tasks, chosen_id, stack):
-            if isinstance(found, JsonFile) and isinstance(found.first_object().get("annotations"), list):
-                self._readers.append(AnnotationLists(found, tasks, chosen_id))
+        sheets, label_studio = [], []
+        for found in open_labelled(file, study, choices, self.understood, stack):
+            if isinstance(found, JsonFile) and is_own_export(found):
+                self._readers.append(OwnExport(found, study, choices.id, names, self.understood))
+            elif isinstance(found, JsonFile) and is_label_studio(found):
+                label_studio.append(found)
             else:
-                sheets = task_sheets(tables_in(found), tasks, chosen_id, self.notes, *LABEL_COLUMNS)
-                self._readers += map(LabelTable, sheets)
+                sheets += answering_tables(
+                    found, lambda table: LabelTable(table, study, choices, names), self.understood
+                )
+        if label_studio:
+            self._readers.append(LabelStudioExport(label_studio, study, choices.id, names, self.understood))
+        name_sheets(sheets, choices, names)
+        for sheet in sheets:
+            sheet.describe(self.understood)
+        self._readers += sheets
 
     def _checked(self) -> Iterator[Answers | Skipped | FormatError]:
         # Hashes keep this small, and a collision could only raise a false alarm, once in 10^19 pairs.
@@ -73,9 +133,7 @@ class LabelFile:
                 )
                 continue
             for task, code in item.codes.items():
-                earlier, row = given.setdefault(
-                    hash((item.report, item.annotator.casefold(), task)), (code, item.row)
-                )
+                earlier, row = given.setdefault(hash((item.report, item.annotator, task)), (code, item.row))
                 if earlier != code:
                     whose = "answer by the same annotator" if item.annotator else "final label"
                     yield FormatError(
@@ -86,16 +144,34 @@ class LabelFile:
                 yield item
 
     def check(self) -> int:
-        """Read everything once, and return the number of rows."""
+        """Read everything once, fill in `understood`, and return the number of rows."""
         problems: list[FormatError] = []
         rows = count = 0
+        answered: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         for item in self._checked():
             rows += 1
             if isinstance(item, FormatError):
                 count += 1
                 problems = [*problems, item][:_PROBLEMS_SHOWN]
+            elif isinstance(item, Answers):
+                answered[item.report, item.annotator].update(item.codes)
+            elif item.reason == UNFINISHED_FORM:
+                self.understood.leave_out("REDCap forms that are not marked Complete")
+                self.understood.note(
+                    "Unfinished REDCap forms can be imported all the same (--include-incomplete)."
+                )
         if problems:
             raise BadLabels(problems[0].file, problems, count)
+        understood = self.understood
+        unknown = count_unknown(self.name, (report for report, _ in answered), self.study, understood)
+        known = [
+            (annotator, tasks) for (report, annotator), tasks in answered.items() if report not in unknown
+        ]
+        understood.count_labels(
+            [annotator for annotator, _ in known if annotator],
+            sum(len(tasks) for who, tasks in known if not who),
+        )
+        understood.stop_counting()
         return rows
 
     def __iter__(self) -> Iterator[Answers | Skipped]:

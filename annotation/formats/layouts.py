@@ -8,6 +8,7 @@ from typing import Any
 
 from annotation.formats.dates import DateOrder
 from annotation.formats.errors import FormatError, MissingColumn
+from annotation.formats.redcap import Repeats
 from annotation.formats.table import Table, column_key
 
 _PRESETS = tomllib.loads(files(__package__).joinpath("layouts.toml").read_text(encoding="utf-8"))
@@ -28,15 +29,20 @@ class Choices:
 
     id: str = ""
     text: tuple[str, ...] = ()
+    # Each is added to the text under its name, in the rows whose text does not have it already.
+    more_text: tuple[str, ...] = ()
     patient: str = ""
     split: str = ""
     date: str = ""
     icd: tuple[str, ...] = ()
     metadata: tuple[str, ...] = ()
     identifying: Mapping[str, str] = field(default_factory=dict)  # column to de-identification type
+    ignored: tuple[str, ...] = ()
     date_order: DateOrder = ""
     encoding: str = ""
     complete: bool = False
+    # Also use the columns that are only likely to be the date, split and codes, since a person will check.
+    offer: bool = False
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Choices":
@@ -45,7 +51,11 @@ class Choices:
 
     def names(self) -> list[str]:
         single = [self.id, self.patient, self.split, self.date]
-        return [name for name in (*single, *self.text, *self.icd, *self.metadata, *self.identifying) if name]
+        return [
+            name
+            for name in (*single, *self.text, *self.more_text, *self.icd, *self.metadata, *self.identifying)
+            if name
+        ]
 
     def expected_keys(self) -> frozenset[str]:
         return _COMMON_KEYS | {column_key(name) for name in self.names()}
@@ -63,9 +73,22 @@ class Layout:
     contact: str = ""
     closing_text: str = ""
     joiner: str = ""
+    repeats: Repeats = field(default_factory=Repeats)
+
+    @property
+    def is_own_export(self) -> bool:
+        return self.name == "Overread export"
+
+    def structure(self) -> list[str]:
+        """The columns that say how rows make up reports."""
+        return [key for key in (self.retracted, self.line, self.contact, *self.repeats.keys()) if key]
 
     def keys(self) -> set[str]:
-        return {*self.columns.names(), self.retracted, self.line, self.contact, self.closing_text} - {""}
+        return {*self.columns.names(), *self.structure(), self.closing_text} - {""}
+
+    def unused(self, table: Table) -> list[str]:
+        used = self.keys()
+        return [key for key in table.columns if key not in used]
 
 
 def describe_columns(table: Table) -> str:
@@ -77,8 +100,8 @@ def describe_columns(table: Table) -> str:
     return f"its header has {len(names)} column{'s' * (len(names) != 1)}"
 
 
-def suggest_layout(table: Table, choices: Choices, *, offer: bool = False) -> Layout:
-    """The layout that names alone give. With `offer` it includes guesses that a person must confirm."""
+def suggest_layout(table: Table, choices: Choices) -> Layout:
+    """The layout that names alone give."""
 
     def present(names: Iterable[str]) -> tuple[str, ...]:
         return tuple(
@@ -90,25 +113,34 @@ def suggest_layout(table: Table, choices: Choices, *, offer: bool = False) -> La
     )
     if prefix := preset.get("metadata_prefix"):
         preset = preset | {"metadata": [name for name in table.columns.values() if name.startswith(prefix)]}
-    groups = [preset, _PRESETS["any"], _PRESETS["offered"] if offer or preset else {}]
+    groups = [preset, _PRESETS["any"], _PRESETS["offered"] if choices.offer or preset else {}]
+    repeats, ignored = Repeats.of(table), present(choices.ignored)
+    if repeats.keys():
+        # REDCap's first column is the record, under any name, and a record's rows are one patient's.
+        groups.append({role: list(table.columns)[:1] for role in ("id", "patient")})
 
     def found(role: str) -> tuple[str, ...]:
         return present(name for group in groups for name in group.get(role, []))
 
-    def one(role: str, chosen: str) -> str:
-        return "".join((present([chosen]) if chosen or choices.complete else found(role))[:1])
-
     def several(role: str, chosen: tuple[str, ...]) -> tuple[str, ...]:
-        return present(chosen) if chosen or choices.complete else found(role)
+        if any(chosen) or choices.complete:
+            return present(chosen)
+        return tuple(key for key in found(role) if key not in ignored)
+
+    def one(role: str, chosen: str) -> str:
+        return "".join(several(role, (chosen,))[:1])
 
     closing_text = "".join(found("closing_text"))
     text = several("text", choices.text)[: None if choices.text else 1]
-    identifying = {} if choices.complete else {k: _IDENTIFYING[k] for k in table.columns if k in _IDENTIFYING}
+    named = [] if choices.complete else [key for key in table.columns if key not in ignored]
+    identifying = {key: _IDENTIFYING[key] for key in named if key in _IDENTIFYING}
     identifying |= {key: kind for name, kind in choices.identifying.items() for key in present([name])}
     columns = replace(
         choices,
         id=one("id", choices.id),
         text=tuple(key for key in text if key != closing_text),
+        more_text=present(choices.more_text),
+        ignored=ignored,
         patient=one("patient", choices.patient),
         split=one("split", choices.split),
         date=one("date", choices.date),
@@ -124,6 +156,7 @@ def suggest_layout(table: Table, choices: Choices, *, offer: bool = False) -> La
         contact="".join(found("contact")),
         closing_text=closing_text,
         joiner=preset.get("joiner", ""),
+        repeats=repeats,
     )
 
 
@@ -146,7 +179,14 @@ def layout_of(table: Table, choices: Choices) -> Layout:
         raise FormatError(
             table.name, f'two columns are named "{table.columns[key]}"; rename one', table.header_row
         )
-    private = {columns.id, columns.patient, columns.date, *columns.text, *columns.identifying}
+    private = {
+        columns.id,
+        columns.patient,
+        columns.date,
+        *columns.text,
+        *columns.more_text,
+        *columns.identifying,
+    }
     for key in sorted(private.intersection(columns.metadata)):
         cause = (
             f'"{table.columns[key]}" can identify a patient, and metadata is not de-identified; leave it out'

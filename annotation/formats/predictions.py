@@ -1,19 +1,22 @@
 """An outside model's predictions: a label per task, with probabilities where the model gave them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from annotation.formats.answer_columns import task_columns
 from annotation.formats.answers import TaskLabels
-from annotation.formats.detect import tables_in
 from annotation.formats.errors import BadValue, FormatError
-from annotation.formats.label_table import TaskSheet, task_sheets
-from annotation.formats.labels import open_labelled
+from annotation.formats.label_choices import LabelChoices
+from annotation.formats.label_table import AnswerTable
+from annotation.formats.labels import answering_tables, count_unknown, open_labelled
 from annotation.formats.record import Skipped
 from annotation.formats.rows import id_in
 from annotation.formats.sources import Source
+from annotation.formats.study_facts import StudyFacts
 from annotation.formats.table import Table, column_key, value_of
+from annotation.formats.understanding import Understanding
 
 _LABEL_COLUMNS = ("{}.label", "labels.{}", "suggestions.{}.label")
 _PROBABILITY_COLUMNS = ("{}_p_{}", "{}.probabilities.{}", "suggestions.{}.probabilities.{}")
@@ -32,12 +35,15 @@ def _probabilities(
     task: TaskLabels, cells: Mapping[str, str], columns: Mapping[str, str]
 ) -> dict[str, float]:
     given = {code: value for code, key in columns.items() if (value := value_of(cells.get(key, "")))}
-    if not given:
+    lacking = task.labels.keys() - given.keys()
+    if len(lacking) > 1 or not given:
         return {}
     try:
-        numbers = {code: float(given[code].replace(",", ".")) for code in task.labels}
-    except (KeyError, ValueError):
-        raise BadValue(f'its probabilities for "{task.key}" are not a number for each label') from None
+        known = {code: float(value.replace(",", ".")) for code, value in given.items()}
+    except ValueError:
+        raise BadValue(f'its probabilities for "{task.key}" are not numbers') from None
+    # One label may be left out, as it is by a model that gives only the probability of "yes".
+    numbers = {code: known.get(code, max(0.0, 1 - sum(known.values()))) for code in task.labels}
     total = sum(numbers.values())
     if not all(0 <= number <= 1 for number in numbers.values()) or abs(total - 1) > 0.05:
         raise BadValue(f'its probabilities for "{task.key}" do not add up to 1')
@@ -62,43 +68,74 @@ def _probability_columns(table: Table, task: TaskLabels) -> dict[str, str]:
     return {}
 
 
-def _predictions(sheet: TaskSheet) -> Iterator[Prediction | Skipped]:
-    table, id_key, label_columns = sheet
-    probability_columns = {task.key: _probability_columns(table, task) for task in label_columns.values()}
-    for row in table.rows():
-        if isinstance(row, Skipped):
-            yield row
-            continue
-        number, cells = row
+class _PredictionTable(AnswerTable):
+    def __init__(self, table: Table, study: StudyFacts, chosen_id: str) -> None:
+        super().__init__(table, study)
+        self.columns = task_columns(table, study.tasks, *_LABEL_COLUMNS)
+        self._require_columns()
+        found = ((column.task, _probability_columns(table, column.task)) for column in self.columns)
+        # Where two labels or more have no probability, the rest are of no use.
+        self.probabilities = {task.key: keys for task, keys in found if len(keys) >= len(task.labels) - 1}
+        self._find_id(chosen_id)
+
+    def _used_keys(self) -> list[str]:
+        return [
+            *super()._used_keys(),
+            *(key for keys in self.probabilities.values() for key in keys.values()),
+        ]
+
+    def describe(self, understood: Understanding) -> None:
+        super().describe(understood)
+        for task, keys in self.probabilities.items():
+            understood.use_for_task(task, *self.table.names(keys.values()))
+
+    def __iter__(self) -> Iterator[Prediction | Skipped]:
+        for row in self.table.rows():
+            yield row if isinstance(row, Skipped) else self._prediction(*row)
+
+    def _prediction(self, number: int, cells: Mapping[str, str]) -> Prediction | Skipped:
         try:
-            report = id_in(cells.get(id_key, ""))
-            answered = [
-                (t, code) for key, t in label_columns.items() if (code := t.code_of(cells.get(key, "")))
-            ]
+            report = self._report_of(id_in(cells.get(self.id, "")), cells)
+            answered = [(column.task, code) for column in self.columns if (code := column.code_in(cells))]
             if not answered:
                 raise BadValue("it has no predictions")
             spread = {
-                t.key: p for t, _ in answered if (p := _probabilities(t, cells, probability_columns[t.key]))
+                t.key: p
+                for t, _ in answered
+                if (p := _probabilities(t, cells, self.probabilities.get(t.key, {})))
             }
-            yield Prediction(report, {task.key: code for task, code in answered}, spread, table.name, number)
         except BadValue as error:
             # A language model now and then answers off the scheme. That costs its row, not the file.
-            yield Skipped(table.name, number, str(error))
+            return Skipped(self.table.name, number, str(error))
+        return Prediction(
+            report, {task.key: code for task, code in answered}, spread, self.table.name, number
+        )
 
 
 class PredictionFile:
-    """Iterating gives a Prediction or a Skipped for each row."""
+    """Iterating gives a Prediction or a Skipped for each row. Call `check` first."""
 
     def __init__(
-        self, file: Path | Source, tasks: Sequence[TaskLabels], stack: ExitStack, chosen_id: str = ""
+        self, file: Path | Source, study: StudyFacts, stack: ExitStack, choices: LabelChoices | None = None
     ) -> None:
-        self.notes: list[str] = []
+        self.name, self.study, self.understood = file.name, study, Understanding()
+        choices = choices or LabelChoices()
         self._sheets = [
             sheet
-            for found in open_labelled(file, tasks, chosen_id, stack)
-            for sheet in task_sheets(tables_in(found), tasks, chosen_id, self.notes, *_LABEL_COLUMNS)
+            for found in open_labelled(file, study, choices, self.understood, stack)
+            for sheet in answering_tables(
+                found, lambda table: _PredictionTable(table, study, choices.id), self.understood
+            )
         ]
+        for sheet in self._sheets:
+            sheet.describe(self.understood)
+
+    def check(self) -> int:
+        """Read everything once, fill in `understood`, and return the number of rows."""
+        ids = [None if isinstance(row, Skipped) else row.report for row in self]
+        count_unknown(self.name, filter(None, ids), self.study, self.understood)
+        return len(ids)
 
     def __iter__(self) -> Iterator[Prediction | Skipped]:
         for sheet in self._sheets:
-            yield from _predictions(sheet)
+            yield from sheet

@@ -1,15 +1,21 @@
 """What a person needs to see of a table to say which column holds what."""
 
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import islice
 
+from annotation.formats.errors import FormatError
 from annotation.formats.layouts import Choices, suggest_layout
-from annotation.formats.record import Skipped
+from annotation.formats.mapped_table import MappedTable
 from annotation.formats.reports import ReportFiles
-from annotation.formats.table import Table
+from annotation.formats.table import Table, value_of
 
-_ROWS = 3
+_SAMPLE_ROWS = 50
+_SHOWN_ROWS = 3
 _CHARACTERS = 160
+
+# Of some cells' values, those that are the id of a withdrawn patient or of one of their reports.
+FindWithdrawn = Callable[[Collection[str]], Collection[str]]
 
 
 @dataclass(frozen=True, repr=False)
@@ -25,35 +31,58 @@ class Preview:
     layout: str
     columns: list[Column]
     suggested: Choices
+    # The keys of the columns that a person must decide on.
+    unclear: Collection[str]
+    # Whether the import could go on with `suggested` left as it is.
+    is_ready: bool
+    # Whether it stands for every table in the upload.
+    is_only_kind: bool
 
 
-def _main_table(files: ReportFiles) -> Table:
-    """The first table with text to offer, rather than a workbook's cover sheet."""
-    with_text = (table for table in files.tables if suggest_layout(table, files.choices).columns.text)
-    return next(with_text, None) or max(files.tables, key=lambda table: len(table.columns))
-
-
-def needs_mapping(files: ReportFiles) -> bool:
-    """False when the layout is a known one, or when names alone account for every column."""
-    table = _main_table(files)
-    layout = suggest_layout(table, files.choices)
-    return not layout.name and not (layout.columns.text and layout.keys() >= table.columns.keys())
-
-
-def preview_of(files: ReportFiles) -> Preview:
-    table = _main_table(files)
-    rows = [row[1] for row in islice(table.rows(), 50) if not isinstance(row, Skipped)]
-    columns = []
-    for key, name in table.columns.items():
-        cells = [cell for row in rows if (cell := " ".join(row.get(key, "")[: 4 * _CHARACTERS].split()))][
-            :_ROWS
-        ]
-        columns.append(Column(key, name, [c[:_CHARACTERS] + "…" * (len(c) > _CHARACTERS) for c in cells]))
-    layout = suggest_layout(table, files.choices, offer=True)
-    suggested = layout.columns
+def preview_of(files: ReportFiles, find_withdrawn: FindWithdrawn) -> Preview:
+    """The first table that raises a question, or else that holds reports."""
+    mapped: Sequence[MappedTable] = ()
+    with suppress(FormatError):
+        mapped = files.mapped_tables
+    if mapped:
+        main = max(mapped, key=lambda each: bool(each.questions))
+    else:
+        widest = max(files.tables, key=lambda table: len(table.columns))
+        main = MappedTable(widest, suggest_layout(widest, files.choices), [])
+    table, layout, suggested = main.table, main.layout, main.layout.columns
+    columns = columns_of(table, find_withdrawn, suggested.id)
     if layout.closing_text:
         suggested = replace(suggested, text=(*suggested.text, layout.closing_text))
     elif not suggested.text:
         longest = max(columns, key=lambda column: sum(map(len, column.samples)))
         suggested = replace(suggested, text=(longest.key,))
-    return Preview(table.name, layout.name, columns, suggested)
+    return Preview(
+        table.name,
+        layout.name,
+        columns,
+        suggested,
+        unclear={question.column for question in main.questions},
+        is_ready=bool(mapped) and not main.questions,
+        is_only_kind=len(mapped) == len(files.tables)
+        and all(m.table.columns == table.columns for m in mapped),
+    )
+
+
+def columns_of(table: Table, find_withdrawn: FindWithdrawn, id_key: str = "") -> list[Column]:
+    rows = _rows_to_show(table, id_key, find_withdrawn)
+    return [Column(key, name, _samples(rows, key)) for key, name in table.columns.items()]
+
+
+def _rows_to_show(table: Table, id_key: str, find_withdrawn: FindWithdrawn) -> list[dict[str, str]]:
+    """Nobody has yet said which column is the patient's, so a withdrawn id in any column hides its row."""
+    rows = table.sample(_SAMPLE_ROWS)
+    withdrawn = set(find_withdrawn({value_of(cell) for row in rows for cell in row.values()} - {""}))
+    hidden = [row for row in rows if not withdrawn.isdisjoint(map(value_of, row.values()))]
+    # A record of several rows may name its patient in only one.
+    hidden_ids = {row[id_key] for row in hidden if row.get(id_key)}
+    return [row for row in rows if row not in hidden and row.get(id_key) not in hidden_ids]
+
+
+def _samples(rows: Sequence[dict[str, str]], key: str) -> list[str]:
+    cells = [cell for row in rows if (cell := " ".join(row.get(key, "")[: 4 * _CHARACTERS].split()))]
+    return [cell[:_CHARACTERS] + "…" * (len(cell) > _CHARACTERS) for cell in cells[:_SHOWN_ROWS]]

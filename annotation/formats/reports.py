@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -12,15 +13,18 @@ from annotation.formats.clarity import SplitLines
 from annotation.formats.cleaning import clean
 from annotation.formats.decoding import TextFile
 from annotation.formats.detect import Hl7File, JsonFile, PlainText, detect, tables_in
-from annotation.formats.errors import FormatError, MissingColumn, Unreadable
+from annotation.formats.errors import FormatError, MissingColumn, UnclearColumn, Unreadable
 from annotation.formats.fhir import FhirReader
 from annotation.formats.fhir_resources import is_fhir
 from annotation.formats.hl7v2 import ID_FIELD, Hl7Reader
-from annotation.formats.layouts import Choices, layout_of, suggest_layout
+from annotation.formats.layouts import Choices
+from annotation.formats.mapped_table import MappedTable, map_table
+from annotation.formats.mappings import SavedMapping
 from annotation.formats.record import Record, Skipped
 from annotation.formats.rows import RowReader
 from annotation.formats.scratch import Scratch
 from annotation.formats.sources import Source, unpack
+from annotation.formats.study_facts import StudyFacts
 from annotation.formats.table import Table
 from annotation.formats.understanding import Understanding
 from annotation.formats.versions import Item, Versions
@@ -47,8 +51,12 @@ class ReportFiles:
     has been stored. Use it as a context manager.
     """
 
-    def __init__(self, files: Iterable[Path | Source], choices: Choices | None = None) -> None:
-        self.choices = choices or Choices()
+    def __init__(
+        self, files: Iterable[Path | Source], choices: Choices | None = None, study: StudyFacts | None = None
+    ) -> None:
+        self.choices, self.study = choices or Choices(), study or StudyFacts()
+        saved = (mapping.choices.expected_keys() for mapping in self.study.mappings)
+        self._expected_keys = self.choices.expected_keys().union(*saved)
         self.understood = Understanding()
         self.formats, self.notes = self.understood.formats, self.understood.notes
         self._stack = ExitStack()
@@ -85,7 +93,7 @@ class ReportFiles:
 
     def _add(self, source: Source) -> None:
         try:
-            found = detect(source, self.choices.expected_keys(), self.understood, self.choices.encoding)
+            found = detect(source, self._expected_keys, self.understood, self.choices.encoding)
         except Unreadable as error:
             self._skip_member(source, error)
             return
@@ -103,12 +111,15 @@ class ReportFiles:
         else:
             self._table_groups.append((source, tables_in(found)))
 
-    def _table_readers(self) -> Iterator[RowReader]:
+    @cached_property
+    def mapped_tables(self) -> list[MappedTable]:
+        """The tables that hold reports."""
+        mapped = []
         for source, tables in self._table_groups:
             errors = []
             for table in tables:
                 try:
-                    yield RowReader(table, layout_of(table, self.choices))
+                    mapped.append(map_table(table, self.choices, self.study))
                 except MissingColumn as error:
                     errors.append(error)
             if len(errors) < len(tables):
@@ -117,24 +128,16 @@ class ReportFiles:
                 raise errors[0]
             else:
                 self._skip_member(source, errors[0])
+        return mapped
 
-    def _describe(self, reader: RowReader) -> None:
-        table, layout = reader.table, reader.layout
-        self.understood.recognise(layout.name or "Table")
-        if not layout.columns.id:
-            self.notes.append(
-                f"{table.name} has no id column, so ids were made from the text. Labels cannot be joined to "
-                "them, and a corrected text will count as a new report."
-            )
-        if self.choices.complete:
-            return
-        offered = suggest_layout(table, self.choices, offer=True).columns
-        for option, keys in (("split", [offered.split]), ("date", [offered.date]), ("icd", offered.icd)):
-            for key in set(keys) - layout.keys() - {""}:
-                name = table.columns[key]
-                self.notes.append(
-                    f'{table.name}: the column "{name}" was not used. To use it, add --{option} "{name}".'
-                )
+    @property
+    def questions(self) -> list[UnclearColumn]:
+        """What must be answered before the reports are stored. Files that share a column ask once."""
+        return list({q.column: q for mapped in self.mapped_tables for q in mapped.questions}.values())
+
+    def mappings(self) -> list[SavedMapping]:
+        """One for each set of columns, to be remembered."""
+        return list({tuple(each.table.columns): each.to_save() for each in self.mapped_tables}.values())
 
     def _items(self) -> Iterator[Item]:
         for reader in self._readers:
@@ -145,8 +148,9 @@ class ReportFiles:
         """Read everything once, and return the number of rows."""
         if self._versions is None:
             split_lines = []
-            for reader in list(self._table_readers()):
-                self._describe(reader)
+            for mapped in self.mapped_tables:
+                mapped.describe(self.understood)
+                reader = RowReader(mapped.table, mapped.layout, self.understood)
                 if reader.layout.line:
                     split_lines.append(reader)
                 else:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from annotation.formats import limits
 from annotation.formats.errors import FormatError
@@ -41,6 +42,14 @@ class Table:
     rows: Callable[[], Iterator[Row | Skipped]]
     repeated: frozenset[str] = frozenset()
     header_row: int | None = None
+    # The name of its sheet or file. It may be a person's, so messages use `name`.
+    title: str = ""
+
+    def sample(self, count: int) -> list[dict[str, str]]:
+        return [row[1] for row in islice(self.rows(), count) if not isinstance(row, Skipped)]
+
+    def names(self, keys: Iterable[str]) -> list[str]:
+        return [self.columns[key] for key in keys if key in self.columns]
 
 
 def find_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> tuple[int, int]:

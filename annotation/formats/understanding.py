@@ -1,11 +1,19 @@
 """What an import understood of its files and what it left out, so that a person can check it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 # A folder may hold thousands of files, each with names of its own.
 _MOST_LISTED = 200
 _LONGEST_NAME = 80
+_ROLE_TITLES = {
+    "id": "Report id",
+    "annotator": "Reader",
+    "patient": "Patient",
+    "icd": "ICD codes",
+    "identifying": "Removed from the text",
+    "other": "Also read",
+}
 
 
 def _extend(listed: list[str], names: Iterable[str]) -> None:
@@ -62,6 +70,30 @@ class Understanding:
     def note(self, sentence: str) -> None:
         if len(self.notes) < _MOST_LISTED and sentence not in self.notes:
             self.notes.append(sentence)
+
+    def count_labels(self, readings: Sequence[str], final_labels: int) -> None:
+        """`readings` has the annotator of each."""
+        _extend(self.annotators, dict.fromkeys(readings))
+        self.readings, self.final_labels = len(readings), final_labels
+
+    def facts(self, *, with_columns: bool = True) -> list[tuple[str, str]]:
+        """Titles and values, as the page and the command show them."""
+        lists = [("Read as", self.formats), ("Encoding", self.encodings)]
+        if with_columns:
+            lists += [
+                (_ROLE_TITLES.get(role, role.capitalize()), names) for role, names in self.columns.items()
+            ]
+            lists += [(f"Question {key}", names) for key, names in self.tasks.items()]
+            lists.append(("Columns left out", self.unused_columns))
+        lists.append(("Readers", self.annotators))
+        facts = [(title, ", ".join(values)) for title, values in lists if values]
+        if self.readings or self.final_labels:
+            facts += [("Readings", f"{self.readings:,}"), ("Final labels", f"{self.final_labels:,}")]
+        if self.left_out:
+            facts.append(
+                ("Left out", "; ".join(f"{kind}: {count:,}" for kind, count in self.left_out.items()))
+            )
+        return facts
 
     def stop_counting(self) -> None:
         """Call after the first pass, since files are read more than once."""

@@ -6,6 +6,7 @@ import re
 import zipfile
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -13,9 +14,12 @@ from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from annotation.formats import limits
 from annotation.formats.errors import FormatError, Unreadable
-from annotation.formats.sources import Source, open_member, open_zip
+from annotation.formats.sources import Source, open_zip
 from annotation.formats.table import HEADER_SEARCH_ROWS, Table, find_header, grid_table
+from annotation.formats.understanding import Understanding
+from annotation.formats.workbook_xml import column_number, padded, padded_cells, pieces
 
+_KEPT_ROWS = 600
 _FILLED_CELL = re.compile(
     rb"""<(?:\w{1,20}:)?c\s[^<>]{0,200}?\br=["']([A-Z]+)(\d{1,12})["'][^<>]{0,200}(?<!/)>"""
 )
@@ -35,35 +39,21 @@ def _check_size(name: str, archive: zipfile.ZipFile) -> None:
         len(text)
         for member in archive.infolist()
         if member.filename.lower().endswith("sharedstrings.xml")
-        for piece in _pieces(name, archive, member, b"si>")
+        for piece in pieces(name, archive, member, b"si>")
         for text in _SHARED_TEXT.findall(piece)
     ]
     # The library allocates the whole rectangle, so one stray cell in a far corner would exhaust memory.
     # It also copies a shared text into every cell that uses it.
     for member in archive.infolist():
         height, last_column, text_bytes = 0, b"", 0
-        for piece in _pieces(name, archive, member, b"row>"):
+        for piece in pieces(name, archive, member, b"row>"):
             if cells := _FILLED_CELL.findall(piece):
                 columns, rows = map(set, zip(*cells, strict=True))
                 height = max(height, *map(int, rows))
                 last_column = max(last_column, *columns, key=lambda letters: (len(letters), letters))
             text_bytes += sum(lengths[n] for n in map(int, _SHARED_CELL.findall(piece)) if n < len(lengths))
-        width = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(last_column[:9])))
-        if height * width > limits.WORKBOOK_CELLS or text_bytes > limits.WORKBOOK_BYTES:
+        if height * column_number(last_column) > limits.WORKBOOK_CELLS or text_bytes > limits.WORKBOOK_BYTES:
             raise too_large
-
-
-def _pieces(name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, tag_end: bytes) -> Iterator[bytes]:
-    """A part's XML, a megabyte or so at a time, cut only after a closing tag."""
-    rest = b""
-    with open_member(name, archive, member) as stream:
-        for block in iter(partial(stream.read, limits.MB), b""):
-            piece, closing, rest = (rest + block).rpartition(b"</" + tag_end)
-            yield piece + closing
-            if len(rest) > limits.ROW_CHARACTERS:
-                yield rest
-                rest = b""
-    yield rest
 
 
 def _content(source: Source) -> io.BytesIO:
@@ -87,34 +77,54 @@ def _as_text(cell: object) -> str:
         return str(int(cell)) if cell.is_integer() and abs(cell) < 1e15 else f"{cell:.15G}"
     if isinstance(cell, datetime.date):
         return cell.isoformat()
-    return str(cell)
+    # Excel's escape for a carriage return stays in a text that openpyxl has read and written again.
+    return str(cell).replace("_x000D_", "\r")
 
 
 def _grid(source: Source, sheet_name: str) -> Iterator[list[str]]:
     with _damage_refused(source.name):
         sheet = CalamineWorkbook.from_filelike(_content(source)).get_sheet_by_name(sheet_name)
-        if sheet.start is not None:
-            for row in sheet.iter_rows():
-                yield [_as_text(cell) for cell in row]
+        if sheet.start is None:
+            return
+        formatted = padded_cells(source.name, open_zip(source.name, _content(source)), sheet_name)
+        pending = next(formatted, None)
+        for index, row in enumerate(sheet.iter_rows()):
+            cells = [_as_text(cell) for cell in row]
+            while pending and pending[0] <= index:
+                # The library gives the empty rows above the table, but not the empty columns beside it.
+                column = pending[1] - sheet.start[1]
+                is_number = 0 <= column < len(row) and not isinstance(row[column], str)
+                if is_number and pending[0] == index and cells[column].isdigit():
+                    cells[column] = padded(cells[column], pending[2])
+                pending = next(formatted, None)
+            yield cells
 
 
-def workbook_tables(source: Source, expected: Collection[str]) -> list[Table]:
+def _grid_from(first_rows: list[list[str]], source: Source, sheet_name: str) -> Iterator[list[str]]:
+    """A look at the first rows does not parse the whole sheet again."""
+    yield from first_rows
+    if len(first_rows) == _KEPT_ROWS:
+        yield from islice(_grid(source, sheet_name), _KEPT_ROWS, None)
+
+
+def workbook_tables(source: Source, expected: Collection[str], understood: Understanding) -> list[Table]:
     """A table for each visible sheet that is not empty."""
     content = _content(source)
     _check_size(source.name, open_zip(source.name, content))
     content.seek(0)
     with _damage_refused(source.name):
-        sheets = [
-            sheet.name
-            for sheet in CalamineWorkbook.from_filelike(content).sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
+        listed = CalamineWorkbook.from_filelike(content).sheets_metadata
+        worksheets = [sheet for sheet in listed if sheet.typ == SheetTypeEnum.WorkSheet]
+        sheets = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
+    if hidden := len(worksheets) - len(sheets):
+        understood.leave_out("hidden sheets", hidden)
     tables = []
     for position, sheet_name in enumerate(sheets, 1):
-        if rows := list(islice(_grid(source, sheet_name), HEADER_SEARCH_ROWS)):
-            index, _ = find_header(rows, expected)
+        if rows := list(islice(_grid(source, sheet_name), _KEPT_ROWS)):
+            index, _ = find_header(rows[:HEADER_SEARCH_ROWS], expected)
             name = source.name if len(sheets) == 1 else f"{source.name}, sheet {position}"
-            tables.append(grid_table(name, rows[index], index + 1, partial(_grid, source, sheet_name)))
+            table = grid_table(name, rows[index], index + 1, partial(_grid_from, rows, source, sheet_name))
+            tables.append(replace(table, title=sheet_name if len(sheets) > 1 else source.stem))
     if not tables:
         raise Unreadable(source.name, "it is empty")
     return tables

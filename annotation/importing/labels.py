@@ -8,15 +8,10 @@ from itertools import islice
 from annotation.accounts import services as accounts
 from annotation.core.permissions import Actor
 from annotation.formats.answers import Answers
+from annotation.formats.label_choices import LabelChoices
 from annotation.formats.labels import LabelFile
 from annotation.formats.record import Skipped
-from annotation.importing.matching import (
-    CHUNK_ROWS,
-    UNKNOWN_REPORT,
-    report_ids_by_name,
-    require_a_match,
-    task_labels,
-)
+from annotation.importing.matching import CHUNK_ROWS, UNKNOWN_REPORT, report_ids_by_name, study_facts
 from annotation.importing.outside_labels import OutsideLabels, record_labels
 from annotation.importing.progress import (
     File,
@@ -30,13 +25,18 @@ from annotation.models import Import, Study
 
 
 def import_labels(
-    *, actor: Actor, study: Study, file: File, id_column: str = "", progress: OnProgress = no_progress
+    *,
+    actor: Actor,
+    study: Study,
+    file: File,
+    choices: LabelChoices | None = None,
+    progress: OnProgress = no_progress,
 ) -> ImportRun:
     import_run = ImportRun(
         actor, new_import(actor, study, Import.Kind.LABELS, names_and_sizes([file])), progress
     )
     with import_run.running():
-        read_labels(import_run, file, id_column)
+        read_labels(import_run, file, choices or LabelChoices())
     return import_run
 
 
@@ -65,14 +65,12 @@ def _without_repeats(
         yield chunk
 
 
-def read_labels(import_run: ImportRun, file: File, id_column: str) -> None:
+def read_labels(import_run: ImportRun, file: File, choices: LabelChoices) -> None:
     actor, study = import_run.actor, import_run.study
     users: dict[str, int | None] = {"": None}
     with ExitStack() as stack:
-        rows = LabelFile(file, task_labels(study), stack, id_column)
-        total = rows.check()
-        require_a_match(study, file.name, rows)
-        import_run.begin(total, notes=rows.notes[:20])
+        rows = LabelFile(file, study_facts(study), stack, choices)
+        import_run.begin(rows.check(), rows.understood)
         for chunk in _without_repeats(islice(rows, import_run.import_.read, None), import_run):
             with import_run.writing():
                 report_ids = report_ids_by_name(

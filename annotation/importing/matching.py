@@ -1,21 +1,55 @@
-"""Matching the rows of a file of labels or predictions to a study's reports and tasks."""
+"""Matching the rows and columns of a file to a study's reports and tasks."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from functools import partial
+
+from django.db.models import Exists, OuterRef
 
 from annotation.core.chunks import chunked
-from annotation.formats.answers import Answers, TaskLabels
-from annotation.formats.errors import FormatError
-from annotation.formats.predictions import Prediction
-from annotation.formats.record import Skipped
-from annotation.models import Report, Study
-from annotation.reports.storing import report_lookup
+from annotation.formats import limits
+from annotation.formats.answers import TaskLabels
+from annotation.formats.cleaning import storable
+from annotation.formats.mappings import SavedMapping
+from annotation.formats.study_facts import StudyFacts
+from annotation.models import Annotation, Import, Membership, Report, Study, User
+from annotation.reports.storing import patient_lookup, report_lookup
 
 CHUNK_ROWS = 400
 UNKNOWN_REPORT = "the study has no report with its id"
 
 
-def task_labels(study: Study) -> list[TaskLabels]:
-    return [TaskLabels(task.key, task.title, task.names) for task in study.scheme.values()]
+def study_facts(study: Study) -> StudyFacts:
+    tasks = [TaskLabels(task.key, task.title, task.names) for task in study.scheme.values()]
+    is_member = Exists(Membership.objects.filter(study=study, user=OuterRef("pk")))
+    has_read = Exists(Annotation.objects.filter(study=study, annotator=OuterRef("pk")))
+    readers = User.objects.filter(is_member | has_read).order_by("pk").values_list("username", flat=True)
+    return StudyFacts(tasks, partial(_find_reports, study), _saved_mappings(study), list(readers))
+
+
+def _saved_mappings(study: Study) -> list[SavedMapping]:
+    """The latest for each set of columns. An import may have been undone because its mapping was wrong."""
+    imports = study.imports.filter(kind=Import.Kind.REPORTS).order_by("-pk")
+    latest: dict[frozenset[str], SavedMapping] = {}
+    for import_ in imports.exclude(state__in=[Import.State.UNDOING, Import.State.UNDONE]):
+        for mapping in import_.details.mappings if import_.read > import_.skipped else ():
+            latest.setdefault(frozenset(mapping.columns), mapping)
+    return list(latest.values())
+
+
+def _possible_ids(cells: Collection[str]) -> list[str]:
+    return [cell for cell in cells if len(cell) <= limits.ID_CHARACTERS and storable(cell) == cell]
+
+
+def _find_reports(study: Study, cells: Collection[str]) -> dict[str, int]:
+    chunks = chunked(_possible_ids(cells))
+    return {name: pk for chunk in chunks for name, pk in report_ids_by_name(study, chunk).items()}
+
+
+def withdrawn_ids(study: Study, cells: Collection[str]) -> set[str]:
+    """Those of some values that are the id of a withdrawn patient, or of one of their reports."""
+    tombstones = set(study.patients.exclude(withdrawn_at=None).values_list("lookup", flat=True))
+    ids = _possible_ids(cells) if tombstones else []
+    return {id_ for id_ in ids if tombstones & {patient_lookup(study, id_), report_lookup(study, id_)}}
 
 
 def report_ids_by_name(study: Study, given: Collection[str]) -> dict[str, int]:
@@ -29,17 +63,3 @@ def report_ids_by_name(study: Study, given: Collection[str]) -> dict[str, int]:
         rows = Report.objects.filter(public_id__in=others).values_list("public_id", "pk", "study")
         found |= {public_id: pk for public_id, pk, study_id in rows if study_id == study.pk}
     return found
-
-
-def require_a_match(study: Study, name: str, rows: Iterable[Answers | Prediction | Skipped]) -> None:
-    seen = False
-    for chunk in chunked(row.report for row in rows if not isinstance(row, Skipped)):
-        if report_ids_by_name(study, chunk):
-            return
-        seen = True
-    if seen:
-        cause = (
-            "none of its ids is a report's in this study. Import the reports first, and check that the ids "
-            "have kept their leading zeros"
-        )
-        raise FormatError(name, cause)

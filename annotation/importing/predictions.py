@@ -9,15 +9,10 @@ from annotation import audit
 from annotation.core.chunks import chunked
 from annotation.core.errors import Conflict, Invalid
 from annotation.core.permissions import Actor
+from annotation.formats.label_choices import LabelChoices
 from annotation.formats.predictions import Prediction, PredictionFile
 from annotation.formats.record import Skipped
-from annotation.importing.matching import (
-    CHUNK_ROWS,
-    UNKNOWN_REPORT,
-    report_ids_by_name,
-    require_a_match,
-    task_labels,
-)
+from annotation.importing.matching import CHUNK_ROWS, UNKNOWN_REPORT, report_ids_by_name, study_facts
 from annotation.importing.progress import (
     File,
     ImportRun,
@@ -37,7 +32,7 @@ def import_predictions(
     file: File,
     name: str,
     show: bool = False,
-    id_column: str = "",
+    choices: LabelChoices | None = None,
     progress: OnProgress = no_progress,
 ) -> ImportRun:
     """`name` names the outside model. With `show`, readers see its suggestions in place of our model's."""
@@ -45,7 +40,7 @@ def import_predictions(
         actor, new_import(actor, study, Import.Kind.PREDICTIONS, names_and_sizes([file])), progress
     )
     with import_run.running():
-        read_outside_predictions(import_run, file, name, show, id_column)
+        read_outside_predictions(import_run, file, name, show, choices or LabelChoices())
     return import_run
 
 
@@ -98,15 +93,14 @@ def _store_predictions(
 
 
 def read_outside_predictions(
-    import_run: ImportRun, file: File, name: str, show: bool, id_column: str
+    import_run: ImportRun, file: File, name: str, show: bool, choices: LabelChoices
 ) -> None:
     study = import_run.study
     name = check_model_name(study, name)
     with ExitStack() as stack:
-        rows = PredictionFile(file, task_labels(study), stack, id_column)
-        total = sum(1 for _ in rows)
-        require_a_match(study, file.name, rows)
-        import_run.begin(total, model=name, notes=rows.notes[:20])
+        rows = PredictionFile(file, study_facts(study), stack, choices)
+        import_run.import_.note_details(model=name)
+        import_run.begin(rows.check(), rows.understood)
         for chunk in chunked(islice(rows, import_run.import_.read, None), import_run.chunk_size(CHUNK_ROWS)):
             with import_run.writing():
                 source, _ = study.suggestion_sources.get_or_create(name=name, outside=True)

@@ -18,6 +18,7 @@ from annotation.core.permissions import Actor, as_user, require_role
 from annotation.formats.errors import FormatError
 from annotation.formats.record import Skipped
 from annotation.formats.sources import Source
+from annotation.formats.understanding import Understanding
 from annotation.jobs.pacing import Pace
 from annotation.models import Import, Role, Study
 from annotation.models.imports import STATUSES, seal
@@ -29,6 +30,10 @@ Transaction = Callable[[], AbstractContextManager[None]]
 
 # An import that changes this many rows has changed what the best query plans are.
 _LARGE = 5000
+
+
+class AwaitsReview(Exception):
+    """The import stops here until a lead has seen what it understood."""
 
 
 def no_progress(done: int, total: int | None, stage: str) -> None:
@@ -113,10 +118,13 @@ class ImportRun:
                 created_reports=created, corrected_texts=corrected, sealed_skipped=rows
             )
 
-    def begin(self, total: int, **details: object) -> None:
+    def begin(self, total: int, understood: Understanding) -> None:
+        """Call when the files have been checked, and before anything is stored."""
         with self.writing():
             self.import_.total = total
-            self.import_.note_details(**details)
+            self.import_.note_details(understood=understood)
+        if self.import_.details.review:
+            raise AwaitsReview
 
     def end(self, state: Import.State, error: str = "") -> None:
         with self.writing():

@@ -10,9 +10,11 @@ from django.utils import timezone
 from annotation.core.errors import UserError
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.formats.cleaning import clean
+from annotation.formats.errors import OpenQuestions
 from annotation.formats.layouts import Choices
 from annotation.formats.record import Record, Retraction, Skipped
 from annotation.formats.reports import ReportFiles
+from annotation.importing.matching import study_facts
 from annotation.importing.progress import (
     File,
     ImportRun,
@@ -63,19 +65,22 @@ def import_reports(
         pool_near_duplicates=pool_near_duplicates,
     )
     import_run = ImportRun(actor, import_, progress)
-    with import_run.running(), ReportFiles(files, choices) as opened:
+    with import_run.running(), ReportFiles(files, choices, study_facts(study)) as opened:
         (_dry_run if dry_run else read_reports)(import_run, opened)
     return import_run
 
 
 def _check(import_run: ImportRun, files: ReportFiles) -> int:
+    if files.questions:
+        raise OpenQuestions(files.questions)
+    import_run.import_.note_details(mappings=files.mappings())
     return files.check(lambda rows: import_run.progress(rows, None, "Checking the files"))
 
 
 def read_reports(import_run: ImportRun, files: ReportFiles) -> None:
     """Goes on from the import_run's last chunk, if an earlier attempt wrote some."""
     study, total = import_run.study, _check(import_run, files)
-    import_run.begin(total, formats=list(files.formats), notes=files.notes[:20])
+    import_run.begin(total, files.understood)
     # A transformer uses every core by itself, and each process would load its own copy.
     parallel = study.deidentify and total >= PARALLEL_FROM_ROWS and not study.deid_options.get("transformer")
     waiting: deque[tuple[list[Item], list[PlannedReport], Callable[[], Prepared]]] = deque()
@@ -193,7 +198,7 @@ def _retract(actor: Actor, study: Study, retraction: Retraction) -> None:
 
 def _dry_run(import_run: ImportRun, files: ReportFiles) -> None:
     total = _check(import_run, files)
-    import_run.import_.note_details(formats=list(files.formats), notes=files.notes[:20])
+    import_run.import_.note_details(understood=files.understood)
     dry_run = storing.DryRun(import_run.study)
     for items in _chunks(files, import_run, CHUNK_ROWS):
         import_run.count(

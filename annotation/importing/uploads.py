@@ -3,8 +3,8 @@
 import io
 import secrets
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 from typing import IO
@@ -18,15 +18,21 @@ from annotation import audit
 from annotation.core.errors import Conflict, Invalid, UserError
 from annotation.core.locking import lock
 from annotation.core.permissions import Actor, require_role
-from annotation.formats.errors import AmbiguousDates, FormatError, MissingColumn
+from annotation.formats.answer_columns import task_columns
+from annotation.formats.detect import tables_in
+from annotation.formats.errors import FormatError, MissingColumn, OpenQuestions, UnclearColumn
+from annotation.formats.label_choices import LabelChoices
+from annotation.formats.labels import open_labelled
 from annotation.formats.layouts import Choices
-from annotation.formats.preview import Preview, needs_mapping, preview_of
+from annotation.formats.preview import Column, Preview, columns_of, preview_of
 from annotation.formats.reports import ReportFiles
 from annotation.formats.sealed import SealedReader
 from annotation.formats.sources import Source
+from annotation.formats.understanding import Understanding
 from annotation.importing.labels import read_labels
+from annotation.importing.matching import study_facts, withdrawn_ids
 from annotation.importing.predictions import check_model_name, read_outside_predictions
-from annotation.importing.progress import ImportRun, locked, new_import
+from annotation.importing.progress import AwaitsReview, ImportRun, locked, new_import
 from annotation.importing.reports import read_reports
 from annotation.jobs import kinds
 from annotation.jobs import services as jobs
@@ -56,14 +62,19 @@ def accept(
     files: Sequence[SealedFile],
     queue: bool = True,
     pool_near_duplicates: bool = False,
-    review_columns: bool = False,
+    review: bool = False,
+    encoding: str = "",
     id_column: str = "",
     model_name: str = "",
     show: bool = False,
 ) -> Import:
     sizes = [(file.name, file.size) for file in files]
     import_ = new_import(actor, study, kind, sizes, queue=queue, pool_near_duplicates=pool_near_duplicates)
-    import_.note_details(review_columns=review_columns, id_column=id_column)
+    import_.note_details(
+        review=review,
+        choices=Choices(encoding=encoding, offer=review),
+        label_choices=LabelChoices(id=id_column, encoding=encoding),
+    )
     sweep()
     if kind == Import.Kind.PREDICTIONS:
         import_.note_details(model=check_model_name(study, model_name), show=show)
@@ -116,30 +127,32 @@ def _delete_files(import_: Import) -> None:
         transaction.on_commit(partial(default_storage.delete, path))
 
 
-class _AskForColumns(Exception):
-    pass
+@contextmanager
+def _questions_go_to_the_lead(import_: Import, understood: Understanding) -> Iterator[None]:
+    try:
+        yield
+    except (MissingColumn, OpenQuestions, UnclearColumn) as error:
+        questions = error.questions if isinstance(error, OpenQuestions) else [error]
+        import_.note_details(
+            questions=[question.without_option() for question in questions], understood=understood
+        )
+        raise AwaitsReview from None
 
 
 def _read(import_run: ImportRun) -> None:
     import_, details, sources = import_run.import_, import_run.import_.details, sources_of(import_run.import_)
-    if import_.kind == Import.Kind.LABELS:
-        read_labels(import_run, sources[0], details["id_column"])
-    elif import_.kind == Import.Kind.PREDICTIONS:
-        read_outside_predictions(
-            import_run, sources[0], details["model"], details["show"], details["id_column"]
-        )
-    else:
-        with ReportFiles(sources, Choices.from_json(details.get("choices", {}))) as files:
-            if (
-                files.tables
-                and "choices" not in details
-                and (details["review_columns"] or needs_mapping(files))
-            ):
-                raise _AskForColumns("")
-            try:
-                read_reports(import_run, files)
-            except (AmbiguousDates, MissingColumn) as error:
-                raise _AskForColumns(error.without_option()) from None
+    if import_.kind == Import.Kind.REPORTS:
+        files = ReportFiles(sources, details.choices, study_facts(import_run.study))
+        with files, _questions_go_to_the_lead(import_, files.understood):
+            read_reports(import_run, files)
+        return
+    with _questions_go_to_the_lead(import_, Understanding()):
+        if import_.kind == Import.Kind.LABELS:
+            read_labels(import_run, sources[0], details.label_choices)
+        else:
+            read_outside_predictions(
+                import_run, sources[0], details.model, details.show, details.label_choices
+            )
 
 
 def run(job_run: JobRun) -> dict[str, int]:
@@ -150,10 +163,10 @@ def run(job_run: JobRun) -> dict[str, int]:
         if import_.state == Import.State.RUNNING:
             with import_run.running():
                 _read(import_run)
-    except _AskForColumns as question:
+    except AwaitsReview:
         with import_run.writing():
             import_.state = Import.State.MAPPING
-            import_.note_details(question=str(question))
+            import_.note_details(choices=replace(import_.details.choices, offer=True))
     except Invalid:
         _delete_files(import_)
         # The cause names a file, so it stays with the import, encrypted.
@@ -171,25 +184,51 @@ def _waiting(actor: Actor, study: Study, import_: Import, *states: Import.State)
         raise Conflict("This upload is no longer waiting. Its page shows what became of it.")
 
 
-def preview(*, actor: Actor, study: Study, import_: Import) -> Preview:
+@contextmanager
+def _previewing(actor: Actor, study: Study, import_: Import) -> Iterator[None]:
     """The first rows are shown as they came, so this counts as a view of originals."""
     require_role(actor, study, Role.LEAD)
     try:
-        with ReportFiles(sources_of(import_), Choices.from_json(import_.details.get("choices", {}))) as files:
-            shown = preview_of(files)
+        yield
     except FormatError as error:
         with locked(study):
             _delete_files(import_)
         ImportRun(actor, import_).end(Import.State.FAILED, str(error))
         raise Invalid(str(error)) from None
     audit.record(actor, "import.originals_previewed", study, id=import_.pk)
-    return shown
+
+
+def preview_reports(*, actor: Actor, study: Study, import_: Import) -> Preview | None:
+    """None if the upload has no table."""
+    with (
+        _previewing(actor, study, import_),
+        ReportFiles(sources_of(import_), import_.details.choices, study_facts(study)) as files,
+    ):
+        return preview_of(files, partial(withdrawn_ids, study)) if files.tables else None
+
+
+def preview_labels(*, actor: Actor, study: Study, import_: Import) -> list[Column]:
+    """The columns of the first table that answers a task, or else of the first table."""
+    facts, choices = study_facts(study), import_.details.label_choices
+    with _previewing(actor, study, import_), ExitStack() as stack:
+        tables = tables_in(
+            next(open_labelled(sources_of(import_)[0], facts, choices, Understanding(), stack))
+        )
+        table = max(tables, key=lambda table: bool(task_columns(table, facts.tasks)))
+        return columns_of(table, partial(withdrawn_ids, study))
 
 
 @transaction.atomic
-def choose_columns(*, actor: Actor, study: Study, import_: Import, choices: Choices) -> None:
+def choose_columns(
+    *, actor: Actor, study: Study, import_: Import, choices: Choices | LabelChoices, review: bool = False
+) -> None:
+    """Import a waiting upload or, with `review`, check it again under other choices."""
     _waiting(actor, study, import_, Import.State.MAPPING)
-    import_.note_details(choices=asdict(choices), question="")
+    if isinstance(choices, Choices):
+        import_.note_details(choices=choices)
+    else:
+        import_.note_details(label_choices=choices)
+    import_.note_details(review=review, questions=[])
     _enqueue(actor, import_)
     audit.record(actor, "import.columns_chosen", study, id=import_.pk)
 

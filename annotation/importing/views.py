@@ -5,9 +5,10 @@ from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
+from annotation.formats.errors import without_options
 from annotation.importing import undo as import_undo
 from annotation.importing import uploads
-from annotation.importing.forms import ColumnsForm, LabelsForm, PredictionsForm, ReportsForm
+from annotation.importing.forms import ColumnsForm, LabelColumnsForm, LabelsForm, PredictionsForm, ReportsForm
 from annotation.importing.queries import answered_before_correction, near_duplicates, skipped_rows
 from annotation.importing.upload_handler import receives_uploads
 from annotation.models import Import, Role
@@ -20,6 +21,7 @@ _FORMS = {
     Import.Kind.PREDICTIONS: PredictionsForm,
 }
 _LISTED = 200
+_NOTES = 20
 
 
 @study_page(Role.LEAD, methods=GET_POST)
@@ -36,7 +38,8 @@ def upload(request: StudyRequest, kind: Import.Kind) -> HttpResponse:
                 files=[file.sealed for file in given.get("reports") or [given["file"]]],
                 queue=given.get("destination") == "queue",
                 pool_near_duplicates=given.get("pool_near_duplicates", False),
-                review_columns=given.get("review_columns", False),
+                review=given["review_columns"],
+                encoding=given["encoding"],
                 id_column=given.get("id_column", ""),
                 model_name=given.get("name", ""),
                 show=given.get("show", False),
@@ -50,6 +53,14 @@ def _find(request: StudyRequest, number: int) -> Import:
     return get_object_or_404(request.study.imports.select_related("job", "batch"), pk=number)
 
 
+def _understood(import_: Import, *, with_columns: bool = True) -> dict[str, object]:
+    understood = import_.details.understood
+    return {
+        "facts": understood.facts(with_columns=with_columns),
+        "notes": [without_options(note) for note in understood.notes[:_NOTES]],
+    }
+
+
 @study_page(Role.LEAD)
 def detail(request: StudyRequest, number: int) -> HttpResponse:
     import_ = _find(request, number)
@@ -58,6 +69,7 @@ def detail(request: StudyRequest, number: int) -> HttpResponse:
     context = {
         "import": import_,
         "details": import_.details,
+        **_understood(import_),
         "state": import_.present_state,
         "skipped": list(islice(skipped_rows(import_), 20)),
         "may_undo": import_undo.may_undo(import_),
@@ -71,15 +83,27 @@ def columns(request: StudyRequest, number: int) -> HttpResponse:
     import_ = _find(request, number)
     if import_.state != Import.State.MAPPING:
         return go_to(request, "import", number)
-    preview = uploads.preview(actor=request.user, study=request.study, import_=import_)
-    form = ColumnsForm(preview.columns, preview.suggested, posted(request))
+    details, preview = import_.details, None
+    form: ColumnsForm | LabelColumnsForm
+    if import_.kind == Import.Kind.REPORTS:
+        preview = uploads.preview_reports(actor=request.user, study=request.study, import_=import_)
+        form = ColumnsForm(preview, details.choices, posted(request))
+    else:
+        shown = uploads.preview_labels(actor=request.user, study=request.study, import_=import_)
+        has_readers = import_.kind == Import.Kind.LABELS
+        form = LabelColumnsForm(shown, details.label_choices, posted(request), has_readers=has_readers)
     if form.is_valid():
         with errors_into(form):
             uploads.choose_columns(
-                actor=request.user, study=request.study, import_=import_, choices=form.choices()
+                actor=request.user,
+                study=request.study,
+                import_=import_,
+                choices=form.choices(),
+                review=form.needs_another_look,
             )
             return go_to(request, "import", number)
-    context = {"import": import_, "details": import_.details, "preview": preview, "form": form}
+    context = {"import": import_, "details": details, "preview": preview, "form": form}
+    context |= _understood(import_, with_columns=not (preview and preview.is_only_kind))
     return render(request, "imports/columns.html", context)
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,12 @@ class ImportCommand(OverreadCommand):
         parser.add_argument(
             "--skipped", type=Path, metavar="FILE", help="write the skipped rows to this CSV file"
         )
-        parser.add_argument("--json", action="store_true", help="print the counts as JSON")
+        parser.add_argument(
+            "--json", action="store_true", help="print the counts, and what was understood, as JSON"
+        )
+        parser.add_argument(
+            "--encoding", default="", metavar="NAME", help="such as utf-8, mac-roman or gb18030"
+        )
 
     @contextmanager
     def progress(self) -> Iterator[OnProgress]:
@@ -46,9 +52,10 @@ class ImportCommand(OverreadCommand):
             yield lambda done, total, stage: bar.update(task, completed=done, total=total, description=stage)
 
     def print_account(self, import_run: ImportRun, options: dict[str, Any]) -> None:
-        import_ = import_run.import_
+        import_, understood = import_run.import_, import_run.import_.details.understood
+        notes = [*(f"{title}: {value}" for title, value in understood.facts()), *understood.notes[:20]]
         for line in [
-            *import_.details.get("notes", []),
+            *notes,
             *(f"Skipped {row}" for row in import_run.first_skipped),
         ]:
             self.note(line)
@@ -56,7 +63,7 @@ class ImportCommand(OverreadCommand):
             where = " The study's Import page lists them all, as does --skipped FILE." if import_.pk else ""
             self.note(f"{more:,} more rows were skipped.{where}")
         if options["json"]:
-            self.print_json(import_.counts())
+            self.print_json({**import_.counts(), "understood": asdict(understood)})
         else:
             counts = import_.counts()
             read = counts.pop("read")

@@ -1,4 +1,5 @@
 import json
+from dataclasses import asdict, replace
 from datetime import timedelta
 from typing import Any
 
@@ -6,6 +7,7 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.core import keys
+from annotation.formats.import_details import ImportDetails
 from annotation.models.accounts import User
 from annotation.models.batches import Batch
 from annotation.models.jobs import Job
@@ -50,7 +52,6 @@ class Import(models.Model):
     pool_near_duplicates = models.BooleanField(default=False)
     # Of the files' names and sizes, so that a second run can finish the batch that the first began.
     fingerprint = models.CharField(max_length=32)
-    # File names, chosen columns, notes and the error. A file may be named after its patient.
     sealed_details = models.BinaryField()
     total = models.PositiveIntegerField(null=True)
     created = models.PositiveIntegerField(default=0)
@@ -73,11 +74,13 @@ class Import(models.Model):
         return {"read": self.read, **{status: getattr(self, status) for status in STATUSES}}
 
     @property
-    def details(self) -> dict[str, Any]:
-        return dict(unseal(self.sealed_details)) if self.sealed_details else {}
+    def details(self) -> ImportDetails:
+        return (
+            ImportDetails.from_json(unseal(self.sealed_details)) if self.sealed_details else ImportDetails()
+        )
 
-    def note_details(self, **details: object) -> None:
-        self.sealed_details = seal(self.details | details)
+    def note_details(self, **changes: Any) -> None:
+        self.sealed_details = seal(asdict(replace(self.details, **changes)))
 
     @property
     def present_state(self) -> "Import.State":

@@ -56,6 +56,8 @@ def upload(page, file, notes):
     chooser.value.set_files(file)
     tick(page, "Queue them all")
     enter(page, "button", "Upload")
+    expect(page.get_by_role("heading", name="Check before importing")).to_be_visible(timeout=120_000)
+    enter(page, "button", "Import the reports")
     expect(page.get_by_role("button", name="Undo this import")).to_be_visible(timeout=120_000)
 
 

@@ -52,6 +52,7 @@ class Command(ImportCommand):
             ("icd", "ICD codes"),
             ("metadata", "a column to keep as it is, not de-identified"),
             ("identifying", "values to remove from the text: names, or COL=TYPE for another type"),
+            ("ignore", "a column to leave out"),
         ]:
             parser.add_argument(
                 f"--{name}", action="append", default=[], metavar="COL", help=f"{purpose} (repeatable)"
@@ -70,8 +71,9 @@ class Command(ImportCommand):
         if options["dry_run"] and options["skipped"]:
             raise Invalid("A dry run keeps no list of skipped rows. Leave out --skipped or --dry-run.")
         choices = Choices(
-            **{name: options[name] for name in ("id", "patient", "split", "date", "date_order")},
+            **{name: options[name] for name in ("id", "patient", "split", "date", "date_order", "encoding")},
             text=tuple(options["text"]),
+            ignored=tuple(options["ignore"]),
             icd=tuple(options["icd"]),
             metadata=tuple(options["metadata"]),
             identifying=dict(map(_column_and_type, options["identifying"])),
@@ -88,8 +90,6 @@ class Command(ImportCommand):
                 progress=progress,
             )
         import_ = import_run.import_
-        if formats := [name for name in import_.details["formats"] if name != "Table"]:
-            self.note(f"Recognised: {', '.join(formats)}.")
         if import_.near_duplicates:
             fate = "left in the pool" if import_.pool_near_duplicates else "flagged"
             self.note(

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.core.permissions import OPERATOR
+from annotation.formats.label_choices import LabelChoices
 from annotation.importing.predictions import import_predictions
 from annotation.management.importing import ImportCommand
 from annotation.studies.queries import study_named
@@ -30,7 +31,7 @@ class Command(ImportCommand):
                 file=options["file"],
                 name=options["name"],
                 show=options["show"],
-                id_column=options["id"],
+                choices=LabelChoices(id=options["id"], encoding=options["encoding"]),
                 progress=progress,
             )
         self.print_account(import_run, options)

@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 
 from annotation.formats.answers import Answers, TaskLabels
 from annotation.formats.errors import FormatError
+from annotation.formats.label_choices import LabelChoices
 from annotation.formats.labels import LabelFile
 from annotation.formats.predictions import PredictionFile
 from annotation.formats.sources import Source
+from annotation.formats.study_facts import StudyFacts
 from tests.annotation.formats.test_tables import as_xlsx
 from tests.harness.corpora import corpus
 
@@ -19,10 +21,15 @@ TASKS = [
 ]
 
 
+def study_of(tasks=TASKS):
+    """A study that has a report under every id of digits."""
+    return StudyFacts(tasks, lambda ids: {id_: int(id_) for id_ in ids if id_.isdigit()})
+
+
 def labels(content, name="a.csv", tasks=TASKS, chosen_id=""):
     with ExitStack() as stack:
         source = Source.from_bytes(name, content.encode()) if isinstance(content, str) else content
-        file = LabelFile(source, tasks, stack, chosen_id)
+        file = LabelFile(source, study_of(tasks), stack, LabelChoices(id=chosen_id))
         file.check()
         return [(a.report, a.annotator, a.codes) if isinstance(a, Answers) else a.reason for a in file]
 
@@ -91,7 +98,7 @@ def test_label_studio_keeps_who_said_what():
         ("7", "label-studio-3", {"bleed": "1"}),
         ("7", "b@example.org", {"stroke": "0"}),
     ]
-    _, assisted, blind = LabelFile(Source.from_bytes("a.json", content.encode()), TASKS, ExitStack())
+    _, assisted, blind = LabelFile(Source.from_bytes("a.json", content.encode()), study_of(), ExitStack())
     assert (assisted.assisted, assisted.seconds, blind.assisted) == (True, 7.5, False)
 
 
@@ -104,7 +111,7 @@ def test_label_studios_own_task_number_is_used_only_when_asked_for():
 
 def test_public_label_studio_exports_hold_no_choice_about_a_whole_report():
     for path in corpus("formats").glob("label-studio-*/**/*.json"):
-        rows = labels(path, tasks=[TaskLabels("infection", "", {"s": "Suspected"})])
+        rows = labels(path, tasks=[TaskLabels("infection", "", {"s": "Suspected"})], chosen_id="id")
         assert rows
         assert all(isinstance(row, str) for row in rows)
 
@@ -117,7 +124,7 @@ def test_a_public_redcap_export():
 
 
 def predictions(name, content, tasks=TASKS):
-    rows = PredictionFile(Source.from_bytes(name, content.encode()), tasks, ExitStack())
+    rows = PredictionFile(Source.from_bytes(name, content.encode()), study_of(tasks), ExitStack())
     return [getattr(row, "reason", None) or (row.report, row.labels, row.probabilities) for row in rows]
 
 
@@ -138,10 +145,10 @@ def test_predictions_with_and_without_probabilities():
 def test_predictions_are_found_behind_a_cover_sheet_and_a_missing_task_is_noted():
     workbook = as_xlsx([["Read me"]], [["id", "stroke"], ["7", "Yes"]])
     with ExitStack() as stack:
-        file = PredictionFile(Source.from_bytes("a.xlsx", workbook), TASKS, stack)
+        file = PredictionFile(Source.from_bytes("a.xlsx", workbook), study_of(), stack)
         assert [(row.report, row.labels) for row in file] == [("7", {"stroke": "1"})]
-    assert file.notes[0].startswith("a.xlsx, sheet 1 was left out")
-    assert file.notes[1] == "a.xlsx, sheet 2 has no column for bleed."
+    assert file.understood.notes[0].startswith("a.xlsx, sheet 1 was left out")
+    assert file.understood.notes[1] == "a.xlsx, sheet 2 has no column for bleed."
 
 
 def test_codes_that_differ_only_in_a_sign_do_not_share_a_probability():
