@@ -9853,6 +9853,12 @@ paths:
           type: boolean
           default: true
         description: False leaves new reports in the pool.
+      - in: query
+        name: site
+        schema:
+          type: string
+          default: ''
+        description: The hospital whose ids these are, in a study of several.
       - in: path
         name: study
         schema:
@@ -14733,6 +14739,9 @@ components:
           type: string
           minLength: 1
           description: The public id of one of their reports
+        site:
+          type: string
+          description: Needed if several sites use that id. Blank means no site.
         dry_run:
           type: boolean
           default: false

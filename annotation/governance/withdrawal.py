@@ -13,9 +13,11 @@ from annotation.models import Patient, Release, Role, Study
 from annotation.reading.finals import settle
 
 
-def preview_withdrawal(*, actor: Actor, study: Study, kind: str, given: str) -> Erasure:
+def preview_withdrawal(
+    *, actor: Actor, study: Study, kind: str, given: str, site: str | None = None
+) -> Erasure:
     require_role(actor, study, Role.LEAD)
-    erasure = erasure_of(study, find_patient(study, kind, given))
+    erasure = erasure_of(study, find_patient(study, kind, given, site))
     if kind in ("source_patient", "source_id"):
         # It ties a hospital's id to a public one, as the crosswalk does.
         audit.record(actor, "patient.looked_up", study, patient=erasure.patient)
@@ -24,23 +26,27 @@ def preview_withdrawal(*, actor: Actor, study: Study, kind: str, given: str) -> 
 
 @transaction.atomic
 @allow_closed()
-def withdraw_patient(*, actor: Actor, study: Study, kind: str, given: str) -> Erasure:
+def withdraw_patient(
+    *, actor: Actor, study: Study, kind: str, given: str, site: str | None = None
+) -> Erasure:
     """`kind` is one of `selectors.withdrawal.KINDS`. Doing it again changes nothing."""
     lock(study)
     require_role(actor, study, Role.LEAD)
-    patient = find_patient(study, kind, given)
-    erasure = erasure_of(study, patient)
+    patients = find_patient(study, kind, given, site)
+    erasure = erasure_of(study, patients)
     if erasure.already_withdrawn:
         return erasure
-    patient.withdrawn_at, patient.sealed_source_id = timezone.now(), None
-    patient.save()
-    if erasure.reports:
-        _erase_reports(actor, study, patient)
+    for patient in patients:
+        if patient.withdrawn_at is None:
+            patient.withdrawn_at, patient.sealed_source_id = timezone.now(), None
+            patient.save()
+        if patient.reports.exists():
+            _erase_reports(actor, study, patient)
     audit.record(
         actor,
         "patient.withdrawn",
         study,
-        patient=patient.public_id,
+        patient=erasure.patient or patients[0].public_id,
         reports=erasure.reports,
         readings=erasure.readings,
     )

@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q, Value
+
 from annotation.core.errors import Invalid
 from annotation.exporting.release_queries import releases_holding
 from annotation.formats import limits
 from annotation.formats.cleaning import storable
+from annotation.formats.record import FHIR_ID, PatientNumber
 from annotation.formats.table import value_of
-from annotation.models import Annotation, Patient, Split, Study, Suggestion
-from annotation.reports.storing import patient_lookup, report_lookup
+from annotation.governance.early_fhir import Found, find_early_fhir_patients
+from annotation.models import Annotation, Patient, PatientAlias, Report, Split, Study, Suggestion
+from annotation.reports.lookups import patient_lookup, report_lookup, site_named, sites_of
+from annotation.reports.patients import PatientDirectory, are_several, authorities_differ
 
 # The ways to name a patient. They are the crosswalk's columns, with `report` for its `id`.
 KINDS = {
@@ -51,40 +56,106 @@ class Erasure:
         return f"{erased}.{releases}"
 
 
-def find_patient(study: Study, kind: str, given: str) -> Patient:
-    """A record number that the study does not know gives a patient who is not saved."""
+def _with_number(study: Study, spellings: list[str], site: str) -> list[Patient]:
+    directory = PatientDirectory(study, site, map(PatientNumber, spellings))
+    holders = next(filter(None, map(directory.holders, spellings)), [])
+    # A server's id for one patient may be the record number of another.
+    numbered = [holder for holder in holders if holder.authority != FHIR_ID]
+    if are_several(numbered):
+        authorities = ", ".join(sorted({holder.authority.strip("&") for holder in numbered} - {""}))
+        raise Invalid(
+            f"Several patients have that number, from different assigning authorities ({authorities}). "
+            "Give the source id of one of the patient's reports instead.",
+            "source_patient",
+        )
+    found = Q(lookup__in=[holder.patient for holder in numbered])
+    early = find_early_fhir_patients(study, spellings) if not site else Found(set(), [])
+    if early.doubtful_reports and not (holders or early.patients):
+        raise Invalid(
+            "No patient is known by that number, but it came with the FHIR report "
+            f"{early.doubtful_reports[0]}. If that report is theirs, withdraw them by its public id.",
+            "source_patient",
+        )
+    if not (numbered or early.patients):
+        found = Q(lookup__in=[holder.patient for holder in holders])
+    return list(study.patients.filter(found | Q(pk__in=early.patients)).order_by("pk"))
+
+
+def _with_report(study: Study, spellings: list[str], site: str) -> list[Patient]:
+    lookups = [report_lookup(study, spelling, site) for spelling in spellings]
+    reports = [study.reports.filter(lookup=lookup).values("patient") for lookup in lookups]
+    documents = [study.document_aliases.filter(lookup=lookup).values("report__patient") for lookup in lookups]
+    found = [*(Q(pk__in=rows) for rows in reports + documents), *(Q(lookup=lookup) for lookup in lookups)]
+    return next(filter(None, (list(study.patients.filter(condition)) for condition in found)), [])
+
+
+def _with_twins(study: Study, patients: list[Patient]) -> list[Patient]:
+    """One person has two rows if they came by two routes before the study knew that their numbers agree."""
+    own = PatientAlias.objects.filter(patient__in=patients).exclude(authority=FHIR_ID)
+    twins = set()
+    for lookup, authority in own.values_list("lookup", "authority"):
+        rows = study.patient_aliases.filter(lookup=lookup).values_list("patient", "authority")
+        holders = dict(study.patients.filter(lookup=lookup).values_list("pk", Value(""))) | dict(rows)
+        twins |= {
+            pk
+            for pk, other in holders.items()
+            if other != FHIR_ID and not authorities_differ(authority, other)
+        }
+    # A patient from a table has no alias, but others may have one with their number.
+    bare = [patient.lookup for patient in patients if not patient.aliases.exists()]
+    twins.update(
+        study.patient_aliases.filter(lookup__in=bare)
+        .exclude(authority=FHIR_ID)
+        .values_list("patient", flat=True)
+    )
+    others = study.patients.filter(pk__in=twins - {patient.pk for patient in patients})
+    return [*patients, *others.order_by("pk")]
+
+
+def find_patient(study: Study, kind: str, given: str, site: str | None = None) -> list[Patient]:
+    """Every row that stands for one person. An unknown record number gives a row that is not saved.
+
+    `site` is needed only where the id alone leaves doubt. It is "" for reports imported without a site.
+    """
     given = given.strip()
     if not given or len(given) > limits.ID_CHARACTERS or storable(given) != given:
         raise Invalid(f"Give an id of 1 to {limits.ID_CHARACTERS} characters.", kind)
     # An id in a table was stored without the dressing that spreadsheets add; one sent by REST, as it came.
     spellings = [given, value_of(given) or given]
-    patients = study.patients.all()
-    if kind == "source_patient":
-        lookups = [patient_lookup(study, spelling) for spelling in spellings]
-        found = [patients.filter(lookup=lookup) for lookup in lookups]
-    elif kind == "source_id":
-        lookups = [report_lookup(study, spelling) for spelling in spellings]
-        found = [patients.filter(**{field: v}) for v in lookups for field in ("reports__lookup", "lookup")]
+    known = sites_of(study)
+    sites = ["", *known] if site is None else [site_named(study, site, must_exist=bool(known))]
+    if kind in ("source_patient", "source_id"):
+        search = _with_number if kind == "source_patient" else _with_report
+        by_site = {name: patients for name in sites if (patients := search(study, spellings, name))}
     else:
-        found = [patients.filter(**{"public_id" if kind == "patient" else "reports__public_id": given})]
-    if patient := next(filter(None, (candidates.first() for candidates in found)), None):
-        return patient
+        field = "public_id" if kind == "patient" else "reports__public_id"
+        patients = list(study.patients.filter(**{field: given}))
+        by_site = {"": patients} if patients else {}
+    if len(by_site) > 1:
+        listed = ", ".join(name or "no site" for name in by_site)
+        raise Invalid(
+            f"That id is in use at several sites: {listed}. Name the patient's site (--site).", "site"
+        )
+    if by_site:
+        return _with_twins(study, *by_site.values())
     if kind != "source_patient":
         raise Invalid(f"This study has no {'patient' if kind == 'patient' else 'report'} with that id.", kind)
+    if len(sites) > 1:
+        raise Invalid(f"{_UNKNOWN} To keep them out of later imports, name their site (--site).", "site")
     # No model learns from the test split, so a tombstone there casts doubt on none.
-    return Patient(study=study, lookup=lookups[-1], split=Split.TEST)
+    return [Patient(study=study, lookup=patient_lookup(study, spellings[-1], sites[0]), split=Split.TEST)]
 
 
-def erasure_of(study: Study, patient: Patient) -> Erasure:
-    if patient.pk is None:
+def erasure_of(study: Study, patients: list[Patient]) -> Erasure:
+    if patients[0].pk is None:
         return Erasure(None, False, 0, 0, 0, [])
-    report_ids = list(patient.reports.values_list("pk", flat=True))
+    report_ids = list(Report.objects.filter(patient__in=patients).values_list("pk", flat=True))
     return Erasure(
-        patient=patient.public_id,
-        already_withdrawn=patient.withdrawn_at is not None,
+        patient=min(patients, key=lambda patient: patient.withdrawn_at is not None).public_id,
+        already_withdrawn=all(patient.withdrawn_at for patient in patients),
         reports=len(report_ids),
-        readings=Annotation.objects.filter(report__patient=patient).count(),
-        suggestions=Suggestion.objects.filter(text_version__report__patient=patient).count(),
+        readings=Annotation.objects.filter(report__patient__in=patients).count(),
+        suggestions=Suggestion.objects.filter(text_version__report__patient__in=patients).count(),
         releases=[
             release.name for release in releases_holding(study, report_ids) if release.state != "failed"
         ],

@@ -53,6 +53,9 @@ class ListedReportSerializer(Serializer):
 
 class AddReportsQuery(Serializer):
     queue = serializers.BooleanField(default=True, help_text="False leaves new reports in the pool.")
+    site = serializers.CharField(
+        default="", allow_blank=True, help_text="The hospital whose ids these are, in a study of several."
+    )
 
 
 def _record(given: dict[str, Any]) -> Record:
@@ -112,9 +115,7 @@ class Reports(StudyView):
         records = [
             _record(given) for given in self.body(NewReportSerializer, many=True, max_length=MAX_REPORTS)
         ]
-        results = add_reports(
-            actor=self.actor, study=self.study, records=records, queue=query.validated_data["queue"]
-        )
+        results = add_reports(actor=self.actor, study=self.study, records=records, **query.validated_data)
         return Response(
             [
                 {

@@ -12,8 +12,9 @@ from annotation.core.permissions import Actor, as_user, require_role
 from annotation.formats.cleaning import clean
 from annotation.formats.errors import OpenQuestions
 from annotation.formats.layouts import Choices
-from annotation.formats.record import Record, Retraction, Skipped
+from annotation.formats.record import Record, Skipped
 from annotation.formats.reports import ReportFiles
+from annotation.importing import chains
 from annotation.importing.matching import study_facts
 from annotation.importing.progress import (
     File,
@@ -24,10 +25,10 @@ from annotation.importing.progress import (
     new_import,
     no_progress,
 )
-from annotation.models import Batch, Exclusion, Import, Role, Study
-from annotation.reading import exclusions
+from annotation.models import Batch, Import, Role, Study
 from annotation.reading.queueing import queue_reports
 from annotation.reports import storing
+from annotation.reports.lookups import site_named
 from annotation.reports.near_duplicates import flag_near_duplicates
 from annotation.reports.writer import PlannedReport, StoreResult
 from annotation.text.workers import Prepared, Workers, cores, prepare_all
@@ -40,7 +41,6 @@ CHUNK_CHARACTERS = 4_000_000
 PARALLEL_FROM_ROWS = 1000
 # Smaller, so that they share out evenly among the processes.
 PARALLEL_CHUNK_ROWS = 250
-RETRACTED = "The source withdrew this report."
 REST_BATCH = "Added by REST"
 
 
@@ -50,6 +50,7 @@ def import_reports(
     study: Study,
     files: Sequence[File],
     choices: Choices | None = None,
+    site: str = "",
     queue: bool = True,
     pool_near_duplicates: bool = False,
     dry_run: bool = False,
@@ -61,6 +62,7 @@ def import_reports(
         study,
         Import.Kind.REPORTS,
         names_and_sizes(files),
+        site=site_named(study, site),
         queue=queue,
         pool_near_duplicates=pool_near_duplicates,
     )
@@ -97,36 +99,32 @@ def read_reports(import_run: ImportRun, files: ReportFiles) -> None:
             _write(import_run, items, plans, prepared)
 
     with Workers(cores() if parallel else 1) as workers:
-        for items in _chunks(
-            islice(files, import_run.import_.read, None),
-            import_run,
-            PARALLEL_CHUNK_ROWS if parallel else CHUNK_ROWS,
-        ):
-            records = [item for item in items if isinstance(item, Record)]
-            if records and records[0].is_addendum:
+        rest = islice(files, import_run.import_.read, None)
+        for items, alone in _chunks(rest, import_run, PARALLEL_CHUNK_ROWS if parallel else CHUNK_ROWS):
+            if alone:
                 write_until(0)
-            plans = storing.plan(study, records)
+            records = [item for item in items if isinstance(item, Record)]
+            plans = storing.plan(study, records, import_run.import_.site)
             waiting.append((items, plans, workers.start([plan.job for plan in plans if plan.job])))
-            write_until(workers.ahead)
+            write_until(0 if alone else workers.ahead)
         write_until(0)
 
 
-def _chunks(items: Iterable[Item], import_run: ImportRun, rows: int) -> Iterator[list[Item]]:
-    """An addendum goes alone, since it builds on whatever was stored before it."""
+def _chunks(items: Iterable[Item], import_run: ImportRun, rows: int) -> Iterator[tuple[list[Item], bool]]:
+    """Each chunk, and whether it is one item that goes alone because it builds on what is stored."""
     chunk: list[Item] = []
     characters, size = 0, import_run.chunk_size(rows)
-    for item in items:
-        alone = isinstance(item, Record) and item.is_addendum
+    for item, alone in chains.placed(import_run.study, import_run.import_.site, items):
         if alone and chunk:
-            yield chunk
+            yield chunk, False
             chunk = []
         chunk.append(item)
         characters += len(item.text) if isinstance(item, Record) else 0
         if alone or len(chunk) >= size or characters >= CHUNK_CHARACTERS:
-            yield chunk
+            yield chunk, alone
             chunk, characters, size = [], 0, import_run.chunk_size(rows)
     if chunk:
-        yield chunk
+        yield chunk, False
 
 
 def _sort_out(items: Sequence[Item], results: Sequence[StoreResult]) -> tuple[list[str], list[Skipped]]:
@@ -158,9 +156,11 @@ def _write(import_run: ImportRun, items: list[Item], plans: list[PlannedReport],
         queued = [pk for pk in created if pk not in flagged] if import_.pool_near_duplicates else created
         if import_.queue and queued:
             queue_reports(study, _batch_of(import_), queued, new=True)
-        for item in items:
-            if isinstance(item, Retraction) and not item.is_addendum:
-                _retract(import_run.actor, study, item)
+        outcomes = zip(plans, results, strict=True)
+        emptied = [
+            plan.lookup for plan, result in outcomes if plan.retracts and result.reason == plan.objection
+        ]
+        chains.retract(import_run.actor, study, import_.site, items, emptied)
         import_.near_duplicates += len(flagged)
         import_.without_sections += sum(result.lacks_sections for result in results)
         corrected = [r.text_version_id for r in results if r.status == "updated" and r.text_version_id]
@@ -185,22 +185,11 @@ def _batch_of(import_: Import) -> Batch:
     return import_.batch
 
 
-def _retract(actor: Actor, study: Study, retraction: Retraction) -> None:
-    """Exclude a report that was imported before its source took it back. Once restored, it stays."""
-    found = study.reports.filter(lookup=storing.report_lookup(study, retraction.source_id))
-    if retraction.source_patient:
-        found = found.filter(patient__lookup=storing.patient_lookup(study, retraction.source_patient))
-    if report := found.exclude(exclusions__note=RETRACTED).first():
-        exclusions.exclude(
-            actor=actor, study=study, report=report, reason=Exclusion.Reason.OTHER, note=RETRACTED
-        )
-
-
 def _dry_run(import_run: ImportRun, files: ReportFiles) -> None:
     total = _check(import_run, files)
     import_run.import_.note_details(understood=files.understood)
-    dry_run = storing.DryRun(import_run.study)
-    for items in _chunks(files, import_run, CHUNK_ROWS):
+    dry_run = storing.DryRun(import_run.study, import_run.import_.site)
+    for items, _ in _chunks(files, import_run, CHUNK_ROWS):
         import_run.count(
             *_sort_out(items, dry_run.outcomes([item for item in items if isinstance(item, Record)]))
         )
@@ -208,12 +197,14 @@ def _dry_run(import_run: ImportRun, files: ReportFiles) -> None:
 
 
 def add_reports(
-    *, actor: Actor, study: Study, records: Sequence[Record], queue: bool = True
+    *, actor: Actor, study: Study, records: Sequence[Record], queue: bool = True, site: str = ""
 ) -> list[StoreResult]:
     """Reports that arrive a few at a time. They share one batch, and are written in one transaction."""
     require_role(actor, study, Role.LEAD)
     cleaned = [clean(record) for record in records]
-    plans = storing.plan(study, [record for record in cleaned if isinstance(record, Record)])
+    plans = storing.plan(
+        study, [record for record in cleaned if isinstance(record, Record)], site_named(study, site)
+    )
     prepared = prepare_all([plan.job for plan in plans if plan.job])
     with locked(study):
         results = storing.write(actor=actor, study=study, plans=plans, prepared=prepared)

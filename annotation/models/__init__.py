@@ -11,7 +11,15 @@ from annotation.models.jobs import Job
 from annotation.models.members import Membership, Role
 from annotation.models.reading import Annotation, Answer, Exclusion, Exposure, Revision
 from annotation.models.releases import Release, ReleasedReport
-from annotation.models.reports import Original, Patient, Report, Split, TextVersion
+from annotation.models.reports import (
+    DocumentAlias,
+    Original,
+    Patient,
+    PatientAlias,
+    Report,
+    Split,
+    TextVersion,
+)
 from annotation.models.rounds import Assignment, Lane, Round
 from annotation.models.studies import Study, SuggestionPolicy, Task
 from annotation.models.suggestions import Suggestion, SuggestionSource
@@ -19,9 +27,9 @@ from annotation.models.suggestions import Suggestion, SuggestionSource
 __all__ = [
     "Adjudication", "Annotation", "Answer", "ApiToken", "Assignment", "AuditChain", "AuditEvent",
     "AuditedReports", "Batch", "BatchItem", "DeidAudit", "DeidAuditItem", "Destruction", "Dispute",
-    "DisputedTask", "Exclusion", "Exposure", "FailedLogins", "FinalLabel", "Guideline", "Import",
-    "ImportedChunk", "Installation", "Job", "KnownAddress", "Lane", "Leak", "Likeness", "Membership",
-    "Original", "Patient", "Release", "ReleasedReport", "Report", "Revision", "Role", "Round", "Ruling",
-    "SpanEdits", "Split", "Study", "Suggestion", "SuggestionPolicy", "SuggestionSource", "Tally", "Task",
-    "TextVersion", "Upload", "User",
+    "DisputedTask", "DocumentAlias", "Exclusion", "Exposure", "FailedLogins", "FinalLabel", "Guideline",
+    "Import", "ImportedChunk", "Installation", "Job", "KnownAddress", "Lane", "Leak", "Likeness",
+    "Membership", "Original", "Patient", "PatientAlias", "Release", "ReleasedReport", "Report", "Revision",
+    "Role", "Round", "Ruling", "SpanEdits", "Split", "Study", "Suggestion", "SuggestionPolicy",
+    "SuggestionSource", "Tally", "Task", "TextVersion", "Upload", "User",
 ]  # fmt: skip

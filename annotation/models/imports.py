@@ -11,7 +11,7 @@ from annotation.formats.import_details import ImportDetails
 from annotation.models.accounts import User
 from annotation.models.batches import Batch
 from annotation.models.jobs import Job
-from annotation.models.reports import Report, TextVersion
+from annotation.models.reports import LONGEST_SITE, Report, TextVersion
 from annotation.models.studies import Study
 
 STATUSES = ("created", "updated", "unchanged", "skipped")
@@ -48,6 +48,7 @@ class Import(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="imports")
     kind = models.CharField(max_length=11, choices=Kind)
     state = models.CharField(max_length=11, choices=State, default=State.RUNNING)
+    site = models.CharField(max_length=LONGEST_SITE, default="", blank=True)
     queue = models.BooleanField(default=True)
     pool_near_duplicates = models.BooleanField(default=False)
     # Of the files' names and sizes, so that a second run can finish the batch that the first began.

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotation.core import keys
 from annotation.models.studies import Study
 
+LONGEST_SITE = 60
 _BASE32 = b"abcdefghijklmnopqrstuvwxyz234567" * 8
 
 
@@ -48,6 +49,19 @@ class Patient(models.Model):
         ]
 
 
+class PatientAlias(models.Model):
+    """A number by which HL7 or FHIR knows a patient. It outlives a withdrawal, as the patient's row does."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="patient_aliases", db_index=False)
+    patient = models.ForeignKey(Patient, models.CASCADE, related_name="aliases")
+    lookup = models.CharField(max_length=32)
+    # Who assigned the number, as in `PatientNumber`.
+    authority = models.CharField(max_length=255)
+
+    class Meta:
+        indexes = [models.Index(fields=["study", "lookup"], name="patients_by_alias")]
+
+
 class Report(models.Model):
     class State(models.TextChoices):
         POOL = "pool", "In the pool"
@@ -62,6 +76,8 @@ class Report(models.Model):
     public_id = models.CharField(max_length=14, default=new_report_id)
     lookup = models.CharField(max_length=32)
     sealed_source_id = models.BinaryField()
+    # The hospital whose ids these are. It is also in `metadata`, which filters, exports and subgroups read.
+    site = models.CharField(max_length=LONGEST_SITE, default="", db_default="", blank=True)
     # The full date is an identifier, and rests in the original.
     year = models.PositiveSmallIntegerField(null=True)
     icd_codes = models.JSONField(default=list)
@@ -83,7 +99,20 @@ class Report(models.Model):
         indexes = [
             models.Index(fields=["study", "id"], name="reports_by_study"),
             models.Index(fields=["study", "state", "id"], name="reports_by_state"),
+            models.Index(fields=["study", "site"], condition=Q(site__gt=""), name="reports_by_site"),
         ]
+
+
+class DocumentAlias(models.Model):
+    """The id of a document that replaced or added to a report, by which a later message may name it."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="document_aliases", db_index=False)
+    report = models.ForeignKey(Report, models.CASCADE, related_name="aliases")
+    lookup = models.CharField(max_length=32)
+    is_addendum = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["study", "lookup"], name="one_report_per_document")]
 
 
 class Original(models.Model):
@@ -95,7 +124,7 @@ class Original(models.Model):
     digest = models.CharField(max_length=32)
 
     def unseal(self) -> dict[str, Any] | None:
-        """`{"text", "date", "identifiers"}`. Showing it to anyone must be audited."""
+        """`{"text", "date", "identifiers"}`, and a feed's `"parts"`. Showing it to anyone must be audited."""
         return None if self.sealed is None else json.loads(keys.decrypt(self.sealed))
 
 

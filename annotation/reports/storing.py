@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+from functools import cache
 
 from django.db import transaction
 
@@ -12,23 +13,31 @@ from annotation.core import hooks, keys
 from annotation.core.bulk import among
 from annotation.core.locking import lock
 from annotation.core.permissions import Actor, require_role
-from annotation.formats.record import Record, Stage
+from annotation.formats.errors import BadValue
+from annotation.formats.parts import first_parts, packed, revised, unpacked, whole_text
+from annotation.formats.record import Record
 from annotation.models import Batch, Original, Report, Role, SpanEdits, Study
 from annotation.reading.queueing import queue_reports
-from annotation.reports.writer import OTHER_PATIENT, OTHER_SPLIT, PlannedReport, ReportWriter, StoreResult
+from annotation.reports.lookups import patient_lookup as patient_lookup
+from annotation.reports.lookups import report_lookup as report_lookup
+from annotation.reports.lookups import sites_of
+from annotation.reports.patients import AMBIGUOUS, PatientDirectory, numbers_of
+from annotation.reports.writer import (
+    OTHER_PATIENT,
+    OTHER_SPLIT,
+    WITHDRAWN,
+    PlannedReport,
+    ReportWriter,
+    StoreResult,
+)
 from annotation.studies.queries import text_settings
 from annotation.text.preparation import PreparedText
 from annotation.text.workers import TextJob as TextJob
 from annotation.text.workers import prepare as prepare
 from annotation.text.workers import prepare_all
 
-
-def report_lookup(study: Study, source_id: str) -> str:
-    return keys.keyed_hash(f"report {study.pk}", source_id)
-
-
-def patient_lookup(study: Study, source_patient: str) -> str:
-    return keys.keyed_hash(f"patient {study.pk}", source_patient)
+NO_SITE = "the study has this report already, imported without a site"
+NEEDS_SITE = "the study has this report already, imported with a site"
 
 
 def patient_secret(lookup: str) -> bytes:
@@ -41,54 +50,114 @@ def _digest(text: str) -> str:
     return keys.keyed_hash("text", text.replace("\r\n", "\n").replace("\r", "\n").strip())
 
 
-def plan(study: Study, records: Sequence[Record]) -> list[PlannedReport]:
+def plan(study: Study, records: Sequence[Record], site: str = "") -> list[PlannedReport]:
     """Compare records with what the study holds. Only a text that is new to its report gets a job."""
     settings = text_settings(study)
-    lookups = [report_lookup(study, record.source_id) for record in records]
+    lookups = [report_lookup(study, record.source_id, site) for record in records]
     originals = Original.objects.filter(report__study=study, report__lookup__in=among(lookups))
-    patients, digests = {}, set()
-    for lookup, patient, digest in originals.values_list(
+    owners, digests = {}, defaultdict[str, list[str]](list)
+    for lookup, patient, digest in originals.order_by("pk").values_list(
         "report__lookup", "report__patient__lookup", "digest"
     ):
-        patients[lookup] = patient
-        digests.add((lookup, digest))
+        owners[lookup] = patient
+        digests[lookup].append(digest)
 
     plans = []
     for record, lookup in zip(records, lookups, strict=True):
+        owner = owners.get(lookup, "")
         patient = (
-            patient_lookup(study, record.source_patient)
-            if record.source_patient
-            else patients.get(lookup, lookup)
+            patient_lookup(study, record.source_patient, site) if record.source_patient else owner or lookup
         )
-        planned = PlannedReport(record, lookup, patient, _digest(record.text))
-        # Any earlier text counts as known, or importing an old file again would undo a correction.
-        if lookup in patients and (lookup, planned.digest) not in digests:
-            _revise(planned, originals.get(report__lookup=lookup, text_versions__current=True))
-        if (lookup, planned.digest) not in digests and not planned.objection:
-            secret = patient_secret(patient) if settings.deidentify else b""
+        plans.append(PlannedReport(record, lookup, patient, _digest(record.text), site, owner))
+    _identify_patients(study, plans)
+    _object_to_mistaken_site(study, [planned for planned in plans if not planned.owner], site)
+    for planned in plans:
+        record, known = planned.record, digests.get(planned.lookup, [])
+        if not known:
+            planned.parts = (
+                first_parts(record) if record.issued or record.lineage or record.is_addendum else []
+            )
+        elif _may_change(record, planned.digest, known):
+            _revise(planned, originals.get(report__lookup=planned.lookup, text_versions__current=True), known)
+        if (planned.digest not in known or planned.is_again) and not planned.objection:
+            secret = patient_secret(planned.patient) if settings.deidentify else b""
             planned.job = TextJob(planned.record, settings, secret)
-        plans.append(planned)
     return plans
 
 
-def _revise(planned: PlannedReport, current: Original) -> None:
-    """Make a correction or an addendum into the whole of its report's next version."""
+def _identify_patients(study: Study, plans: Sequence[PlannedReport]) -> PatientDirectory | None:
+    """Find each record's patient by all their numbers. Without HL7 or FHIR, a patient has only one."""
+    named = [planned for planned in plans if planned.record.source_patient]
+    if not named or not (any(p.record.patient_numbers for p in named) or study.patient_aliases.exists()):
+        return None
+    directory = PatientDirectory(study, named[0].site, (n for p in named for n in numbers_of(p.record)))
+    for planned in named:
+        if patient := directory.enter(numbers_of(planned.record), planned.owner):
+            planned.patient = patient
+        else:
+            planned.objection = AMBIGUOUS
+    return directory
+
+
+def _object_to_mistaken_site(study: Study, plans: Sequence[PlannedReport], site: str) -> None:
+    """Adding or forgetting the site must not double the reports, or bring back a withdrawn patient."""
+    for other in [""] if site else sites_of(study):
+        twins = {report_lookup(study, planned.record.source_id, other): planned for planned in plans}
+        originals = Original.objects.filter(report__study=study, report__lookup__in=among(twins))
+        for lookup, digest in originals.values_list("report__lookup", "digest"):
+            if twins[lookup].digest == digest:
+                twins[lookup].objection = NO_SITE if site else NEEDS_SITE
+        tombstones = study.patients.filter(withdrawn_at__isnull=False)
+        if not tombstones.exists():
+            continue
+        numbers = {number for planned in plans for number in numbers_of(planned.record)}
+        directory = PatientDirectory(study, other, numbers)
+        erased = set(tombstones.filter(lookup__in=among(twins)).values_list("lookup", flat=True))
+        # A number that was withdrawn before any site was named holds at all of them.
+        holds_everywhere = cache(lambda: bool(site) and not study.reports.filter(site="").exists())
+        for lookup, planned in twins.items():
+            own = numbers_of(planned.record)
+            is_withdrawn = any(holder.withdrawn for holder in directory.find(own) or [])
+            if (is_withdrawn and (lookup in erased or holds_everywhere())) or (lookup in erased and not own):
+                planned.objection = WITHDRAWN
+
+
+def _may_change(record: Record, digest: str, known: list[str]) -> bool:
+    """Any earlier text counts as known, or importing an old file again would undo a correction.
+
+    Only a feed can show, by its times and links, that such a text is the newest once more.
+    """
+    is_linked = record.is_addendum or len(record.lineage) > 1
+    return digest not in known or is_linked or (bool(record.issued) and digest != known[-1])
+
+
+def _revise(planned: PlannedReport, current: Original, known: list[str]) -> None:
+    """Make a correction, an addendum or an addendum's cancellation into the whole of the next version."""
     record, before = planned.record, current.unseal()
     if before is None:
         if record.is_addendum:
             planned.objection = "it is an addendum to a report whose original has been purged"
+            planned.retracts = not record.text
         return
-    if record.is_addendum and record.text.strip() in before["text"]:
+    old_parts = unpacked(before)
+    try:
+        parts, is_newest = revised(old_parts, record)
+    except BadValue as out_of_date:
+        if planned.digest not in known:
+            planned.objection = str(out_of_date)
+        return
+    text = whole_text(parts)
+    digest, was_seen = _digest(text), planned.digest in known and not record.is_addendum
+    if not text:
+        planned.objection, planned.retracts = "the source withdrew it", True
+        return
+    planned.record = replace(record, text=text)
+    if digest == current.digest or ((was_seen or digest in known) and not is_newest):
         planned.digest = current.digest
+        if text == before["text"] and parts != old_parts:
+            planned.relinked = current.pk, before | {"parts": packed(parts)}
         return
-    if record.is_addendum:
-        # Some systems send the whole report again with its addendum.
-        whole = before["text"].strip() in record.text
-        text = record.text if whole else f"{before['text'].rstrip()}\n\n{record.text.strip()}"
-        record = replace(record, text=text, stage=Stage.CORRECTED)
-        planned.digest = _digest(text)
-    elif record.stage == Stage.PRELIMINARY and before.get("stage", Stage.FINAL) != Stage.PRELIMINARY:
-        planned.objection = "it is preliminary, and the study already has the final report"
+    planned.digest, planned.parts, planned.is_again = digest, parts, digest in known
     # Whoever was named in the earlier version is likely to be named in this one.
     identifiers = dict.fromkeys(
         [*((kind, value) for kind, value in before["identifiers"]), *record.identifiers]
@@ -96,7 +165,7 @@ def _revise(planned: PlannedReport, current: Original) -> None:
     identifiers |= dict.fromkeys(removed_by_hand([current.report_id]).get(current.report_id, []))
     earlier_date = date.fromisoformat(before["date"]) if before["date"] else None
     day = (earlier_date or record.date) if record.is_addendum else (record.date or earlier_date)
-    planned.record = replace(record, identifiers=tuple(identifiers), date=day)
+    planned.record = replace(planned.record, identifiers=tuple(identifiers), date=day)
 
 
 def write(
@@ -104,10 +173,19 @@ def write(
 ) -> list[StoreResult]:
     """The caller holds the study's lock. `prepared` has the result of each plan's job, for those with one."""
     require_role(actor, study, Role.LEAD)
-    writer, texts = ReportWriter(study, plans), iter(prepared)
-    results = [writer.add(planned, next(texts) if planned.job else None) for planned in plans]
+    # Chunks are planned ahead, so the one before may have changed who a number means.
+    planned_for = [planned.patient for planned in plans]
+    directory = _identify_patients(study, plans)
+    writer, texts, results = ReportWriter(study, plans), iter(prepared), []
+    for planned, patient in zip(plans, planned_for, strict=True):
+        text = next(texts) if planned.job else None
+        if planned.job and planned.job.patient_secret and planned.patient != patient:
+            text = prepare(planned.job._replace(patient_secret=patient_secret(planned.patient)))
+        results.append(writer.add(planned, text))
     if current_texts := writer.write():
         hooks.listener.texts_arrived(study, current_texts)
+    if directory:
+        directory.save()
     counts = {status: sum(result.status == status for result in results) for status in ("created", "updated")}
     if any(counts.values()):
         audit.record(actor, "reports.stored", study, **counts)
@@ -143,13 +221,13 @@ def store_reports(
 class DryRun:
     """Says what `write` would do with each chunk, remembering the earlier ones in place of storing them."""
 
-    def __init__(self, study: Study) -> None:
-        self.study = study
+    def __init__(self, study: Study, site: str = "") -> None:
+        self.study, self.site = study, site
         self.reports: dict[int, int] = {}
         self.splits: dict[int, str] = {}
 
     def outcomes(self, records: Sequence[Record]) -> list[StoreResult]:
-        plans = plan(self.study, records)
+        plans = plan(self.study, records, self.site)
         writer = ReportWriter(self.study, plans)
         return [self._recall(planned, writer.add(planned, PreparedText("", [], []))) for planned in plans]
 

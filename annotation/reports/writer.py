@@ -1,23 +1,37 @@
 """The rows of a chunk of reports: patients and splits, sealed originals, and the text versions served."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from django.db.models import Max
 
 from annotation.core import keys
 from annotation.core.bulk import among, insert
+from annotation.formats.parts import Part, packed
 from annotation.formats.record import SPLITS, Record
-from annotation.models import Assignment, Original, Patient, Report, Round, Split, Study, TextVersion
+from annotation.models import (
+    Assignment,
+    DocumentAlias,
+    Original,
+    Patient,
+    Report,
+    Round,
+    Split,
+    Study,
+    TextVersion,
+)
+from annotation.models.imports import seal
 from annotation.models.reports import new_patient_id, new_report_id
+from annotation.reports.lookups import report_lookup
 from annotation.text.preparation import PreparedText
 from annotation.text.workers import TextJob
 
 Status = Literal["created", "updated", "unchanged", "skipped"]
 
 OTHER_PATIENT = "a report with this id belongs to another patient, or was imported without one"
+WITHDRAWN = "the patient has withdrawn from the study"
 OTHER_SPLIT = "the patient already belongs to the {} split"
 
 
@@ -29,8 +43,18 @@ class PlannedReport:
     lookup: str
     patient: str
     digest: str
+    site: str = ""
+    # The lookup of the patient who already has this report, if anyone does.
+    owner: str = ""
     job: TextJob | None = None
     objection: str = ""
+    parts: Sequence[Part] = ()
+    # The text is to be stored although an earlier version had it.
+    is_again: bool = False
+    # An original whose text stands, with its new contents: a later document now holds that text.
+    relinked: tuple[int, dict[str, Any]] | None = None
+    # It cancels an addendum that cannot be taken out, so the report must be excluded.
+    retracts: bool = False
 
 
 @dataclass(slots=True)
@@ -65,7 +89,9 @@ class _Report:
     icd_codes: list[str]
     metadata: dict[str, str]
     source_id: str = ""
+    site: str = ""
     versions: int = 0
+    is_renewed: bool = False
     digests: set[str] = field(default_factory=set)
 
 
@@ -98,17 +124,18 @@ class ReportWriter:
         self._results: list[tuple[StoreResult, _Report]] = []
         self._texts: list[tuple[StoreResult, _Report, int, PlannedReport, PreparedText]] = []
         self._described: dict[int, _Report] = {}
+        self._documents: list[tuple[_Report, PlannedReport]] = []
 
     def _objection(self, plan: PlannedReport, report: _Report | None) -> str:
         record, patient = plan.record, self.patients.get(plan.patient)
         if not record.source_id.strip():
             return "its id is empty"
-        if not record.text.strip():
+        if not record.text.strip() and not plan.objection:
             return "its text is empty"
         if record.split and record.split not in SPLITS:
             return "its split is not train, dev or test"
         if any(known and known.withdrawn for known in (patient, self.patients.get(plan.lookup))):
-            return "the patient has withdrawn from the study"
+            return WITHDRAWN
         if report and record.source_patient and report.patient != plan.patient:
             return OTHER_PATIENT
         if patient and record.split and record.split != patient.split:
@@ -119,10 +146,8 @@ class ReportWriter:
         report = self.reports.get(plan.lookup)
         if reason := self._objection(plan, report):
             return StoreResult("skipped", reason)
-        if report and plan.digest in report.digests:
-            result = StoreResult(
-                "updated" if self._describe(report, plan.record, replace=False) else "unchanged"
-            )
+        if report and plan.digest in report.digests and (report.is_renewed or not plan.is_again):
+            result = StoreResult("updated" if self._describe(report, plan, replace=False) else "unchanged")
         elif prepared is None:
             # A plan has no job if the text was there when it was made, and an undo may have come between.
             cause = "de-identification failed" if plan.job else "it was erased during the import"
@@ -133,24 +158,25 @@ class ReportWriter:
                 lacks_sections=bool(self.study.sections and not prepared.sections),
             )
             if report:
-                self._describe(report, plan.record, replace=not plan.record.is_addendum)
+                self._describe(report, plan, replace=not plan.record.is_addendum)
             else:
                 report = self.reports[plan.lookup] = self._new_report(plan)
-            report.versions += 1
+            report.versions, report.is_renewed = report.versions + 1, True
             report.digests.add(plan.digest)
             self._texts.append((result, report, report.versions, plan, prepared))
         self._results.append((result, report))
+        if plan.relinked or set(plan.record.lineage) - {plan.record.source_id}:
+            self._documents.append((report, plan))
         return result
 
-    def _describe(self, report: _Report, record: Record, *, replace: bool) -> bool:
+    def _describe(self, report: _Report, plan: PlannedReport, *, replace: bool) -> bool:
         """Take in codes and metadata that the report lacks. Only a correction replaces what it has."""
+        record, metadata = plan.record, _with_site(plan.record.metadata, plan.site)
         before = report.year, report.icd_codes, report.metadata
         if record.date and (replace or not report.year):
             report.year = record.date.year
         report.icd_codes = list(dict.fromkeys([*report.icd_codes, *record.icd_codes]))
-        report.metadata = (
-            {**report.metadata, **record.metadata} if replace else {**record.metadata, **report.metadata}
-        )
+        report.metadata = {**report.metadata, **metadata} if replace else {**metadata, **report.metadata}
         changed = before != (report.year, report.icd_codes, report.metadata)
         if changed and report.pk:
             self._described[report.pk] = report
@@ -169,8 +195,9 @@ class ReportWriter:
             plan.patient,
             year,
             list(record.icd_codes),
-            dict(record.metadata),
+            _with_site(record.metadata, plan.site),
             record.source_id,
+            plan.site,
         )
 
     def _draw_split(self, plan: PlannedReport) -> str:
@@ -193,6 +220,7 @@ class ReportWriter:
             result.patient_id = self.patients[report.patient].pk
         TextVersion.objects.filter(report__in=corrected).update(current=False)
         self._insert_texts()
+        self._note_documents()
         current = {
             r.pk: result.text_version_id for result, r, number, _, _ in self._texts if number == r.versions
         }
@@ -221,18 +249,19 @@ class ReportWriter:
                 report.public_id,
                 lookup,
                 keys.encrypt(report.source_id.encode()),
+                report.site,
                 report.year,
                 json.dumps(report.icd_codes) if report.icd_codes else "[]",
                 json.dumps(report.metadata) if report.metadata else "{}",
             )
             for lookup, report in new.items()
         ]
-        columns = "patient_id public_id lookup sealed_source_id year icd_codes metadata"
+        columns = "patient_id public_id lookup sealed_source_id site year icd_codes metadata"
         for report, pk in zip(new.values(), insert(Report, columns, rows, study=self.study), strict=True):
             report.pk = pk
 
     def _insert_texts(self) -> None:
-        originals = [(report.pk, plan.digest, _seal(plan.record)) for _, report, _, plan, _ in self._texts]
+        originals = [(report.pk, plan.digest, _seal(plan)) for _, report, _, plan, _ in self._texts]
         original_ids = insert(Original, "report_id digest sealed", originals)
         causes = {"created": TextVersion.Cause.IMPORT.value, "updated": TextVersion.Cause.CORRECTION.value}
         rows = [
@@ -252,8 +281,35 @@ class ReportWriter:
         for (result, *_), pk in zip(self._texts, ids, strict=True):
             result.text_version_id = pk
 
+    def _note_documents(self) -> None:
+        aliases = []
+        for report, plan in self._documents:
+            if plan.relinked:
+                pk, secret = plan.relinked
+                Original.objects.filter(pk=pk, sealed__isnull=False).update(sealed=seal(secret))
+            aliases += [
+                DocumentAlias(
+                    study=self.study,
+                    report_id=report.pk,
+                    lookup=report_lookup(self.study, document, plan.site),
+                    is_addendum=plan.record.is_addendum,
+                )
+                for document in plan.record.lineage
+                if document != plan.record.source_id
+            ]
+        DocumentAlias.objects.bulk_create(aliases, ignore_conflicts=True)
 
-def _seal(record: Record) -> bytes:
+
+def _with_site(metadata: Mapping[str, str], site: str) -> dict[str, str]:
+    """A column that happens to be named "site", such as a biopsy's, is kept under another name."""
+    if not site:
+        return dict(metadata)
+    column = {"site column": metadata["site"]} if metadata.get("site", site) != site else {}
+    return {**metadata, **column, "site": site}
+
+
+def _seal(plan: PlannedReport) -> bytes:
+    record = plan.record
     day = record.date.isoformat() if record.date else None
     secret = {"text": record.text, "date": day, "identifiers": record.identifiers, "stage": int(record.stage)}
-    return keys.encrypt(json.dumps(secret).encode())
+    return seal(secret | {"parts": packed(plan.parts)} if plan.parts else secret)

@@ -20,6 +20,11 @@ class WithdrawalSerializer(StrictSerializer):
     source_id = Name(required=False, help_text=KINDS["source_id"])
     patient = serializers.CharField(required=False, help_text=KINDS["patient"])
     report = serializers.CharField(required=False, help_text=KINDS["report"])
+    site = serializers.CharField(
+        required=False,
+        allow_blank=True,
+        help_text="Needed if several sites use that id. Blank means no site.",
+    )
     dry_run = serializers.BooleanField(default=False, help_text="Only say what would be erased.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
@@ -27,7 +32,12 @@ class WithdrawalSerializer(StrictSerializer):
         named = [kind for kind in KINDS if kind in attrs]
         if len(named) != 1:
             raise serializers.ValidationError(f"Give exactly one of: {', '.join(KINDS)}.")
-        return {"kind": named[0], "given": attrs[named[0]], "dry_run": attrs["dry_run"]}
+        return {
+            "kind": named[0],
+            "given": attrs[named[0]],
+            "site": attrs.get("site"),
+            "dry_run": attrs["dry_run"],
+        }
 
 
 class ErasureSerializer(Serializer):

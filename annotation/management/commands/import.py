@@ -60,6 +60,12 @@ class Command(ImportCommand):
         parser.add_argument(
             "--date-order", choices=["day-first", "month-first"], default="", help="for dates like 01/02/2024"
         )
+        parser.add_argument(
+            "--site",
+            default="",
+            metavar="NAME",
+            help="the hospital whose ids these are, in a study of several",
+        )
         parser.add_argument("--no-queue", action="store_true", help="leave the reports in the pool")
         parser.add_argument(
             "--pool-near-duplicates", action="store_true", help="queue all but the near-duplicates"
@@ -84,6 +90,7 @@ class Command(ImportCommand):
                 study=study_named(options["study"]),
                 files=_files(options["files"]),
                 choices=choices,
+                site=options["site"],
                 queue=not options["no_queue"],
                 pool_near_duplicates=options["pool_near_duplicates"],
                 dry_run=options["dry_run"],

@@ -19,6 +19,7 @@ class Command(OverreadCommand):
         names = parser.add_mutually_exclusive_group(required=True)
         for kind, meaning in KINDS.items():
             names.add_argument(f"--{kind.replace('_', '-')}", metavar="ID", help=meaning.lower())
+        parser.add_argument("--site", metavar="NAME", help='if several sites use that id; "" means no site')
         parser.add_argument(
             "--yes", action="store_true", help="go ahead; without it, say what would be erased"
         )
@@ -28,7 +29,7 @@ class Command(OverreadCommand):
         study = study_named(options["study"])
         [kind] = [kind for kind in KINDS if options[kind] is not None]
         act = withdraw_patient if options["yes"] else preview_withdrawal
-        erasure = act(actor=OPERATOR, study=study, kind=kind, given=options[kind])
+        erasure = act(actor=OPERATOR, study=study, kind=kind, given=options[kind], site=options["site"])
         if not options["yes"] and not erasure.already_withdrawn:
             raise Conflict(f"{erasure.prospect} It cannot be undone. Add --yes to go ahead.")
         if options["json"]:

@@ -97,10 +97,10 @@ def test_an_interrupted_import_runs_again_into_the_same_batch(ams, run, monkeypa
     monkeypatch.setattr(imports, "CHUNK_ROWS", 1)
     plan = storing.plan
 
-    def interrupt(study, records):
+    def interrupt(study, records, site):
         if ams.study.reports.exists():
             raise KeyboardInterrupt
-        return plan(study, records)
+        return plan(study, records, site)
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
         patch.setattr(storing, "plan", interrupt)
