@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from annotation.formats.annotator_names import AnnotatorNames
-from annotation.formats.column_names import has_name_shape, is_named, mentions, names_a_reader
+from annotation.formats.column_names import is_named, mentions, names_a_reader
 from annotation.formats.errors import MissingColumn, UnclearColumn
 from annotation.formats.label_choices import BY_COLUMN, BY_SHEET, NO_ANNOTATOR
 from annotation.formats.layouts import describe_columns
@@ -63,10 +63,11 @@ def require_no_annotator(
             return True
         if 2 * sum(not person.isdigit() and names.is_known(person) for person in people) > len(people):
             return True
-        if len(people) > _MOST_READERS or is_named(name, "numbering") or mentions(name, "attribute"):
+        is_numbering = is_named(name, "numbering") and all(map(str.isdigit, people))
+        if len(people) > _MOST_READERS or is_numbering or mentions(name, "attribute"):
             return False
         tells_rows_apart = len(set(reports)) < len(set(zip(reports, values, strict=True))) == len(rows)
-        if tells_rows_apart and (repeats or all(map(has_name_shape, people))):
+        if tells_rows_apart and (repeats or all(len(p) <= 40 and not p.isdigit() for p in people)):
             return True
         is_about_the_case = is_named(name, "patient_name", "relative", "clinician")
         return repeats and not is_about_the_case and all(map(names_a_reader, people))

@@ -61,6 +61,11 @@ class _Candidate:
         numbers = list(map(int, self.distinct))
         return max(numbers) - min(numbers) < len(numbers)
 
+    def fits_better_than(self, other: "_Candidate") -> bool:
+        """Whether it finds more reports, or as many without simply counting down the rows."""
+        counts_rows = self.is_counter and list(self.values) == sorted(self.values, key=lambda v: (len(v), v))
+        return len(self.found) >= len(other.found) + counts_rows
+
     def could_replace(self, other: "_Candidate") -> bool:
         """Whether it tells as many rows apart as the other does, and finds most of their reports."""
         return (
@@ -89,6 +94,8 @@ def _by_name(named: list[_Candidate], others: list[_Candidate]) -> list[_Candida
         return [best]
     if best.is_study_id or not best.study.mappings:
         rivals = [c for c in rivals if not c.is_other and (c.is_like_an_id or not best.is_study_id)]
+    if not best.is_study_id:
+        rivals += [c for c in others if c.is_numbering and c.fits_better_than(best)]
     return [best, *(c for c in rivals if c.could_replace(best))]
 
 
@@ -103,7 +110,10 @@ def _by_values(candidates: list[_Candidate], is_redcap: bool) -> list[_Candidate
     best = next((c for c in plausible if c.is_like_an_id), plausible[0])
     if best.is_counter and not best.is_like_an_id:
         return [best, *(c for c in candidates if c.could_replace(best) or (c is not best and c in plausible))]
-    rivals = [c for c in candidates if not (c.is_numbering and c.is_counter) and not c.is_other]
+    first = next(c for c in candidates if not c.is_numbering)
+    rivals = [c for c in candidates if not c.is_numbering or c.fits_better_than(best)]
+    if best is first and best.is_like_an_id and not is_named(best.name, "patient_id"):
+        rivals = [c for c in rivals if not c.is_other]
     return [best, *(c for c in rivals if c.could_replace(best))]
 
 

@@ -66,7 +66,9 @@ def find_header(rows: Sequence[Sequence[str]], expected: Collection[str]) -> tup
     widths = Counter(width for width in filled if width)
     usual = max(widths, key=lambda width: (widths[width], width), default=0)
     first = next(index for index, width in enumerate(filled) if width >= usual)
-    if known[best] and not known[first] and filled[best] >= usual:
+    # A header may leave some columns unnamed, as pandas does its index.
+    has_gaps = len(rows[best]) >= usual and (filled[best] > 1 or not "".join(rows[best][:1]).strip())
+    if known[best] and not known[first] and (filled[best] >= usual or has_gaps):
         return best, known[best]
     return first, known[first]
 
