@@ -367,6 +367,13 @@ paths:
       operationId: studies_create
       description: Create a study, and lead it. For administrators, and for the leads
         of other studies.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       tags:
       - studies
       requestBody:
@@ -483,6 +490,12 @@ paths:
       operationId: studies_partial_update
       description: Change the settings that are given.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -670,6 +683,12 @@ paths:
       description: Queue the train reports that the model is least sure of. The job's
         result is the draw.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -740,6 +759,12 @@ paths:
       description: Start the standing queue, or replace its settings. It draws whenever
         the readers run low.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -808,6 +833,12 @@ paths:
       operationId: active_learning_queue_destroy
       description: Stop it. What it has drawn stays before the readers.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -2982,6 +3013,12 @@ paths:
       description: Replace your reading with a new revision, until the report has
         been adjudicated.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: assignment
         schema:
@@ -3057,6 +3094,12 @@ paths:
       operationId: assignments_exclude_create
       description: Take the report out of the study. A lead can restore it.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: assignment
         schema:
@@ -3128,6 +3171,12 @@ paths:
       operationId: assignments_skip_create
       description: Leave the report to the other readers.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: assignment
         schema:
@@ -3188,6 +3237,12 @@ paths:
       description: Answer every task asked. The same answers again are harmless; other
         answers get 409.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: assignment
         schema:
@@ -3590,6 +3645,12 @@ paths:
       description: Draw a batch from the pool, or make one of calibration, hidden
         gold or hidden repeats.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -3717,6 +3778,12 @@ paths:
       description: Change the settings that are given. A new number of readers applies
         to reports not yet begun.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: batch
         schema:
@@ -3862,6 +3929,12 @@ paths:
       operationId: batches_return_create
       description: Send back to the pool the reports that nobody has begun.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: batch
         schema:
@@ -3926,6 +3999,12 @@ paths:
       description: Make the study read-only. A change then gets 409, with the code
         `study_closed`.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -4121,6 +4200,12 @@ paths:
       operationId: cohort_cancel_create
       description: Stop classifying. What is done is kept.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -4231,6 +4316,12 @@ paths:
       operationId: cohort_classifications_create
       description: Classify every report, or go on after a failure or a cancellation.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -5223,6 +5314,12 @@ paths:
       description: Make a batch of the train reports that pass, and that the model
         is least sure of.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -5400,6 +5497,12 @@ paths:
       description: De-identify every report again under the present settings, keeping
         the leads' edits.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -5534,6 +5637,12 @@ paths:
       description: Draw a random sample. Check each report by posting its spans with
         `audit`.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -5742,6 +5851,12 @@ paths:
       operationId: deid_purge_create
       description: Erase every original for good.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -5946,6 +6061,12 @@ paths:
       description: Close a report's leaks as false alarms, and show it again as it
         is.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: report
         schema:
@@ -6068,6 +6189,12 @@ paths:
       description: Change some of them. Reports already stored follow once the study
         is de-identified again.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -6138,6 +6265,12 @@ paths:
       description: Erase the study for good. Follow it at /api/v1/receipts/{study}/,
         until `finished_at` is set.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -6354,6 +6487,12 @@ paths:
       operationId: ethics_partial_update
       description: Give the protocol number or the retention date.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -6487,6 +6626,12 @@ paths:
       operationId: experiments_create
       description: Start an experiment. It counts as a look at the test split.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -6676,6 +6821,12 @@ paths:
       operationId: experiments_cancel_create
       description: Stop it. It can be resumed.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: experiment
         schema:
@@ -6740,6 +6891,12 @@ paths:
       description: Go on after a failure or a cancellation, keeping the cells that
         have finished.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: experiment
         schema:
@@ -7458,6 +7615,12 @@ paths:
       operationId: guideline_create
       description: Publish the next version, whole.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -7669,6 +7832,12 @@ paths:
       description: Stop a job at its next step. One that has already ended stays as
         it is.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: job
         schema:
@@ -7733,6 +7902,12 @@ paths:
       description: Run a failed or cancelled job again. One that is waiting or running
         stays as it is.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: job
         schema:
@@ -7861,6 +8036,12 @@ paths:
       description: Give a person roles, beside any that they hold. A new account needs
         a set-password link.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -7931,6 +8112,12 @@ paths:
       operationId: members_partial_update
       description: Change a member's roles or quota, or deactivate them.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: name
         schema:
@@ -8005,6 +8192,12 @@ paths:
       operationId: members_link_create
       description: Issue a set-password link, which works once, within a week.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: name
         schema:
@@ -8132,6 +8325,12 @@ paths:
       operationId: models_create
       description: Train a version. 409 says how many more labels are needed.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -8259,6 +8458,12 @@ paths:
       description: Show readers this model's suggestions. Activating an older version
         rolls back.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: model
         schema:
@@ -8385,6 +8590,12 @@ paths:
       operationId: models_bundle_create
       description: Make a bundle of this version.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: model
         schema:
@@ -8523,6 +8734,12 @@ paths:
       description: Train with this version's settings on growing shares of the train
         labels.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: model
         schema:
@@ -8587,6 +8804,12 @@ paths:
       description: Score on the final labels as they are now. Each scoring on test
         counts as a look.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: model
         schema:
@@ -8727,6 +8950,12 @@ paths:
       description: Add another installation's bundle as a version, scored on this
         study's dev labels.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -8848,6 +9077,12 @@ paths:
       operationId: models_rules_partial_update
       description: Replace the lists of the tasks that are named.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -8917,6 +9152,12 @@ paths:
       operationId: models_vectors_create
       description: Supply word vectors, for trainings with the `file` embedding.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -9237,6 +9478,12 @@ paths:
       description: Ask a worker to freeze a release. It can be downloaded once its
         state is `ready`.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -9435,6 +9682,12 @@ paths:
       description: Delete the release's file for good. Its name, card and checksums
         stay.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: name
         schema:
@@ -9498,6 +9751,12 @@ paths:
       operationId: reopen_create
       description: Let a closed study be changed again.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -9847,6 +10106,12 @@ paths:
       description: At most 2,000 a request. The reply has one entry for each, in order.
       summary: Add reports
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: query
         name: queue
         schema:
@@ -10002,6 +10267,12 @@ paths:
       description: Rule on the disputed tasks. 409 means that the readings have changed
         since that revision.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: report
         schema:
@@ -10077,6 +10348,12 @@ paths:
       operationId: reports_exclusion_create
       description: Take a report out of the study. Its answers are kept.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: report
         schema:
@@ -10147,6 +10424,12 @@ paths:
       operationId: reports_exclusion_destroy
       description: Restore an excluded report. For leads only.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: report
         schema:
@@ -10207,6 +10490,12 @@ paths:
       description: Keep a dispute from the other adjudicators for ten minutes, while
         you consider it.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: report
         schema:
@@ -10271,6 +10560,12 @@ paths:
       description: Say that a report still holds an identifier. It is hidden until
         a lead has mended it.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: report
         schema:
@@ -10341,6 +10636,12 @@ paths:
       operationId: reports_reopen_create
       description: Send final labels to the adjudicators. Their history is kept.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: report
         schema:
@@ -10413,6 +10714,12 @@ paths:
       description: Retire the report's answers and rulings, and open a new blind round
         on its current text.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: report
         schema:
@@ -10524,6 +10831,12 @@ paths:
       description: Replace the scheme. A label in use must stay; a new task reopens
         reading for that task alone.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -10646,6 +10959,12 @@ paths:
       operationId: second_looks_create
       description: Send the train labels that are likeliest to be wrong to the adjudicators.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -10715,6 +11034,12 @@ paths:
       operationId: second_looks_call_off_create
       description: Make the labels that still wait final again, as they were.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -10839,6 +11164,12 @@ paths:
       operationId: skips_destroy
       description: Be offered again the reports that you skipped.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:
@@ -10894,6 +11225,12 @@ paths:
       description: Erase a patient's reports, answers and suggestions for good, and
         keep them out of later imports.
       parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
       - in: path
         name: study
         schema:

@@ -25,7 +25,9 @@ _SETUP_SIGNER = "first administrator"
 class _LinkTokens(PasswordResetTokenGenerator):
     def _make_hash_value(self, user: Any, timestamp: int) -> str:
         """Whatever ends an account's sessions, such as disabling it, ends its links too."""
-        return f"{super()._make_hash_value(user, timestamp)}:{user.session_epoch}"
+        # It is left out while it is 0, so that a link issued before there was one still works.
+        link_epoch = f":{user.link_epoch}" if user.link_epoch else ""
+        return f"{super()._make_hash_value(user, timestamp)}:{user.session_epoch}{link_epoch}"
 
 
 link_tokens = _LinkTokens()
@@ -90,14 +92,15 @@ def create_first_administrator(*, token: str, name: str, password: str) -> User:
 
 @transaction.atomic
 def issue_password_link(*, actor: Actor, user: User) -> str:
-    """A path that works once, within a week."""
+    """A path that works once, within a week. The user's earlier links stop working."""
     if not may_issue_link(actor, user):
         raise NotAllowed(
             f"{user.username} has access beyond the studies that you lead, "
             "so only an administrator can issue their link."
         )
+    User.objects.filter(pk=user.pk).update(link_epoch=F("link_epoch") + 1)
     audit.record(actor, "user.link_issued", user=user.pk)
-    user.refresh_from_db(fields=["session_epoch"])
+    user.refresh_from_db(fields=["session_epoch", "link_epoch"])
     uid = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("set-password", args=[uid, link_tokens.make_token(user)])
 

@@ -76,7 +76,7 @@ def mend(
     require_role(actor, study, Role.LEAD)
     source, spans = TextOrigin(current_texts(study).get(report=report)), sorted(spans)
     if (text_version, purged) != (source.version.number, source.purged):
-        if spans and spans == source.spans:
+        if spans == source.spans and not source.purged:
             return source.version
         raise Conflict("This report's text or original has changed since you opened it. Look at it again.")
     _check(source.text, spans)

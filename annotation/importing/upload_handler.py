@@ -16,6 +16,7 @@ from annotation.core.errors import Invalid, UserError
 from annotation.formats import limits
 from annotation.formats.sealed import SealedWriter
 from annotation.importing.uploads import SealedFile
+from annotation.web.idempotency import repeated_form
 from annotation.web.pages import StudyRequest
 
 
@@ -42,7 +43,7 @@ class SealingHandler(FileUploadHandler):
 
 
 def receives_uploads(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """Goes inside `study_page`. It checks the CSRF token itself, since that reads the body."""
+    """Goes inside `study_page`. It checks for a repeat and for the CSRF token itself: both read the body."""
 
     @csrf_exempt
     @wraps(view)
@@ -61,6 +62,6 @@ def receives_uploads(view: Callable[..., HttpResponseBase]) -> Callable[..., Htt
             raise Invalid(f"An upload may have {most} files at most. Put them in a zip.") from None
         except OSError:
             raise UserError("The upload was cut off, or the server's disk is full. Try again.") from None
-        return csrf_protect(view)(request, **arguments)
+        return repeated_form(request) or csrf_protect(view)(request, **arguments)
 
     return receiving

@@ -6,6 +6,7 @@ from annotation.models.counts import Tally
 from annotation.models.deid_review import DeidAudit, DeidAuditItem, Leak, SpanEdits
 from annotation.models.destruction import Destruction
 from annotation.models.guidelines import Guideline
+from annotation.models.idempotency import IdempotentRequest
 from annotation.models.imports import Import, ImportedChunk, Likeness, Upload
 from annotation.models.jobs import Job
 from annotation.models.members import Membership, Role
@@ -28,8 +29,8 @@ __all__ = [
     "Adjudication", "Annotation", "Answer", "ApiToken", "Assignment", "AuditChain", "AuditEvent",
     "AuditedReports", "Batch", "BatchItem", "DeidAudit", "DeidAuditItem", "Destruction", "Dispute",
     "DisputedTask", "DocumentAlias", "Exclusion", "Exposure", "FailedLogins", "FinalLabel", "Guideline",
-    "Import", "ImportedChunk", "Installation", "Job", "KnownAddress", "Lane", "Leak", "Likeness",
-    "Membership", "Original", "Patient", "PatientAlias", "Release", "ReleasedReport", "Report", "Revision",
-    "Role", "Round", "Ruling", "SpanEdits", "Split", "Study", "Suggestion", "SuggestionPolicy",
+    "IdempotentRequest", "Import", "ImportedChunk", "Installation", "Job", "KnownAddress", "Lane", "Leak",
+    "Likeness", "Membership", "Original", "Patient", "PatientAlias", "Release", "ReleasedReport", "Report",
+    "Revision", "Role", "Round", "Ruling", "SpanEdits", "Split", "Study", "Suggestion", "SuggestionPolicy",
     "SuggestionSource", "Tally", "Task", "TextVersion", "Upload", "User",
 ]  # fmt: skip

@@ -22,6 +22,8 @@ class User(AbstractUser):
 
     # Raising it ends every session, as changing the password does.
     session_epoch = models.PositiveIntegerField(default=0)
+    # Raising it ends every set-password link.
+    link_epoch = models.PositiveIntegerField(default=0, db_default=0)
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_user_per_name_in_any_case")]

@@ -90,6 +90,8 @@ class AnnotatorView(StudyView):
 
 
 class Next(AnnotatorView):
+    replies_with_text = True
+
     @extend_schema(request=None, responses=replies(ok=AssignmentSerializer, empty=None))
     def post(self, request: Request) -> Response:
         """Take the next report. Asking again gives the same one; 204 means that there is no work."""

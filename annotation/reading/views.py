@@ -27,6 +27,7 @@ class SubmitAndGoOn(Submit):
     """The REST route, but replying with the next report's page, which saves the reader a round trip."""
 
     schema = None
+    replies_with_text = True
 
     def post(self, request: Request, assignment: int) -> HttpResponse:
         self.submit(assignment)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import QueryDict
+from django.http import HttpResponse, QueryDict
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
@@ -19,6 +19,7 @@ from annotation.core.errors import Invalid
 from annotation.core.permissions import membership_in, require_held
 from annotation.core.validation import refuse_nul_in
 from annotation.models import Membership, Role, Study, User
+from annotation.web import idempotency
 from annotation.web.api_errors import ErrorSerializer
 from annotation.web.api_parsing import check_kinds, check_not_blank
 
@@ -36,10 +37,31 @@ def replies(*errors: int, **successes: Any) -> dict[int, Any]:
     return {statuses[name]: serializer_class for name, serializer_class in successes.items()} | refusals
 
 
+class _Repeated(Exception):
+    def __init__(self, reply: HttpResponse) -> None:
+        self.reply = reply
+
+
 class View(APIView):
+    # Whether a write's reply holds report text, which must not be kept for a repeat, as it may be erased
+    # meanwhile. Such a write has to be safe to repeat by its nature.
+    replies_with_text = False
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         refuse_nul_in(request.path)
+        if idempotency.HEADER in request.headers and self.takes_key(str(request.method)):
+            # An upload is told by its length, so that it is not read before its sender's role is checked.
+            is_json = request.content_type.startswith("application/json")
+            body = request.data if is_json else request.META.get("CONTENT_LENGTH") or "0"
+            if reply := idempotency.repeated_call(request._request, self.actor.pk, body):
+                raise _Repeated(reply)
+
+    def takes_key(self, method: str) -> bool:
+        return method not in SAFE_METHODS and not self.replies_with_text
+
+    def handle_exception(self, exc: Exception) -> Any:
+        return exc.reply if isinstance(exc, _Repeated) else super().handle_exception(exc)
 
     @property
     def actor(self) -> User:

@@ -17,6 +17,7 @@ from annotation.core.log_events import event
 from annotation.importing import uploads
 from annotation.jobs.dispatch import dispatch_once
 from annotation.models import Job
+from annotation.web.idempotency import forget_old_requests
 from config.celery import app
 from config.processes.supervisor import Child
 
@@ -67,6 +68,7 @@ def sweep() -> None:
     except OSError:
         logger.exception("Abandoned uploads could not be deleted")
     SessionStore.clear_expired()
+    forget_old_requests()
     sqlite_wal.empty()
 
 

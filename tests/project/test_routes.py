@@ -1,4 +1,4 @@
-"""Walks every URL as every role, as an outsider and as nobody."""
+"""Walks every URL as every role, as an outsider and as nobody, and sends every write twice."""
 
 import re
 
@@ -12,7 +12,8 @@ from tests.harness.scene import ROLES, Scene
 
 # Renewing a lease, noting what was seen and keeping a session are not changes to a study.
 UNAUDITED_WRITE = re.compile(
-    r'"(django_session|annotation_(exposure|lane))"|"lease_ends_at" = |"(guideline_seen|bulk_view_at)" = '
+    r'"(django_session|annotation_(exposure|lane|idempotentrequest))"'
+    r'|"(lease_ends_at|guideline_seen|bulk_view_at)" = '
 )
 
 
@@ -28,12 +29,12 @@ def test_every_url_is_walked(db):
     assert {route.name for route in Scene().routes()} == set(url_names(get_resolver().url_patterns))
 
 
-def send(scene, route, user):
-    url, client = route.url(scene), Client()
-    if user:
-        client.force_login(user)
+def send(scene, route, client):
+    url, data = route.url(scene), route.data or {}
     takes_json = (route.json or url.startswith("/api/")) and route.method != "get"
     json = {"content_type": "application/json"} if takes_json else {}
+    if route.method == "post" and not takes_json:
+        data = {**data, "csrfmiddlewaretoken": "of one page"}
     writes = []
 
     def watch(execute, sql, parameters, many, context):
@@ -43,9 +44,18 @@ def send(scene, route, user):
         return result
 
     with connection.execute_wrapper(watch):
-        reply = getattr(client, route.method)(url, route.data or {}, **json)
+        reply = getattr(client, route.method)(url, data, headers={"Idempotency-Key": "1"}, **json)
         body = reply.getvalue()
     return reply, body, [sql[:60] for sql in writes if not UNAUDITED_WRITE.search(sql)]
+
+
+def repeat_faults(scene, route, client, first):
+    """A write that is sent again changes nothing, and ends as it did. A view may be recorded again."""
+    reply, _, writes = send(scene, route, client)
+    if changes := [sql for sql in writes if "annotation_audit" not in sql]:
+        yield f"when sent again, ran {changes[0]}"
+    if (reply.status_code, reply.get("Location")) != (first.status_code, first.get("Location")):
+        yield f"gave {first.status_code}, but {reply.status_code} when sent again"
 
 
 def expected(route, role, reply):
@@ -66,8 +76,9 @@ def test_each_route_admits_its_roles_alone_escapes_text_and_audits_changes(db, r
     faults = []
     for route in scene.routes():
         with transaction.atomic():
+            client = scene.browser(user) if user else Client()
             events = AuditEvent.objects.count()
-            reply, body, writes = send(scene, route, user)
+            reply, body, writes = send(scene, route, client)
             label = f"{route.method} {route.name}"
             if not expected(route, role, reply):
                 faults.append(f"{label} gave {reply.status_code}")
@@ -82,5 +93,7 @@ def test_each_route_admits_its_roles_alone_escapes_text_and_audits_changes(db, r
                     faults.append(f"{label} has a lax content security policy")
             if writes and AuditEvent.objects.count() == events:
                 faults.append(f"{label} left no audit event for {writes[0]}")
+            if route.method not in ("get", "options") and role in route.roles.split():
+                faults += [f"{label} {fault}" for fault in repeat_faults(scene, route, client, reply)]
             transaction.set_rollback(True)
     assert faults == []

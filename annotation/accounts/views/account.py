@@ -19,6 +19,7 @@ from annotation.accounts.views.single_sign_on import redirect_to_provider
 from annotation.core.errors import UserError
 from annotation.models import ApiToken, Study, User
 from annotation.web.error_pages import error_page
+from annotation.web.idempotency import shown_once
 from annotation.web.pages import GET_POST, POST, UserRequest, errors_into, page, posted
 
 _PASSWORD_ADVICE = "At least ten characters, and not a common password."
@@ -135,7 +136,7 @@ def new_token(request: UserRequest) -> HttpResponse:
     if form.is_valid():
         with errors_into(form):
             token = services.create_token(actor=request.user, user=request.user, **form.cleaned_data)
-            return _account_page(request, new_token=token)
+            return shown_once(_account_page(request, new_token=token))
     return _account_page(request, token_form=form)
 
 

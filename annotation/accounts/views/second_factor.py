@@ -18,6 +18,7 @@ from django.views.decorators.http import require_http_methods
 from annotation.accounts import second_factor, sessions
 from annotation.accounts.views import login
 from annotation.models import User
+from annotation.web.idempotency import shown_once
 from annotation.web.pages import GET_POST, UserRequest, errors_into, page, posted
 
 _NONCE = "second_factor_nonce"
@@ -102,7 +103,8 @@ def _set_up_page(request: HttpRequest, user: User, form: NewAppForm) -> HttpResp
 
 
 def _codes_page(request: HttpRequest, codes: list[str], destination: str) -> HttpResponse:
-    return render(request, "accounts/recovery_codes.html", {"codes": codes, "destination": destination})
+    context = {"codes": codes, "destination": destination}
+    return shown_once(render(request, "accounts/recovery_codes.html", context))
 
 
 @page(GET_POST)

@@ -14,6 +14,7 @@ from annotation.accounts.views.account import token_rows
 from annotation.core.errors import Invalid
 from annotation.core.permissions import require_administrator
 from annotation.models import User
+from annotation.web.idempotency import shown_once
 from annotation.web.pages import GET_POST, UserRequest, page
 
 _ACTIONS: dict[str, tuple[Callable[..., object], str]] = {
@@ -46,9 +47,8 @@ def user_detail(request: UserRequest, user: int) -> HttpResponse:
         messages.success(request, done)
         return redirect("user", user)
     [account] = accounts_of(User.objects.filter(pk=user))
-    return render(
-        request, "accounts/user.html", {"account": account, "tokens": token_rows(person), "link": link}
-    )
+    context = {"account": account, "tokens": token_rows(person), "link": link}
+    return shown_once(render(request, "accounts/user.html", context))
 
 
 root_urlpatterns = [

@@ -8,6 +8,7 @@ import deid
 from annotation.deid_review import corrections, leaks
 from annotation.deid_review.audit_queries import audit_numbered
 from annotation.models import Leak, Role
+from annotation.reading.disclosure import Shows, disclose
 from annotation.reports.queries import report_named
 from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 from annotation.web.serializers import note_field
@@ -102,6 +103,7 @@ class Leaks(StudyView):
 
 class Comparison(StudyView):
     roles = (Role.LEAD,)
+    replies_with_text = True
 
     @extend_schema(responses=replies(ok=ComparisonSerializer))
     def get(self, request: Request, report: str) -> Response:
@@ -120,6 +122,7 @@ class Comparison(StudyView):
         fields["spans"] = [deid.Span(**span) for span in fields["spans"]]
         served = corrections.mend(actor=self.actor, study=self.study, report=found, **fields)
         found.refresh_from_db()
+        disclose(self.actor, self.study, "report.viewed", found, Shows.TEXT)
         return Response({"text_version": served.number, "served": served.text, "hidden": found.hidden})
 
 

@@ -19,8 +19,8 @@ from annotation.operations.backups.archive import BackupWriter, Manifest, Progre
 from annotation.operations.migration_state import MigrationState
 
 _ATTEMPTS = 5
-# A session's key opens its account, and must not be had from a backup.
-_LEFT_EMPTY = {"django_session"}
+# A session's key opens its account, and must not be had from a backup. A kept reply may hold one.
+_LEFT_EMPTY = {"django_session", "annotation_idempotentrequest"}
 
 
 class _FileWent(Exception):

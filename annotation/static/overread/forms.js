@@ -6,6 +6,12 @@ document.addEventListener("submit", (event) => {
   if (question && !confirm(question)) event.preventDefault();
 });
 
+// The server answers a repeated form as it did the first, but a second click could cut off the page that
+// confirms it.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+});
+
 // data-when="name=a,b" shows an element only while its form's field has one of those values.
 function showRelevant() {
   for (const element of document.querySelectorAll("[data-when]")) {

@@ -11,6 +11,7 @@ from annotation.core.permissions import may_issue_link
 from annotation.models import Role, User
 from annotation.reports.queries import stranded
 from annotation.studies import members
+from annotation.web.idempotency import shown_once
 from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
 
 _ROLES = [
@@ -101,7 +102,8 @@ def link(request: StudyRequest, member: int) -> HttpResponse:
 def _link_page(request: StudyRequest, user: User) -> HttpResponse:
     address = request.build_absolute_uri(accounts.issue_password_link(actor=request.user, user=user))
     only_here = urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1")
-    return render(request, "members/link.html", {"person": user, "address": address, "only_here": only_here})
+    context = {"person": user, "address": address, "only_here": only_here}
+    return shown_once(render(request, "members/link.html", context))
 
 
 urlpatterns = [

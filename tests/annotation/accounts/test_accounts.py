@@ -105,3 +105,13 @@ def test_disabling_an_account_ends_its_links_for_good(ams):
     assert "no longer works" in Client().get(link).text
     assert "no longer works" in halfway.get(form_address).text
     assert Client().get(command("user", "link", "ann").strip()).status_code == 302
+
+
+def test_a_new_link_ends_the_old_one_but_no_session(ams):
+    old, halfway, working = command("user", "link", "ann").strip(), Client(), ams.browser(ams.ann)
+    form_address = halfway.get(old).url
+    new = command("user", "link", "ann").strip()
+    assert "no longer works" in Client().get(old).text
+    assert "no longer works" in halfway.get(form_address).text
+    assert Client().get(new).status_code == 302
+    assert working.get("/account/").status_code == 200
