@@ -22,6 +22,8 @@ OVERREAD_URL: str = env.str("OVERREAD_URL", "http://127.0.0.1:8000").rstrip("/")
 OVERREAD_TRUSTED_PROXIES: list[str] = env.list("OVERREAD_TRUSTED_PROXIES", default=[])
 REDIS_URL: str = env.str("REDIS_URL", "")
 OVERREAD_JOB_LEASE_SECONDS: float = env.float("OVERREAD_JOB_LEASE_SECONDS", 30.0)
+# The tests set it, so that a function marked `needs_lock` fails when it is called without the lock.
+OVERREAD_CHECK_LOCKS: bool = False
 
 DEBUG = env.bool("OVERREAD_DEBUG", False)
 # Lazy, because the keys of a new installation are made only once its database is known to be empty.

@@ -11,7 +11,7 @@ from annotation import audit
 from annotation.adjudication.queries import disputed_keys, open_to, read_by
 from annotation.core.chunks import chunked
 from annotation.core.errors import Conflict, Invalid, NotAllowed
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.core.validation import check_answers, check_task_keys, clean_note
 from annotation.models import Adjudication, Dispute, FinalLabel, Report, Role, Ruling, Study, User
@@ -90,10 +90,11 @@ def reopen(*, actor: Actor, study: Study, report: Report, tasks: Collection[str]
     audit.record(actor, "label.reopened", report, adjudication=adjudication.pk, tasks=list(tasks))
 
 
+@needs_lock
 def send_for_second_look(actor: Actor, study: Study, labels: Sequence[FinalLabel]) -> list[Ruling]:
     """Reopen these final labels, and queue them in about this order.
 
-    The caller holds the study's lock. Each label's reopening is returned, by which it can be called off.
+    Each label's reopening is returned, by which it can be called off.
     """
     report_ids = list(dict.fromkeys(label.report_id for label in labels))
     revisions = dict(Report.objects.filter(pk__in=report_ids).values_list("pk", "revision"))
@@ -111,8 +112,9 @@ def send_for_second_look(actor: Actor, study: Study, labels: Sequence[FinalLabel
     return reopenings
 
 
+@needs_lock
 def call_off_second_looks(study: Study, reopening_ids: Collection[int]) -> None:
-    """The labels are final again, from the source that they had. The caller holds the study's lock."""
+    """The labels are final again, from the source that they had."""
     reopenings = Ruling.objects.filter(pk__in=reopening_ids, adjudication__kind=Adjudication.Kind.SECOND_LOOK)
     reopenings.update(retired=True)
     settle(study, set(reopenings.values_list("adjudication__report", flat=True)))

@@ -11,7 +11,7 @@ from annotation.audit.exports import SUFFIXES, export_trail, require_auditor
 from annotation.audit.queries import THE_OPERATOR, EventFilter, matching
 from annotation.exporting.api.serializers import file_replies
 from annotation.models import AuditEvent, Role, Study
-from annotation.web.api import PageQuery, Pages, Serializer, StudyView, View, page_of, replies
+from annotation.web.api import PageQuery, Serializer, StudyView, View, page_of, replies
 from annotation.web.downloads import attachment
 from annotation.writers.formats import FORMATS
 
@@ -40,10 +40,6 @@ class AuditQuery(Serializer):
 AuditPage = page_of(AuditEventSerializer)
 
 
-class _ByNumber(Pages):
-    ordering = "number"
-
-
 class _OfStudy(StudyView):
     roles = (Role.LEAD,)
 
@@ -68,11 +64,9 @@ def _routes(base: Any, name: str) -> list[URLPattern]:
         )
         def get(self, request: Request) -> Response:
             """Who did what, oldest first. Leads see a study's trail; administrators, the server's."""
-            pages = _ByNumber()
-            events = pages.paginate_queryset(
-                matching(self.study, EventFilter(**self.query(AuditQuery))), request
-            )
-            return pages.get_paginated_response(AuditEventSerializer(events, many=True).data)
+            events = matching(self.study, EventFilter(**self.query(AuditQuery)))
+            page: Response = self.paged(events, AuditEventSerializer, by="number")
+            return page
 
     def export(suffix: str) -> URLPattern:
         class Export(base):  # type: ignore[misc]

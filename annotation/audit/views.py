@@ -12,7 +12,7 @@ from annotation.audit.verify import newest_checkpoint, verify
 from annotation.models import Role, Study
 from annotation.web.downloads import attachment
 from annotation.web.pages import StudyRequest, UserRequest, page, study_page
-from annotation.web.paging import PAGE_SIZE, Page
+from annotation.web.paging import newest_first
 
 
 class FilterForm(forms.Form):
@@ -54,13 +54,10 @@ def _trail(request: UserRequest, study: Study | None) -> HttpResponseBase:
     wanted = EventFilter(**form.cleaned_data)
     if (suffix := request.GET.get("export", "")) in SUFFIXES:
         return attachment(export_trail(actor=request.user, study=study, suffix=suffix, wanted=wanted))
-    events, before = matching(study, wanted), request.GET.get("before", "")
-    if paged := before.isdecimal() and len(before) < 19:
-        events = events.filter(number__lt=int(before))
-    items = list(events.order_by("-number")[: PAGE_SIZE + 1])
-    following = items[PAGE_SIZE - 1].number if len(items) > PAGE_SIZE else None
-    shown = {"page": Page(items[:PAGE_SIZE], following, not paged), "filtered": wanted != EventFilter()}
-    return render(request, "studies/audit.html", context | shown)
+    page = newest_first(request, matching(study, wanted), by="number")
+    return render(
+        request, "studies/audit.html", context | {"page": page, "filtered": wanted != EventFilter()}
+    )
 
 
 @study_page(Role.LEAD)

@@ -12,7 +12,7 @@ from annotation.batches.queries import batch_numbered, progress_of
 from annotation.core.errors import Invalid
 from annotation.models import Batch, Role, SuggestionPolicy
 from annotation.models.studies import MAX_READERS
-from annotation.web.api import PageQuery, Pages, Serializer, StudyView, page_of, replies
+from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 
 
 def _names() -> serializers.ListField:
@@ -95,9 +95,7 @@ class Batches(BatchView):
     @extend_schema(parameters=[PageQuery], responses=replies(ok=page_of(BatchSerializer)))
     def get(self, request: Request) -> Response:
         """Every batch, with how it was drawn and how far it has been read."""
-        pages = Pages()
-        found = pages.paginate_queryset(self.study.batches.all(), request) or []
-        return pages.get_paginated_response(self.described(found))
+        return self.paged(self.study.batches.all(), self.described)
 
     @extend_schema(request=NewBatchSerializer, responses=replies(409, created=BatchSerializer))
     def post(self, request: Request) -> Response:

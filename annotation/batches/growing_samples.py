@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from annotation.batches.queries import pool
+from annotation.core.locking import needs_lock
 from annotation.core.permissions import Actor
 from annotation.models import Batch, Study
 from annotation.reading.new_batches import create_batch, new_batch
@@ -50,8 +51,9 @@ def plan_growth(
     return Growth(batch, report_ids, frame)
 
 
+@needs_lock
 def grow(actor: Actor, study: Study, growth: Growth, name: str, settings: Mapping[str, Any]) -> Batch:
-    """The caller holds the study's lock, and has seen that the reports are still in the pool."""
+    """The caller has checked that the reports are still in the pool."""
     batch = growth.batch or create_batch(actor, study, name=name, method=Batch.Method.RANDOM, **settings)
     batch.frame = growth.frame
     batch.save(update_fields=["frame"])

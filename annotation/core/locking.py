@@ -4,18 +4,27 @@ SQLite admits one writer at a time anyway. Taking the study's row first gives Po
 service reasons about one state on both databases and no two services can deadlock.
 """
 
-from collections.abc import Iterator
+import threading
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from functools import wraps
+from typing import Any, ParamSpec, TypeVar
 
+from django.conf import settings
+from django.db import connection
 from django.db.models import QuerySet
 
 from annotation.core.errors import Closed
 from annotation.core.prepared import prepared
 from annotation.models import Study
 
-_closed_allowed = ContextVar("despite_closing", default=False)
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+_closed_allowed = ContextVar("closed_allowed", default=False)
+# For each thread, by study id: the atomic block in which the lock was last taken.
+_taken = threading.local()
 
 
 def lock(study: Study) -> None:
@@ -30,6 +39,27 @@ def lock_any_state(study: Study) -> None:
     [row] = _locked_row(study.pk)
     study.__dict__.update(row)
     study.__dict__.pop("scheme", None)
+    if settings.OVERREAD_CHECK_LOCKS and study.pk not in _locked_studies():
+        vars(_taken)[str(study.pk)] = connection.atomic_blocks[-1]
+
+
+def _locked_studies() -> set[int]:
+    return {int(pk) for pk, block in vars(_taken).items() if block in connection.atomic_blocks}
+
+
+def needs_lock(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Marks a function whose caller must hold the study's lock. The tests fail a call without it."""
+
+    @wraps(function)
+    def checked(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result:
+        given = (*arguments, *named.values())
+        studies = {v.pk if isinstance(v, Study) else getattr(v, "study_id", None) for v in given} - {None}
+        held = _locked_studies()
+        assert held, f"{function.__name__} was called without a study's lock."
+        assert studies <= held, f"{function.__name__} was called with the lock of another study."
+        return function(*arguments, **named)
+
+    return checked if settings.OVERREAD_CHECK_LOCKS else function
 
 
 @prepared

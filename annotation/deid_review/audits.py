@@ -8,7 +8,7 @@ from django.db import transaction
 from annotation import audit
 from annotation.core.chunks import chunked
 from annotation.core.errors import Conflict, Invalid, NotFound
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, require_role
 from annotation.deid_review.text_drafts import TextOrigin, current_texts, found_unaided
 from annotation.models import DeidAudit, DeidAuditItem, Role, Study
@@ -53,8 +53,9 @@ def item_for(sample: DeidAudit, source: TextOrigin) -> DeidAuditItem:
     return item
 
 
+@needs_lock
 def score(actor: Actor, source: TextOrigin, truth: Sequence[Span], sample: DeidAudit | None) -> None:
-    """Check the report for `sample`, and revise the audits that checked it. The caller holds the lock."""
+    """Check the report for `sample`, and revise the audits that checked it."""
     original = source.version.original
     items = [] if source.purged else list(original.audit_items.filter(counts__isnull=False))
     if sample is not None:

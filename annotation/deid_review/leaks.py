@@ -7,7 +7,7 @@ from django.utils import timezone
 from annotation import audit
 from annotation.core import keys
 from annotation.core.errors import NotFound
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, require_member, require_role
 from annotation.core.validation import clean_note
 from annotation.exporting.releases import withdraw_releases_holding
@@ -38,10 +38,10 @@ def _text_seen(membership: Membership, report: Report) -> TextVersion:
     return report.text_versions.get(current=True)
 
 
+@needs_lock
 def open_leak(
     actor: Actor, study: Study, text: TextVersion, *, reporter: User | None, note: str = ""
 ) -> None:
-    """The caller holds the study's lock."""
     leak = study.leaks.create(
         report_id=text.report_id,
         text_version=text,
@@ -75,8 +75,8 @@ def dismiss_leaks(*, actor: Actor, study: Study, report: Report, last_leak: int 
     close_leaks(actor, study, report, Leak.Outcome.DISMISSED, last_leak)
 
 
+@needs_lock
 def close_leaks(actor: Actor, study: Study, report: Report, outcome: str, last_leak: int | None) -> None:
-    """The caller holds the study's lock."""
     closed = open_leaks(report, last_leak).update(outcome=outcome, sealed_note=None, closed_at=timezone.now())
     if closed:
         Report.objects.filter(pk=report.pk).update(hidden=open_leaks(report).exists())

@@ -1,10 +1,11 @@
-"""Carrying what points at a report's old texts over to its new one. Callers hold the study's lock."""
+"""Carrying what points at a report's old texts over to its new one."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.db.models import QuerySet
 
+from annotation.core.locking import needs_lock
 from annotation.deid_review.text_drafts import Draft
 from annotation.models import Assignment, Revision, Round, Suggestion, TextVersion
 from annotation.reading import suggestions
@@ -12,6 +13,7 @@ from annotation.text.alignment import Alignment
 from annotation.text.span_edits import phrase_pattern
 
 
+@needs_lock
 def move_onto(new: TextVersion, draft: Draft, olds: Sequence[TextVersion]) -> None:
     """An annotation goes on naming the version that was read, and the suggestion that was shown."""
     by_id = {old.pk: old for old in olds}
@@ -46,6 +48,7 @@ def _copy_outside_suggestions(old: TextVersion, new: TextVersion, draft: Draft) 
         suggestions.store(suggestion.source, {new.pk: tasks})
 
 
+@needs_lock
 def scrub_notes(draft: Draft) -> None:
     """A reader's or an adjudicator's note may have quoted what leaked."""
     report, classes = draft.source.report, draft.leaked_words

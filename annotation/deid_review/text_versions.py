@@ -10,7 +10,7 @@ from django.db import transaction
 from annotation import audit
 from annotation.core import hooks, keys
 from annotation.core.errors import Conflict, UserError
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, require_role
 from annotation.deid_review import leaks
 from annotation.deid_review.text_drafts import Draft, TextOrigin, current_texts
@@ -30,12 +30,13 @@ _CHUNK = 50
 _COUNTS = ("read", "changed", "purged", "failed")
 
 
+@needs_lock
 def publish(
     actor: Actor, study: Study, drafts: Sequence[Draft], cause: str, *, reported: Collection[int] = ()
 ) -> None:
     """Serve the drafts, and blank every version that holds what they newly remove, or is `reported`.
 
-    The caller holds the study's lock and audits.
+    The caller writes the audit event.
     """
     for draft in drafts:
         _keep_edits(draft)

@@ -23,8 +23,9 @@ from annotation.core.permissions import Actor, as_user, members_holding, require
 from annotation.exporting.release_files import folder_of
 from annotation.governance.receipts import checksum, require_receipt
 from annotation.jobs.kinds import DESTROY_STUDY
-from annotation.jobs.pacing import PAUSE_SECONDS, readers_at_work
+from annotation.jobs.pacing import Pace
 from annotation.jobs.running import JobRun
+from annotation.jobs.services import cancel_unfinished
 from annotation.models import (
     AuditedReports,
     AuditEvent,
@@ -42,8 +43,8 @@ from annotation.operations import installation
 KEPT = (AuditEvent, AuditedReports, Destruction)
 # One job works this long and then queues the next, so that other studies' jobs get their turn.
 JOB_SECONDS = 20.0
-_MOST_ROWS, _LOG_ATTEMPTS = 500, 10
-_QUIET_SECONDS, _BUSY_SECONDS = 0.25, 0.05
+_ROWS, _ROWS_BESIDE_READERS = 200, 25
+_LOG_ATTEMPTS = 10
 # Rewriting the file stops every writer, for a few seconds at this size.
 _MOST_BYTES_REWRITTEN = 256 * 1024**2
 
@@ -80,7 +81,7 @@ def _begin(actor: Actor, study: Study) -> None:
         reports=study.reports.count(),
     )
     study.memberships.update(active=False)
-    study.jobs.filter(state__in=Job.UNFINISHED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    cancel_unfinished(study.jobs.all())
     # The de-identifier's options list names.
     study.state, study.deid_options, study.sections = Study.State.DESTROYED, {}, []
     study.save(update_fields=["state", "deid_options", "sections"])
@@ -175,23 +176,16 @@ def _rows_of(study: Study, job: Job) -> Iterator[QuerySet[Any]]:
 
 
 def _erase_rows(run: JobRun, rows: QuerySet[Any], ends: float) -> bool:
-    """Whether they are all gone. How many go at once follows from how long the last lot took."""
-    size, target = 20, _BUSY_SECONDS if readers_at_work() else _QUIET_SECONDS
-    while ids := list(rows.order_by().values_list("pk", flat=True)[:size]):
-        began = time.monotonic()
-        with run.publishing():
+    """Erase the rows until the time `ends`, and say whether all are gone."""
+    pace, left = Pace(), rows.order_by().values_list("pk", flat=True)
+    while ids := list(left[: pace.step_size(_ROWS, _ROWS_BESIDE_READERS)]):
+        with pace.step(), run.publishing():
             _, erased = rows.model._base_manager.filter(pk__in=ids).delete()
             destruction = Destruction.objects.get(study=run.study)
             destruction.rows = Counter(destruction.rows) + Counter(erased)
             destruction.save(update_fields=["rows"])
         if time.monotonic() > ends:
             return False
-        if len(ids) == size and connection.vendor == "sqlite":
-            took = time.monotonic() - began
-            time.sleep(PAUSE_SECONDS)
-            size = max(20, min(_MOST_ROWS, round(size * target / max(took, 0.001))))
-        elif len(ids) == size:
-            size = _MOST_ROWS
     return True
 
 

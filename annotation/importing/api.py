@@ -11,7 +11,7 @@ from annotation.importing.reports import add_reports
 from annotation.models import Report, Role, TextVersion
 from annotation.models.imports import STATUSES
 from annotation.reading.disclosure import disclose_list
-from annotation.web.api import PageQuery, Pages, Serializer, StudyView, page_of, replies
+from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 from annotation.web.api_parsing import Cell, Name
 
 MAX_REPORTS = 2000
@@ -81,26 +81,25 @@ class Reports(StudyView):
     )
     def get(self, request: Request) -> Response:
         self.query(PageQuery)
-        pages = Pages()
-        reports = pages.paginate_queryset(self.study.reports.select_related("patient"), request) or []
+        return self.paged(self.study.reports.select_related("patient"), self._described)
+
+    def _described(self, reports: list[Report]) -> list[dict[str, object]]:
         visible = disclose_list(self.actor, self.study, reports)
         texts = {
             t.report_id: t
             for t in TextVersion.objects.filter(report__in=reports, current=True).defer("spans")
         }
-        return pages.get_paginated_response(
-            [
-                {
-                    "id": report.public_id,
-                    "patient": report.patient.public_id,
-                    "split": report.patient.split,
-                    "state": report.state if report.pk in visible else Report.State.READING,
-                    "text": None if report.hidden else texts[report.pk].text,
-                    "text_version": texts[report.pk].number,
-                }
-                for report in reports
-            ]
-        )
+        return [
+            {
+                "id": report.public_id,
+                "patient": report.patient.public_id,
+                "split": report.patient.split,
+                "state": report.state if report.pk in visible else Report.State.READING,
+                "text": None if report.hidden else texts[report.pk].text,
+                "text_version": texts[report.pk].number,
+            }
+            for report in reports
+        ]
 
     @extend_schema(
         summary="Add reports",

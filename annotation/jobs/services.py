@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation import audit
@@ -42,9 +43,12 @@ def enqueue(
 def cancel(*, actor: Actor, study: Study, job: Job) -> None:
     lock_any_state(study)
     require_role(actor, study, Role.LEAD)
-    unfinished = study.jobs.filter(pk=job.pk, state__in=Job.UNFINISHED)
-    if unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now()):
+    if cancel_unfinished(study.jobs.filter(pk=job.pk)):
         audit.record(actor, "job.cancelled", study, job=job.pk)
+
+
+def cancel_unfinished(jobs: QuerySet[Job]) -> int:
+    return jobs.filter(state__in=Job.UNFINISHED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
 
 
 @transaction.atomic

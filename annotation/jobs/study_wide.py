@@ -10,6 +10,7 @@ from django.utils.module_loading import import_string
 
 from annotation.core.counts import reports_by_state
 from annotation.core.errors import Conflict
+from annotation.core.locking import needs_lock
 from annotation.core.permissions import Actor
 from annotation.jobs import services
 from annotation.jobs.kinds import STUDY_WIDE, STUDY_WIDE_STEPS
@@ -26,8 +27,9 @@ UNDER_WAY = (
 _STEP, _STEP_BESIDE_READERS = 500, 25
 
 
+@needs_lock
 def apply(actor: Actor, study: Study, title: str, step: Callable[..., None], **arguments: Any) -> None:
-    """The caller holds the study's lock. `step(actor, study, reports, **arguments)` is harmless to repeat."""
+    """Run `step(actor, study, reports, **arguments)` on every report. It must be safe to repeat."""
     assert step.__name__ in STUDY_WIDE_STEPS
     counts = reports_by_state(study)
     if counts.total() - counts[Report.State.POOL] <= AT_ONCE:
@@ -43,8 +45,9 @@ def unfinished(study: Study) -> list[Job]:
     return [job for job in undone if not job.finished or not why_not_retriable(job)]
 
 
+@needs_lock
 def require_finished(study: Study) -> None:
-    """For what cannot be put right afterwards. The caller holds the study's lock."""
+    """Refuse an action that cannot be undone while a change has not yet reached every report."""
     for job in unfinished(study):
         cure = "Run it again under Jobs." if job.finished else "Wait until it has ended."
         raise Conflict(f"The job “{job.title}” has not reached every report. {cure}")

@@ -80,11 +80,6 @@ class Study(models.Model):
         return self.retain_until is not None and self.retain_until < timezone.localdate()
 
     @cached_property
-    def simulated(self) -> bool:
-        """People can read synthetic reports too. The demo's and the sample's readers are programs."""
-        return self.synthetic and self.memberships.filter(user__username__startswith="simulated-").exists()
-
-    @cached_property
     def scheme(self) -> dict[str, "Task"]:
         """The tasks by key, in the order asked."""
         return {task.key: task for task in _tasks(self.pk)}

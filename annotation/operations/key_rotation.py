@@ -18,6 +18,7 @@ from annotation import audit
 from annotation.core import keys
 from annotation.core.errors import Conflict, UserError
 from annotation.core.permissions import OPERATOR
+from annotation.jobs.pacing import PAUSE_SECONDS
 from annotation.models import Import, Installation
 from annotation.operations import installation
 from annotation.operations.key_usage import (
@@ -30,7 +31,6 @@ from annotation.operations.key_usage import (
 )
 
 # After each chunk, so that SQLite's other writers get their turn.
-_PAUSE_SECONDS = 0.01
 
 
 @contextmanager
@@ -96,7 +96,7 @@ def rotate(*, progress: Callable[[str], None] = lambda stage: None) -> int:
             done += len(stale)
             while stale:
                 stale = _reseal(place, stale)
-                time.sleep(_PAUSE_SECONDS)
+                time.sleep(PAUSE_SECONDS)
     audit.record(OPERATOR, "key.rotated", key=held.ids[0], rows=done)
     return done
 

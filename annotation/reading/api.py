@@ -14,7 +14,7 @@ from annotation.models import Annotation, Answer, Revision, Role
 from annotation.reading import claiming, exclusions, submitting, suggestions
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.queries import revisitable
-from annotation.web.api import PageQuery, Pages, Serializer, StudyView, page_of, replies
+from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 from annotation.web.serializers import (
     ExclusionSerializer,
     MarkSerializer,
@@ -163,13 +163,12 @@ class OwnReadings(AnnotatorView):
     @extend_schema(parameters=[PageQuery], responses=replies(ok=page_of(SavedReadingSerializer)))
     def get(self, request: Request) -> Response:
         """Your own readings, oldest first."""
-        pages = Pages()
-        annotations = pages.paginate_queryset(revisitable(self.actor, self.study), request) or []
+        return self.paged(revisitable(self.actor, self.study), self._described)
+
+    def _described(self, annotations: list[Annotation]) -> list[dict[str, Any]]:
         ids = [annotation.report_id for annotation in annotations]
         disclose(self.actor, self.study, "readings.listed", ids, Shows.TEXT, reports=len(ids))
-        return pages.get_paginated_response(
-            [_saved(a, a.revisions.all(), a.answers.all(), self.task_keys) for a in annotations]
-        )
+        return [_saved(a, a.revisions.all(), a.answers.all(), self.task_keys) for a in annotations]
 
 
 urlpatterns = [

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef
 
 from annotation import audit
 from annotation.core.chunks import chunked
+from annotation.core.locking import needs_lock
 from annotation.models import (
     Assignment,
     Exposure,
@@ -20,8 +21,9 @@ from annotation.reading import seats
 from annotation.reading.finals import settle
 
 
+@needs_lock
 def record_bulk_view(membership: Membership) -> None:
-    """Call, holding the study's lock, when someone may have become an annotator."""
+    """When a member becomes an annotator, record the final labels that they exported before."""
     if membership.bulk_view_at is None or not membership.holds(Role.ANNOTATOR):
         return
     study = membership.study
@@ -32,8 +34,9 @@ def record_bulk_view(membership: Membership) -> None:
     membership.save(update_fields=["bulk_view_at"])
 
 
+@needs_lock
 def record_exposures(user: User, study: Study, report_ids: Collection[int]) -> None:
-    """The caller holds the study's lock."""
+    """Record that the user has seen these reports' answers, and bar them from their open rounds."""
     Exposure.objects.bulk_create(
         [Exposure(report_id=report_id, user=user) for report_id in report_ids],
         update_conflicts=True,

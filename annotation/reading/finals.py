@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from annotation.core import hooks
 from annotation.core.chunks import chunked
+from annotation.core.locking import needs_lock
 from annotation.core.prepared import prepared
 from annotation.models import (
     Answer,
@@ -44,8 +45,9 @@ class _Facts:
     votes: defaultdict[tuple[int, int], list[Vote]] = field(default_factory=lambda: defaultdict(list))
 
 
+@needs_lock
 def settle(study: Study, report_ids: Iterable[int], *, revised: bool = True) -> None:
-    """The caller holds the study's lock. `revised` says that readings or rulings changed."""
+    """Bring the reports' states and final labels up to date. `revised` says that an answer changed."""
     made = 0
     for chunk in chunked(report_ids):
         facts = _load(chunk)

@@ -7,16 +7,18 @@ from django.db.models import Max
 
 from annotation.core import hooks
 from annotation.core.chunks import chunked
+from annotation.core.locking import needs_lock
 from annotation.core.permissions import Actor
 from annotation.models import Batch, BatchItem, Round, Study
 from annotation.reading.new_batches import create_batch
 from annotation.reading.seats import RoundPlan, open_rounds
 
 
+@needs_lock
 def open_further_rounds(actor: Actor, study: Study, tasks: Mapping[int, list[str]], kind: str) -> None:
-    """`tasks` is by report id. A report stays in its batch and keeps its number of readers.
+    """Have reports read again, for `tasks` by report id, in the same batch and by as many readers.
 
-    The caller holds the study's lock, and settles.
+    The caller then calls `settle`.
     """
     batches = {batch.pk: batch for batch in study.batches.all()}
     never_queued: Batch | None = None

@@ -1,4 +1,4 @@
-"""Putting reports into a batch and before its readers. Callers hold the study's lock."""
+"""Putting reports into a batch and before its readers."""
 
 import random
 from collections import defaultdict
@@ -8,6 +8,7 @@ from annotation.core import hooks
 from annotation.core.bulk import among, insert
 from annotation.core.chunks import chunked
 from annotation.core.counts import tallied
+from annotation.core.locking import needs_lock
 from annotation.models import (
     Adjudication,
     Answer,
@@ -26,6 +27,7 @@ from annotation.reading.finals import settle
 from annotation.reading.seats import Lanes, RoundPlan, draw_assisted_seat, open_rounds, queue_position
 
 
+@needs_lock
 def queue_reports(
     study: Study,
     batch: Batch,

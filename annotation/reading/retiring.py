@@ -8,7 +8,7 @@ from django.db.models import Exists, Max, OuterRef, QuerySet
 from annotation import audit
 from annotation.core.chunks import chunked
 from annotation.core.errors import Conflict
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, require_role
 from annotation.jobs import study_wide
 from annotation.models import Annotation, Answer, Batch, Report, Role, Round, Ruling, Study
@@ -32,13 +32,15 @@ def read_again(*, actor: Actor, study: Study, report: Report) -> None:
     audit.record(actor, "report.sent_to_reread", report)
 
 
+@needs_lock
 def retire_all_answers(actor: Actor, study: Study, keys: list[str], reason: str) -> None:
-    """Those given so far. The caller holds the study's lock."""
+    """Retire every answer that has been given to these tasks so far."""
     last = Annotation.objects.aggregate(last=Max("pk"))["last"] or 0
     title = "Retiring the earlier answers"
     study_wide.apply(actor, study, title, retire_answers, keys=keys, reason=reason, last_annotation=last)
 
 
+@needs_lock
 def retire_answers(
     actor: Actor,
     study: Study,
@@ -47,7 +49,7 @@ def retire_answers(
     reason: str,
     last_annotation: int | None = None,
 ) -> None:
-    """The caller holds the study's lock. Rulings on those answers are retired with them.
+    """Stop using the answers to these tasks, and the rulings on them.
 
     Rounds that were begun after `last_annotation` are left alone.
     """

@@ -1,4 +1,4 @@
-"""Opening rounds, and moving their seats between lanes. Callers hold the study's lock, and then settle."""
+"""Opening rounds, and moving their seats between lanes. Callers then call `settle`."""
 
 import hashlib
 import random
@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import Max, QuerySet
 
 from annotation.core.chunks import chunked
+from annotation.core.locking import needs_lock
 from annotation.core.prepared import first, prepared
 from annotation.models import Assignment, Batch, Exposure, Lane, Round, Study, TextVersion
 
@@ -54,6 +55,7 @@ class Lanes:
         return self.ids[key]
 
 
+@needs_lock
 def open_rounds(study: Study, batch: Batch, plans: Sequence[RoundPlan]) -> list[Round]:
     """One new round for each plan, on its report's current text. At most one plan per report."""
     report_ids = [plan.report_id for plan in plans]
@@ -114,6 +116,7 @@ def draw_assisted_seat(study: Study, plan: RoundPlan) -> int | None:
     return random.randint(1, plan.seats)
 
 
+@needs_lock
 def reseat(study: Study, batch: Batch, round_ids: Sequence[int]) -> None:
     """Give rounds that nobody has begun the number of seats that their batch now asks for."""
     doubled = set(random.sample(round_ids, round(len(round_ids) * batch.double_read_percent / 100)))
@@ -143,6 +146,7 @@ def _admissions(round_ids: list[int]) -> QuerySet[Round, Any]:
     return Round.objects.filter(pk__in=round_ids).values_list("pk", "batch__allowed_readers", "barred")
 
 
+@needs_lock
 def relane(study: Study, round_ids: Collection[int]) -> None:
     """Put the rounds' unclaimed seats in the lane of those who may now take them."""
     lanes = Lanes(study)
@@ -160,6 +164,7 @@ def relane(study: Study, round_ids: Collection[int]) -> None:
             Assignment.objects.filter(pk__in=seat_ids).update(lane=lane_id)
 
 
+@needs_lock
 def give_up(study: Study, seats: Sequence[Assignment], state: str) -> None:
     """End these holds. A fresh seat takes the place of each, unless it was personal and is not wanted."""
     if not seats:
@@ -169,6 +174,7 @@ def give_up(study: Study, seats: Sequence[Assignment], state: str) -> None:
     relane(study, {seat.round_id for seat in seats})
 
 
+@needs_lock
 def reopen(seats: Iterable[Assignment]) -> None:
     Assignment.objects.bulk_create(
         Assignment(
@@ -184,6 +190,7 @@ def reopen(seats: Iterable[Assignment]) -> None:
     )
 
 
+@needs_lock
 def bar_exposed_readers(study: Study, round_ids: Collection[int]) -> None:
     """For rounds that open again: keep out whoever saw the answers while they were closed."""
     rounds = list(Round.objects.filter(pk__in=round_ids).prefetch_related("report__exposures"))

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotation import audit
 from annotation.core.errors import Conflict, Invalid
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import require_member
 from annotation.core.prepared import first, prepared
 from annotation.core.validation import check_answers, clean_note
@@ -174,6 +174,7 @@ def why_not_correctable(annotation: Annotation) -> str:
     return ""
 
 
+@needs_lock
 def revise(
     study: Study,
     annotation: Annotation,
@@ -181,7 +182,7 @@ def revise(
     text_version: TextVersion,
     guideline_id: int | None,
 ) -> None:
-    """The caller holds the study's lock, and settles."""
+    """Store a new revision of a reading. The caller then calls `settle`."""
     number = annotation.revisions.count() + 1
     retired = dict(annotation.answers.filter(current=True).values_list("task__key", "retired"))
     annotation.revisions.update(current=False)

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotation.core.bulk import among
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.prepared import first, prepared
 from annotation.models import (
     Annotation,
@@ -45,8 +45,9 @@ def store(source: SuggestionSource, suggestions: Mapping[int, Suggested]) -> Non
     _insert(source, pack_all(suggestions))
 
 
+@needs_lock
 def replace(source: SuggestionSource, packed: Mapping[int, Packed]) -> None:
-    """Store a version's suggestions and drop those of earlier ones. The caller holds the study's lock.
+    """Store a version's suggestions and drop those of earlier ones.
 
     What a reader was shown is kept. So is what a reader was not shown, which anchoring is measured against.
     """

@@ -11,7 +11,7 @@ from django.db import transaction
 from annotation import audit
 from annotation.core import hooks, keys
 from annotation.core.bulk import among
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, require_role
 from annotation.formats.errors import BadValue
 from annotation.formats.parts import first_parts, packed, revised, unpacked, whole_text
@@ -168,10 +168,11 @@ def _revise(planned: PlannedReport, current: Original, known: list[str]) -> None
     planned.record = replace(planned.record, identifiers=tuple(identifiers), date=day)
 
 
+@needs_lock
 def write(
     *, actor: Actor, study: Study, plans: Sequence[PlannedReport], prepared: Iterable[PreparedText | None]
 ) -> list[StoreResult]:
-    """The caller holds the study's lock. `prepared` has the result of each plan's job, for those with one."""
+    """`prepared` has the result of each plan's job, for those with one."""
     require_role(actor, study, Role.LEAD)
     # Chunks are planned ahead, so the one before may have changed who a number means.
     planned_for = [planned.patient for planned in plans]

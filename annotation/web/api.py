@@ -1,10 +1,11 @@
 """What the routes under a study have in common."""
 
 import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.http import HttpResponse, QueryDict
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
@@ -24,6 +25,7 @@ from annotation.web.api_errors import ErrorSerializer
 from annotation.web.api_parsing import check_kinds, check_not_blank
 
 Serializer = serializers.Serializer[Any]
+Row = TypeVar("Row", bound=Model)
 
 UNBLIND = OpenApiParameter(
     "unblind", bool, description="Go on, although you could still read some of these reports blind."
@@ -31,7 +33,7 @@ UNBLIND = OpenApiParameter(
 
 
 def replies(*errors: int, **successes: Any) -> dict[int, Any]:
-    """For `extend_schema`: `replies(409, ok=Shape)`. The refusals that any route can give are added."""
+    """For `extend_schema`: `replies(409, ok=Serializer)`. The errors that any route can give are added."""
     statuses = {"ok": 200, "created": 201, "accepted": 202, "empty": 204}
     refusals = dict.fromkeys((400, 401, 403, 404, *errors), ErrorSerializer)
     return {statuses[name]: serializer_class for name, serializer_class in successes.items()} | refusals
@@ -81,11 +83,18 @@ class View(APIView):
         serializer.is_valid(raise_exception=True)
         return serializer.validated_data
 
-    def paged(self, rows: QuerySet[Any], serializer_class: type[Serializer]) -> Response:
-        pages = Pages()
-        return pages.get_paginated_response(
-            serializer_class(pages.paginate_queryset(rows, self.request), many=True).data
-        )
+    def paged(
+        self,
+        rows: QuerySet[Row],
+        describe: type[Serializer] | Callable[[list[Row]], Iterable[object]],
+        by: str = "pk",
+    ) -> Response:
+        """One page of the rows, as `{"next", "results"}`. A function that describes them gets the page."""
+        pages = _Pages()
+        pages.ordering = by
+        page = pages.paginate_queryset(rows, self.request) or []
+        results = describe(page, many=True).data if isinstance(describe, type) else list(describe(page))
+        return Response({"next": pages.get_next_link(), "results": results})
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # A route has one format, whatever the client says it accepts.
@@ -117,13 +126,7 @@ class _UnblindQuery(Serializer):
     unblind = serializers.BooleanField()
 
 
-class Pages(CursorPagination):
-    """Lists are `{"next", "results"}`, where `next` is a URL or null."""
-
-    ordering = "pk"
-    page_size = 100
-    max_page_size = 1000
-
+class _Pages(CursorPagination):
     def get_page_size(self, request: Request) -> int:
         query = PageQuery(data=request.query_params.dict())
         query.is_valid(raise_exception=True)
@@ -136,13 +139,10 @@ class Pages(CursorPagination):
                 return cursor
         raise Invalid("cursor: This is not from a `next` link. Start again without it.", "cursor")
 
-    def get_paginated_response(self, data: Any) -> Response:
-        return Response({"next": self.get_next_link(), "results": data})
-
 
 class PageQuery(Serializer):
     cursor = serializers.CharField(required=False, help_text="From the `next` link of the page before.")
-    limit = serializers.IntegerField(default=Pages.page_size, min_value=1, max_value=Pages.max_page_size)
+    limit = serializers.IntegerField(default=100, min_value=1, max_value=1000)
 
 
 def page_of(serializer_class: type[Serializer]) -> type[Serializer]:

@@ -23,9 +23,9 @@ def asked_before(request: HttpRequest) -> int | None:
     return int(before) if before.isdecimal() and len(before) < 19 else None
 
 
-def newest_first(request: HttpRequest, rows: QuerySet[M]) -> Page[M]:
+def newest_first(request: HttpRequest, rows: QuerySet[M], by: str = "pk") -> Page[M]:
     if (before := asked_before(request)) is not None:
-        rows = rows.filter(pk__lt=before)
-    items = list(rows.order_by("-pk")[: PAGE_SIZE + 1])
-    following = items[PAGE_SIZE - 1].pk if len(items) > PAGE_SIZE else None
+        rows = rows.filter(**{f"{by}__lt": before})
+    items = list(rows.order_by(f"-{by}")[: PAGE_SIZE + 1])
+    following = getattr(items[PAGE_SIZE - 1], by) if len(items) > PAGE_SIZE else None
     return Page(items[:PAGE_SIZE], following, before is None)

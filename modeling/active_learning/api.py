@@ -6,7 +6,7 @@ from rest_framework.response import Response
 
 from annotation.batches.api import BatchView, ReadingSettingsSerializer
 from annotation.jobs.api import JobSerializer, accepted
-from annotation.web.api import PageQuery, Pages, Serializer, page_of, replies
+from annotation.web.api import PageQuery, Serializer, page_of, replies
 from modeling.active_learning import services
 from modeling.active_learning.queries import describe_draw, draws_of, status
 from modeling.core.api import ModelView
@@ -78,9 +78,7 @@ class Draws(ModelView, BatchView):
     @extend_schema(parameters=[PageQuery], responses=replies(ok=page_of(ActiveDrawSerializer)))
     def get(self, request: Request) -> Response:
         """Every draw, oldest first."""
-        pages = Pages()
-        draws = pages.paginate_queryset(draws_of(self.study), request) or []
-        return pages.get_paginated_response([describe_draw(draw) for draw in draws])
+        return self.paged(draws_of(self.study), lambda page: map(describe_draw, page))
 
     @extend_schema(request=NewActiveDrawSerializer, responses=replies(409, accepted=JobSerializer))
     def post(self, request: Request) -> Response:

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from annotation import audit
 from annotation.core.errors import Closed, Conflict, Invalid
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import OPERATOR, Actor, require_role
 from annotation.jobs.services import enqueue
 from annotation.models import Job, Role, Study
@@ -85,8 +85,8 @@ def stop_queue(*, actor: Actor, study: Study) -> None:
         halt(actor, queue)
 
 
+@needs_lock
 def halt(actor: Actor, queue: StandingQueue, because: str = "") -> None:
-    """The caller holds the study's lock."""
     queue.running, queue.stopped_because = False, because
     queue.save()
     audit.record(actor, "active_learning.stopped", queue.study)

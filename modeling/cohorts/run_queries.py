@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from annotation.core.errors import Conflict
+from annotation.jobs import fan_out
 from annotation.models import Job, Study, SuggestionSource
 from modeling.models import Classification
 from modeling.versions.queries import address, source_named, version_to_use
@@ -60,10 +61,6 @@ def jobs_of(classification: Classification) -> QuerySet[Job]:
     return Job.objects.filter(classification_chunks__classification=classification)
 
 
-def broken_jobs(classification: Classification) -> QuerySet[Job]:
-    return jobs_of(classification).filter(state__in=[Job.State.FAILED, Job.State.CANCELLED])
-
-
 def run_status(classification: Classification) -> RunStatus:
     counts = classification.chunks.aggregate(
         all=Sum("reports", default=0),
@@ -71,9 +68,6 @@ def run_status(classification: Classification) -> RunStatus:
         in_hand=Sum("job__done", filter=Q(done=False, job__state=Job.State.RUNNING), default=0),
     )
     done, reports = counts["stored"] + counts["in_hand"], counts["all"]
-    if done == reports and not classification.chunks.filter(done=False).exists():
-        return RunStatus("done", done, reports)
-    if jobs_of(classification).filter(state__in=Job.UNFINISHED).exists():
-        return RunStatus("running", done, reports)
-    failed = broken_jobs(classification).exclude(error="").first()
-    return RunStatus("stopped", done, reports, failed.error if failed else "It was cancelled.")
+    complete = done == reports and not classification.chunks.filter(done=False).exists()
+    state, error = fan_out.state_of(jobs_of(classification), done=complete)
+    return RunStatus(state, done, reports, error)

@@ -1,24 +1,24 @@
 """Starting, resuming and cancelling the classification of a cohort, and handing its chunks to workers."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
 
 from annotation import audit
 from annotation.core.errors import Conflict
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import OPERATOR, Actor, as_user, require_role
-from annotation.jobs.services import enqueue
+from annotation.jobs import fan_out
+from annotation.jobs.services import cancel_unfinished, enqueue
 from annotation.models import Job, Role, Study, SuggestionSource
-from modeling.cohorts.run_queries import broken_jobs, jobs_of, superseded, unfinished
+from modeling.cohorts.run_queries import jobs_of, superseded, unfinished
 from modeling.core import job_kinds
 from modeling.models import Classification, ClassificationChunk
 from modeling.versions.queries import file_content
 
 CHUNK_REPORTS = 2000
-# A chunk that starts puts the next in its place. So every idle worker finds one, yet a training waits behind
-# only a few.
 WAITING_CHUNKS = 3
 
 
@@ -34,7 +34,7 @@ def classify(*, actor: Actor, study: Study, source: SuggestionSource) -> Classif
         lock(study)
         classification = unfinished(study)
         if classification and classification.source == source:
-            if classification.chunks.filter(job__in=broken_jobs(classification)).update(job=None):
+            if classification.chunks.filter(job__in=fan_out.broken(jobs_of(classification))).update(job=None):
                 audit.record(actor, "cohort.resumed", study, source=source.pk)
         else:
             if classification:
@@ -77,28 +77,28 @@ def cancel(*, actor: Actor, study: Study) -> Classification:
 
 
 def _cancel(actor: Actor, classification: Classification) -> None:
-    in_hand = jobs_of(classification).filter(state__in=Job.UNFINISHED)
-    if in_hand.update(state=Job.State.CANCELLED, finished_at=timezone.now()):
+    if cancel_unfinished(jobs_of(classification)):
         audit.record(actor, "cohort.cancelled", classification.study, source=classification.source_id)
 
 
+@needs_lock
 def advance(classification: Classification) -> None:
-    """Queue the next chunks or, once all are done, put it in use. The caller holds the study's lock."""
-    study, source = classification.study, classification.source
-    left = classification.chunks.filter(done=False).defer("rows").order_by("pk")
+    """Queue the next chunks or, once all are done, put it in use."""
+    left = classification.chunks.filter(done=False).defer("rows")
     if not left.exists():
         classification.finished_at = timezone.now()
         classification.save(update_fields=["finished_at"])
-        audit.record(OPERATOR, "cohort.classified", study, source=source.pk)
-    elif not broken_jobs(classification).exists():
-        room = WAITING_CHUNKS - left.filter(job__state=Job.State.QUEUED).count()
-        for chunk in left.filter(job=None)[: max(room, 0)]:
-            part = classification.chunks.filter(pk__lte=chunk.pk).count()
-            chunk.job = enqueue(
-                actor=classification.created_by or OPERATOR,
-                study=study,
-                title=f"Classifying the cohort with {source.name}, part {part}",
-                kind=job_kinds.CLASSIFY_CHUNK,
-                arguments={"chunk": chunk.pk},
-            )
-            chunk.save(update_fields=["job"])
+        audit.record(OPERATOR, "cohort.classified", classification.study, source=classification.source_id)
+    elif not fan_out.broken(jobs_of(classification)).exists():
+        fan_out.hand_out(left, WAITING_CHUNKS, partial(_enqueue, classification))
+
+
+def _enqueue(classification: Classification, chunk: ClassificationChunk) -> Job:
+    part = classification.chunks.filter(pk__lte=chunk.pk).count()
+    return enqueue(
+        actor=classification.created_by or OPERATOR,
+        study=classification.study,
+        title=f"Classifying the cohort with {classification.source.name}, part {part}",
+        kind=job_kinds.CLASSIFY_CHUNK,
+        arguments={"chunk": chunk.pk},
+    )

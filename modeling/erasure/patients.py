@@ -1,12 +1,14 @@
 """What a patient's withdrawal means for models."""
 
+from annotation.core.locking import needs_lock
 from annotation.models import Patient, Split, Study, TextVersion
 from modeling.erasure.texts import forget_texts
 from modeling.models import Scorecard
 
 
+@needs_lock
 def forget_patient(study: Study, patient: Patient) -> None:
-    """Call before the patient's reports are erased, holding the study's lock."""
+    """Call before the patient's reports are erased."""
     forget_texts(study, TextVersion.objects.filter(report__patient=patient))
     if patient.split == Split.DEV:
         _forget_errors(study, set(patient.reports.values_list("public_id", flat=True)))

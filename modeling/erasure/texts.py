@@ -6,14 +6,16 @@ from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
 from annotation import audit
+from annotation.core.locking import needs_lock
 from annotation.core.permissions import OPERATOR
 from annotation.models import Import, Split, Study, TextVersion
 from modeling.core import storage
 from modeling.training.embeddings import discard_learnt
 
 
+@needs_lock
 def forget_texts(study: Study, texts: QuerySet[TextVersion]) -> None:
-    """Call before the texts are erased, holding the study's lock."""
+    """Call before the texts are erased."""
     _flag_versions(study, texts.exclude(report__patient__split=Split.TEST))
     erased = set(texts.values_list("pk", flat=True))
     _erase_predictions(study, texts)

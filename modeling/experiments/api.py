@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.web.api import PageQuery, Pages, Serializer, page_of, replies
+from annotation.web.api import PageQuery, Serializer, page_of, replies
 from modeling.core.api import ModelView
 from modeling.experiments import services
 from modeling.experiments.queries import (
@@ -51,9 +51,7 @@ class Experiments(ModelView):
     @extend_schema(parameters=[PageQuery], responses=replies(ok=page_of(ExperimentSerializer)))
     def get(self, request: Request) -> Response:
         """The study's experiments, oldest first."""
-        pages = Pages()
-        found = pages.paginate_queryset(experiments_of(self.study), request) or []
-        return pages.get_paginated_response([_shown(experiment) for experiment in found])
+        return self.paged(experiments_of(self.study), lambda page: map(_shown, page))
 
     @extend_schema(request=NewExperimentSerializer, responses=replies(409, accepted=ExperimentSerializer))
     def post(self, request: Request) -> Response:

@@ -4,6 +4,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 
 from annotation.core.errors import NotFound
+from annotation.jobs import fan_out
 from annotation.models import Job, Original, Study
 from annotation.writers.delimited import write_csv
 from annotation.writers.shapes import FlatTable
@@ -33,18 +34,11 @@ def jobs_of(experiment: Experiment) -> QuerySet[Job]:
     return Job.objects.filter(Q(pk__in=cells) | Q(combined_experiments=experiment))
 
 
-def broken_jobs(experiment: Experiment) -> QuerySet[Job]:
-    return jobs_of(experiment).filter(state__in=[Job.State.FAILED, Job.State.CANCELLED])
-
-
 def experiment_status(experiment: Experiment) -> ExperimentStatus:
-    counts = experiment.cells.filter(done=True).count(), experiment.cells.count()
-    if experiment.finished_at:
-        return ExperimentStatus("done", *counts)
-    if jobs_of(experiment).filter(state__in=Job.UNFINISHED).exists():
-        return ExperimentStatus("running", *counts)
-    failed = broken_jobs(experiment).exclude(error="").first()
-    return ExperimentStatus("stopped", *counts, failed.error if failed else "It was cancelled.")
+    state, error = fan_out.state_of(jobs_of(experiment), done=bool(experiment.finished_at))
+    return ExperimentStatus(
+        state, experiment.cells.filter(done=True).count(), experiment.cells.count(), error
+    )
 
 
 def has_originals(study: Study) -> bool:

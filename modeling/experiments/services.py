@@ -5,25 +5,23 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 
 from annotation import audit
 from annotation.core.errors import Conflict, Invalid
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import OPERATOR, Actor, as_user, require_role
+from annotation.jobs import fan_out
 from annotation.jobs.registry import JobKind
-from annotation.jobs.services import enqueue
+from annotation.jobs.services import cancel_unfinished, enqueue
 from annotation.models import Job, Role, Split, Study
 from modeling.core import job_kinds
 from modeling.core.errors import as_user_errors
 from modeling.core.examples import Labels, examples_by_text, labels_in, last_report_id, tasks_of
-from modeling.experiments.queries import broken_jobs, has_originals, jobs_of
+from modeling.experiments.queries import has_originals, jobs_of
 from modeling.ml.experiments.plan import DEIDENTIFIED, ObeidOptions, ShinOptions, plan, uses_originals
 from modeling.models import Experiment, ExperimentCell
 from modeling.rules.queries import rules_of
 
-# A cell that starts puts the next in its place. So every idle worker finds one, yet a training waits behind
-# two cells rather than a hundred.
 WAITING_CELLS = 2
 MAX_CELLS = 2000
 MAX_VALUES = 30
@@ -103,7 +101,7 @@ def resume_experiment(*, actor: Actor, study: Study, experiment: Experiment) -> 
     experiment.refresh_from_db()
     if experiment.finished_at:
         raise Conflict("This experiment has finished.")
-    broken = list(broken_jobs(experiment).values_list("pk", flat=True))
+    broken = list(fan_out.broken(jobs_of(experiment)).values_list("pk", flat=True))
     experiment.cells.filter(job__in=broken).update(job=None)
     if experiment.job_id in broken:
         experiment.job = None
@@ -116,20 +114,20 @@ def resume_experiment(*, actor: Actor, study: Study, experiment: Experiment) -> 
 def cancel_experiment(*, actor: Actor, study: Study, experiment: Experiment) -> None:
     lock(study)
     require_role(actor, study, Role.LEAD)
-    unfinished = jobs_of(experiment).filter(state__in=Job.UNFINISHED)
-    if unfinished.update(state=Job.State.CANCELLED, finished_at=timezone.now()):
+    if cancel_unfinished(jobs_of(experiment)):
         audit.record(actor, "experiment.cancelled", study, experiment=experiment.pk)
 
 
+@needs_lock
 def advance(experiment: Experiment) -> None:
-    """Queue the next cells or, once all are done, their combining. The caller holds the study's lock."""
-    if broken_jobs(experiment).exists():
+    """Queue the next cells or, once all are done, their combining."""
+    if fan_out.broken(jobs_of(experiment)).exists():
         return
-    cells = experiment.cells.filter(done=False).order_by("pk")
-    room = WAITING_CELLS - cells.filter(job__state=Job.State.QUEUED).count()
-    for cell in cells.filter(job=None)[: max(room, 0)]:
-        cell.job = _enqueue(experiment, cell.plan["title"], job_kinds.EXPERIMENT_CELL, cell=cell.pk)
-        cell.save(update_fields=["job"])
+    cells = experiment.cells.filter(done=False)
+    kind = job_kinds.EXPERIMENT_CELL
+    fan_out.hand_out(
+        cells, WAITING_CELLS, lambda cell: _enqueue(experiment, cell.plan["title"], kind, cell=cell.pk)
+    )
     if not cells.exists() and experiment.job_id is None:
         experiment.job = _enqueue(experiment, "tables and plots", job_kinds.EXPERIMENT_TABLES)
         experiment.save(update_fields=["job"])

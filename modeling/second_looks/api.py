@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.jobs.api import JobSerializer, accepted
-from annotation.web.api import PageQuery, Pages, Serializer, page_of, replies
+from annotation.web.api import PageQuery, Serializer, page_of, replies
 from modeling.core.api import ModelView
 from modeling.models.second_looks import DEFAULT_CONTROL_PERCENT, DEFAULT_SIZE, MAX_CONTROL_PERCENT, MAX_SIZE
 from modeling.second_looks import services
@@ -80,10 +80,9 @@ class Labels(ModelView):
     @extend_schema(parameters=[PageQuery], responses=replies(ok=page_of(SecondLookSerializer)))
     def get(self, request: Request) -> Response:
         """Each label that was sent. Those of reports that you could still read blind are left out."""
-        pages = Pages()
-        looks = pages.paginate_queryset(looks_of(self.study).select_related("report", "task"), request) or []
-        return pages.get_paginated_response(
-            services.open_looks(actor=self.actor, study=self.study, looks=looks)
+        return self.paged(
+            looks_of(self.study).select_related("report", "task"),
+            lambda page: services.open_looks(actor=self.actor, study=self.study, looks=page),
         )
 
 

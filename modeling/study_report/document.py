@@ -57,6 +57,7 @@ class StudyReport:
         ]
         context = {
             "study": self.subject.study,
+            "simulated": readers.has_simulated_readers(self.subject.study),
             "document": self,
             "version": version("overread"),
             "sections": sections,

@@ -97,13 +97,18 @@ def part(subject: Subject) -> Part:
     )
 
 
+def has_simulated_readers(study: Study) -> bool:
+    """People can read synthetic reports too, so a reader is called simulated only if it is named so."""
+    return study.synthetic and study.memberships.filter(user__username__startswith="simulated-").exists()
+
+
 def _blinding(study: Study, readers: list[dict[str, Any]]) -> list[str]:
     if not readers:
         return []
     total, imported, assisted = (
         sum(r[key] for r in readers) for key in ("readings", "brought_in", "with_suggestion")
     )
-    who = plural(len(readers), "simulated reader" if study.simulated else "reader")
+    who = plural(len(readers), "simulated reader" if has_simulated_readers(study) else "reader")
     said = [f"In all, {who} gave {plural(total, 'reading')}."]
     if imported < total:
         said.append(
@@ -147,7 +152,7 @@ def _adjudication(study: Study) -> list[str]:
         if study.consensus == Study.Consensus.UNANIMITY
         else "more than half of its readers"
     )
-    who = plural(counts["people"], "simulated adjudicator" if study.simulated else "adjudicator")
+    who = plural(counts["people"], "simulated adjudicator" if has_simulated_readers(study) else "adjudicator")
     said = [
         f"A task was agreed when {rule} gave one answer and none was unsure.",
         f"In all, {who} ruled on {plural(counts['reports'], 'report')}, with any readers' answers in view.",

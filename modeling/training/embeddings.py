@@ -11,7 +11,7 @@ from django.utils.text import get_valid_filename
 from annotation import audit
 from annotation.core.checksums import checksum
 from annotation.core.errors import Invalid
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, require_role
 from annotation.models import Role, Study
 from modeling.core import storage
@@ -51,8 +51,9 @@ def discard_if_unused(vectors: VectorFile) -> None:
         vectors.delete()
 
 
+@needs_lock
 def discard_learnt(study: Study) -> None:
-    """Text has been erased, so nothing learnt from it may be reused. The caller holds the study's lock."""
+    """Text has been erased, so nothing learnt from it may be reused."""
     workbench = Workbench.of(study)
     storage.delete_on_commit(workbench.embeddings.name)
     workbench.embeddings, workbench.text_erased_at = "", timezone.now()

@@ -6,13 +6,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.utils import timezone
 
 from annotation import audit
 from annotation.core.errors import Conflict, Invalid
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import OPERATOR, Actor, require_role
-from annotation.jobs.services import enqueue
+from annotation.jobs.services import cancel_unfinished, enqueue
 from annotation.models import Job, Role, Split, Study
 from modeling.core import job_kinds
 from modeling.core.errors import as_user_errors
@@ -53,15 +52,14 @@ def request_training(
     key = hashlib.sha256(json.dumps(arguments, sort_keys=True).encode()).hexdigest()
     with transaction.atomic():
         lock(study)
-        waiting = study.jobs.filter(key=AUTOMATIC, state=Job.State.QUEUED)
-        waiting.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+        cancel_unfinished(study.jobs.filter(key=AUTOMATIC, state=Job.State.QUEUED))
         job = _enqueue(actor, study, "Training", arguments, f"train {key}")
         audit.record(actor, "model.training_requested", study, job=job.pk, test=test)
     return job
 
 
+@needs_lock
 def retrain_if_due(study: Study) -> None:
-    """The caller holds the study's lock."""
     if study.retrain_every and labels_since_training(study) >= study.retrain_every:
         _enqueue(OPERATOR, study, "Retraining", {"automatic": True}, AUTOMATIC)
 
@@ -70,8 +68,8 @@ def labels_since_training(study: Study) -> int:
     return study.final_labels_made - Workbench.of(study).labels_at_training
 
 
+@needs_lock
 def count_labels_afresh(study: Study) -> None:
-    """The caller holds the study's lock."""
     Workbench.objects.update_or_create(study=study, defaults={"labels_at_training": study.final_labels_made})
 
 

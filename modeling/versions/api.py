@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotation.agreement.queries import task_named
 from annotation.jobs.api import JobSerializer, accepted
 from annotation.models import Role, Split, SuggestionSource
-from annotation.web.api import PageQuery, Pages, Serializer, replies
+from annotation.web.api import PageQuery, Serializer, replies
 from modeling.core.api import ModelView
 from modeling.ml.presets import AUTO, EMBEDDING_METHODS, MODEL_NAMES
 from modeling.training.embeddings import supply_vectors
@@ -101,9 +101,9 @@ class Models(ModelView):
     @extend_schema(parameters=[PageQuery], responses=replies(ok=RegistrySerializer))
     def get(self, request: Request) -> Response:
         """Every version and outside model, oldest first."""
-        entries, pages = {entry["source"].pk: entry for entry in registry(self.study)}, Pages()
-        sources = pages.paginate_queryset(SuggestionSource.objects.filter(pk__in=entries), request) or []
-        reply = pages.get_paginated_response([listed(**entries[source.pk]) for source in sources])
+        entries = {entry["source"].pk: entry for entry in registry(self.study)}
+        sources = SuggestionSource.objects.filter(pk__in=entries)
+        reply = self.paged(sources, lambda page: [listed(**entries[source.pk]) for source in page])
         reply.data["test_looks"] = self.study.looks.count()
         return reply
 

@@ -1,7 +1,8 @@
-"""Asking for the active version's suggestions. Callers hold the study's lock."""
+"""Asking for the active version's suggestions."""
 
 from django.db.models import Max
 
+from annotation.core.locking import needs_lock
 from annotation.core.permissions import OPERATOR
 from annotation.jobs.services import enqueue
 from annotation.models import Job, Study, TextVersion
@@ -11,6 +12,7 @@ from modeling.models import Workbench
 KEY = "pre-annotate"
 
 
+@needs_lock
 def request_preannotation(study: Study) -> Job | None:
     """The job finds for itself what has arrived or been queued, so one that waits serves every request."""
     if not study.model_versions.filter(source__active=True).exists():
@@ -18,6 +20,7 @@ def request_preannotation(study: Study) -> Job | None:
     return enqueue(actor=OPERATOR, study=study, title="Pre-annotation", kind=job_kinds.PREANNOTATE, key=KEY)
 
 
+@needs_lock
 def start_over(study: Study) -> None:
     """Another version is active, so the whole queue wants its suggestions."""
     workbench = Workbench.of(study)

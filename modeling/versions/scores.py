@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotation import audit
 from annotation.core.errors import Conflict, Invalid
+from annotation.core.locking import needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.jobs.services import enqueue
 from annotation.models import Job, Role, Split, Study, SuggestionSource
@@ -38,8 +39,8 @@ def enqueue_scoring(actor: Actor, study: Study, source: SuggestionSource, split:
     )
 
 
+@needs_lock
 def keep_scores(actor: Actor, source: SuggestionSource, split: str, fields: Mapping[str, Any]) -> None:
-    """The caller holds the study's lock."""
     Scorecard.objects.update_or_create(
         source=source, split=split, defaults={**fields, "scored_at": timezone.now()}
     )

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from annotation import audit
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.models import Role, Study, SuggestionSource
 from annotation.reading import suggestions
@@ -15,8 +15,8 @@ from modeling.versions import preannotation
 from modeling.versions.queries import file_content
 
 
+@needs_lock
 def add_version(actor: Actor, study: Study, **fields: Any) -> ModelVersion:
-    """The caller holds the study's lock."""
     number = (study.model_versions.aggregate(last=Max("number"))["last"] or 0) + 1
     source = study.suggestion_sources.create(name=f"v{number}")
     version = study.model_versions.create(number=number, source=source, created_by=as_user(actor), **fields)
@@ -35,8 +35,8 @@ def activate(*, actor: Actor, study: Study, source: SuggestionSource) -> None:
             make_active(actor, study, source)
 
 
+@needs_lock
 def make_active(actor: Actor, study: Study, source: SuggestionSource) -> None:
-    """The caller holds the study's lock."""
     suggestions.activate(source)
     if not source.outside:
         preannotation.start_over(study)

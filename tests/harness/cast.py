@@ -1,15 +1,18 @@
 """The same people in every test, and short ways for them to act through the real services."""
 
 import io
+from contextlib import contextmanager
 from itertools import count
 
 from django.core.management import call_command
+from django.db import transaction
 from django.test import Client
 from rest_framework.test import APIClient
 
 from annotation import schemes
 from annotation.accounts import services as accounts
 from annotation.adjudication import services as adjudication
+from annotation.core.locking import lock
 from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
 from annotation.importing.outside_labels import OutsideLabels, record_labels
@@ -21,6 +24,14 @@ from annotation.studies import members
 from annotation.studies import services as studies
 
 _numbers = count(1)
+
+
+@contextmanager
+def locked(study):
+    """For calling a step of a service by itself."""
+    with transaction.atomic():
+        lock(study)
+        yield
 
 
 class Cast:

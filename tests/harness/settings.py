@@ -16,6 +16,7 @@ MEDIA_ROOT = OVERREAD_HOME / "files"
 OVERREAD_KEYS = ",".join(f"{letter * 42}A=" for letter in "AB")
 # Jobs run in the test's own process. The tests that start real workers read REDIS_URL themselves.
 REDIS_URL = ""
+OVERREAD_CHECK_LOCKS = True
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client would index the static files before its first request.
 WHITENOISE_AUTOREFRESH = True

@@ -11,7 +11,7 @@ from annotation.importing.outside_labels import OutsideLabels, record_labels
 from annotation.reading.suggestions import store
 from modeling.training.services import request_training
 from modeling.versions.queries import version_named
-from tests.harness.cast import Cast, run_jobs
+from tests.harness.cast import Cast, locked, run_jobs
 
 TINY_NAM = {"model": "nam", "width": 16, "max_epochs": 3}
 SIGNS = {
@@ -80,7 +80,7 @@ class Lab(Cast):
         return source
 
     def withdraw(self, report):
-        with TestCase.captureOnCommitCallbacks(execute=True):
+        with TestCase.captureOnCommitCallbacks(execute=True), locked(self.study):
             hooks.listener.patient_withdrawn(self.study, report.patient)
         report.delete()
 

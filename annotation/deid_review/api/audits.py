@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from annotation.deid_review import audits as deid_audits
 from annotation.deid_review.audit_queries import audit_numbered, audit_results
 from annotation.models import Role
-from annotation.web.api import PageQuery, Pages, Serializer, StudyView, page_of, replies
+from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 
 
 class AuditDrawSerializer(Serializer):
@@ -52,9 +52,7 @@ class Audits(StudyView):
     )
     def get(self, request: Request) -> Response:
         """The audits of the de-identifier, oldest first."""
-        pages = Pages()
-        audits = pages.paginate_queryset(self.study.deid_audits.all(), request) or []
-        return pages.get_paginated_response([audit_results(audit) for audit in audits])
+        return self.paged(self.study.deid_audits.all(), lambda page: map(audit_results, page))
 
     @extend_schema(request=AuditDrawSerializer, responses=replies(409, created=DeidAuditSerializer))
     def post(self, request: Request) -> Response:

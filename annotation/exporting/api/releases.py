@@ -11,7 +11,7 @@ from annotation.exporting.release_queries import described, release_named, relea
 from annotation.exporting.selection import contents_from, selection_from
 from annotation.exporting.services import EXPORTERS
 from annotation.models import Role
-from annotation.web.api import UNBLIND, PageQuery, Pages, Serializer, StudyView, page_of, replies
+from annotation.web.api import UNBLIND, PageQuery, Serializer, StudyView, page_of, replies
 from annotation.web.downloads import attachment
 
 
@@ -50,9 +50,7 @@ class Releases(ReleaseView):
     @extend_schema(parameters=[PageQuery], responses=replies(ok=page_of(ReleaseSerializer)))
     def get(self, request: Request) -> Response:
         """The study's releases, oldest first."""
-        pages = Pages()
-        page = pages.paginate_queryset(releases_of(self.study), request) or []
-        return pages.get_paginated_response([described(release) for release in page])
+        return self.paged(releases_of(self.study), lambda page: map(described, page))
 
     @extend_schema(request=NewReleaseSerializer, responses=replies(409, accepted=ReleaseSerializer))
     def post(self, request: Request) -> Response:

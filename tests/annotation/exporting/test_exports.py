@@ -9,7 +9,7 @@ from annotation.exporting import lines as export_lines
 from annotation.models import AuditEvent, Exposure, Report, SuggestionSource
 from annotation.reading import suggestions
 from annotation.reading.finals import settle
-from tests.harness.cast import command
+from tests.harness.cast import command, locked
 
 
 def get(cast, path, user=None):
@@ -32,7 +32,8 @@ def names(found):
 
 def hide(cast, report):
     Report.objects.filter(pk=report.pk).update(hidden=True)
-    settle(cast.study, [report.pk])
+    with locked(cast.study):
+        settle(cast.study, [report.pk])
 
 
 def test_a_line_has_the_labels_their_sources_and_each_reading(corpus):

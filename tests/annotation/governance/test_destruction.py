@@ -17,6 +17,7 @@ from annotation.core.errors import Closed, Invalid
 from annotation.core.permissions import OPERATOR, may_issue_link
 from annotation.governance import destruction
 from annotation.governance.destruction import destroy_study
+from annotation.jobs import pacing
 from annotation.jobs.dispatch import dispatch_once
 from annotation.models import AuditEvent, Job, Study, Tally
 from annotation.studies import members
@@ -31,7 +32,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture(autouse=True)
 def own_files_and_no_pauses(settings, tmp_path, monkeypatch):
     settings.MEDIA_ROOT = tmp_path
-    monkeypatch.setattr(destruction, "PAUSE_SECONDS", 0)
+    monkeypatch.setattr(pacing, "PAUSE_SECONDS", 0)
 
 
 def row_counts():
@@ -95,6 +96,7 @@ def test_it_goes_on_after_a_crash_and_after_a_failure(monkeypatch):
     cast = Cast("ams")
     cast.add_reports(45)
     monkeypatch.setattr(destruction, "JOB_SECONDS", 0)
+    monkeypatch.setattr(destruction, "_ROWS", 20)
     destroy_study(actor=cast.lead, study=cast.study, confirm="ams")
     dispatch_once()
     assert 0 < cast.study.reports.count() < 45

@@ -14,7 +14,7 @@ from annotation.reading.queueing import queue_reports
 from annotation.reports import storing
 from annotation.text import workers
 from tests.annotation.formats.test_feeds import document, message
-from tests.harness.cast import Cast, command, run_jobs, state
+from tests.harness.cast import Cast, command, locked, run_jobs, state
 from tests.harness.corpora import corpus
 
 THREE = "id,text\n1,No bleed.\n2,Small bleed.\n3,\n"
@@ -205,7 +205,8 @@ def test_undo_is_refused_once_a_report_has_been_read(ams, run):
 def test_queueing_new_reports_gives_the_rows_that_any_queueing_does(ams):
     ams.configure(blind_percent=100)
     [fresh], [pooled] = ams.add_reports(), ams.add_reports(queue=False)
-    queue_reports(ams.study, ams.study.batches.get(), [pooled.pk])
+    with locked(ams.study):
+        queue_reports(ams.study, ams.study.batches.get(), [pooled.pk])
 
     def rows(report):
         own = {"id", "report_id", "round_id", "text_version_id", "created_at", "position"}

@@ -8,7 +8,7 @@ from annotation.jobs import study_wide
 from annotation.models import Answer, Job, Round
 from annotation.studies.guidelines import publish_guideline
 from annotation.studies.scheme_changes import ask_new_tasks, update_scheme
-from tests.harness.cast import finals, run_jobs, state
+from tests.harness.cast import finals, locked, run_jobs, state
 
 FALL = {"key": "fall", "title": "Fall", "labels": [{"code": code, "name": code} for code in "01"]}
 
@@ -126,7 +126,8 @@ def test_a_report_that_was_asked_one_new_task_is_still_asked_the_other(ams):
     read_twice(ams)
     tasks = [ams.study.scheme["ams"].as_dict(), FALL, FALL | {"key": "pain", "title": "Pain"}]
     update_scheme(actor=ams.lead, study=ams.study, tasks=tasks)
-    ask_new_tasks(ams.lead, ams.study, ams.study.reports.all(), ["fall"])
+    with locked(ams.study):
+        ask_new_tasks(ams.lead, ams.study, ams.study.reports.all(), ["fall"])
     run_jobs()
     run_again()
     assert asked(report) == [["ams"], ["fall", "pain"]]

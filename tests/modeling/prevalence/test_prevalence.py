@@ -16,7 +16,7 @@ from modeling.cohorts import runs
 from modeling.prevalence.estimates import NO_SAMPLE, NOT_ANSWERED, NOT_CLASSIFIED, prevalence
 from modeling.prevalence.services import draw_sample
 from modeling.versions.services import activate
-from tests.harness.cast import command
+from tests.harness.cast import command, locked
 
 
 def simple(size, weight=1e6, patients=None):
@@ -216,7 +216,8 @@ def test_a_reopened_label_counts_as_it_stood(pool):
     pool.label(drawn := pool.draw(30))
     before = pool.figures()["labels_only"]
     normal = [report for report in drawn if pool.truth[report] == "0"][:6]
-    send_for_second_look(OPERATOR, lab.study, [report.final_labels.get() for report in normal])
+    with locked(lab.study):
+        send_for_second_look(OPERATOR, lab.study, [report.final_labels.get() for report in normal])
     waiting = pool.figures()["labels_only"]
     assert waiting["value"] == pytest.approx(before["value"])
     assert waiting["high"] > before["high"] + 0.1

@@ -9,7 +9,7 @@ from annotation.reading.queueing import queue_reports
 from annotation.reading.suggestions import latest_for, unpack
 from modeling.versions.jobs import preannotation
 from modeling.versions.services import activate
-from tests.harness.cast import command
+from tests.harness.cast import command, locked
 
 
 def suggested(report):
@@ -33,7 +33,8 @@ def test_the_old_pool_waits_until_it_is_queued(lab):
     lab.train()
     assert not Suggestion.objects.exists()
     batch = lab.study.batches.create(name="Draw", method=Batch.Method.CHOSEN, readers=2)
-    queue_reports(lab.study, batch, [report.pk])
+    with locked(lab.study):
+        queue_reports(lab.study, batch, [report.pk])
     lab.work()
     assert suggested(report)["label"] == label
 
