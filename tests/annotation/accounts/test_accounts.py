@@ -108,7 +108,7 @@ def test_disabling_an_account_ends_its_links_for_good(ams):
 
 
 def test_a_new_link_ends_the_old_one_but_no_session(ams):
-    old, halfway, working = command("user", "link", "ann").strip(), Client(), ams.browser(ams.ann)
+    working, old, halfway = ams.browser(ams.ann), command("user", "link", "ann").strip(), Client()
     form_address = halfway.get(old).url
     new = command("user", "link", "ann").strip()
     assert "no longer works" in Client().get(old).text

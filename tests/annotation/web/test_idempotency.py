@@ -117,10 +117,10 @@ def test_a_refused_form_is_tried_again(ams):
 
 def test_an_upload_sent_twice_waits_once(ams):
     client = browser(ams.lead)
-    form = filled(client.get(ams.url("imports/")))
+    form = filled(client.get(ams.url("imports/")), destination="pool")
     for _ in range(2):
         file = SimpleUploadedFile("a.csv", b"id,text\n1,No bleed.\n")
-        assert client.post(ams.url("imports/"), {**form, "file": file}).status_code == 302
+        assert client.post(ams.url("imports/"), {**form, "reports": file}).status_code == 302
     assert ams.study.imports.count() == 1
 
 
