@@ -22,7 +22,7 @@ test-processes: .venv/installed-test
 	$(PYTEST) -m "processes and not browser and not faults" $(ARGS)
 
 test-faults: .venv/installed-test
-	$(PYTEST) -m faults $(ARGS)
+	$(PYTEST) --numprocesses 3 --dist loadgroup tests/faults $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check

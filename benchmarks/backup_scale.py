@@ -11,8 +11,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from benchmarks.installation import MANAGE, RunningInstallation
 from benchmarks.serving import filled
-from tests.running import MANAGE, RunningInstallation
 
 
 def measure(site: RunningInstallation, label: str, *arguments: object) -> None:

@@ -20,8 +20,8 @@ import django
 import psutil
 
 from benchmarks.filling import block_of_reports, fill
+from benchmarks.installation import Client
 from benchmarks.serving import STUDY, Server, filled, submit, succeeded, take_next
-from tests.running import Client
 
 LABELLED = 300
 POOLED = 0.98
@@ -32,9 +32,9 @@ def _train(model: str) -> None:
     """Runs in the installation, as do the next two."""
     from annotation.core.permissions import OPERATOR
     from annotation.importing.outside_labels import OutsideLabels, record_labels
+    from annotation.jobs.dispatch import run_jobs
     from annotation.models import Study
     from modeling.training.services import request_training
-    from tests.harness.cast import run_jobs
 
     study = Study.objects.get(slug=STUDY)
     truth = {text: report.labels for report, text in block_of_reports()}
@@ -116,9 +116,9 @@ def _alone(reports: int, model: str) -> None:
             os.environ.pop(name, None)
         django.setup()
         from annotation.core.permissions import OPERATOR
+        from annotation.jobs.dispatch import run_jobs
         from modeling.cohorts.run_queries import source_to_use
         from modeling.cohorts.runs import classify
-        from tests.harness.cast import run_jobs
 
         study = fill(reports, slug=STUDY, double_read=0, pooled=POOLED)
         _train(model)

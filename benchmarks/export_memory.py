@@ -14,8 +14,8 @@ import time
 from pathlib import Path
 from typing import IO
 
+from benchmarks.installation import MANAGE, RunningInstallation
 from benchmarks.serving import STUDY, Server, filled
-from tests.running import MANAGE, RunningInstallation
 
 STALL_SECONDS = 30
 

@@ -19,7 +19,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from tests.running import Client, RunningInstallation, Service, wait_until
+from benchmarks.installation import Client, RunningInstallation, Service, wait_until
 
 NEW_REPORT = "Focal diffusion restriction in the left corona radiata, in keeping with acute infarction."
 

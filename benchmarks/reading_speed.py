@@ -16,7 +16,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from annotation.synthetic import head_ct_reports
-from tests.running import RunningInstallation
+from benchmarks.installation import RunningInstallation
 
 LABELLED = 200
 # A timer set in an animation frame fires once that frame has been painted.
@@ -48,7 +48,7 @@ def fill(site: RunningInstallation, count: int) -> None:
         site.run("import", "ct", file, "--split", "split")
     site.run("import-labels", "ct", site.folder / "labelled.jsonl")
     site.run("train", "ct", "--model", "nam")
-    site.run("shell", "-c", "from tests.harness.cast import run_jobs; run_jobs()")
+    site.run("shell", "-c", "from annotation.jobs.dispatch import run_jobs; run_jobs()")
 
 
 def main() -> None:

@@ -17,8 +17,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 from benchmarks.import_common import write_file
+from benchmarks.installation import Client, wait_until
 from benchmarks.serving import STUDY, Server, filled, submit, succeeded, take_next
-from tests.running import Client, wait_until
 
 PAUSE_SECONDS = 2
 IMPORTED_A_SECOND = 500

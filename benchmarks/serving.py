@@ -18,7 +18,7 @@ from typing import Any
 import psutil
 import psycopg
 
-from tests.running import Client, RunningInstallation
+from benchmarks.installation import Client, RunningInstallation
 
 STUDY = "scale"
 

@@ -10,8 +10,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.installation import MANAGE
 from benchmarks.serving import STUDY, filled
-from tests.running import MANAGE
 
 
 def main() -> None:

@@ -6,6 +6,7 @@ from django.db import connection
 from hypothesis import settings
 
 from annotation.core import counters
+from tests.harness import corpora
 from tests.harness.cast import Cast
 from tests.harness.tampering import audit_unguarded
 
@@ -24,7 +25,7 @@ def django_db_setup(django_db_setup, django_db_blocker):
 
 @pytest.fixture(autouse=True)
 def seeded():
-    """Queues, seats and samples are drawn by lot."""
+    """Queues, seats and samples are chosen at random."""
     random.seed(0)
 
 
@@ -39,16 +40,26 @@ def ams(db):
     return Cast("ams")
 
 
+@pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(items):
+    """On PostgreSQL, only the tests that reach a database can tell anything new."""
     if connection.vendor != "sqlite":
-        items[:] = [item for item in items if not item.get_closest_marker("sqlite")]
+        items[:] = [item for item in items if _uses_database(item) and not item.get_closest_marker("sqlite")]
+
+
+def _uses_database(item):
+    marked = item.get_closest_marker("django_db") or item.get_closest_marker("processes")
+    return marked or {"db", "transactional_db", "live_server"} & set(item.fixturenames)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport(item):
-    """CI has every service and corpus, so a skip there means that something is broken."""
+    """CI has every service, so a skip there means that something is broken, unless it lacks the corpora."""
     report = yield
-    if report.skipped and os.environ.get("CI") == "true" and not item.get_closest_marker("gpu"):
+    expected = item.get_closest_marker("gpu") or (
+        not corpora.ROOT.exists() and corpora.LEFT_OUT in str(report.longrepr)
+    )
+    if report.skipped and os.environ.get("CI") == "true" and not expected:
         report.outcome = "failed"
         report.longrepr = f"Skipped in CI: {report.longrepr}"
     return report

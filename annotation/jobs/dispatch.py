@@ -48,3 +48,9 @@ def recover_lapsed() -> None:
             finished_at=now,
         )
         lapsed.update(state=Job.State.QUEUED, sent_at=None)
+
+
+def run_jobs() -> None:
+    """Do what the embedded worker does, until nothing waits."""
+    while dispatch_once():
+        pass

@@ -13,7 +13,7 @@ from annotation.core.errors import UserError
 from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
 from annotation.importing.outside_labels import OutsideLabels, record_labels
-from annotation.jobs.dispatch import dispatch_once
+from annotation.jobs.dispatch import run_jobs
 from annotation.models import Batch, Job, Role, Split, Study, SuggestionPolicy, User
 from annotation.reading.claiming import claim_next
 from annotation.reading.submitting import Reading, submit
@@ -81,8 +81,7 @@ class Simulation:
 
         progress(f"{plan.title}: training word2vec and the attention model, then pre-annotating")
         request_training(actor=OPERATOR, study=study, choices=TRAINING)
-        while dispatch_once():
-            pass
+        run_jobs()
         if failed := study.jobs.filter(state=Job.State.FAILED).first():
             raise UserError(f"{failed.title} failed. {failed.error}")
         return study

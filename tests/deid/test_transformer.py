@@ -1,6 +1,7 @@
 import pytest
 
 from deid import Options, TransformerError, deidentify, load_transformer
+from tests.harness.corpora import LEFT_OUT
 
 MODEL = "dslim/bert-base-NER"
 
@@ -10,7 +11,7 @@ def options():
     try:
         load_transformer(MODEL)
     except TransformerError as error:
-        pytest.skip(str(error))
+        pytest.skip(f"{LEFT_OUT} a model. {error}")
     yield Options(transformer=MODEL)
     load_transformer.cache_clear()
 

@@ -16,7 +16,7 @@ from annotation.core.locking import lock
 from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
 from annotation.importing.outside_labels import OutsideLabels, record_labels
-from annotation.jobs.dispatch import dispatch_once
+from annotation.jobs.dispatch import run_jobs as run_jobs
 from annotation.models import Batch, User
 from annotation.reading import claiming, submitting
 from annotation.reports.storing import store_reports
@@ -141,12 +141,6 @@ def finals(report):
 def state(report):
     report.refresh_from_db()
     return report.state
-
-
-def run_jobs():
-    """Do what the embedded worker does, until nothing waits."""
-    while dispatch_once():
-        pass
 
 
 def command(name, *arguments):
