@@ -1,30 +1,33 @@
 """Finding what the rules look for in a report, and the state that each mention leaves it in."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from modeling.ml.context import HISTORICAL, Mention, Passage
 from modeling.ml.context.phrases import PhraseIndex
+from modeling.ml.context.sentences import Sentence
 from modeling.ml.errors import ModelError
 
-# "new" takes in worse, "stable" takes in improving, and "stated" is said of a mention with no age or change.
-PRESENT = ("new", "acute", "stated", "stable", "chronic")
-# A "vague" mention, such as "ischemic change", means nothing acute unless it is called acute or new.
+# The states in which a finding is there today.
+PRESENT = (
+    "new",  # or worse
+    "acute",
+    "stated",  # with no word of its age or of change
+    "stable",  # or improving, or already known
+    "chronic",
+)
 STATES = (
     *PRESENT,
-    "vague",
+    "vague",  # words such as "ischemic change", which mean nothing acute unless called acute or new
+    "measure",  # words such as "the ventricles", which tell something only if said to have changed
     "old",
-    "historical",
-    "resolved",
-    "uncertain",
-    "hypothetical",
-    "other_person",
-    "negated",
+    "overruled",  # by the rest of the report
+    *("historical", "resolved", "uncertain", "hypothetical", "other_person", "negated"),
 )
 NEAR = 9  # tokens
-_CHANGE_STATES = {"new": "new", "worse": "new", "stable": "stable", "improving": "stable"}
+_CHANGE_STATES = {"new": "new", "worse": "new", "stable": "stable", "improving": "stable", "known": "stable"}
+_CONDITIONS = ("near", "requires", "unless", "unless_beside")
 _IGNORE = -1
 
 
@@ -36,6 +39,7 @@ class Pattern:
     unless: tuple[str, ...] = ()  # none of these may be in the sentence
     unless_beside: tuple[str, ...] = ()  # none of these may be in the same part of the sentence
     state: str = "stated"  # what the phrases imply if the sentence gives no age or change
+    indirect: bool = False  # a sign, which does not count if the finding is denied by name or explained
 
     def __post_init__(self) -> None:
         if self.state not in STATES:
@@ -52,6 +56,8 @@ class Finding:
     ignore: tuple[str, ...] = ()  # longer phrases that mean something else
     skip_sections: tuple[str, ...] = ()
     reconcile: bool = False  # whether a bare mention takes its state from the rest of the report
+    follows: tuple[str, ...] = ()  # findings that cause it: if they are stable, so is a bare mention of it
+    explained_by: tuple[str, ...] = ()  # findings that account for its indirect signs
 
     def __post_init__(self) -> None:
         if unknown := {state for by_state in self.labels.values() for state in by_state} - set(STATES):
@@ -80,109 +86,99 @@ class Sighting:
 class Finder:
     def __init__(self, findings: Sequence[Finding]) -> None:
         self._findings = findings
+        patterns = [
+            (number, place, pattern)
+            for number, finding in enumerate(findings)
+            for place, pattern in [(_IGNORE, Pattern(finding.ignore)), *enumerate(finding.patterns)]
+        ]
         self._phrases = PhraseIndex(
-            (phrase, (finding.name, number, place))
-            for number, finding in enumerate(findings)
-            for place, phrases in [
-                (_IGNORE, finding.ignore),
-                *enumerate(each.phrases for each in finding.patterns),
-            ]
-            for phrase in phrases
+            (phrase, (number, place)) for number, place, pattern in patterns for phrase in pattern.phrases
         )
-        self._conditions = {
-            (number, place): PhraseIndex(
-                (phrase, role)
-                for role in ("near", "requires", "unless", "unless_beside")
-                for phrase in getattr(pattern, role)
-            )
-            for number, finding in enumerate(findings)
-            for place, pattern in enumerate(finding.patterns)
-            if pattern.near or pattern.requires or pattern.unless or pattern.unless_beside
+        # Each list of conditions is known by a bit, so that one pass over a sentence serves every pattern.
+        lists = dict.fromkeys(getattr(pattern, role) for _, _, pattern in patterns for role in _CONDITIONS)
+        bits = {phrases: bool(phrases) << number for number, phrases in enumerate(lists)}
+        self._conditions = PhraseIndex((phrase, bit) for phrases, bit in bits.items() for phrase in phrases)
+        self._bits = {
+            (number, place): needs
+            for number, place, pattern in patterns
+            if any(needs := [bits[getattr(pattern, role)] for role in _CONDITIONS])
         }
 
-    def find(self, passage: Passage) -> Iterator[tuple[Finding, list[Sighting]]]:
-        """Each finding that the passage mentions, with its mentions."""
-        found: defaultdict[int, list[Sighting]] = defaultdict(list)
-        taken: dict[str, tuple[int, int]] = {}
-        for start, end, entries in sorted(self._phrases.every(passage.words), key=lambda m: (m[0], -m[1])):
-            sentence = passage.sentence_at(start)
-            mention, claimed = None, _IGNORE
-            for name, number, place in entries:
-                last = taken.get(name)
-                if number == claimed or (last and end <= last[1] and last != (start, end)):
-                    continue
+    def find(self, passage: Passage) -> dict[int, list[Sighting]]:
+        """The mentions of each finding that has any, by the finding's number."""
+        found: dict[int, list[Sighting]] = {}
+        taken: dict[str, tuple[int, int]] = {}  # by name, the latest match
+        surroundings = None
+        for start, end, patterns in sorted(self._phrases.every(passage.words), key=_longest_first):
+            if not surroundings or start >= surroundings.sentence.end:
+                surroundings = _Surroundings(passage, passage.sentence_at(start), self._conditions)
+            sentence = surroundings.sentence
+            mention, claimed = None, None
+            for key in patterns:
+                number, place = key
                 finding = self._findings[number]
+                latest = taken.get(finding.name)
+                if number == claimed or (latest and end <= latest[1] and latest != (start, end)):
+                    continue
                 if place != _IGNORE:
-                    if end > sentence.end or sentence.section in finding.skip_sections:
+                    if sentence.section in finding.skip_sections:
                         continue
-                    conditions = self._conditions.get((number, place))
-                    if conditions and not _meets(finding.patterns[place], conditions, passage, start, end):
+                    if key in self._bits and not surroundings.meet(start, end, *self._bits[key]):
                         continue
                     mention = mention or passage.mention(start, end)
                     state = _state(mention, finding.patterns[place].state)
-                    found[number].append(Sighting(mention, state, (number, place)))
-                taken[name], claimed = (start, end), number
-        for number, sightings in found.items():
-            if self._findings[number].reconcile:
-                _reconcile(sightings, passage)
-            yield self._findings[number], sightings
+                    found.setdefault(number, []).append(Sighting(mention, state, key))
+                taken[finding.name], claimed = (start, end), number
+        return found
 
 
-def _meets(pattern: Pattern, conditions: PhraseIndex[str], passage: Passage, start: int, end: int) -> bool:
-    sentence = passage.sentence_at(start)
-    is_near, has_required = not pattern.near, not pattern.requires
-    for low, high, roles in conditions.every(passage.words[sentence.start : sentence.end]):
-        low, high = low + sentence.start, high + sentence.start
-        if "unless" in roles or (
-            "unless_beside" in roles and _same_part(passage, min(low, start), max(low, start))
-        ):
+def _longest_first(match: tuple[int, int, object]) -> tuple[int, int]:
+    return match[0], -match[1]
+
+
+class _Surroundings:
+    """The phrases in one sentence that patterns' conditions ask about."""
+
+    __slots__ = ("_bits", "_conditions", "_matches", "_passage", "sentence")
+
+    def __init__(self, passage: Passage, sentence: Sentence, conditions: PhraseIndex[int]) -> None:
+        self._passage, self.sentence, self._conditions = passage, sentence, conditions
+        self._matches: list[tuple[int, int, int]] | None = None
+        self._bits = 0
+
+    def meet(self, start: int, end: int, near: int, requires: int, unless: int, unless_beside: int) -> bool:
+        if self._matches is None:
+            first, self._matches = self.sentence.start, []
+            for low, high, bits in self._conditions.every(self._passage.words[first : self.sentence.end]):
+                self._matches.append((first + low, first + high, sum(bits)))
+                self._bits |= sum(bits)
+        if self._bits & unless or ~self._bits & (near | requires):
             return False
-        is_near = is_near or ("near" in roles and start - NEAR < high and low < end + NEAR)
-        has_required = has_required or "requires" in roles
-    return is_near and has_required
+        is_near = not near
+        for low, high, lists in self._matches:
+            if lists & unless_beside and self._in_one_part(min(low, start), max(low, start)):
+                return False
+            if lists & near and start - NEAR < high and low < end + NEAR:
+                is_near = True
+        return is_near
 
-
-def _same_part(passage: Passage, first: int, second: int) -> bool:
-    parts = passage.parse(passage.sentence_at(first)).parts
-    return all(
-        part.joiner in ("place", "given", "colon", "open") for part in parts if first < part.start <= second
-    )
+    def _in_one_part(self, first: int, second: int) -> bool:
+        between = (part for part in self._passage.parse(self.sentence).parts if first < part.start <= second)
+        return all(part.joiner in ("place", "given", "colon", "open") for part in between)
 
 
 def _state(mention: Mention, implied: str) -> str:
     if mention.flags and not (mention.flags == HISTORICAL and mention.age == "old"):
         return mention.status
+    if implied == "measure":
+        return "new" if mention.change == "worse" else implied
     if implied == "vague" and mention.age != "acute" and (mention.change != "new" or mention.age):
-        return "vague"
+        return implied
     if mention.flags:
         return "old"
+    if implied == "new" and mention.change == "known":
+        return implied
     change = _CHANGE_STATES.get(mention.change)
     if change == "stable" and "chronic" in (mention.age, implied):
         return "chronic"
     return change or mention.age or implied
-
-
-def _reconcile(sightings: list[Sighting], passage: Passage) -> None:
-    """A report describes a finding several times, and says only once that it is old or unchanged."""
-    if not any(sighting.state in ("stated", "acute") for sighting in sightings):
-        return
-    denied = [sighting.mention for sighting in sightings if sighting.state == "negated"]
-    states = {sighting.state for sighting in sightings}
-    overall = passage.overall
-    concluded = any(each.state in PRESENT and each.mention.section == "impression" for each in sightings)
-    stated = acute = ""
-    if (
-        "stable" in states
-        or "unchanged" in overall
-        or any(each.change in ("new", "worse") for each in denied)
-    ):
-        stated = "stable"
-        acute = "stable" if "stable" in states else ""
-    if "acute" not in states and (
-        states & {"chronic", "old"}
-        or ("nothing_acute" in overall and not concluded)
-        or any(each.age == "acute" and not concluded for each in denied)
-    ):
-        stated = "chronic"
-    for sighting in sightings:
-        sighting.state = {"stated": stated, "acute": acute}.get(sighting.state) or sighting.state

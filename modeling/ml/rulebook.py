@@ -14,6 +14,7 @@ from modeling.ml.context import Passage
 from modeling.ml.data import Task
 from modeling.ml.errors import ModelError
 from modeling.ml.findings import PRESENT, Finder, Finding, Pattern, Sighting
+from modeling.ml.reconciling import reconcile
 
 STARTERS = ("head-ct", "ams")
 
@@ -105,8 +106,10 @@ class Rulebook:
         """By task key."""
         passage = Passage(text) if isinstance(text, str) else text
         by_task: dict[str, list[tuple[Sighting, str | None]]] = {task.key: [] for task in self.tasks}
-        for finding, sightings in self._finder.find(passage):
-            for key, labels in finding.labels.items():
+        found = self._finder.find(passage)
+        reconcile(self.findings, found, passage)
+        for number, sightings in found.items():
+            for key, labels in self.findings[number].labels.items():
                 by_task[key] += [(sighting, labels.get(sighting.state)) for sighting in sightings]
         verdicts = {}
         for task in self.tasks:
@@ -153,14 +156,19 @@ def _phrase_findings(key: str, phrases: Mapping[str, tuple[str, ...]]) -> list[F
         if problem := phrase_problem(phrase):
             raise ModelError(problem)
     return [
-        Finding(name=key, labels={key: dict.fromkeys(PRESENT, code)}, patterns=(Pattern(listed),))
+        Finding(
+            name=f"phrases of {key}", labels={key: dict.fromkeys(PRESENT, code)}, patterns=(Pattern(listed),)
+        )
         for code, listed in phrases.items()
         if listed
     ]
 
 
-def _for_tasks(findings: Iterable[Finding], keys: set[str]) -> tuple[Finding, ...]:
-    return tuple(finding.for_tasks(keys) for finding in findings if keys & finding.labels.keys())
+def _for_tasks(findings: Sequence[Finding], keys: set[str]) -> tuple[Finding, ...]:
+    """The findings that give these tasks a label, and those that they are weighed against."""
+    wanted = [finding for finding in findings if keys & finding.labels.keys()]
+    names = {name for each in wanted for name in (each.name, *each.follows, *each.explained_by)}
+    return tuple(finding.for_tasks(keys) for finding in findings if finding.name in names)
 
 
 @cache
@@ -170,6 +178,7 @@ def _starter(name: str) -> tuple[dict[str, str], tuple[Finding, ...]]:
     source = files(__package__).joinpath("starter_rules", f"{name}.toml")
     document = tomllib.loads(source.read_text(encoding="utf-8"))
     findings = (
-        Finding.from_json({"name": f"{name} {key}", **values}) for key, values in document["findings"].items()
+        Finding.from_json({"name": key, **document.get("every_finding", {}), **values})
+        for key, values in document["findings"].items()
     )
     return document["defaults"], tuple(findings)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from modeling.ml import tokens
 from modeling.ml.context import sentences
 from modeling.ml.context.phrases import PhraseIndex
-from modeling.ml.context.scopes import CHANGES, Parse, Scope
+from modeling.ml.context.scopes import CHANGES, Cue, Parse, Scope
 from modeling.ml.context.words import DATA, word_set
 
 NEGATED, UNCERTAIN, HYPOTHETICAL, HISTORICAL, OTHER_PERSON, RESOLVED, CUE = (1 << bit for bit in range(7))
@@ -23,11 +23,19 @@ _FLAGS = {
 }
 _STATUSES = [
     (_FLAGS[name], name) for name in ("other_person", "negated", "hypothetical", "uncertain", "historical")
-]
+] + [(RESOLVED, "resolved")]
 _SECTION_FLAGS = {
     key: _FLAGS[section["means"]] for key, section in DATA["sections"].items() if "means" in section
 }
-_AGES = frozenset({"acute", "chronic", "old"})
+_TOKEN_FLAGS = _FLAGS | {"old": HISTORICAL, "resolved": RESOLVED}
+# A mention has one cue of each aspect at most. The other kinds of cue add up.
+_ASPECTS = (
+    dict.fromkeys(CHANGES, "change")
+    | dict.fromkeys(("acute", "chronic", "old"), "age")
+    | dict.fromkeys(("historical", "current"), "time")
+)
+_DESCRIPTIVE = {"acute", "chronic", *CHANGES} - {"resolved"}  # these count even within the mention
+_PERVASIVE = {"other_person", "hypothetical"}  # these reach even what is taken for granted
 _NEGATORS, _EXCEPTIONS = word_set("negators"), word_set("exceptions")
 _OVERALL = PhraseIndex((phrase, key) for key, phrases in DATA["overall"].items() for phrase in phrases)
 
@@ -39,7 +47,7 @@ class Mention:
     start: int
     end: int
     flags: int
-    change: str  # "new", "worse", "stable", "improving", "resolved" or ""
+    change: str  # "new", "worse", "stable", "improving", "resolved", "known" or ""
     age: str  # "acute", "chronic", "old" or ""
     section: str  # a key under [sections] in cues.toml, or ""
     first: int  # with `last`, the stretch that takes in the cues as well
@@ -47,10 +55,14 @@ class Mention:
 
     @property
     def status(self) -> str:
-        """ "affirmed", or the chief reason why it is not."""
-        return next(
-            (name for flag, name in _STATUSES if self.flags & flag), "resolved" if self.flags else "affirmed"
-        )
+        """Either "affirmed", or the chief reason why the mention is not."""
+        for flag, name in _STATUSES:
+            if self.flags & flag:
+                return name
+        return "affirmed"
+
+    def take_in(self, cue: Cue) -> None:
+        self.first, self.last = min(self.first, cue.start), max(self.last, cue.end)
 
 
 class Passage:
@@ -81,12 +93,13 @@ class Passage:
     @cached_property
     def overall(self) -> set[str]:
         """What the text says of the study as a whole: keys under [overall] in cues.toml."""
-        said: set[str] = set()
-        for start, _, keys in _OVERALL.every(self.words):
-            sentence = self.sentence_at(start)
-            if _EXCEPTIONS.isdisjoint(self.words[sentence.start : sentence.end]):
-                said.update(keys)
-        return said
+        matches = _OVERALL.every(self.words)
+        return {key for start, _, keys in matches if not self.makes_exception(start) for key in keys}
+
+    def makes_exception(self, place: int) -> bool:
+        """Whether the sentence at this place speaks of the rest, as in "otherwise no acute finding"."""
+        sentence = self.sentence_at(place)
+        return not _EXCEPTIONS.isdisjoint(self.words[sentence.start : sentence.end])
 
     def find(self, *phrases: str) -> list[Mention]:
         """Every mention of these phrases. To search many texts, build a `Rulebook` once instead."""
@@ -97,89 +110,92 @@ class Passage:
         """A cue within the words themselves does not deny them, so "no acute disease" can be affirmed."""
         sentence = self.sentence_at(start)
         parse = self.parse(sentence)
-        mention = Mention(
-            start, end, _SECTION_FLAGS.get(sentence.section, 0), "", "", sentence.section, start, end
-        )
-        change = age = None
+        flags = _SECTION_FLAGS.get(sentence.section, 0)
+        mention = Mention(start, end, flags, "", "", sentence.section, start, end)
+        if not parse.cues:
+            return mention
+        nearest: dict[str, Scope] = {}  # by aspect
         for scope in parse.scopes:
-            kind = scope.kind
-            within = start <= scope.cue_start and scope.cue_end <= end
-            if not within and not (scope.start < end and start < scope.end):
+            cue = scope.cue
+            if start <= cue.start and cue.end <= end:
+                if cue.kind not in _DESCRIPTIVE:
+                    continue
+            elif scope.start >= end or start >= scope.end:
                 continue
-            if kind in CHANGES:
-                if not (within and kind == "resolved") and _is_closer(scope, change, start, end):
-                    change = scope
-            elif kind in _AGES:
-                if not scope.given and not (within and kind == "old") and _is_closer(scope, age, start, end):
-                    age = scope
-            elif not within and not (scope.given and kind != "other_person" and scope.start <= start):
-                mention.flags |= _FLAGS[kind]
-                _widen(mention, scope)
-        for low, high, _, _ in parse.cues:
-            # A word of a longer cue, as "changed" is of "not changed".
-            if low < start < high and not _NEGATORS.isdisjoint(self.words[low:start]):
+            aspect = _ASPECTS.get(cue.kind)
+            if scope.given and scope.start <= start and aspect != "change" and cue.kind not in _PERVASIVE:
+                continue
+            if aspect is None:
+                mention.flags |= _FLAGS[cue.kind]
+                mention.take_in(cue)
+            elif aspect not in nearest or _rank(scope, mention) < _rank(nearest[aspect], mention):
+                nearest[aspect] = scope
+        for cue in parse.cues:
+            # The mention may be a word of a longer cue, as "changed" is of "not changed".
+            if cue.start < start < cue.end and not _NEGATORS.isdisjoint(self.words[cue.start : start]):
                 mention.flags |= NEGATED
-                mention.first = min(mention.first, low)
-        if age:
-            mention.age = age.kind
-            _widen(mention, age)
-        if change and (change.own or not age):
-            self._set_change(mention, change, parse)
-        if mention.age == "old" and mention.change in ("", "stable"):
-            mention.flags |= HISTORICAL
+                mention.take_in(cue)
+        if nearest:
+            _describe(mention, nearest, parse)
         return mention
-
-    def _set_change(self, mention: Mention, change: Scope, parse: Parse) -> None:
-        mention.change = change.kind
-        for scope in parse.scopes:
-            if (
-                scope.start <= change.cue_start < scope.end
-                and not scope.given
-                and not mention.flags & NEGATED
-            ):
-                if scope.kind == "negated":  # "has not grown" and "is not new"
-                    mention.change = "stable"
-                    _widen(mention, scope)
-                elif scope.kind == "hypothetical":  # "to confirm resolution"
-                    mention.change = ""
-                    return
-        if mention.change == "resolved" and not change.own and change.cue_start < mention.start:
-            mention.change = "" if self.words[mention.start - 1] in ("with", "residual") else "resolved"
-        if mention.change == "resolved":
-            mention.flags |= RESOLVED
-        _widen(mention, change)
 
     def flags(self) -> NDArray[np.uint16]:
         """For each token, the bits of the scopes that it lies in, and CUE if it is part of a cue for one."""
-        flags = np.zeros(len(self.words), np.uint16)
+        flags = [0] * len(self.words)
         for sentence in self.sentences:
             if flag := _SECTION_FLAGS.get(sentence.section):
-                flags[sentence.start : sentence.end] |= flag
+                flags[sentence.start : sentence.end] = [flag] * (sentence.end - sentence.start)
             for scope in self.parse(sentence).scopes:
-                if (flag := _PAINTED.get(scope.kind)) and scope.given != "given":
-                    flags[scope.start : scope.end] |= flag
-                    flags[scope.cue_start : scope.cue_end] |= CUE
-        return flags
+                if (flag := _TOKEN_FLAGS.get(scope.cue.kind)) and scope.given != "given":
+                    for place in range(scope.start, scope.end):
+                        flags[place] |= flag
+                    for place in range(scope.cue.start, scope.cue.end):
+                        flags[place] |= CUE
+        return np.array(flags, np.uint16)
 
     def negations(self) -> list[tuple[int, int, int, int]]:
         """The start and end of a negating cue, and of a stretch that it negates, for every such stretch."""
         return [
-            (scope.cue_start, scope.cue_end, scope.start, scope.end)
+            (scope.cue.start, scope.cue.end, scope.start, scope.end)
             for sentence in self.sentences
             for scope in self.parse(sentence).scopes
-            if scope.kind == "negated" and scope.given != "given"
+            if scope.cue.kind == "negated" and scope.given != "given" and scope.start < scope.end
         ]
 
 
-_PAINTED = _FLAGS | {"old": HISTORICAL, "resolved": RESOLVED}
+def _rank(scope: Scope, mention: Mention) -> tuple[bool, bool, int, bool]:
+    """Of cues that disagree, the nearest counts, except that "known" yields to any other change."""
+    cue = scope.cue
+    distance = max(cue.start - mention.end, mention.start - cue.end)
+    return not scope.own, cue.kind == "known", distance, cue.kind == "historical"
 
 
-def _is_closer(scope: Scope, rival: Scope | None, start: int, end: int) -> bool:
-    def remoteness(each: Scope) -> tuple[bool, int]:
-        return not each.own, max(each.cue_start - end, start - each.cue_end)
+def _describe(mention: Mention, nearest: dict[str, Scope], parse: Parse) -> None:
+    age, change, time = nearest.get("age"), nearest.get("change"), nearest.get("time")
+    if age:
+        mention.age = age.cue.kind
+        mention.take_in(age.cue)
+    if change and (change.own or not age):
+        mention.change = change.cue.kind
+        mention.take_in(change.cue)
+        if not mention.flags & NEGATED:
+            _check_change(mention, change.cue, parse)
+    if mention.change == "resolved":
+        mention.flags |= RESOLVED
+    # What has grown or shrunk "since 2019", or since "the old hematoma" was first seen, is there today.
+    if mention.change in ("", "stable", "known", "resolved") and mention.age == "old":
+        mention.flags |= HISTORICAL
+    if time and time.cue.kind == "historical" and (time.cue.form != "time" or not mention.change):
+        mention.flags |= HISTORICAL
+        mention.take_in(time.cue)
 
-    return rival is None or remoteness(scope) < remoteness(rival)
 
-
-def _widen(mention: Mention, scope: Scope) -> None:
-    mention.first, mention.last = min(mention.first, scope.cue_start), max(mention.last, scope.cue_end)
+def _check_change(mention: Mention, change: Cue, parse: Parse) -> None:
+    """The change may itself be denied ("has not grown") or only hoped for ("to confirm resolution")."""
+    for scope in parse.scopes:
+        if scope.start <= change.start < scope.end and not scope.given:
+            if scope.cue.kind == "negated":
+                mention.change = "stable"
+                mention.take_in(scope.cue)
+            elif scope.cue.kind == "hypothetical":
+                mention.change = ""

@@ -1,51 +1,58 @@
-"""Which words of a sentence each cue governs."""
+"""Which words of a sentence each cue governs. cues.toml describes the forms of cue and the joiners."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from modeling.ml.context.phrases import PhraseIndex
+from modeling.ml.context.sizes import change_in_size
 from modeling.ml.context.words import DATA, JOIN, word_set
 
-CHANGES = frozenset({"new", "worse", "stable", "improving", "resolved"})
+CHANGES = frozenset({"new", "worse", "stable", "improving", "resolved", "known"})
 
-
-class Cue(NamedTuple):
-    kind: str
-    form: str  # how it stands to what it governs; cues.toml describes the forms
-
-
-class Scope(NamedTuple):
-    kind: str
-    start: int
-    end: int
-    cue_start: int
-    cue_end: int
-    own: bool  # in the same part of the sentence as the cue, or the part that the cue is said of
-    given: str  # "place" or "given" if these words are taken for granted, as in "no shift from the hematoma"
+_CUES = PhraseIndex(
+    [
+        (phrase, (kind, form))
+        for kind, forms in DATA["cues"].items()
+        for form, phrases in forms.items()
+        for phrase in phrases
+    ]
+    + [(phrase, (joiner, "joiner")) for joiner, phrases in DATA["joiners"].items() for phrase in phrases]
+)
+_VERBS, _SEEN, _OPENERS, _CLOSERS = map(word_set, ("verbs", "seen", "openers", "closers"))
+_DETERMINERS, _PARTICULARS, _PATIENT = map(word_set, ("determiners", "particulars", "patient"))
+_FILLERS = word_set("fillers") | _VERBS | _SEEN | {JOIN}
+_STOPS, _GIVEN = ("stop", "subject"), ("place", "given")
+_FURTHEST = 14  # tokens into one part; only text that has lost its punctuation comes near this
+_LONGEST_FIELD = 12
 
 
 @dataclass(slots=True)
 class Part:
     """A stretch of a sentence between commas, conjunctions and the like."""
 
-    joiner: str  # what opens it; "stop" if a new statement does
+    joiner: str  # the kind that opens it; "stop" for the first
     start: int
     end: int
 
 
-_CUES = PhraseIndex(
-    [
-        (phrase, Cue(kind, form))
-        for kind, forms in DATA["cues"].items()
-        for form, phrases in forms.items()
-        for phrase in phrases
-    ]
-    + [(phrase, Cue(joiner, "joiner")) for joiner, phrases in DATA["joiners"].items() for phrase in phrases]
-)
-_VERBS, _SEEN, _OPENERS, _CLOSERS = map(word_set, ("verbs", "seen", "openers", "closers"))
-_FILLERS = word_set("fillers") | _VERBS | _SEEN | {JOIN}
-_GIVEN = ("place", "given")
+@dataclass(slots=True)
+class Cue:
+    kind: str
+    form: str
+    start: int
+    end: int
+    part: int
+
+
+@dataclass(slots=True)
+class Scope:
+    """Some words that a cue governs. A cue has a scope in each part that it reaches."""
+
+    cue: Cue
+    start: int
+    end: int
+    own: bool = True  # whether this is the part that the cue is chiefly said of
+    given: str = ""  # the joiner, if the words are taken for granted, as in "no shift from the hematoma"
 
 
 class Parse:
@@ -54,154 +61,209 @@ class Parse:
     __slots__ = ("cues", "parts", "scopes", "words")
 
     def __init__(self, words: list[str], start: int, end: int) -> None:
-        self.words = words
-        self.cues: list[tuple[int, int, Cue, int]] = []  # each with the number of its part
-        self.scopes: list[Scope] = []
         part = Part("stop", start, end)
-        self.parts = parts = [part]
-        for low, high, cue in _CUES.longest(words, start, end):
-            if cue.form != "joiner":
-                self.cues.append((low, high, cue, len(parts) - 1))
-            elif low == start and cue.kind != "open":
+        self.words, self.parts = words, [part]
+        self.cues: list[Cue] = []
+        self.scopes: list[Scope] = []
+        for low, high, (kind, form) in _CUES.longest(words, start, end):
+            if form != "joiner":
+                self.cues.append(Cue(kind, form, low, high, len(self.parts) - 1))
+            elif low == start and kind != "open":
                 part.start = high
             else:
                 part.end = low
-                parts.append(part := Part(cue.kind, high, end))
-        for low, high, cue, number in self.cues:
-            self._govern(low, high, cue, number)
+                self.parts.append(part := Part(kind, high, end))
+        for cue in self.cues:
+            if cue.kind == "former_size":
+                cue.kind = change_in_size(words[start : cue.start], words[cue.start : end])
+                cue.form = cue.form if cue.kind else "none"
+            if cue.form != "none":
+                self.scopes += self._scopes(cue)
 
-    def _govern(self, low: int, high: int, cue: Cue, number: int) -> None:
-        kind, form = cue
-        if form == "none":
-            return
-        part = self.parts[number]
-        forward = form not in ("after", "answer", "suffix")
-        backward = form == "after"
-        if form in ("either", "adjective") and (high == part.end or self.words[high] in _CLOSERS):
-            # "Unchanged since May, a small hematoma" has nothing before the cue for it to be said of.
-            opens = part.joiner == "stop" and self._is_empty(part.start, low)
-            backward, forward = not opens, opens or (kind in CHANGES and self._is_empty(part.start, low))
-        elif kind == "negated" and self._answers_field(low, high, form, number):
-            backward, forward = True, forward and not self._is_empty(high, part.end)
-            low = part.start if form == "answer" else low
-        found: list[tuple[int, int, bool, str]] = []
+    def _scopes(self, cue: Cue) -> Iterator[Scope]:
+        form, words, part = cue.form, self.words, self.parts[cue.part]
         if form == "prefix":
-            found.append((high, min(high + 1 + (self.words[high : high + 1] == [JOIN]), part.end), True, ""))
+            yield Scope(cue, cue.end, min(cue.end + 1 + (words[cue.end : cue.end + 1] == [JOIN]), part.end))
         elif form == "suffix":
-            found.append((max(low - 1 - (self.words[low - 1] == JOIN), part.start), low, True, ""))
-        elif forward:
-            found += self._forward(high, kind, form, number)
-        if backward:
-            found += self._backward(low, kind, number)
-        self.scopes += [
-            Scope(kind, start, end, low, high, own, given) for start, end, own, given in found if start < end
-        ]
+            yield Scope(cue, max(cue.start - 1 - (words[cue.start - 1] == JOIN), part.start), cue.start)
+        elif form == "time":
+            yield from self._clause(cue)
+        elif form == "after" or (form in ("either", "adjective") and self._ends_phrase(cue)):
+            # In "Unchanged since May, a hematoma" and "Not seen: blood", nothing stands before the cue.
+            alone = self._is_empty(part.start, cue.start)
+            if alone and (part.joiner in _STOPS or cue.kind in CHANGES):
+                yield from self._forward(cue)
+            yield from self._backward(cue)
+        else:
+            if cue.kind == "negated" and part.joiner in ("colon", "dash", "open") and self._is_answer(cue):
+                yield from self._backward(cue, answers=True)
+                if self._is_empty(cue.end, part.end) or self._next_joiner(cue.part) == "colon":
+                    return
+            if form != "answer":
+                yield from self._forward(cue)
+
+    def _next_joiner(self, number: int) -> str:
+        return self.parts[number + 1].joiner if number + 1 < len(self.parts) else ""
+
+    def _ends_phrase(self, cue: Cue) -> bool:
+        part = self.parts[cue.part]
+        if cue.end < part.end:
+            return self.words[cue.end] in _CLOSERS
+        # In "no new or larger bleed", "new" is the first of two adjectives.
+        is_paired = self._next_joiner(cue.part) in ("and", "or") and self.words[cue.start - 1] not in _FILLERS
+        return not is_paired or cue.kind == "negated"
 
     def _is_empty(self, start: int, end: int) -> bool:
         return _FILLERS.issuperset(self.words[start:end])
 
-    def _answers_field(self, low: int, high: int, form: str, number: int) -> bool:
+    def _has_verb(self, part: Part) -> bool:
+        return not _VERBS.isdisjoint(self.words[part.start : part.end])
+
+    def _is_answer(self, cue: Cue) -> bool:
         """True of the cues in "Hemorrhage: none", "Hemorrhage: no acute blood" and "Hemorrhage - no"."""
-        part = self.parts[number]
-        if part.joiner == "colon":
-            return self._is_empty(part.start, low) or (form == "answer" and self._is_empty(high, part.end))
-        return (
-            part.joiner in ("dash", "open")
-            and self._is_empty(part.start, low)
-            and self._is_empty(high, part.end)
-        )
+        part = self.parts[cue.part]
+        first, last = self._is_empty(part.start, cue.start), self._is_empty(cue.end, part.end)
+        if part.joiner != "colon":
+            return first and last and cue.part > 0
+        is_short = cue.start - self.parts[0].start <= _LONGEST_FIELD
+        return first or (cue.form == "answer" and last and is_short)
 
-    def _forward(self, start: int, kind: str, form: str, number: int) -> Iterator[tuple[int, int, bool, str]]:
+    def _forward(self, cue: Cue) -> Iterator[Scope]:
         parts, given, depth = self.parts, "", 0
-        yield start, parts[number].end, True, ""
-        waiting = start == parts[number].end  # as in "Denies: fever"
-        for later in range(number + 1, len(parts)):
-            part = parts[later]
-            joiner = part.joiner
-            depth += (joiner == "open") - (joiner == "close")
-            if joiner == "stop" or depth < 0:
-                return
-            if waiting:
-                pass
-            elif joiner == "colon" or (
-                later + 1 < len(parts) and parts[later + 1].joiner == "colon" and joiner == "comma"
-            ):
-                return
-            elif joiner in _GIVEN:
-                if form == "adjective" and kind not in CHANGES:
+        start, waiting = cue.end, True  # "Denies: fever" waits a part for its first word
+        for number in range(cue.part, len(parts)):
+            part = parts[number]
+            if number > cue.part:
+                joiner, start = part.joiner, part.start
+                depth += (joiner == "open") - (joiner == "close")
+                if joiner in _STOPS or depth < 0:
                     return
-                given = given or joiner
-            elif not depth and not self._runs_on(kind, form, number, later):
+                if joiner in _GIVEN:
+                    if cue.form == "adjective":
+                        return
+                    given = given or joiner
+                elif not ((waiting and joiner != "aside") or depth or self._runs_on(cue, number)):
+                    return
+                elif joiner in ("or", "comma"):
+                    given = ""
+            if start == part.end:
+                continue
+            end = min(part.end, start + _FURTHEST)
+            if cue.kind == "other_person":
+                end = next((place for place in range(start, end) if self.words[place] in _PATIENT), end)
+            yield Scope(cue, start, end, waiting or (bool(given) and number == cue.part + 1), given)
+            if end < part.end:
                 return
-            elif joiner in ("or", "comma"):
-                given = ""
-            yield part.start, part.end, waiting or (joiner in _GIVEN and later == number + 1), given
-            waiting = waiting and part.start == part.end
+            waiting = False
 
-    def _runs_on(self, kind: str, form: str, number: int, later: int) -> bool:
-        """Whether a scope that began in one part goes on into a later one."""
-        part = self.parts[later]
-        joiner, words = part.joiner, self.words[part.start : part.end]
+    def _runs_on(self, cue: Cue, number: int) -> bool:
+        """Whether a scope that has come this far goes on into the numbered part."""
+        parts = self.parts
+        joiner, words = parts[number].joiner, self.words[parts[number].start : parts[number].end]
+        if joiner == "colon" or (joiner == "comma" and self._next_joiner(number) == "colon"):
+            return False
         if joiner in ("or", "close") or not words:
             return True
         has_verb = not _VERBS.isdisjoint(words)
-        if kind in CHANGES:
-            return not has_verb or not self._has_verb(number)
-        if form == "adjective" or joiner in ("aside", "dash"):
+        if cue.kind in CHANGES:
+            # "Stable hematoma with mild mass effect" says both are stable; resolution is not passed on so.
+            passes = cue.kind != "resolved" or joiner in ("and", "comma")
+            return passes and not (has_verb and self._has_verb(parts[cue.part]))
+        if cue.form == "adjective" or joiner in ("aside", "dash"):
             return False
         if joiner == "with":
-            return form != "preposition" and kind in ("negated", "hypothetical", "other_person")
-        if has_verb and (_SEEN.isdisjoint(words) or self._has_verb(number)):
+            return cue.form != "preposition" and cue.kind in ("negated", "hypothetical", "other_person")
+        if has_verb and (_SEEN.isdisjoint(words) or self._has_verb(parts[cue.part])):
             return False
-        return (words[0] not in _OPENERS and form != "verb") or self._or_follows(later)
-
-    def _has_verb(self, number: int) -> bool:
-        return not _VERBS.isdisjoint(self.words[self.parts[number].start : self.parts[number].end])
+        ends_list = joiner == "and" and number > cue.part + 1 and parts[number - 1].joiner == "comma"
+        states = (
+            cue.form == "verb"
+            or words[0] in _DETERMINERS
+            or (words[0] in _OPENERS and not ends_list)
+            or (cue.kind == "negated" and not _PARTICULARS.isdisjoint(words))
+        )
+        return not states or self._or_follows(number)
 
     def _or_follows(self, number: int) -> bool:
-        """Whether the part is an item in a list that ends in "or"."""
-        denials = {part for _, _, cue, part in self.cues if cue.kind == "negated"}
+        """Whether the numbered part is an item in a list that ends in "or"."""
+        denials = {cue.part for cue in self.cues if cue.kind == "negated"}
         for later in range(number, len(self.parts)):
             joiner = self.parts[later].joiner
             if joiner == "or":
                 return True
-            if joiner in ("stop", "aside", "colon", "with") or later in denials:
+            if joiner in (*_STOPS, "aside", "colon", "with") or later in denials:
                 break
         return False
 
-    def _backward(self, end: int, kind: str, number: int) -> Iterator[tuple[int, int, bool, str]]:
-        parts = self.parts
+    def _backward(self, cue: Cue, *, answers: bool = False) -> Iterator[Scope]:
+        parts, number = self.parts, cue.part
         part = parts[number]
-        # In "the hematoma, now 2 cm, is unchanged", the subject is some parts back.
-        seeking = self._is_empty(part.start, end)
-        predicate = not _VERBS.isdisjoint(self.words[part.start : end + 1])
-        own, listed, in_label = True, False, False
+        end = part.start if answers else cue.start
+        # In "the hematoma, now 2 cm, is unchanged" the cue's own part has no subject, so one is sought.
+        seeks = self._is_empty(part.start, end)
+        has_verb = not _VERBS.isdisjoint(self.words[part.start : end + 1])
+        own, listed, in_name = True, False, False
         while True:
             joiner = part.joiner
-            yield part.start, min(part.end, end), own, joiner if joiner in _GIVEN else ""
-            if joiner == "stop" or (joiner == "colon" and (in_label or not seeking)):
+            if part.start < end:
+                start = max(part.start, end - _FURTHEST)
+                yield Scope(cue, start, end, own, joiner if joiner in _GIVEN else "")
+                if start > part.start:
+                    return
+            if joiner in _STOPS or (joiner == "colon" and (in_name or not seeks)):
                 return
+            was_empty = self._is_empty(part.start, end)
             number -= 1
-            part = parts[number]
-            in_label = in_label or joiner == "colon"
-            if joiner in _GIVEN or joiner in ("colon", "close"):
+            part, end = parts[number], parts[number].end
+            in_name = in_name or joiner == "colon"
+            if joiner in (*_GIVEN, "colon", "close"):
                 continue
-            if part.joiner == "colon" and in_label:
+            if in_name and part.joiner == "colon":
                 return
-            if seeking and (own or predicate or in_label or kind in CHANGES):
-                # A part with no subject of its own speaks of the part just before it, and perhaps of more.
-                own = own and self._is_empty(parts[number + 1].start, min(parts[number + 1].end, end))
-                if own or predicate or in_label or kind in CHANGES:
-                    continue
+            own = own and was_empty
+            if seeks and (own or has_verb or in_name or cue.kind in CHANGES):
+                continue
             own, listed = False, listed or joiner in ("and", "or")
-            if self._has_verb(number):
+            if not self._runs_back(cue, joiner, part, listed, has_verb):
                 return
-            if joiner == "with":
-                goes_on = predicate and kind != "uncertain"
+
+    def _runs_back(self, cue: Cue, joiner: str, part: Part, listed: bool, has_verb: bool) -> bool:
+        """Whether a scope goes back over the joiner into the part before it."""
+        if self._has_verb(part):
+            return False
+        if joiner == "with":
+            return has_verb and cue.kind != "uncertain"
+        if joiner in ("and", "comma") and listed:
+            return cue.kind in CHANGES or self.words[part.start] not in _OPENERS
+        return joiner in ("or", "open")
+
+    def _clause(self, cue: Cue) -> Iterator[Scope]:
+        """A time dates the whole of a statement: "he was admitted last winter and became confused"."""
+        parts = self.parts
+        part = parts[cue.part]
+        opens = self._is_empty(parts[0].start, cue.start)
+        tells = opens or part.joiner == "subject" or not _VERBS.isdisjoint(self.words[part.start : cue.end])
+        first = last = cue.part
+        while first and self._continues_statement(first, cue):
+            first -= 1
+        while (joiner := self._next_joiner(last)) not in ("", "stop"):
+            if joiner == "comma" and not opens:
+                goes_on = tells and self._is_item(last + 1)
             else:
-                opens = self.words[part.start] in _OPENERS and self.words[part.start] != "the"
-                goes_on = joiner in ("or", "open") or (
-                    listed and joiner in ("and", "comma") and (kind in CHANGES or not opens)
-                )
+                goes_on = tells or joiner in (*_GIVEN, "or", "open", "close")
             if not goes_on:
-                return
+                break
+            last += 1
+        yield Scope(cue, parts[first].start, cue.start)
+        yield Scope(cue, cue.end, parts[last].end)
+
+    def _is_item(self, number: int) -> bool:
+        return not self._has_verb(self.parts[number]) and self._next_joiner(number) not in ("", "stop")
+
+    def _continues_statement(self, number: int, cue: Cue) -> bool:
+        part = self.parts[number]
+        if part.joiner in ("comma", "dash", "colon"):
+            return number == cue.part and self._is_empty(part.start, cue.start)
+        if part.joiner == "subject":
+            return self.words[self.parts[number - 1].end] == "when"
+        return part.joiner != "stop" and not (part.joiner == "and" and self._has_verb(part))

@@ -44,6 +44,8 @@ def split(text: str) -> tuple[list[str], list[Sentence]]:
     for place in compress(count(), map(_MARKS.__contains__, words)):
         if words[place] == "?":
             words[place] = _question_mark(words, place, cuts)
+        elif words[place] == "|" and place not in cuts and _is_answered(words, place, cuts):
+            words[place] = ":"
         if words[place] == ":":
             colons.append(place)
         elif words[place] != QUERY:
@@ -98,10 +100,17 @@ def _carries_on(previous: str, last_word: str, line: str, row: list[str]) -> boo
     return len(previous) >= _WRAPPED_LINE and not numbered and not line[1:2].islower()
 
 
+def _is_answered(words: list[str], place: int, cuts: set[int]) -> bool:
+    """Whether a word such as "yes" stands alone after this place."""
+    following = words[place + 1 : place + 3]
+    return (
+        bool(following) and following[0] in _ANSWERS and (place + 2 in cuts or not following[-1][0].isalpha())
+    )
+
+
 def _question_mark(words: list[str], place: int, cuts: set[int]) -> str:
     """In "Bleed? Yes" it is a colon, and in "Fall, ? bleed" it queries what follows."""
-    following = words[place + 1 : place + 3]
-    if following and following[0] in _ANSWERS and (place + 2 in cuts or not following[-1][0].isalpha()):
+    if _is_answered(words, place, cuts):
         return ":"
     opens = place in cuts or (not words[place - 1].isalnum() and words[place - 1] != ")")
     return QUERY if opens and place + 1 not in cuts else "?"

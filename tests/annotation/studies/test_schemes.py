@@ -44,6 +44,37 @@ def test_a_scheme_file_as_editors_save_it(encoding, line_end):
     }
 
 
+def with_phrases(phrases):
+    return FILE.replace('"Présent" }', f'"Présent", phrases = {phrases} }}').encode()
+
+
+def test_a_label_keeps_its_phrases_tidied():
+    [task] = schemes.from_file("s.toml", with_phrases('[" oedema* ", "brain  swelling", "oedema*"]')).tasks
+    assert [label.get("phrases") for label in task["labels"]] == [None, ["oedema*", "brain swelling"]]
+    assert schemes.from_file("s.toml", with_phrases("[]")) == schemes.from_file("s.toml", FILE.encode())
+
+
+@pytest.mark.parametrize(
+    ("phrases", "cause"),
+    [
+        ('"oedema"', "as a list of texts"),
+        ("[1]", "as a list of texts"),
+        ('[" "]', "needs a letter or a digit"),
+        ('["*itis"]', "only at the end of a word"),
+        ('["oedema.*"]', "only at the end of a word"),
+        ('["(a+)+$"]', "not plain words"),
+        ('["a\\u0000"]', "not plain words"),
+        (f'["{"a" * 101}"]', "at most 12 words and 100 characters"),
+        (str(["a"] * 1001), "more than 1,000 phrases"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_a_bad_phrase_is_refused_with_its_label(phrases, cause):
+    with pytest.raises(Invalid, match=cause) as refusal:
+        schemes.from_file("s.toml", with_phrases(phrases))
+    assert "Présent" in str(refusal.value)
+
+
 def test_a_title_in_another_script_is_not_taken_for_cp1252():
     content = FILE.replace("Œdème", "痕燎化筋" * 4).replace("é", "e").encode()
     assert schemes.from_file("s.toml", content).tasks[0]["title"] == "痕燎化筋" * 4
