@@ -93,7 +93,7 @@ def _first_block(slug: str, double_read: int, ahead: int, pooled: int, adjudicat
     from annotation.core.permissions import OPERATOR
     from annotation.formats.record import Record
     from annotation.importing.outside_labels import OutsideLabels, record_labels
-    from annotation.reports.storing import store_reports
+    from annotation.importing.reports import add_reports
     from annotation.studies.members import add_member
     from annotation.studies.services import create_study
 
@@ -113,9 +113,9 @@ def _first_block(slug: str, double_read: int, ahead: int, pooled: int, adjudicat
         for r, text in block
     ]
     batch = study.batches.create(name="Synthetic", method="import", readers=study.readers)
-    queued = store_reports(actor=OPERATOR, study=study, records=records[: BLOCK - pooled], batch=batch)
-    store_reports(actor=OPERATOR, study=study, records=records[BLOCK - pooled :])
-    truth = {stored.report.pk: report for stored, (report, _) in zip(queued, block, strict=False)}
+    queued = add_reports(actor=OPERATOR, study=study, records=records[: BLOCK - pooled], batch=batch)
+    add_reports(actor=OPERATOR, study=study, records=records[BLOCK - pooled :], queue=False)
+    truth = {stored.report_id: report for stored, (report, _) in zip(queued, block, strict=False)}
 
     for name, count in zip(READERS, (double_read + ahead, double_read), strict=True):
         reader = SimulatedReader(name)

@@ -69,6 +69,23 @@ def publish(
         withdraw_releases_holding(actor=actor, study=study, report_ids=mended, reason=Release.Reason.LEAK)
 
 
+@needs_lock
+def publish_or_hide(
+    actor: Actor,
+    study: Study,
+    sources: Sequence[TextOrigin],
+    drafts: Sequence[Draft | None],
+    cause: str,
+    *,
+    reported: Collection[int] = (),
+) -> None:
+    """Publish each source's draft. Where the de-identifier failed there is none, so hide the report."""
+    publish(actor, study, [draft for draft in drafts if draft], cause, reported=reported)
+    for source, draft in zip(sources, drafts, strict=True):
+        if draft is None and not source.report.hidden:
+            leaks.open_leak(actor, study, source.version, reporter=None)
+
+
 def _keep_edits(draft: Draft) -> None:
     edits = draft.edits
     if (edits.added or edits.restored) and not draft.source.purged:
@@ -135,7 +152,7 @@ def run_refresh(run: JobRun) -> dict[str, int]:
     ):
         texts = current_texts(study).filter(report__in=ids)
         sources = [TextOrigin(version) for version in texts]
-        drafts = [_redraft(source, settings, serve_originals) for source in sources]
+        drafts = [redraft(source, settings, serve_originals) for source in sources]
         with run.publishing():
             fresh = set(texts.values_list("pk", flat=True)) == {source.version.pk for source in sources}
             settled = text_settings(study) == settings
@@ -166,7 +183,7 @@ def _working_settings(study: Study) -> TextSettings:
     return settings
 
 
-def _redraft(source: TextOrigin, settings: TextSettings, serve_originals: bool) -> Draft | None:
+def redraft(source: TextOrigin, settings: TextSettings, serve_originals: bool = False) -> Draft | None:
     if not settings.deidentify and not serve_originals:
         # Neither other sections nor a setting changed while the job waited may bring identifiers back.
         return source.by_hand(source.spans, settings)
@@ -176,16 +193,11 @@ def _redraft(source: TextOrigin, settings: TextSettings, serve_originals: bool) 
 def _write_chunk(
     run: JobRun, sources: list[TextOrigin], drafts: list[Draft | None], tally: dict[str, int]
 ) -> None:
-    made = [draft for draft in drafts if draft]
-    publish(run.actor, run.study, made, run.arguments["cause"])
-    failed = [source for source, draft in zip(sources, drafts, strict=True) if draft is None]
-    for source in failed:
-        if not source.report.hidden:
-            leaks.open_leak(run.actor, run.study, source.version, reporter=None)
-    changed = sum(draft.changes_text for draft in made)
+    publish_or_hide(run.actor, run.study, sources, drafts, run.arguments["cause"])
+    changed = sum(draft.changes_text for draft in drafts if draft)
     if changed:
         audit.record(run.actor, "texts.refreshed", run.study, job=run.job.pk, reports=changed)
     tally["read"] += len(sources)
     tally["changed"] += changed
     tally["purged"] += sum(source.purged for source in sources)
-    tally["failed"] += len(failed)
+    tally["failed"] += sum(draft is None for draft in drafts)

@@ -36,11 +36,11 @@ def _row(text: TextVersion) -> Row:
     report, patient = text.report, text.report.patient
     source_id = keys.decrypt(report.sealed_source_id).decode()
     source_patient = keys.decrypt(patient.sealed_source_id).decode() if patient.sealed_source_id else None
-    original = text.original.unseal() or {}
+    original = text.original.unseal()
     others = dict.fromkeys(
         value
-        for kind, value in original.get("identifiers", ())
+        for kind, value in (original["identifiers"] if original else ())
         if kind == "ID" and value not in (source_id, source_patient)
     )
-    date = original.get("date")
+    date = original["date"] if original else None
     return report.public_id, patient.public_id, source_id, source_patient, date, " | ".join(others) or None

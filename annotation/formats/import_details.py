@@ -26,6 +26,8 @@ class ImportDetails:
     understood: Understanding = field(default_factory=Understanding)
     mappings: Sequence[SavedMapping] = ()
     error: str = ""
+    # How many reports were labelled or changed while the import was being undone, and so stayed.
+    kept_by_undo: int = 0
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "ImportDetails":

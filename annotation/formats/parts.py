@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from annotation.formats.errors import BadValue
-from annotation.formats.record import Record, Stage
+from annotation.formats.record import OriginalContent, Record, Stage
 
 _BETWEEN = "\n\n"
 
@@ -45,7 +45,7 @@ def packed(parts: Sequence[Part]) -> list[Any]:
     return [[len(part.text), int(part.stage), part.issued, list(part.ids)] for part in parts]
 
 
-def unpacked(original: dict[str, Any]) -> list[Part]:
+def unpacked(original: OriginalContent) -> list[Part]:
     text, parts = original["text"], []
     if "parts" not in original:
         return [Part(text, original.get("stage", Stage.FINAL))]

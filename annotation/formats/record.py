@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 SPLITS = ("train", "dev", "test")
 
@@ -52,6 +52,17 @@ class Record:
     lineage: tuple[str, ...] = ()
     # All of the patient's numbers, where the source says more of them than `source_patient`.
     patient_numbers: tuple[PatientNumber, ...] = ()
+
+
+class OriginalContent(TypedDict):
+    """What is kept of a Record, encrypted, in its original."""
+
+    text: str
+    date: str | None
+    identifiers: list[tuple[str, str]]
+    stage: NotRequired[int]
+    # A feed's body and addenda, as `parts.packed` gives them.
+    parts: NotRequired[list[Any]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -33,7 +33,6 @@ from annotation.reading.queueing import round_kinds
 from annotation.reading.submitting import current_reading, revise
 
 State = Assignment.State
-BATCH_NAME = "Imported readings"
 
 
 @dataclass(frozen=True)
@@ -170,10 +169,14 @@ def _rounds_for(actor: Actor, study: Study, entries: list[OutsideLabels]) -> dic
     }
     lacking = {e.report_id for e in entries if any((e.report_id, key) not in rounds for key in e.answers)}
     if lacking:
-        batch = study.batches.filter(
-            name=BATCH_NAME, method=Batch.Method.CHOSEN
-        ).first() or study.batches.create(
-            name=BATCH_NAME, method=Batch.Method.CHOSEN, readers=study.readers, created_by=as_user(actor)
+        batch, _ = study.batches.get_or_create(
+            collects=Batch.Collects.IMPORTED_READINGS,
+            defaults={
+                "name": "Imported readings",
+                "method": Batch.Method.CHOSEN,
+                "readers": study.readers,
+                "created_by": as_user(actor),
+            },
         )
         tasks = {pk: [key for key in study.scheme if (pk, key) not in rounds] for pk in sorted(lacking)}
         kinds = round_kinds(tasks)

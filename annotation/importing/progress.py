@@ -20,8 +20,9 @@ from annotation.formats.record import Skipped
 from annotation.formats.sources import Source
 from annotation.formats.understanding import Understanding
 from annotation.jobs.pacing import Pace
-from annotation.models import Import, Role, Study
+from annotation.models import Import, MetadataChange, Role, Study
 from annotation.models.imports import STATUSES, seal
+from annotation.reports.writer import StoreResult
 
 File = Path | Source
 # Rows done, rows in all if known, and what is being done.
@@ -104,18 +105,21 @@ class ImportRun:
         self.first_skipped += skipped[: 10 - len(self.first_skipped)]
 
     def record(
-        self,
-        statuses: Iterable[str],
-        skipped: Sequence[Skipped],
-        created: Sequence[int] = (),
-        corrected: Sequence[int] = (),
+        self, statuses: Iterable[str], skipped: Sequence[Skipped], stored: Sequence[StoreResult] = ()
     ) -> None:
         """Call inside `writing`. `statuses` are those of the rows that were not skipped."""
         self.count(statuses, skipped)
-        if skipped or created or corrected:
+        created = [result.report_id for result in stored if result.status == "created"]
+        corrected = [r.text_version_id for r in stored if r.status == "updated" and r.text_version_id]
+        changes = [(result.report_id, *result.redescribed) for result in stored if result.redescribed]
+        if skipped or created or corrected or changes:
             rows = seal([[row.file, row.row, row.reason] for row in skipped]) if skipped else None
-            self.import_.chunks.create(
+            chunk = self.import_.chunks.create(
                 created_reports=created, corrected_texts=corrected, sealed_skipped=rows
+            )
+            MetadataChange.objects.bulk_create(
+                MetadataChange(chunk=chunk, report_id=pk, before=before, after=after)
+                for pk, before, after in changes
             )
 
     def begin(self, total: int, understood: Understanding) -> None:

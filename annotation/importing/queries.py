@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.formats.record import Skipped
-from annotation.models import Import, Report, Revision, Study, TextVersion, Upload
+from annotation.models import Answer, Import, Report, Revision, Study, TextVersion, Upload
 from annotation.models.imports import unseal
 
 
@@ -28,7 +28,10 @@ def near_duplicates(study: Study) -> QuerySet[Report]:
 
 def answered_before_correction(study: Study) -> QuerySet[Report]:
     """Reports with a standing answer that was given on text which the source has since corrected."""
-    outdated = Revision.objects.filter(current=True, text_version__current=False, annotation__study=study)
+    standing = Answer.objects.filter(annotation=OuterRef("annotation"), current=True, retired="")
+    outdated = Revision.objects.filter(
+        Exists(standing), current=True, text_version__current=False, annotation__study=study
+    )
     corrections = TextVersion.objects.filter(
         report=OuterRef("annotation__report"),
         cause=TextVersion.Cause.CORRECTION,

@@ -3,11 +3,13 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool
+from functools import partial
 from itertools import islice
 
 from django.utils import timezone
 
 from annotation.core.errors import UserError
+from annotation.core.locking import needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.formats.cleaning import clean
 from annotation.formats.errors import OpenQuestions
@@ -15,6 +17,7 @@ from annotation.formats.layouts import Choices
 from annotation.formats.record import Record, Skipped
 from annotation.formats.reports import ReportFiles
 from annotation.importing import chains
+from annotation.importing.forgotten_names import ForgottenNames
 from annotation.importing.matching import study_facts
 from annotation.importing.progress import (
     File,
@@ -41,7 +44,6 @@ CHUNK_CHARACTERS = 4_000_000
 PARALLEL_FROM_ROWS = 1000
 # Smaller, so that they share out evenly among the processes.
 PARALLEL_CHUNK_ROWS = 250
-REST_BATCH = "Added by REST"
 
 
 def import_reports(
@@ -141,30 +143,54 @@ def _sort_out(items: Sequence[Item], results: Sequence[StoreResult]) -> tuple[li
     return statuses, skipped
 
 
-def _flag(plans: Sequence[PlannedReport], results: Sequence[StoreResult]) -> set[int]:
-    changed = zip(plans, results, strict=True)
-    patients = {r.patient_id for plan, r in changed if r.text_version_id and plan.record.source_patient}
-    return flag_near_duplicates(patients) if patients else set()
+@needs_lock
+def _store(
+    actor: Actor,
+    study: Study,
+    plans: Sequence[PlannedReport],
+    prepared: Prepared,
+    names: ForgottenNames,
+    batch: Callable[[], Batch] | None,
+    *,
+    pool_near_duplicates: bool = False,
+) -> list[StoreResult]:
+    """Every report is stored by this. `batch` is called if any is to be queued."""
+    names.remove(actor)
+    results = storing.write(actor=actor, study=study, plans=plans, prepared=prepared)
+    _count_removed_names(names, results)
+    outcomes = zip(plans, results, strict=True)
+    patients = {r.patient_id for plan, r in outcomes if r.text_version_id and plan.record.source_patient}
+    flagged = flag_near_duplicates(patients) if patients else set()
+    created = [result for result in results if result.status == "created"]
+    for result in created:
+        result.is_near_duplicate = result.report_id in flagged
+    queued = [r.report_id for r in created if not (pool_near_duplicates and r.is_near_duplicate)]
+    if batch and queued:
+        queue_reports(study, batch(), queued, new=True)
+    return results
+
+
+def _count_removed_names(names: ForgottenNames, results: Sequence[StoreResult]) -> None:
+    for plan, result in zip(names.plans, results, strict=True):
+        if result.status == "unchanged" and plan.lookup in names.leaking:
+            result.status = "updated"
 
 
 def _write(import_run: ImportRun, items: list[Item], plans: list[PlannedReport], prepared: Prepared) -> None:
-    import_, study = import_run.import_, import_run.study
+    actor, import_, study = import_run.actor, import_run.import_, import_run.study
+    names, batch = ForgottenNames(study, plans), partial(_batch_of, import_) if import_.queue else None
     with import_run.writing():
-        results = storing.write(actor=import_run.actor, study=study, plans=plans, prepared=prepared)
-        created = [result.report_id for result in results if result.status == "created"]
-        flagged = _flag(plans, results).intersection(created)
-        queued = [pk for pk in created if pk not in flagged] if import_.pool_near_duplicates else created
-        if import_.queue and queued:
-            queue_reports(study, _batch_of(import_), queued, new=True)
+        results = _store(
+            actor, study, plans, prepared, names, batch, pool_near_duplicates=import_.pool_near_duplicates
+        )
         outcomes = zip(plans, results, strict=True)
         emptied = [
             plan.lookup for plan, result in outcomes if plan.retracts and result.reason == plan.objection
         ]
-        chains.retract(import_run.actor, study, import_.site, items, emptied)
-        import_.near_duplicates += len(flagged)
+        chains.retract(actor, study, import_.site, items, emptied)
+        import_.near_duplicates += sum(result.is_near_duplicate for result in results)
         import_.without_sections += sum(result.lacks_sections for result in results)
-        corrected = [r.text_version_id for r in results if r.status == "updated" and r.text_version_id]
-        import_run.record(*_sort_out(items, results), created, corrected)
+        import_run.record(*_sort_out(items, results), results)
 
 
 def _batch_of(import_: Import) -> Batch:
@@ -186,36 +212,48 @@ def _batch_of(import_: Import) -> Batch:
 
 
 def _dry_run(import_run: ImportRun, files: ReportFiles) -> None:
-    total = _check(import_run, files)
+    study, total = import_run.study, _check(import_run, files)
     import_run.import_.note_details(understood=files.understood)
-    dry_run = storing.DryRun(import_run.study, import_run.import_.site)
+    dry_run = storing.DryRun(study)
     for items, _ in _chunks(files, import_run, CHUNK_ROWS):
-        import_run.count(
-            *_sort_out(items, dry_run.outcomes([item for item in items if isinstance(item, Record)]))
+        plans = storing.plan(
+            study, [item for item in items if isinstance(item, Record)], import_run.import_.site
         )
+        results = dry_run.outcomes(plans)
+        _count_removed_names(ForgottenNames(study, plans), results)
+        import_run.count(*_sort_out(items, results))
         import_run.progress(import_run.import_.read, total, "Comparing with the study")
 
 
+def _rest_batch(actor: Actor, study: Study) -> Batch:
+    kind = {"collects": Batch.Collects.REST_REPORTS, "method": Batch.Method.IMPORT, "readers": study.readers}
+    batch = study.batches.filter(**kind).last()
+    return batch or study.batches.create(name="Added by REST", created_by=as_user(actor), **kind)
+
+
 def add_reports(
-    *, actor: Actor, study: Study, records: Sequence[Record], queue: bool = True, site: str = ""
+    *,
+    actor: Actor,
+    study: Study,
+    records: Sequence[Record],
+    queue: bool = True,
+    site: str = "",
+    batch: Batch | None = None,
 ) -> list[StoreResult]:
-    """Reports that arrive a few at a time. They share one batch, and are written in one transaction."""
+    """Store up to a few thousand reports in one transaction.
+
+    New ones are queued in `batch`, or else in the batch that all reports sent by REST share.
+    """
     require_role(actor, study, Role.LEAD)
     cleaned = [clean(record) for record in records]
     plans = storing.plan(
         study, [record for record in cleaned if isinstance(record, Record)], site_named(study, site)
     )
     prepared = prepare_all([plan.job for plan in plans if plan.job])
+    names = ForgottenNames(study, plans)
     with locked(study):
-        results = storing.write(actor=actor, study=study, plans=plans, prepared=prepared)
-        _flag(plans, results)
-        created = [result.report_id for result in results if result.status == "created"]
-        if queue and created:
-            batches = study.batches.filter(name=REST_BATCH, method=Batch.Method.IMPORT, readers=study.readers)
-            batch = batches.last() or study.batches.create(
-                name=REST_BATCH, method=Batch.Method.IMPORT, readers=study.readers, created_by=as_user(actor)
-            )
-            queue_reports(study, batch, created, new=True)
+        destination = (lambda: batch or _rest_batch(actor, study)) if queue else None
+        results = _store(actor, study, plans, prepared, names, destination)
     outcomes = iter(results)
     return [
         StoreResult("skipped", reason=item.reason) if isinstance(item, Skipped) else next(outcomes)

@@ -1,15 +1,18 @@
 """Undoing an import of reports, which erases what it stored. It is refused once any of that has been read."""
 
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from django.db import transaction
-from django.db.models import F, Q
+from django.db.models import Min, Q
 
 from annotation import audit
 from annotation.core import hooks
 from annotation.core.errors import Conflict
 from annotation.core.locking import lock
 from annotation.core.permissions import Actor, require_role
+from annotation.deid_review.text_drafts import Draft, TextOrigin
+from annotation.deid_review.text_versions import publish_or_hide, redraft
 from annotation.exporting.releases import withdraw_releases_holding
 from annotation.importing.progress import ImportRun
 from annotation.jobs import kinds
@@ -21,6 +24,7 @@ from annotation.models import (
     Assignment,
     Import,
     ImportedChunk,
+    MetadataChange,
     Original,
     Patient,
     Release,
@@ -31,8 +35,17 @@ from annotation.models import (
     Study,
     TextVersion,
 )
+from annotation.reading.finals import settle
+from annotation.studies.queries import text_settings
 
 _SETTLED = (Import.State.DONE, Import.State.FAILED, Import.State.INTERRUPTED)
+_READ = (
+    "Some of this import's reports have been read or labelled, so it cannot be undone. "
+    "Exclude the reports that do not belong."
+)
+_HELD = "Somebody is reading a text that this import corrected, so it cannot be undone."
+_CHANGED = "Some of this import's reports have changed since. Undo the later import first."
+_ERASED = "A text that this import corrected was erased for a leak, so it cannot be put back."
 
 
 def may_undo(import_: Import) -> bool:
@@ -40,31 +53,53 @@ def may_undo(import_: Import) -> bool:
     return import_.kind == Import.Kind.REPORTS and changed and import_.present_state in _SETTLED
 
 
-def _require_untouched(chunk: ImportedChunk) -> None:
-    created, corrected = chunk.created_reports, chunk.corrected_texts
-    if (
-        Annotation.objects.filter(report__in=created).exists()
-        or Adjudication.objects.filter(report__in=created).exists()
-        or Revision.objects.filter(text_version__in=corrected).exists()
+def _corrections(chunk: ImportedChunk) -> dict[int, int]:
+    """The originals that a chunk's corrections added, each with its report.
+
+    A mend or a change of sections makes a new text version, but from the same original.
+    """
+    return dict(TextVersion.objects.filter(pk__in=chunk.corrected_texts).values_list("original", "report"))
+
+
+def _earlier_texts(chunk: ImportedChunk) -> list[TextVersion]:
+    """For each report that a chunk corrected, the last text version from before."""
+    corrections = TextVersion.objects.filter(pk__in=chunk.corrected_texts)
+    first = dict(
+        corrections.exclude(report__in=chunk.created_reports).values_list("report").annotate(Min("number"))
+    )
+    texts = TextVersion.objects.filter(report__in=first).select_related(
+        "report__patient", "original__span_edits"
+    )
+    return [text for text in texts if text.number == first[text.report_id] - 1]
+
+
+def _obstacles(chunk: ImportedChunk) -> dict[int, str]:
+    """The reports of a chunk that cannot be taken back, each with the reason."""
+    created, corrections = chunk.created_reports, _corrections(chunk)
+    first = {report: original for original, report in sorted(corrections.items(), reverse=True)}
+    obstacles = {text.report_id: _ERASED for text in _earlier_texts(chunk) if not text.text}
+    others = TextVersion.objects.filter(report__in=[*created, *first], cause=TextVersion.Cause.CORRECTION)
+    later = {
+        pk: report
+        for pk, report, original in others.values_list("pk", "report", "original")
+        if original > first.get(report, 0) and original not in corrections
+    }
+    if later:
+        own = set(chain.from_iterable(chunk.of.chunks.values_list("corrected_texts", flat=True)))
+        obstacles |= {report: _CHANGED for pk, report in later.items() if pk not in own}
+    held = Assignment.objects.filter(
+        round__text_version__original__in=corrections, state=Assignment.State.LEASED
+    )
+    obstacles |= dict.fromkeys(held.values_list("round__report", flat=True), _HELD)
+    for read in (
+        Annotation.objects.filter(report__in=created).values_list("report", flat=True),
+        Adjudication.objects.filter(report__in=created).values_list("report", flat=True),
+        Revision.objects.filter(text_version__original__in=corrections).values_list(
+            "annotation__report", flat=True
+        ),
     ):
-        raise Conflict(
-            "Some of this import's reports have been read or labelled, so it cannot be undone. "
-            "Exclude the reports that do not belong."
-        )
-    if Assignment.objects.filter(round__text_version__in=corrected, state=Assignment.State.LEASED).exists():
-        raise Conflict("Somebody is reading a text that this import corrected, so it cannot be undone.")
-    texts = TextVersion.objects.all()
-    later = Q(report__in=created, cause=TextVersion.Cause.CORRECTION) | Q(pk__in=corrected, current=False)
-    if newest := set(
-        texts.filter(report__in=texts.filter(later).values("report"), current=True).values_list(
-            "pk", flat=True
-        )
-    ):
-        own = chain.from_iterable(chunk.of.chunks.values_list("corrected_texts", flat=True))
-        if not newest.issubset(own):
-            raise Conflict("Some of this import's reports have changed since. Undo the later import first.")
-    if texts.filter(report__in=texts.filter(pk__in=corrected).values("report"), text="").exists():
-        raise Conflict("A text that this import corrected was erased for a leak, so it cannot be put back.")
+        obstacles |= dict.fromkeys(read, _READ)
+    return obstacles
 
 
 @transaction.atomic
@@ -75,7 +110,14 @@ def undo(*, actor: Actor, study: Study, import_: Import) -> None:
     if not may_undo(import_):
         raise Conflict("Only a finished import that stored reports can be undone.")
     for chunk in import_.chunks.defer("sealed_skipped").iterator(50):
-        _require_untouched(chunk)
+        # An undo that stopped part of the way must be able to end.
+        if import_.state != Import.State.UNDOING and (obstacles := _obstacles(chunk)):
+            raise Conflict(next(iter(obstacles.values())))
+        # From this moment nobody can take or answer one of its reports.
+        seats = Assignment.objects.filter(
+            round__report__in=chunk.created_reports, state__in=Assignment.PENDING
+        )
+        seats.update(state=Assignment.State.CLOSED)
     import_.job = jobs.enqueue(
         actor=actor,
         study=study,
@@ -89,46 +131,84 @@ def undo(*, actor: Actor, study: Study, import_: Import) -> None:
     audit.record(actor, "import.undo_asked", study, id=import_.pk)
 
 
-def _take_back(actor: Actor, study: Study, chunk: ImportedChunk) -> None:
-    erased = TextVersion.objects.filter(Q(report__in=chunk.created_reports) | Q(pk__in=chunk.corrected_texts))
+def _restore_texts(
+    actor: Actor, study: Study, originals: Collection[int], drafts: dict[TextOrigin, Draft | None]
+) -> None:
+    """Erase the corrections' originals, and serve the texts from before them under today's settings."""
+    for origin in drafts:
+        corrected = {"text_version__report": origin.report, "text_version__original__in": originals}
+        Round.objects.filter(**corrected).update(text_version=origin.version)
+    Assignment.objects.filter(text_version__original__in=originals).update(text_version=None)
+    Original.objects.filter(pk__in=originals).delete()
+    if restored := [origin.version.pk for origin in drafts]:
+        TextVersion.objects.filter(pk__in=restored).update(current=True)
+        hooks.listener.texts_arrived(study, restored)
+        is_mend = any(draft and draft.leaked for draft in drafts.values())
+        cause = TextVersion.Cause.MEND if is_mend else TextVersion.Cause.SECTIONS
+        publish_or_hide(actor, study, list(drafts), list(drafts.values()), cause)
+
+
+def _restore_metadata(changes: Sequence[MetadataChange]) -> None:
+    """Whatever a later import has added or changed stays."""
+    for change in changes:
+        report, before, after = Report.objects.get(pk=change.report_id), change.before, change.after
+        if report.year == after["year"]:
+            report.year = before["year"]
+        added = set(after["icd_codes"]) - set(before["icd_codes"])
+        report.icd_codes = [code for code in report.icd_codes if code not in added]
+        for key, value in after["metadata"].items():
+            if report.metadata.get(key) == value:
+                del report.metadata[key]
+        report.metadata = before["metadata"] | report.metadata
+        report.save(update_fields=["year", "icd_codes", "metadata"])
+
+
+def _take_back(
+    actor: Actor, study: Study, chunk: ImportedChunk, drafts: dict[TextOrigin, Draft | None]
+) -> set[int]:
+    """Returns the reports that stay, because they were labelled or changed since the undo was asked for."""
+    kept = set(_obstacles(chunk))
+    created = [pk for pk in chunk.created_reports if pk not in kept]
+    originals = [original for original, report in _corrections(chunk).items() if report not in kept]
+    erased = TextVersion.objects.filter(Q(report__in=created) | Q(original__in=originals))
     report_ids = dict(erased.values_list("pk", "report"))
     hooks.listener.import_undone(study, list(report_ids))
     withdraw_releases_holding(
         actor=actor, study=study, report_ids=report_ids.values(), reason=Release.Reason.ERASED
     )
-    restored = []
-    for text in TextVersion.objects.filter(pk__in=chunk.corrected_texts).order_by("-pk"):
-        before = TextVersion.objects.get(report=text.report_id, number=text.number - 1)
-        Round.objects.filter(text_version=text).update(text_version=before)
-        Assignment.objects.filter(text_version=text).update(text_version=None)
-        Original.objects.filter(pk=text.original_id).delete()
-        TextVersion.objects.filter(pk=before.pk).update(current=True)
-        restored.append(before.pk)
-    if restored:
-        hooks.listener.texts_arrived(study, restored)
-    reports = Report.objects.filter(pk__in=chunk.created_reports)
+    reports = Report.objects.filter(pk__in=created)
     patients = list(reports.values_list("patient", flat=True))
     # Those that their patients had withdrawn stay listed, so that the study report does not count them twice.
-    withdrawn = sorted(set(chunk.created_reports) - set(reports.values_list("pk", flat=True)))
+    withdrawn = sorted(set(created) - set(reports.values_list("pk", flat=True)))
     reports.delete()
     Patient.objects.filter(pk__in=patients, reports=None, withdrawn_at=None).delete()
-    Study.objects.filter(pk=study.pk).update(revision=F("revision") + 1)
+    restored = set(report_ids.values()).difference(created)
+    _restore_texts(
+        actor, study, originals, {o: draft for o, draft in drafts.items() if o.report.pk in restored}
+    )
+    _restore_metadata(list(chunk.metadata_changes.exclude(report__in=kept).order_by("-pk")))
+    chunk.metadata_changes.all().delete()
+    settle(study, kept, revised=False)
     ImportedChunk.objects.filter(pk=chunk.pk).update(created_reports=withdrawn, corrected_texts=[])
+    return kept
 
 
 def run(job_run: JobRun) -> None:
     study = job_run.study
     import_ = study.imports.get(pk=job_run.arguments["import"])
     chunk_ids = list(import_.chunks.order_by("-pk").values_list("pk", flat=True))
+    kept: set[int] = set()
     for done, pk in enumerate(chunk_ids):
         job_run.progress(done, len(chunk_ids), "Erasing the reports")
+        chunk, settings = import_.chunks.get(pk=pk), text_settings(study)
+        # The sections, or the names to remove, may have changed since these texts were last served.
+        drafts = {origin: redraft(origin, settings) for origin in map(TextOrigin, _earlier_texts(chunk))}
         with job_run.publishing():
-            chunk = import_.chunks.get(pk=pk)
-            # A reader may have got to one since the undo was asked for.
-            _require_untouched(chunk)
-            _take_back(job_run.actor, study, chunk)
+            chunk.refresh_from_db()
+            kept |= _take_back(job_run.actor, study, chunk, drafts)
     with job_run.publishing():
         if (batch := import_.batch) and not batch.items.exists():
             batch.delete()
         import_.batch = None
+        import_.note_details(kept_by_undo=len(kept))
         ImportRun(job_run.actor, import_).end(Import.State.UNDONE)

@@ -7,7 +7,7 @@ from annotation.models.deid_review import DeidAudit, DeidAuditItem, Leak, SpanEd
 from annotation.models.destruction import Destruction
 from annotation.models.guidelines import Guideline
 from annotation.models.idempotency import IdempotentRequest
-from annotation.models.imports import Import, ImportedChunk, Likeness, Upload
+from annotation.models.imports import Import, ImportedChunk, Likeness, MetadataChange, Upload
 from annotation.models.jobs import Job
 from annotation.models.members import Membership, Role
 from annotation.models.reading import Annotation, Answer, Exclusion, Exposure, Revision
@@ -30,7 +30,7 @@ __all__ = [
     "AuditedReports", "Batch", "BatchItem", "DeidAudit", "DeidAuditItem", "Destruction", "Dispute",
     "DisputedTask", "DocumentAlias", "Exclusion", "Exposure", "FailedLogins", "FinalLabel", "Guideline",
     "IdempotentRequest", "Import", "ImportedChunk", "Installation", "Job", "KnownAddress", "Lane", "Leak",
-    "Likeness", "Membership", "Original", "Patient", "PatientAlias", "Release", "ReleasedReport", "Report",
-    "Revision", "Role", "Round", "Ruling", "SpanEdits", "Split", "Study", "Suggestion", "SuggestionPolicy",
-    "SuggestionSource", "Tally", "Task", "TextVersion", "Upload", "User",
+    "Likeness", "Membership", "MetadataChange", "Original", "Patient", "PatientAlias", "Release",
+    "ReleasedReport", "Report", "Revision", "Role", "Round", "Ruling", "SpanEdits", "Split", "Study",
+    "Suggestion", "SuggestionPolicy", "SuggestionSource", "Tally", "Task", "TextVersion", "Upload", "User",
 ]  # fmt: skip

@@ -23,10 +23,16 @@ class Batch(models.Model):
         ACTIVE = "active", "Where the model is least sure"
         CHOSEN = "chosen", "Chosen, not sampled"
 
+    class Collects(models.TextChoices):
+        REST_REPORTS = "rest"
+        IMPORTED_READINGS = "readings"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="batches")
     name = models.CharField(max_length=200)
     kind = models.CharField(max_length=11, choices=Kind, default=Kind.READING)
     method = models.CharField(max_length=10, choices=Method)
+    # Set on a batch that goes on growing, so that it is found again whatever a lead has named it.
+    collects = models.CharField(max_length=8, choices=Collects, blank=True, default="", db_default="")
     # What it was drawn from and how: enough to weigh its items and to describe the draw in a paper.
     frame = models.JSONField(default=dict, blank=True)
     readers = models.PositiveSmallIntegerField(

@@ -35,7 +35,7 @@ class Import(models.Model):
 
     class State(models.TextChoices):
         RUNNING = "running"
-        MAPPING = "mapping", "Needs its columns chosen"
+        MAPPING = "mapping", "Waits to be checked"
         DONE = "done"
         FAILED = "failed"
         INTERRUPTED = "interrupted"
@@ -101,6 +101,15 @@ class ImportedChunk(models.Model):
     corrected_texts = models.JSONField(default=list)
     # [file, row, reason] for each skipped row.
     sealed_skipped = models.BinaryField(null=True)
+
+
+class MetadataChange(models.Model):
+    """An older report's year, codes and metadata before and after an import changed them, for its undo."""
+
+    chunk = models.ForeignKey(ImportedChunk, models.CASCADE, related_name="metadata_changes")
+    report = models.ForeignKey(Report, models.CASCADE, related_name="+")
+    before = models.JSONField()
+    after = models.JSONField()
 
 
 class Upload(models.Model):

@@ -1,12 +1,12 @@
 import json
 import secrets
-from typing import Any
 
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
 from annotation.core import keys
+from annotation.formats.record import OriginalContent
 from annotation.models.studies import Study
 
 LONGEST_SITE = 60
@@ -123,8 +123,8 @@ class Original(models.Model):
     sealed = models.BinaryField(null=True)
     digest = models.CharField(max_length=32)
 
-    def unseal(self) -> dict[str, Any] | None:
-        """`{"text", "date", "identifiers"}`, and a feed's `"parts"`. Showing it to anyone must be audited."""
+    def unseal(self) -> OriginalContent | None:
+        """Showing it to anyone must be audited."""
         return None if self.sealed is None else json.loads(keys.decrypt(self.sealed))
 
 

@@ -1,23 +1,23 @@
-"""Storing reports, in three steps: plan, prepare the texts, write. Only the last holds the study's lock."""
+"""Storing reports, in three steps: plan, prepare the texts, write. Only the last holds the study's lock.
+
+`importing.reports` takes every report through them.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import cache
 
-from django.db import transaction
-
 from annotation import audit
 from annotation.core import hooks, keys
 from annotation.core.bulk import among
-from annotation.core.locking import lock, needs_lock
+from annotation.core.locking import needs_lock
 from annotation.core.permissions import Actor, require_role
 from annotation.formats.errors import BadValue
 from annotation.formats.parts import first_parts, packed, revised, unpacked, whole_text
 from annotation.formats.record import Record
-from annotation.models import Batch, Original, Report, Role, SpanEdits, Study
-from annotation.reading.queueing import queue_reports
+from annotation.models import Original, Role, SpanEdits, Study
 from annotation.reports.lookups import patient_lookup as patient_lookup
 from annotation.reports.lookups import report_lookup as report_lookup
 from annotation.reports.lookups import sites_of
@@ -34,7 +34,6 @@ from annotation.studies.queries import text_settings
 from annotation.text.preparation import PreparedText
 from annotation.text.workers import TextJob as TextJob
 from annotation.text.workers import prepare as prepare
-from annotation.text.workers import prepare_all
 
 NO_SITE = "the study has this report already, imported without a site"
 NEEDS_SITE = "the study has this report already, imported with a site"
@@ -193,42 +192,15 @@ def write(
     return results
 
 
-def store_reports(
-    *,
-    actor: Actor,
-    study: Study,
-    records: Sequence[Record],
-    batch: Batch | None = None,
-    prepare_all: Callable[[list[TextJob]], Iterable[PreparedText | None]] = prepare_all,
-) -> list[StoreResult]:
-    """All three steps for one chunk, queueing the new reports in `batch` if one is given.
-
-    Keep a chunk to a few hundred: readers wait while it is written.
-    """
-    require_role(actor, study, Role.LEAD)
-    plans = plan(study, records)
-    prepared = list(prepare_all([planned.job for planned in plans if planned.job]))
-    with transaction.atomic():
-        lock(study)
-        results = write(actor=actor, study=study, plans=plans, prepared=prepared)
-        if batch is not None:
-            queue_reports(study, batch, [r.report_id for r in results if r.status == "created"], new=True)
-    reports = Report.objects.select_related("patient").in_bulk([result.report_id for result in results])
-    for result in results:
-        result.report = reports.get(result.report_id)
-    return results
-
-
 class DryRun:
     """Says what `write` would do with each chunk, remembering the earlier ones in place of storing them."""
 
-    def __init__(self, study: Study, site: str = "") -> None:
-        self.study, self.site = study, site
+    def __init__(self, study: Study) -> None:
+        self.study = study
         self.reports: dict[int, int] = {}
         self.splits: dict[int, str] = {}
 
-    def outcomes(self, records: Sequence[Record]) -> list[StoreResult]:
-        plans = plan(self.study, records, self.site)
+    def outcomes(self, plans: Sequence[PlannedReport]) -> list[StoreResult]:
         writer = ReportWriter(self.study, plans)
         return [self._recall(planned, writer.add(planned, PreparedText("", [], []))) for planned in plans]
 

@@ -3,14 +3,14 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal, TypedDict
 
 from django.db.models import Max
 
 from annotation.core import keys
 from annotation.core.bulk import among, insert
 from annotation.formats.parts import Part, packed
-from annotation.formats.record import SPLITS, Record
+from annotation.formats.record import SPLITS, OriginalContent, Record
 from annotation.models import (
     Assignment,
     DocumentAlias,
@@ -52,9 +52,17 @@ class PlannedReport:
     # The text is to be stored although an earlier version had it.
     is_again: bool = False
     # An original whose text stands, with its new contents: a later document now holds that text.
-    relinked: tuple[int, dict[str, Any]] | None = None
+    relinked: tuple[int, OriginalContent] | None = None
     # It cancels an addendum that cannot be taken out, so the report must be excluded.
     retracts: bool = False
+
+
+class Description(TypedDict):
+    """What a source says about a report, besides its text."""
+
+    year: int | None
+    icd_codes: list[str]
+    metadata: dict[str, str]
 
 
 @dataclass(slots=True)
@@ -68,8 +76,9 @@ class StoreResult:
     patient_id: int = 0
     text_version_id: int = 0
     lacks_sections: bool = False
-    # Filled by `store_reports` alone.
-    report: Report | None = None
+    is_near_duplicate: bool = False
+    # The report's description before and after, if the record changed it.
+    redescribed: tuple[Description, Description] | None = None
 
 
 @dataclass(slots=True, repr=False)
@@ -93,6 +102,9 @@ class _Report:
     versions: int = 0
     is_renewed: bool = False
     digests: set[str] = field(default_factory=set)
+
+    def description(self) -> Description:
+        return {"year": self.year, "icd_codes": self.icd_codes, "metadata": self.metadata}
 
 
 class ReportWriter:
@@ -147,7 +159,8 @@ class ReportWriter:
         if reason := self._objection(plan, report):
             return StoreResult("skipped", reason)
         if report and plan.digest in report.digests and (report.is_renewed or not plan.is_again):
-            result = StoreResult("updated" if self._describe(report, plan, replace=False) else "unchanged")
+            change = self._describe(report, plan, replace=False)
+            result = StoreResult("updated" if change else "unchanged", redescribed=change)
         elif prepared is None:
             # A plan has no job if the text was there when it was made, and an undo may have come between.
             cause = "de-identification failed" if plan.job else "it was erased during the import"
@@ -158,7 +171,7 @@ class ReportWriter:
                 lacks_sections=bool(self.study.sections and not prepared.sections),
             )
             if report:
-                self._describe(report, plan, replace=not plan.record.is_addendum)
+                result.redescribed = self._describe(report, plan, replace=not plan.record.is_addendum)
             else:
                 report = self.reports[plan.lookup] = self._new_report(plan)
             report.versions, report.is_renewed = report.versions + 1, True
@@ -169,18 +182,21 @@ class ReportWriter:
             self._documents.append((report, plan))
         return result
 
-    def _describe(self, report: _Report, plan: PlannedReport, *, replace: bool) -> bool:
+    def _describe(
+        self, report: _Report, plan: PlannedReport, *, replace: bool
+    ) -> tuple[Description, Description] | None:
         """Take in codes and metadata that the report lacks. Only a correction replaces what it has."""
         record, metadata = plan.record, _with_site(plan.record.metadata, plan.site)
-        before = report.year, report.icd_codes, report.metadata
+        before = report.description()
         if record.date and (replace or not report.year):
             report.year = record.date.year
         report.icd_codes = list(dict.fromkeys([*report.icd_codes, *record.icd_codes]))
         report.metadata = {**report.metadata, **metadata} if replace else {**metadata, **report.metadata}
-        changed = before != (report.year, report.icd_codes, report.metadata)
-        if changed and report.pk:
+        if before == (after := report.description()):
+            return None
+        if report.pk:
             self._described[report.pk] = report
-        return changed
+        return before, after
 
     def _new_report(self, plan: PlannedReport) -> _Report:
         record = plan.record
@@ -212,9 +228,7 @@ class ReportWriter:
         self._insert_patients()
         self._insert_reports()
         for pk, report in self._described.items():
-            Report.objects.filter(pk=pk).update(
-                year=report.year, icd_codes=report.icd_codes, metadata=report.metadata
-            )
+            Report.objects.filter(pk=pk).update(**report.description())
         for result, report in self._results:
             result.report_id, result.public_id = report.pk, report.public_id
             result.patient_id = self.patients[report.patient].pk

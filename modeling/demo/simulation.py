@@ -13,11 +13,11 @@ from annotation.core.errors import UserError
 from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
 from annotation.importing.outside_labels import OutsideLabels, record_labels
+from annotation.importing.reports import add_reports
 from annotation.jobs.dispatch import run_jobs
 from annotation.models import Batch, Job, Role, Split, Study, SuggestionPolicy, User
 from annotation.reading.claiming import claim_next
 from annotation.reading.submitting import Reading, submit
-from annotation.reports.storing import store_reports
 from annotation.schemes import built_in
 from annotation.studies import members
 from annotation.studies import services as studies
@@ -100,8 +100,10 @@ class Simulation:
         report_ids: list[int] = []
         for chunk in chunked(reports):
             records = [_record(report, split) for report in chunk]
-            results = store_reports(actor=OPERATOR, study=self.study, records=records, batch=batch)
-            stored = {r.report.pk: report for r, report in zip(results, chunk, strict=True) if r.report}
+            results = add_reports(
+                actor=OPERATOR, study=self.study, records=records, queue=bool(batch), batch=batch
+            )
+            stored = {r.report_id: report for r, report in zip(results, chunk, strict=True) if r.report_id}
             self.truth |= stored
             report_ids += stored
         return report_ids

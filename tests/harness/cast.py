@@ -16,10 +16,10 @@ from annotation.core.locking import lock
 from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
 from annotation.importing.outside_labels import OutsideLabels, record_labels
+from annotation.importing.reports import add_reports
 from annotation.jobs.dispatch import run_jobs as run_jobs
-from annotation.models import Batch, User
+from annotation.models import Batch, Report, User
 from annotation.reading import claiming, submitting
-from annotation.reports.storing import store_reports
 from annotation.studies import members
 from annotation.studies import services as studies
 
@@ -71,8 +71,9 @@ class Cast:
             batch = self.study.batches.create(
                 name="Import", method=Batch.Method.IMPORT, readers=self.study.readers
             )
-        stored = store_reports(actor=OPERATOR, study=self.study, records=records, batch=batch)
-        return [result.report for result in stored]
+        stored = add_reports(actor=OPERATOR, study=self.study, records=records, queue=queue, batch=batch)
+        found = Report.objects.select_related("patient").in_bulk([result.report_id for result in stored])
+        return [found.get(result.report_id) for result in stored]
 
     def answers(self, keys=None, **labels):
         """The first label of each task, but for those given."""

@@ -102,7 +102,7 @@ def test_a_killed_job_goes_on_where_it_stopped(cast, monkeypatch):
     reports = cast.add_reports([f"Seen 03/04/2021, series {n}." for n in range(5)])
     change(cast, deid_options={"mode": "generic"})
     monkeypatch.setattr(text_versions, "_CHUNK", 2)
-    seen, redraft = [], text_versions._redraft
+    seen, redraft = [], text_versions.redraft
 
     def dying(source, *rest):
         seen.append(source.report.pk)
@@ -110,7 +110,7 @@ def test_a_killed_job_goes_on_where_it_stopped(cast, monkeypatch):
             raise SystemExit
         return redraft(source, *rest)
 
-    monkeypatch.setattr(text_versions, "_redraft", dying)
+    monkeypatch.setattr(text_versions, "redraft", dying)
     job = text_versions.refresh_texts(actor=cast.lead, study=cast.study)
     with pytest.raises(SystemExit):
         running.run(job.pk)
@@ -143,14 +143,14 @@ def test_a_transformer_that_does_not_load_fails_the_job_and_hides_nothing(cast, 
 
 def test_a_mend_made_while_the_job_works_is_not_lost(cast, lead, monkeypatch):
     [report] = cast.add_reports(["The night owl, 03/04/2021."])
-    redraft = text_versions._redraft
+    redraft = text_versions.redraft
 
     def overtaken(*arguments):
         monkeypatch.undo()
         lead.mend(report, ["night owl"])
         return redraft(*arguments)
 
-    monkeypatch.setattr(text_versions, "_redraft", overtaken)
+    monkeypatch.setattr(text_versions, "redraft", overtaken)
     refresh(cast, deid_options={"mode": "generic"})
     assert texts(report)[-1] == "The [PHI], [PHI]."
 
@@ -158,11 +158,11 @@ def test_a_mend_made_while_the_job_works_is_not_lost(cast, lead, monkeypatch):
 def test_a_retry_under_other_settings_starts_from_the_first_report(cast, monkeypatch):
     reports = cast.add_reports([f"The night owl, series {n}." for n in range(2)])
     monkeypatch.setattr(text_versions, "_CHUNK", 1)
-    redraft = text_versions._redraft
+    redraft = text_versions.redraft
     with monkeypatch.context() as patch:
         patch.setattr(
             text_versions,
-            "_redraft",
+            "redraft",
             lambda source, *rest: redraft(source, *rest) if source.report == reports[0] else 1 / 0,
         )
         job = refresh(cast)

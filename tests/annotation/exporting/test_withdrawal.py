@@ -9,9 +9,9 @@ from django.db import connection
 from annotation.core import hooks
 from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
+from annotation.importing.reports import add_reports
 from annotation.models import AuditEvent, Patient, Suggestion, SuggestionSource
 from annotation.reading import suggestions
-from annotation.reports.storing import store_reports
 from tests.harness.cast import Cast, command, run_jobs
 
 
@@ -20,7 +20,9 @@ def withdraw(cast, **body):
 
 
 def comes_back(cast, source_id, patient=""):
-    [stored] = store_reports(actor=OPERATOR, study=cast.study, records=[Record(source_id, "Again.", patient)])
+    [stored] = add_reports(
+        actor=OPERATOR, study=cast.study, records=[Record(source_id, "Again.", patient)], queue=False
+    )
     assert stored.status == "created" or "withdrawn" in stored.reason
     return stored.status == "created"
 

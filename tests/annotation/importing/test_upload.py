@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotation.formats import limits
 from annotation.formats.sealed import SealedReader, SealedWriter
+from annotation.governance.withdrawal import withdraw_patient
 from annotation.importing import reports as imports
 from annotation.importing import uploads
 from annotation.models import AuditEvent, Job
@@ -176,3 +177,65 @@ def test_labels_and_predictions_from_the_browser(ams, lead, run, work):
         work()
     assert finals(ams.study.reports.get()) == {"ams": ("1", "imported")}
     assert ams.study.suggestion_sources.get(name="LLM").suggestions.get().labels == {"ams": "1"}
+
+
+def send_for_review(ams, lead, work, content, kind=""):
+    """Gives the path of the page on which the upload waits."""
+    file = SimpleUploadedFile("a.csv", content.encode() if isinstance(content, str) else content)
+    form = {"file" if kind else "reports": file, "destination": "queue", "review_columns": "on"}
+    page = lead.post(ams.url(f"imports/{kind}"), form)["Location"]
+    work()
+    return f"{page}columns/"
+
+
+def go_on(lead, work, page, **changes):
+    """Send the page's form as it was shown, but for the changes."""
+    shown = {field.name: field.value() or "" for field in lead.get(page).context["form"]}
+    reply = lead.post(page, shown | changes)
+    work()
+    return reply
+
+
+def test_an_assumed_encoding_is_shown_and_can_be_changed_before_anything_is_stored(ams, lead, work, served):
+    page = send_for_review(ams, lead, work, "id,text\n1,Temperature 38°C.".encode("mac-roman"))
+    assert "Windows-1252 was assumed" in lead.get(page).text
+    go_on(lead, work, page, encoding="mac-roman")
+    assert ("38°C" in lead.get(page).text, served(ams)) == (True, [])
+    go_on(lead, work, page)
+    assert served(ams) == ["Temperature 38°C."]
+
+
+def test_the_page_makes_a_lead_decide_on_an_unclear_column_and_remembers_it(ams, lead, work):
+    content = "id,case,text\n1,C7,Alert.\n2,C7,Calm.\n"
+    page = send_for_review(ams, lead, work, content)
+    assert "may hold the patient&#x27;s id. Say whether to use it or leave it out." in lead.get(page).text
+    assert "Choose what to do with the column “case”" in go_on(lead, work, page).text
+    go_on(lead, work, page, column_1="patient")
+    go_on(lead, work, send_for_review(ams, lead, work, content))
+    assert (ams.study.patients.count(), ams.study.imports.latest("pk").unchanged) == (1, 2)
+
+
+def test_labels_wait_until_the_lead_has_seen_what_they_are(ams, lead, run, work):
+    run(ams, "id,text\nK1,Alert.\n")
+    page = send_for_review(ams, lead, work, "No.,case,user,ams\n1,K1,u7,1\n", "labels/")
+    assert "may name each row&#x27;s reader" in lead.get(page).text
+    go_on(lead, work, page, annotator="user")
+    facts = dict(lead.get(page).context["facts"])
+    assert [facts[title] for title in ("Report id", "Reader", "Readings", "Final labels")] == [
+        "case",
+        "user",
+        "1",
+        "0",
+    ]
+    assert not ams.study.annotations.exists()
+    go_on(lead, work, page)
+    assert ams.study.annotations.get().annotator.username == "u7"
+
+
+def test_a_waiting_upload_does_not_show_a_withdrawn_patient(ams, lead, run, work):
+    run(ams, "id,mrn,text\nK1,0042,Alert.\n")
+    page = send_for_review(ams, lead, work, "a,b,c\nK2,0042,A wombat.\nK1,,A numbat.\nK3,7,A quokka.\n")
+    assert "wombat" in lead.get(page).text
+    withdraw_patient(actor=ams.lead, study=ams.study, kind="source_patient", given="0042")
+    shown = lead.get(page).text
+    assert [animal in shown for animal in ("wombat", "numbat", "quokka")] == [False, False, True]
