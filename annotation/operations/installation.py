@@ -59,7 +59,7 @@ def install_lock() -> Iterator[None]:
 
 
 def bring_up_to_date(*, back_up: bool, upgrade: bool = True, every_key: bool = True) -> None:
-    """The caller is `alone`."""
+    """Migrate the database, and make the keys of a new one. Call it inside `install_lock`."""
     schema = MigrationState()
     require_known(schema)
     behind = schema.is_behind

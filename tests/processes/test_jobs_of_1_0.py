@@ -29,6 +29,7 @@ FAILED_TRAINING, FAILED_PURGE = 20, 9
 
 def work_through():
     from annotation.core.permissions import OPERATOR
+    from annotation.jobs import running, study_wide
     from annotation.jobs.dispatch import run_jobs
     from annotation.jobs.queries import why_not_retriable
     from annotation.jobs.services import retry
@@ -38,6 +39,9 @@ def work_through():
     training = Job.objects.get(pk=FAILED_TRAINING)
     study = training.study
     retry(actor=OPERATOR, study=study, job=training)
+    # The release would be refused while this change has not reached every report.
+    [change] = study_wide.unfinished(study)
+    running.run(change.pk)
     run_jobs()
     ended = Job.objects.filter(pk__in=[*waiting, training.pk])
     return {
