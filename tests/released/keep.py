@@ -30,13 +30,14 @@ ROUTES = (
 
 
 def fill():
-    from annotation.permissions import OPERATOR
-    from annotation.services import accounts, members
+    from annotation.accounts import services as accounts
+    from annotation.core.permissions import OPERATOR
+    from annotation.studies import members
     from annotation.synthetic import emergency_notes
     from modeling.demo import simulation
 
     simulation.TRAINING.update(width=16, max_epochs=10)
-    plan = simulation.Plan(STUDY, "Kept (synthetic)", emergency_notes, read=120, to_read=15, pool=15)
+    plan = simulation.DemoStudy(STUDY, "Kept (synthetic)", emergency_notes, read=120, to_read=15, pool=15)
     study = simulation.Simulation(plan).run(progress=lambda message: None)
     for role in ("lead", "annotator", "adjudicator"):
         user = members.add_member(actor=OPERATOR, study=study, name=role, roles=[role]).user
