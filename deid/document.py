@@ -2,15 +2,15 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from functools import reduce
 from itertools import accumulate
+from operator import or_
 from typing import NamedTuple
 
 from deid import kinds as k
 from deid.lexicon import WORD, describe
 
-# Stands for a tag. It is no word and joins no words, so a tag is never part of a find nor a cue to one.
-MASK = "\ufffc"
 # Empty words after the last, which negative indexes reach too: rules look both ways without bounds checks.
 PADDING = 12
 
@@ -25,6 +25,11 @@ _FULL_LINE = 50  # characters, at least
 # A line that opens with a label is a new field, not the rest of the one before.
 _WRAP = re.compile(r"\n(?=[^\W\d_])(?![^\n:]{1,30}:)")
 _WRAPPED_GAPS = {"": " ", ",": ", ", "'s": "'s ", "'S": "'S "}
+# A sentence goes on over a line break that follows a letter or a comma and comes before a small letter.
+_SENTENCE = re.compile(r"(?:[^.!?\n]+|[.!?](?! +[^ ])|(?<=\b[DM]r)\.|(?<=[a-z,]{2})\n(?=[a-z]+ ))+")
+# Hurried typists still give a capital to a title or a heading, and editors give one to "Pt".
+_CAPITALISED = re.compile(r"[A-ZÀ-ÞĀ-Ž](?<!\w.)(?!(?:t|ts|r|rs)\b)[a-zß-ž]+\b(?!:)")
+_FEWEST = 4  # words; in capitals, a shorter sentence is as likely a heading or a value
 
 
 class Find(NamedTuple):
@@ -59,10 +64,25 @@ class Document:
         self.gaps = pieces[::2] + ["\n"] * PADDING
         self.keys = [key for key, _ in described]
         self.kinds = [kind for _, kind in described]
-        # In text typed all in one case, capitals say nothing and the word lists must decide.
-        self.cased = any(kind & k.TITLE_CASE for kind in self.kinds)
         self.claimed = bytearray(self.count + PADDING)
         self._unwrap()
+        self._mark_caseless()
+        self._shares: dict[int, float] = {}
+        self._present = reduce(or_, set(self.kinds))
+
+    def _mark_caseless(self) -> None:
+        """Mark the sentences that are typed in one case. A hurried note mixes them with tidy ones."""
+        if not any(kind & k.TITLE_CASE for kind in self.kinds):
+            stretches = [range(self.count)]
+        else:
+            stretches = [
+                self.covered(*sentence.span())
+                for sentence in _SENTENCE.finditer(self.text)
+                if not _CAPITALISED.search(sentence[0])
+                and len(sentence[0].split(maxsplit=_FEWEST)) >= (2 if sentence[0].islower() else _FEWEST)
+            ]
+        for words in stretches:
+            self.kinds[words.start : words.stop] = [self.kinds[i] | k.CASELESS for i in words]
 
     def _unwrap(self) -> None:
         """Read a line break that only wraps a full line as a space, so that it cuts no name in two."""
@@ -74,7 +94,12 @@ class Document:
 
     def having(self, kind: int) -> list[int]:
         """The words with any of these bits."""
-        return [i for i, own in enumerate(self.kinds) if own & kind]
+        return [i for i, own in enumerate(self.kinds) if own & kind] if self._present & kind else []
+
+    def share_of(self, kind: int) -> float:
+        if kind not in self._shares:
+            self._shares[kind] = len(self.having(kind)) / self.count
+        return self._shares[kind]
 
     def has(self, i: int, kind: int) -> bool:
         """Whether word i has any of these bits."""
@@ -102,7 +127,11 @@ class Document:
 
     def is_proper(self, i: int) -> bool:
         """Whether word i has a capital, or would have had none anyway."""
-        return bool(self.kinds[i] & k.CAPITAL) or not self.cased
+        return self.kinds[i] & k.PROPER != 0
+
+    def is_cased(self, i: int) -> bool:
+        """Whether the writer of word i's sentence gave names a capital, and other words none."""
+        return not self.kinds[i] & k.CASELESS
 
     def opens_sentence(self, i: int) -> bool:
         return i == 0 or any(mark in self.gaps[i] for mark in ".:\n?!*•") or self.gaps[i] in (",", " - ")
@@ -128,22 +157,3 @@ class Document:
 
     def phrase(self, first: int, last: int) -> str:
         return " ".join(self.keys[first : last + 1])
-
-
-class Masked:
-    """A text with some stretches each shrunk to one MASK, and the way back to the original's offsets."""
-
-    def __init__(self, text: str, stretches: Sequence[tuple[int, int]]) -> None:
-        pieces = []
-        self._masks: list[int] = []
-        self._lost = [0]
-        read = 0
-        for start, end in stretches:
-            pieces.append(text[read:start])
-            self._masks.append(start - self._lost[-1])
-            self._lost.append(self._lost[-1] + end - start - 1)
-            read = end
-        self.text = MASK.join([*pieces, text[read:]])
-
-    def original(self, offset: int) -> int:
-        return offset + self._lost[bisect_left(self._masks, offset)]

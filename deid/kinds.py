@@ -43,6 +43,12 @@ LEAD_IN = next(_bits)
 SAINT = next(_bits)
 STREET_PREFIX = next(_bits)
 AGE_WORD = next(_bits)
+NUMBER_WORD = next(_bits)
+IMAGING = next(_bits)
+PLACING = next(_bits)
+SCENERY = next(_bits)
+RESIDENCE = next(_bits)
+CUE = next(_bits)  # on any list of words that come before a person's name
 
 # From the word's spelling.
 TITLE_CASE = next(_bits)
@@ -52,9 +58,14 @@ LETTER = next(_bits)
 DIGITS = next(_bits)  # holds a digit
 NAME_LIKE = next(_bits)  # a listed name that is seldom anything else
 UNLISTED = next(_bits)  # in no vocabulary
+TECHNICAL = next(_bits)  # a clinical word that everyday speech does not use
+
+# From the word's sentence.
+CASELESS = next(_bits)  # typed all in one case, so that capitals say nothing and the word lists must decide
 
 ORDINARY = ENGLISH | MEDICAL | ABBREVIATION | HARMLESS | FUNCTION
 LISTED_NAME = GIVEN | SURNAME
 CAPITAL = TITLE_CASE | UPPER
+PROPER = CAPITAL | CASELESS
 STRANGE = NAME_LIKE | UNLISTED
 ORGANIZATION_HEAD = FACILITY | FACILITY_PART | COMPANY

@@ -51,6 +51,11 @@ def lexicon() -> Lexicon:
             for key in _checked(file, name, words):
                 kinds[key] = kinds.get(key, 0) | getattr(k, name.upper())
         lists |= {name: _checked(file, name, words) for name, words in tables["lists"].items()}
+    introducers = [key for key, kind in kinds.items() if kind & (k.TITLE | k.STAFF | k.KIN | k.CREDENTIAL)]
+    for name in ("linking_words", "naming_words", "telling_verbs", "specialties"):
+        introducers += [phrase.rpartition("_")[2] for phrase in lists[name]]
+    for key in introducers:
+        kinds[key] = kinds.get(key, 0) | k.CUE
     phrases = [*built["phrases"], *(phrase.replace("_", " ") for phrase in lists["phrases"])]
     return Lexicon(kinds, frozenset(built["towns"]), frozenset(built["regions"]), frozenset(phrases), lists)
 
@@ -79,6 +84,11 @@ def describe(word: str) -> tuple[str, int]:
     key = fold(word)
     listed = lexicon().kinds
     kind = listed.get(key, 0)
+    is_jargon = kind & (k.MEDICAL | k.ABBREVIATION) and not kind & (
+        k.COMMON | k.LISTED_NAME | k.STREET | k.TITLE
+    )
+    if (is_jargon and (len(key) > 6 or kind & k.ABBREVIATION or not kind & k.ENGLISH)) or kind & k.IMAGING:
+        kind |= k.TECHNICAL
     if word.isupper():
         kind |= k.UPPER
     elif word[0].isupper() or (word[1:2] == "'" and not word.islower()):

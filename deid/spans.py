@@ -20,9 +20,10 @@ TYPES = {
     "OTHER": "Other identifying term",
 }
 PEOPLE = ("PATIENT", "PROVIDER", "NAME")
-MODES = ("tags", "generic", "surrogates")
+MODES = ("tags", "generic", "surrogates", "relative")
 GENERIC_TAG = "[PHI]"
-TAG_PATTERN = re.compile(rf"\[(?:{'|'.join(TYPES)}|PHI)\]")
+_DISTANCE = r"(?:same (?:day|month)|(?:\d{1,3} (?:day|month|year)s? ){1,2}(?:before|after))"
+TAG_PATTERN = re.compile(rf"\[(?:{'|'.join(TYPES)}|PHI|DATE {_DISTANCE}(?: to {_DISTANCE})?)\]")
 
 
 def check_mode(mode: str) -> None:
@@ -56,7 +57,8 @@ class Options:
     """A study's choices.
 
     `transformer` is a token-classification model's hub name or folder. `crf` and `svm` switch the two
-    learned parts: the tagger that adds finds, and the filter that drops false alarms.
+    learned parts: the tagger that adds finds, and the filter that drops false alarms. `patterns_only` leaves
+    out all that rests on English words, for text in another language. `day_first` reads 03/04/2021 as 3 April.
     """
 
     mode: str = "tags"
@@ -65,6 +67,8 @@ class Options:
     transformer: str | None = None
     crf: bool = False
     svm: bool = True
+    patterns_only: bool = False
+    day_first: bool = False
 
     def __post_init__(self) -> None:
         check_mode(self.mode)

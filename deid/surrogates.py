@@ -8,10 +8,11 @@ from functools import cache
 from string import ascii_lowercase, digits
 
 from deid import kinds as k
-from deid.dates import LEAP_YEAR, cased_like, parse_date, shift_date
+from deid.dates import LEAP_YEAR, cased_like, is_day_first, parse_date, shift_date
 from deid.document import keys_of, plain
 from deid.lexicon import WORD, describe, keys_with
 from deid.spans import PEOPLE
+from deid.views import unescaped
 
 # Whole weeks, so that the weekdays left in the text still fit their dates.
 WEEKS_BACK = range(5, 105)
@@ -28,16 +29,16 @@ def _names(wanted: int, unwanted: int) -> list[str]:
 class Surrogates:
     """One patient's stand-ins. The text's `dates` tell its year, and whether days come before months."""
 
-    def __init__(self, secret: bytes, dates: Sequence[str]) -> None:
+    def __init__(self, secret: bytes, dates: Sequence[str], *, day_first: bool = False) -> None:
         # Without a secret anybody could undo the shift, so an unrepeatable one is drawn.
         self._secret = secret or secrets.token_bytes(32)
         self._days = -7 * WEEKS_BACK[self._number("offset") % len(WEEKS_BACK)]
-        self._day_first = any(re.match(r"(?:1[3-9]|2\d|3[01])[-/]\d", written) for written in dates)
+        self._day_first = is_day_first(dates, default=day_first)
         self._year = max((day.year for day in map(parse_date, dates) if day), default=LEAP_YEAR)
 
     def stand_in(self, original: str, type: str) -> str:
         """A surrogate, or the type's tag where none can be made."""
-        text = plain(original)
+        text = plain(unescaped(original).text)
         new: str | None = None
         if type in PEOPLE:
             new = WORD.sub(lambda word: self._name(word[0]), text)

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from deid import kinds as k
 from deid.detectors.places import ZIP, listed_place, proper_run, with_state
-from deid.document import MASK, Document, Find
+from deid.detectors.proper_names import is_joined
+from deid.document import Document, Find
 from deid.lexicon import cues
+from deid.views import MASK
 
 _POSTCODE = re.compile(r"(?:[A-Z]{1,2}\d[A-Z\d]? \d[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d)\b", re.I)
 _BOX = re.compile(r"(?:p\.? ?o\.?|post office|(?:psc|unit|rr|hc) \d{1,5},?) box #?\d{1,6}", re.IGNORECASE)
@@ -32,7 +34,7 @@ def find_addresses(doc: Document) -> Iterator[Find]:
             yield from _to_end_of_field(doc, i + 1)
 
 
-def _is_house_number(doc: Document, i: int) -> bool:
+def is_house_number(doc: Document, i: int) -> bool:
     is_free = not doc.claimed[i] and doc.gaps[i] not in ("/", ".", ":")
     return is_free and doc.gaps[i + 1] in (" ", ", ") and bool(_HOUSE.fullmatch(doc.keys[i]))
 
@@ -43,13 +45,13 @@ def _around_street(doc: Document, suffix: int) -> Iterator[Find]:
         first -= 1
     if first == suffix:
         return
-    if _is_house_number(doc, first - 1):
+    if is_house_number(doc, first - 1):
         if _is_numbered_street(doc, first, suffix):
-            yield from _with_rest(doc, first - 1, suffix)
+            yield from with_rest(doc, first - 1, suffix)
     elif _is_bare_street(doc, suffix):
         while first < suffix - 1 and (not doc.has(first, k.TITLE_CASE) or doc.opens_sentence(first)):
             first += 1
-        yield from _with_rest(doc, first, suffix)
+        yield from with_rest(doc, first, suffix)
 
 
 def _in_street_name(doc: Document, i: int, suffix: int) -> bool:
@@ -84,7 +86,11 @@ def _is_numbered_street(doc: Document, first: int, suffix: int) -> bool:
 def _is_bare_street(doc: Document, suffix: int) -> bool:
     key, name = doc.keys[suffix], suffix - 1
     is_person = key == "lane" and doc.has(name, k.GIVEN)
-    if is_person or doc.has(suffix + 1, k.FACILITY) or not doc.is_proper(suffix):
+    if (
+        is_person
+        or (doc.has(suffix + 1, k.FACILITY | k.RESIDENCE) and is_joined(doc, suffix + 1))
+        or not doc.is_proper(suffix)
+    ):
         return False
     is_placed = doc.keys[name - 1] in ("on", "at", "from", "off")
     if key in cues("plain_streets"):
@@ -93,12 +99,13 @@ def _is_bare_street(doc: Document, suffix: int) -> bool:
     return is_placed and is_titled and key in ("st", "rd", "drive", "highway", "hwy")
 
 
-def _with_rest(doc: Document, first: int, last: int) -> Iterator[Find]:
+def with_rest(doc: Document, first: int, last: int) -> Iterator[Find]:
     """A street, with its compass point and dwelling, and then its town."""
     for _ in range(2):
         is_part = doc.keys[last + 1] in _COMPASS or doc.has(last + 1, k.STREET)
         last += is_part and doc.gaps[last + 1] == " " and doc.is_proper(last + 1)
-    last += doc.gaps[last + 1] == " " and doc.keys[last + 1].isdigit() and doc.ends_clause(last + 1)
+    is_last = doc.ends_clause(last + 1) or (doc.has(last + 2, k.FUNCTION) and doc.keys[last - 1] == "county")
+    last += doc.gaps[last + 1] == " " and doc.keys[last + 1].isdigit() and is_last
     end = doc.ends[last]
     for _ in range(2):
         end = dwelling.end() if (dwelling := _DWELLING.match(doc.text, end)) else end
@@ -123,14 +130,14 @@ def _around_number(doc: Document, i: int) -> Iterator[Find]:
     elif before == "box":
         for first in range(max(i - 3, 0), i - 1):
             if _BOX.match(doc.text, doc.starts[first]):
-                yield from _with_rest(doc, first, i)
+                yield from with_rest(doc, first, i)
                 return
     elif before in cues("dwellings"):
         street = _street_before(doc, i - 1)
         if street is not None or (
             before != "suite" and before != "flat" and not doc.unit_follows(doc.ends[i])
         ):
-            yield from _with_rest(doc, i - 1 if street is None else street, i)
+            yield from with_rest(doc, i - 1 if street is None else street, i)
     elif (
         len(key) == 5 and (code := ZIP.match(doc.text, start)) and (town := _town_before(doc, i)) is not None
     ):
@@ -151,8 +158,8 @@ def _unsuffixed(doc: Document, number: int) -> Iterator[Find]:
         return
     is_road = before in ("highway", "hwy") or (before == "route" and doc.has(number - 1, k.TITLE_CASE))
     if doc.gaps[number] == " " and (is_road or _STREET_ENDING.search(before)):
-        yield from _with_rest(doc, number - 1 - _is_house_number(doc, number - 2), number)
-    elif _is_house_number(doc, number):
+        yield from with_rest(doc, number - 1 - is_house_number(doc, number - 2), number)
+    elif is_house_number(doc, number):
         is_prefixed = doc.has(number + 1, k.STREET_PREFIX) and doc.has(
             number + 2, k.STRANGE | k.TITLE_CASE | k.PARTICLE
         )
@@ -160,7 +167,7 @@ def _unsuffixed(doc: Document, number: int) -> Iterator[Find]:
         if is_home or (is_prefixed and (doc.keys[number + 1] != "via" or doc.has(number + 1, k.TITLE_CASE))):
             last = proper_run(doc, number + 1 + doc.has(number + 2, k.PARTICLE))
             last += doc.gaps[last + 1] == " " and doc.keys[last + 1].isdigit()
-            yield from _with_rest(doc, number, last)
+            yield from with_rest(doc, number, last)
 
 
 def _town_before(doc: Document, code: int) -> int | None:
@@ -189,7 +196,7 @@ def _street_before(doc: Document, part: int) -> int | None:
         if not (is_name or doc.has(i, k.PARTICLE | k.STREET_PREFIX) or _HOUSE.fullmatch(doc.keys[i])):
             break
         first = i
-    return next((i for i in range(first, part - 1) if _is_house_number(doc, i)), None)
+    return next((i for i in range(first, part - 1) if is_house_number(doc, i)), None)
 
 
 def _to_end_of_field(doc: Document, first: int) -> Iterator[Find]:

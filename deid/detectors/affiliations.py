@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from deid import kinds as k
 from deid.detectors.clinical import is_clinical_term
+from deid.detectors.imaging import describes_images
 from deid.detectors.places import listed_place
 from deid.detectors.proper_names import is_distinctive, is_joined, is_proper_noun, read_forward, with_town
 from deid.detectors.roles import Strength, cue_before
@@ -14,8 +15,12 @@ _NEVER = k.FUNCTION | k.TITLE | k.DIGITS | k.FIELD | k.MONTH | k.HARMLESS | k.KI
 
 
 def find_affiliations(doc: Document) -> Iterator[Find]:
-    for i in doc.having(k.SAINT | k.STRANGE | k.TOWN | k.CAPITAL if doc.cased else k.CAPITAL | k.LOWER):
+    for i in doc.having(k.SAINT | k.STRANGE | k.TOWN | k.PROPER):
         if doc.kinds[i] & _NEVER or doc.claimed[i]:
+            continue
+        if doc.gaps[i] == " " and not (doc.kinds[i] | doc.kinds[i - 1] | doc.kinds[i - 2]) & (
+            k.SAINT | k.LEAD_IN
+        ):
             continue
         if doc.kinds[i] & k.SAINT and _is_saints(doc, i):
             yield with_town(doc, i, read_forward(doc, i + 1), "HOSPITAL")
@@ -56,10 +61,16 @@ def _setting(doc: Document, i: int) -> tuple[str, bool] | None:
 def _after_preposition(doc: Document, lead: int, *, has_article: bool) -> tuple[str, bool] | None:
     preposition, verb = doc.keys[lead], doc.keys[lead - 1]
     if preposition in ("at", "for", "by") and verb in cues("work_verbs"):
-        return "ORGANIZATION", not has_article and (preposition == "at" or doc.cased)
+        return "ORGANIZATION", not has_article and (preposition == "at" or doc.is_cased(lead))
     if preposition in ("to", "from") and verb in cues("care_verbs"):
         return "HOSPITAL", False
-    return ("HOSPITAL", False) if preposition in ("at", "visited") and not has_article else None
+    if preposition == "attends":
+        return "ORGANIZATION", False
+    if preposition not in ("at", "visited") or has_article:
+        return None
+    is_examined = verb in cues("exam_words") or doc.claimed[lead - 1] or doc.gaps[lead] != " "
+    is_anatomy = not is_examined and describes_images(doc, lead, lead + 1)
+    return None if is_anatomy else ("HOSPITAL", False)
 
 
 def _follows_doctor(doc: Document, last: int) -> bool:

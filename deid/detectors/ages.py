@@ -15,7 +15,7 @@ _AGE = re.compile(
 )
 _AGE_AFTER = re.compile(
     r"[ -]{0,2}(?:(?:years?|yrs?|y)\.?[ -]{0,2}(?:old|of age|male|female|man|woman|[mf]\b)"
-    r"|y[/.]?o[mf]?\b|(?:st|nd|rd|th) birthday)|(?:y|yrs?)\b",
+    r"|(?:años|anos|ans|anni|jahren?|jährige?[rn]?|jaar|lat|år)\b|y[/.]?o[mf]?\b|(?:st|nd|rd|th) birthday)|(?:y|yrs?)\b",
     re.IGNORECASE,
 )
 _SEX_AFTER = re.compile(r" ?[/,]? ?(?:[MF]|male|female)\b", re.IGNORECASE)
@@ -45,7 +45,13 @@ def _is_age(doc: Document, i: int, match: re.Match[str]) -> bool:
     before, earlier = doc.keys[i - 1], doc.keys[i - 2]
     last = doc.covered(*match.span())[-1]
     in_years = doc.keys[last + 1] in ("years", "yrs")
-    if doc.unit_follows(match.end()) and not in_years:
+    is_measure = doc.unit_follows(match.end()) or doc.text[match.end() : match.end() + 2] in (
+        "mm",
+        "cm",
+        "ml",
+        "kg",
+    )
+    if is_measure and not in_years:
         return False
     if before in ("age", "aged", "ages", "turned", "turns", "turning"):
         return True

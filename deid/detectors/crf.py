@@ -9,8 +9,9 @@ from typing import Any
 from deid import kinds as k
 from deid.detectors.clinical import is_clinical_term
 from deid.detectors.features import context_features, own_features
-from deid.document import MASK, Document, Find
+from deid.document import Document, Find
 from deid.lexicon import DATA
+from deid.views import MASK
 
 MODEL_FILE = DATA / "names.crfsuite"
 OUTSIDE = "O"

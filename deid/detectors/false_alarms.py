@@ -1,4 +1,4 @@
-"""A linear SVM that drops doubtful finds which read as brand names, instruments or slips of the keyboard."""
+"""Drop the doubtful finds that read as eponyms, brands or slips of the keyboard: by their use, then by a linear SVM."""
 
 import gzip
 import json
@@ -6,6 +6,7 @@ from functools import cache
 
 from deid import kinds as k
 from deid.detectors.features import context_features, own_features
+from deid.detectors.usage import is_used_as_thing
 from deid.document import Document, Find
 from deid.lexicon import DATA
 
@@ -37,5 +38,8 @@ def _weights() -> dict[str, int]:
 
 
 def is_false_alarm(doc: Document, find: Find) -> bool:
+    words = doc.covered(find.start, find.end)
+    if is_used_as_thing(doc, words[0], words[-1]):
+        return True
     weights = _weights()
     return sum(weights.get(name, 0) for name in features(doc, find)) < THRESHOLD * 1000

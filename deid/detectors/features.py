@@ -18,7 +18,7 @@ def _bits(prefix: str, kind: int) -> tuple[str, ...]:
 
 
 def own_features(doc: Document, i: int, prefix: str = "word") -> list[str]:
-    return list(_bits(prefix if doc.cased else f"{prefix}/uncased", doc.kinds[i]))
+    return list(_bits(prefix if doc.is_cased(i) else f"{prefix}/uncased", doc.kinds[i]))
 
 
 def context_features(doc: Document, first: int, last: int) -> list[str]:

@@ -10,8 +10,9 @@ from itertools import pairwise
 from deid import kinds as k
 from deid.dates import parse_date
 from deid.detectors.clinical import in_phrase, is_clinical_term
+from deid.detectors.roles import cue_after, cue_before
 from deid.document import Document, Find, keys_of, plain
-from deid.lexicon import describe
+from deid.lexicon import cues, describe
 from deid.spans import PEOPLE, TYPES, Known
 
 # A shorter number, such as a row's id of 12, would take every dose and measurement with it.
@@ -124,7 +125,7 @@ class KnownIdentifiers:
         if doc.kinds[i - 1] & k.TITLE or doc.keys[i - 1] in self._names or doc.keys[i + 1] in self._names:
             return False
         if kind & (k.FUNCTION | k.PARTICLE):
-            return not kind & k.TITLE_CASE and not (kind & k.UPPER and doc.cased)
+            return not kind & k.TITLE_CASE and not (kind & k.UPPER and doc.is_cased(i))
         return bool(kind & k.ENGLISH) and not kind & k.NAME_LIKE and in_phrase(doc, i)
 
 
@@ -148,6 +149,8 @@ def find_repeats(doc: Document, finds: Iterable[Find]) -> Iterator[Find]:
                 is_name = len(key) > 1 and not describe(key)[1] & (k.FUNCTION | k.PARTICLE)
                 if is_name and terms.get((key,), "NAME") == "NAME":
                     terms[key,] = find.type
+            if len(keys) > 1:
+                terms[keys] = find.type
         elif find.type in ("HOSPITAL", "ORGANIZATION", "ADDRESS", "ID") and len("".join(keys)) > 3:
             terms.setdefault(keys, find.type)
     for first, last, type in Terms(terms.items()).matches(doc):
@@ -155,9 +158,24 @@ def find_repeats(doc: Document, finds: Iterable[Find]) -> Iterator[Find]:
         if first == last:
             is_word = kind & k.ORDINARY and not kind & k.NAME_LIKE
             stands_out = kind & k.TITLE_CASE or (doc.is_proper(first) and doc.opens_sentence(first))
+            stands_out = stands_out or (kind & k.CASELESS and _acts_as_person(doc, first))
             if is_word and (not stands_out or in_phrase(doc, first)):
                 continue
-            is_acronym = doc.cased and kind & k.UPPER and kind & k.ABBREVIATION  # the NG tube of Mr. Ng
+            is_acronym = (
+                doc.is_cased(first) and kind & k.UPPER and kind & k.ABBREVIATION
+            )  # the NG tube of Mr. Ng
             if is_acronym or (kind & k.EPONYM and is_clinical_term(doc, first, last)):
                 continue
         yield doc.find(first, last, type)
+
+
+def _acts_as_person(doc: Document, i: int) -> bool:
+    """Whether a word that is somebody's name elsewhere in the text is used as a name here too."""
+    if cue_before(doc, i).strength or cue_after(doc, i).strength or doc.gaps[i + 1].startswith("'"):
+        return True
+    is_noun = doc.keys[i - 1] in ("a", "an", "the", "no", "his", "her") or doc.has(i - 1, k.DIGITS | k.UNIT)
+    is_alone = doc.ends_clause(i) or doc.has(i + 1, k.FUNCTION) or doc.keys[i + 1].endswith(("ed", "s"))
+    is_word = doc.keys[i] in cues("seldom_names") or (
+        doc.keys[i] in cues("irregular_verbs") and doc.has(i - 1, k.ORDINARY) and not doc.opens_sentence(i)
+    )
+    return is_alone and not is_noun and not is_word

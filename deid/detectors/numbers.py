@@ -31,6 +31,9 @@ _LONGEST_CODE = 64  # a longer one is judged by its beginning
 _GROUPS = re.compile(r"(?: \d{2,6}(?![^\W_]|[-./:]\d)){1,5}(?: [A-D]\b)?")
 _SPACED_NUMBER = re.compile(r"(?:\d{3} \d\d \d{4}|\d{4}(?: \d{4}){3})(?!\d)")
 _LABEL_GAP = re.compile(r'[ \t.)#*"|]{0,30}(?:[:=-][ \t#(*"]{0,30}(?:\r?\n[ \t]{0,9})?|\()?')
+_LAST_FOUR = re.compile(
+    r"(?:last (?:four|4)|ending in)(?: (?:digits|of|ssn|social|is|are)){0,4}[ :#]{1,3}\Z", re.I
+)
 _CLINICAL_CODE = re.compile(
     r"""(?:rs|nct|nm_|np_|isrctn)\d.*|[cgpmr]\..*            # variants, transcripts and trials
     |[a-z]\d\d\.\w{1,4}                                      # ICD-10
@@ -39,7 +42,7 @@ _CLINICAL_CODE = re.compile(
     |[\d.]+(?:x[\d.]+)+[a-z]{0,2}                            # sizes
     |g\d+p[\d-]+(?:[a-z]\d+)*|[ypcr]{0,2}t\d[a-d]?n[\dx].*   # parity, tumour stage
     |[ctls]\d\d?(?:[-/][ctls]?\d\d?)+                        # spinal levels
-    |\d\d?[pq]\d.*|hla.*|cyp\d.*|cha2ds2.*""",
+    |\d\d?[pq]\d.*|s1q3t3|hla.*|cyp\d.*|cha2ds2.*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _LONG_CODE = re.compile(
@@ -115,10 +118,12 @@ def _phone(doc: Document, i: int) -> Find | None:
         if gap.endswith("+"):
             is_phone = digits >= 9
         elif label is not None:
-            is_short_line = doc.keys[label] in ("pager", "beeper", "ext", "extension", "phone", "tel")
+            is_short_line = doc.keys[label] in cues("short_line_labels")
             is_phone = doc.keys[label] != "x" and (digits >= 7 or is_short_line)
         else:
-            is_phone = bool(re.fullmatch(r"[2-9]\d\d-\d{4}", match[0])) and not match[0].endswith("00")
+            is_kins = any(doc.has(j, k.KIN | k.PHONE_LABEL) for j in range(i - 3, i))
+            form = r"[2-9]\d\d[-. ]?\d{4}" if is_kins else r"[2-9]\d\d-\d{4}"
+            is_phone = bool(re.fullmatch(form, match[0])) and not match[0].endswith("00")
         if not is_phone or (label is None and doc.unit_follows(match.end())):
             return None
     if not match:
@@ -133,6 +138,12 @@ def _identifier(doc: Document, first: int, code: re.Match[str]) -> Find | None:
         return Find(start, match.end(), "URL")
     if match := _SPACED_NUMBER.match(doc.text, start):
         return Find(start, match.end(), "ID")
+    if (
+        len(value) == 4
+        and _LAST_FOUR.search(doc.text, max(start - 40, 0), start)
+        and not doc.unit_follows(end)
+    ):
+        return Find(start, end, "ID")
     if len(value) < 3 and _label(doc, first, k.ID_LABEL) is None:
         return None
     system = first - 2 if doc.keys[first - 1] in ("code", "number", "no", "ct") else first - 1
@@ -148,7 +159,8 @@ def _identifier(doc: Document, first: int, code: re.Match[str]) -> Find | None:
         return Find(start, groups.end() if groups and is_grouped else end, "ID")
     if len(value) < 5 or _CLINICAL_CODE.fullmatch(value):
         return None
-    if value[0].isdigit() and len(value) < 9 and doc.unit_follows(end):
+    is_decimal_range = re.fullmatch(r"\d+\.\d+[-/]\d+(?:\.\d+)?", value)
+    if is_decimal_range or (value[0].isdigit() and len(value) < 9 and doc.unit_follows(end)):
         return None
     is_count = re.fullmatch(r"[1-9]\d{1,3}000(?:[-/]\d+000)?", value) or doc.gaps[first].endswith((">", "<"))
     is_numbered = "#" in doc.gaps[first] and re.search(r"\d{5}", value)
@@ -164,7 +176,9 @@ def _is_labelled(doc: Document, label: int, code: re.Match[str]) -> bool:
     is_qualified = doc.kinds[label - 1] & k.ID_LABEL and doc.is_spaced(label)
     if doc.keys[label] in cues("weak_id_labels") and not is_qualified:
         is_marked = "#" in gap or (":" in gap and doc.keys[label] not in ("plan", "ref", "reference"))
-        is_range = re.fullmatch(r"[\d.]{1,4}[-/][\d.]{1,4}|\d+\.\d+|(?:19|20)\d\d", value)
+        is_range = re.fullmatch(
+            r"[\d.]{1,3}[-/][\d.]{1,4}|\d{3}0[-/]\d{3}0|\d+\.\d+-[\d.]+|\d+\.\d+|(?:19|20)\d\d", value
+        )
         is_clinical = is_range or _CLINICAL_CODE.fullmatch(value) or doc.unit_follows(code.end())
         is_mixed = len(value) >= 6 and value.isalnum() and not value.isdigit()
         return digits >= (3 if is_marked or is_mixed else 5) and len(value) >= 4 and not is_clinical

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from deid import kinds as k
 from deid.detectors.clinical import head_after, is_clinical_term
+from deid.detectors.imaging import describes_images
 from deid.detectors.places import listed_place
 from deid.detectors.proper_names import (
     is_distinctive,
@@ -33,7 +34,11 @@ def _around_head(doc: Document, head: int) -> Find | None:
     if first >= head - 1 and _is_short_name(doc, head):
         return with_town(doc, head - 1, last, "HOSPITAL")
     end = (_of_phrase(doc, last) if is_firm or doc.has(last, k.COMPANY) else None) or last
-    if first == end or _is_something_else(doc, first, head, last, is_firm=is_firm):
+    if (
+        first == end
+        or _is_equipment(doc, first, last, is_firm=is_firm)
+        or _is_something_else(doc, first, head, last, is_firm=is_firm)
+    ):
         return None
     if is_incorporated:
         is_name = doc.is_proper(first)
@@ -85,6 +90,13 @@ def _is_something_else(doc: Document, first: int, head: int, last: int, *, is_fi
     return head_after(doc, last) is not None and is_clinical_term(doc, first, last)
 
 
+def _is_equipment(doc: Document, first: int, last: int, *, is_firm: bool) -> bool:
+    """Whether this is a maker, a method or a part of the body: "Acme Medical Systems", "sphenoid wing"."""
+    is_site = doc.keys[first - 1] in ("at", "from", "in") and not doc.has(first, k.MEDICAL)
+    is_hospital = is_firm and doc.keys[last] not in ("center", "centre", "healthcare", *cues("legal_forms"))
+    return not (is_site or is_hospital) and not doc.ends_line(last) and describes_images(doc, first, last)
+
+
 def _is_facility(doc: Document, first: int, head: int, last: int) -> bool:
     """Takes "Valley Hospital", but not "outside hospital" or "Neurology Clinic"."""
     words = [i for i in range(first, last + 1) if doc.is_proper(i)]
@@ -103,6 +115,8 @@ def _is_loosely_headed(doc: Document, first: int, head: int, last: int) -> bool:
     words = range(first, last + 1)
     is_titled = doc.has(first, k.CAPITAL) and doc.has(head, k.TITLE_CASE)
     is_placed = _is_placed(doc, first)
+    if is_titled and first < head and doc.keys[last] in cues("short_name_endings") and doc.ends_clause(last):
+        return doc.has(first, k.SCENERY | k.STRANGE | k.TOWN)
     if any(is_proper_noun(doc, i) and doc.is_proper(i) for i in words):
         if doc.gaps[head].startswith("'"):
             return doc.has(first, k.SAINT)
@@ -118,7 +132,8 @@ def _is_loosely_headed(doc: Document, first: int, head: int, last: int) -> bool:
         )
     is_ending = doc.keys[last] in cues("short_name_endings") or doc.keys[last] in ("health", "med", "medical")
     is_named = all(doc.has(i, k.PLACE_START | k.STATE_CODE | k.ORGANIZATION_HEAD) for i in words)
-    return is_placed and not doc.cased and is_named and (is_ending or last > head or doc.has(last, k.COMPANY))
+    is_firm = is_ending or last > head or doc.has(last, k.COMPANY)
+    return is_placed and not doc.is_cased(head) and is_named and is_firm
 
 
 def _of_phrase(doc: Document, head: int) -> int | None:

@@ -1,18 +1,25 @@
 """Names of people: from titles, roles and header fields, from name lists, and from unlisted words."""
 
+import re
 from collections.abc import Iterator
 
 from deid import kinds as k
 from deid.detectors.clinical import in_phrase
-from deid.detectors.roles import Cue, Strength, cue_after, cue_before
+from deid.detectors.roles import NO_CUE, Cue, Strength, cue_after, cue_before
 from deid.detectors.spelling import looks_clinical
-from deid.detectors.verdicts import Verdict, judge_name
+from deid.detectors.verdicts import Verdict, is_introduced, judge_name
 from deid.document import Document, Find
+from deid.lexicon import cues, describe
 
 LONGEST_NAME = 6
 _NEVER = k.DIGITS | k.TITLE | k.FIELD | k.STAFF | k.KIN
 # Words of grammar and of the calendar that are also given names.
 _ALSO_GIVEN = frozenset({"will", "may", "april", "june", "august", "jan"})
+_QUOTED = re.compile(r"""["'](?<!\w.)([^\W\d_][\w.-]{0,20}(?: [\w.-]{1,20}){0,2})[,.]?["']""")
+_NICKNAMING = re.compile(
+    r"\b(?:(?:goes|go|going|went) by|known(?: \w+){0,3} as|aka|a k a|alias|nicknamed?(?: is)?|name(?: is| as)?"
+    r"|prefers(?: to be called)?|be called|calls? (?:him|her|them|me)(?:self)?|(?:answers|responds) to)$"
+)
 
 
 def find_people(doc: Document) -> Iterator[Find]:
@@ -21,28 +28,61 @@ def find_people(doc: Document) -> Iterator[Find]:
         if i <= previous or doc.claimed[i]:
             continue
         cue = cue_before(doc, i)
-        if previous == i - 2 and doc.keys[i - 1] == "and" and not cue.strength:
-            is_plural = "drs" in doc.keys[max(i - 6, 0) : i] and doc.has(i, k.FREQUENT)
-            cue = Cue(Strength.TITLE if is_plural else Strength.HINT, previous_type)
+        if not cue.strength and previous >= i - 2 and previous_type:
+            cue = _in_list(doc, previous, i, previous_type)
         if not _can_open(doc, i, cue):
             continue
         last = _read_name(doc, i, cue)
-        if find := _judge(doc, i, last, max(cue, cue_after(doc, last), key=lambda each: each.strength)):
-            previous, previous_type = last, find.type
+        if find := _judge(doc, i, last, _together(cue, cue_after(doc, last))):
+            previous, previous_type = last, "" if find.doubtful else find.type
             yield find
+
+
+def _in_list(doc: Document, previous: int, i: int, type: str) -> Cue:
+    """The cue that one name gives to the next: "Ann and Hope", "Ruiz/Young", "Ann, Hope"."""
+    is_next = previous == i - 1
+    if doc.gaps[i] in (" & ", "/", " + ") if is_next else doc.keys[i - 1] == "and" and doc.gaps[i] == " ":
+        is_plural = "drs" in doc.keys[max(i - 6, 0) : i] and doc.has(i, k.FREQUENT)
+        return Cue(Strength.TITLE if is_plural else Strength.HINT, type)
+    if not is_next and doc.keys[i - 1] == "to" and "from" in doc.keys[max(previous - 3, 0) : previous]:
+        return Cue(Strength.HINT, type)
+    is_listed = doc.gaps[i] in (", ", ' "', " (") and (doc.ends_clause(i) or doc.keys[i + 1] == "and")
+    return Cue(Strength.FAINT, type) if is_next and is_listed else NO_CUE
+
+
+def _together(before: Cue, after: Cue) -> Cue:
+    if before.strength == after.strength == Strength.FAINT:
+        return Cue(Strength.HINT, after.type if before.type == "NAME" else before.type)
+    return after if after.strength > before.strength else before
+
+
+def find_titled_names(doc: Document) -> Iterator[Find]:
+    """The capitalised words after a title. This is a pattern in any language, and needs no word list."""
+    for i in doc.having(k.TITLE):
+        if (cue := cue_before(doc, i + 1)).strength == Strength.TITLE:
+            last = i
+            while last < i + 3 and doc.has(last + 1, k.CAPITAL) and (last == i or _joins(doc, last + 1)):
+                last += 1
+            if last > i and not doc.has(i + 1, k.TITLE) and not doc.claimed[i + 1]:
+                yield doc.find(i + 1, last, cue.type)
 
 
 def _openings(doc: Document) -> list[int]:
     """The words worth a closer look. Most lower-case ones are not, which is what keeps this quick."""
     listed = k.LISTED_NAME | k.EPONYM | k.TOWN | k.LETTER | k.PARTICLE
     introduces = k.TITLE | k.STAFF | k.KIN | k.FIELD
+    wanted = listed | k.STRANGE
     kinds = doc.kinds
     return [
         i
         for i, kind in enumerate(kinds[: doc.count])
-        if kind & k.STRANGE
-        or (kinds[i - 1] & introduces and not kind & k.DIGITS)
-        or (kind & listed and (kind & k.CAPITAL or not doc.cased or ":" in doc.gaps[i]))
+        if (kinds[i - 1] & introduces and not kind & k.DIGITS)
+        or (kind & k.TITLE_CASE and kinds[i - 1] & k.CUE)
+        or (
+            kind & wanted
+            and (not kind & k.FUNCTION or kind & k.LETTER or doc.keys[i] in _ALSO_GIVEN or doc.gaps[i] != " ")
+            and (kind & (k.STRANGE | k.PROPER) or kinds[i - 1] & k.CUE or ":" in doc.gaps[i])
+        )
     ]
 
 
@@ -59,7 +99,13 @@ def _is_initial(doc: Document, i: int) -> bool:
 def _can_open(doc: Document, i: int, cue: Cue) -> bool:
     kind = doc.kinds[i]
     if kind & k.LETTER:
-        return _is_initial(doc, i) and doc.gaps[i] not in ("/", "-", "&")
+        is_article = (
+            doc.keys[i] == "a"
+            and doc.gaps[i + 1] == " "
+            and cue.strength < Strength.FIELD
+            and not doc.is_cased(i)
+        )
+        return _is_initial(doc, i) and doc.gaps[i] not in ("/", "-", "&") and not is_article
     if cue.strength == Strength.TITLE:
         if kind & k.TITLE_CASE:
             is_new_sentence = kind & (k.FUNCTION | k.KIN | k.FIELD) and not kind & k.LISTED_NAME
@@ -67,15 +113,29 @@ def _can_open(doc: Document, i: int, cue: Cue) -> bool:
         if kind & (k.FUNCTION | _NEVER):
             return False
         is_rare = not kind & k.COMMON and not (kind & k.LOWER and doc.has(i - 1, k.TITLE_CASE))
-        return is_rare or doc.has(i, k.STRANGE | k.FREQUENT | k.PARTICLE)
+        is_possessive = doc.keys[i].endswith("s") and describe(doc.keys[i][:-1])[1] & k.FREQUENT
+        return bool(is_rare or is_possessive) or doc.has(i, k.STRANGE | k.FREQUENT | k.PARTICLE)
     if kind & k.STRANGE:
         return True
+    if doc.keys[i] in cues("person_verbs") and not kind & k.TITLE_CASE:
+        return False
     if kind & k.HARMLESS and not (cue.strength and kind & k.LISTED_NAME):
         return False
     if kind & _NEVER or (kind & (k.FUNCTION | k.MONTH) and doc.keys[i] not in _ALSO_GIVEN):
-        return False
+        # "Patient: SON MILLS" is a name, and "Contact: son Miles" is not all one.
+        is_own = cue == (Strength.FIELD, "PATIENT") and doc.keys[i - 1] in ("patient", "name", "pt")
+        is_full = doc.gaps[i + 1] in (" ", ", ") and doc.has(i + 1, k.FREQUENT | k.STRANGE)
+        return is_own and is_full and doc.has(i, k.LISTED_NAME) and not doc.has(i + 1, k.FUNCTION | k.FIELD)
     if cue.strength == Strength.FIELD:
         return not doc.is_label(i)
+    if (
+        kind & k.TITLE_CASE
+        and cue.strength == Strength.HINT
+        and doc.keys[i - 1] in ("by", "called", "aka", "as")
+    ):
+        return not kind & (k.MEDICAL | k.SERVICE) or bool(kind & k.LISTED_NAME)
+    if is_introduced(doc, i) and cue.strength == Strength.HINT:
+        return True
     if kind & k.PARTICLE:
         return bool(doc.kinds[i + 1] & (k.STRANGE | k.PARTICLE)) and doc.is_proper(i) and doc.keys[i] != "y"
     return bool(kind & (k.LISTED_NAME | k.EPONYM | k.TOWN)) and (doc.is_proper(i) or bool(cue.strength))
@@ -107,16 +167,34 @@ def _joins(doc: Document, i: int) -> bool:
         # "Anna S. Reports pain" is two sentences.
         return bool(is_short and (doc.kinds[i] & (k.STRANGE | k.FREQUENT) or not doc.kinds[i] & k.ENGLISH))
     if gap in ("\n", "\r\n", " \n", "  ", "_"):  # a wrapped line, or columns
-        is_named = doc.kinds[i - 1] & k.GIVEN and doc.kinds[i] & k.STRANGE
-        return bool(is_named) and not doc.is_label(i)
-    return gap in (" ", "-", "^") or (gap in (' "', '" ', " (", ") ") and _is_nickname(doc, i))
+        return not doc.is_label(i) and not doc.is_label(i + 1) and _is_carried_over(doc, i)
+    return gap in (" ", "-", "^", "-\n") or (gap.strip() in ('"', "'", "(", ")") and _is_nickname(doc, i))
+
+
+def _is_carried_over(doc: Document, i: int) -> bool:
+    """Whether the first word of a line or a column is the rest of the name before it."""
+    before, kind = doc.kinds[i - 1], doc.kinds[i]
+    if before & k.GIVEN and kind & k.STRANGE:
+        return True
+    wants_more = before & (k.GIVEN | k.LETTER) or (doc.has(i - 2, k.TITLE) and not before & k.SURNAME)
+    is_surname = kind & (k.STRANGE | k.SURNAME) and not kind & (k.FUNCTION | _NEVER | k.HARMLESS)
+    # A new sentence would go on with its own verb or noun, and the rest of a name does not.
+    goes_on = doc.ends_clause(i) or doc.has(i + 1, k.FUNCTION | k.CREDENTIAL) or cue_after(doc, i).strength
+    is_alike = before & kind & (k.CAPITAL | k.LOWER)
+    return bool(
+        wants_more and is_surname and goes_on and is_alike and doc.keys[i] not in cues("seldom_names")
+    )
 
 
 def _is_nickname(doc: Document, i: int) -> bool:
     inner = i if doc.gaps[i].startswith(" ") else i - 1
-    is_enclosed = doc.gaps[inner] + doc.gaps[inner + 1] in (' "" ', " () ")
-    return is_enclosed and bool(
-        doc.kinds[inner - 1] & k.GIVEN and doc.kinds[inner + 1] & (k.STRANGE | k.FREQUENT)
+    is_enclosed = doc.gaps[inner] + doc.gaps[inner + 1] in (' "" ', " () ", " '' ")
+    is_between = doc.has(inner - 1, k.GIVEN | k.UNLISTED) and doc.has(inner + 1, k.STRANGE | k.FREQUENT)
+    return (
+        is_enclosed
+        and is_between
+        and not doc.has(inner, _NEVER | k.CREDENTIAL)
+        and not doc.has(inner + 1, k.FUNCTION)
     )
 
 
@@ -130,6 +208,10 @@ def _turns_at_comma(doc: Document, first: int, i: int, cue: Cue) -> bool:
         return False
     if cue.strength == Strength.FIELD and i - first <= 3:
         return bool(kind & (k.STRANGE | k.GIVEN)) or (i == first + 1 and _is_initial(doc, i))
+    if doc.has(first, k.ABBREVIATION) and len(doc.keys[i]) < 4 and kind & doc.kinds[first] & k.UPPER:
+        return False  # "ANA, ENA"
+    if doc.keys[i] in cues("seldom_names") and not kind & k.TITLE_CASE:
+        return False
     same_case = kind & doc.kinds[first] & (k.CAPITAL | k.LOWER)
     is_given = kind & k.GIVEN and (kind & k.NAME_LIKE or (kind & k.FREQUENT and doc.kinds[first] & k.STRANGE))
     return bool(i == first + 1 and same_case and is_given and doc.kinds[first] & (k.STRANGE | k.FREQUENT))
@@ -137,6 +219,8 @@ def _turns_at_comma(doc: Document, first: int, i: int, cue: Cue) -> bool:
 
 def _continues(doc: Document, first: int, i: int, cue: Cue) -> bool:
     kind, before = doc.kinds[i], doc.kinds[i - 1]
+    if doc.gaps[i] not in (" ", "-") and _is_nickname(doc, i):
+        return True
     if kind & k.LETTER:
         is_degree = doc.gaps[i + 1] == "." and doc.keys[i] + doc.keys[i + 1] in ("md", "do", "rn")
         return not is_degree and (
@@ -150,8 +234,9 @@ def _continues(doc: Document, first: int, i: int, cue: Cue) -> bool:
         return bool(kind & k.NAME_LIKE and kind & k.FREQUENT)
     if kind & k.STRANGE:
         is_acronym = kind & k.UPPER and before & k.TITLE_CASE and len(doc.keys[i]) < 4
+        is_acronym = is_acronym or (kind & k.UNLISTED and not re.search("[aeiouy]", doc.keys[i]))
         return not is_acronym and not (kind & k.UNLISTED and not cue.strength and looks_clinical(doc.keys[i]))
-    if doc.is_label(i) and not kind & k.FREQUENT:
+    if (doc.is_label(i) and not kind & k.FREQUENT) or (kind & k.CUE and not kind & k.FREQUENT):
         return False
     # A surname may be any word, but only where one is still wanted.
     is_wanted = before & (k.GIVEN | k.LETTER | k.PARTICLE) or doc.gaps[i] in ("-", "^")
@@ -180,6 +265,17 @@ def _continues(doc: Document, first: int, i: int, cue: Cue) -> bool:
     return bool(is_rare or (cue.strength >= Strength.FIELD and doc.ends_clause(i) and could_be))
 
 
+def find_nicknames(doc: Document) -> Iterator[Find]:
+    """Whatever stands in quotes after "goes by" or the like, since a nickname can be any word."""
+    for quoted in _QUOTED.finditer(doc.text) if '"' in doc.text or "'" in doc.text else ():
+        words = doc.covered(*quoted.span(1))
+        before = doc.phrase(max(words[0] - 6, 0), words[0] - 1)
+        is_kins = len(words) < 3 and doc.has(words[0] - 1, k.KIN) and not before.endswith(("pt", "patient"))
+        is_kins = is_kins and doc.gaps[words[0]] in (' "', " '") and doc.is_proper(words[0])
+        if (is_kins or _NICKNAMING.search(before)) and not doc.has(words[0], k.KIN | k.FIELD | k.FUNCTION):
+            yield doc.find(words[0], words[-1], "NAME")
+
+
 def _judge(doc: Document, first: int, last: int, cue: Cue) -> Find | None:
     verdict = judge_name(doc, first, last, cue)
     if verdict is Verdict.NO:
@@ -188,6 +284,6 @@ def _judge(doc: Document, first: int, last: int, cue: Cue) -> Find | None:
     # An initial keeps its full stop unless that also ends the sentence.
     gap = doc.gaps[last + 1]
     goes_on = gap[:2] in (".,", ".)", ".'", ".?", ".;") or (
-        gap == ". " and doc.has(last + 1, k.LOWER) and doc.cased
+        gap == ". " and doc.has(last + 1, k.LOWER) and doc.is_cased(last)
     )
     return find._replace(end=find.end + 1) if doc.has(last, k.LETTER) and goes_on else find

@@ -5,7 +5,9 @@ from collections.abc import Iterator
 
 from deid import kinds as k
 from deid.detectors.clinical import is_clinical_term
+from deid.detectors.imaging import describes_images
 from deid.detectors.roles import Strength, cue_before
+from deid.detectors.usage import is_used_as_thing
 from deid.document import Document, Find
 from deid.lexicon import cues, lexicon
 
@@ -45,7 +47,7 @@ def state_at(doc: Document, i: int) -> int | None:
         return i
     is_word = doc.has(i, k.FUNCTION | k.CREDENTIAL) or doc.keys[i] in ("ct", "id", "mi", "ms")
     has_comma = "," in doc.gaps[i]
-    if doc.cased:
+    if doc.is_cased(i):
         is_code = doc.has(i, k.UPPER) and (has_comma or not is_word)
     else:
         is_code = has_comma and (doc.ends_clause(i) or not is_word or doc.has(i + 1, k.FUNCTION))
@@ -132,7 +134,15 @@ def _is_place(doc: Document, first: int, last: int, type: str, *, is_home: bool)
         )
     if not is_place or cue_before(doc, first).strength >= Strength.FIELD:
         return False
-    return is_home or not is_clinical_term(doc, first, last)
+    if is_home:
+        return True
+    if not (has_state or is_placed) and type != "REGION" and is_used_as_thing(doc, first, last):
+        return False
+    is_anatomy = doc.keys[first - 1] in ("to", "of") or (
+        doc.has(first, k.EPONYM) and doc.has(first - 2, k.TECHNICAL)
+    )
+    is_located = has_state or (is_placed and not is_anatomy)
+    return not is_clinical_term(doc, first, last) and (is_located or not describes_images(doc, first, last))
 
 
 def _is_long_place(doc: Document, first: int, last: int, type: str, *, is_cued: bool) -> bool:

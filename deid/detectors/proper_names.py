@@ -49,7 +49,7 @@ def is_distinctive(doc: Document, i: int) -> bool:
 
 def read_back(doc: Document, head: int) -> int:
     """The first word of the name that a word like "Hospital" belongs to."""
-    by_capitals = doc.cased and (doc.has(head - 1, k.TITLE_CASE) or not doc.has(head, k.UPPER))
+    by_capitals = doc.is_cased(head) and (doc.has(head - 1, k.TITLE_CASE) or not doc.has(head, k.UPPER))
     first = head
     while head - first < LONGEST and first > 0 and is_joined(doc, first) and not doc.claimed[first - 1]:
         link = first - 2 if doc.keys[first - 1] == "the" else first - 1

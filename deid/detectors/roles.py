@@ -1,4 +1,4 @@
-"""The titles, roles and header fields that say a person's name stands beside them."""
+"""The titles, roles, header fields and verbs that say a person's name stands beside them."""
 
 import re
 from enum import IntEnum
@@ -9,14 +9,19 @@ from deid.document import Document
 from deid.lexicon import cues
 
 _LABEL_GAP = re.compile(r"(?:\(s\))?[ )]{0,2}(?::|=| -|\t| \|)[\s*_\"|]{0,30}|\": ?\"")
-_DOCTORS = frozenset({"dr", "drs", "doctor", "prof", "professor"})
+_PHRASE_GAP = re.compile(r"""(?:[,.]? {1,2}|/ ?|- ?|,(?:\r?\n){0,2}|)(?:["'(]|\(")?""")
+_DOCTORS = frozenset({"dr", "drs", "dra", "dott", "doctor", "prof", "professor"})
+_OWNERS = frozenset({"the", "his", "her", "their", "pt", "pts", "patient", "patients", "our", "my"})
+_TRAINEE = re.compile(r"ms[1-4]|pgy\d")
+_AGE = re.compile(r"\d{1,3}(?:year|yr|yo|y|yo[mf]|[mf])")
 
 
 class Strength(IntEnum):
     NONE = 0
-    HINT = 1  # a name often comes here: "her daughter ..."
-    FIELD = 2  # a name nearly always does: "Attending: ..."
-    TITLE = 3
+    FAINT = 1  # a name comes here, and so do many other words: "per ...", "... states"
+    HINT = 2  # a name often comes here: "her daughter ..."
+    FIELD = 3  # a name nearly always does: "Attending: ..."
+    TITLE = 4
 
 
 class Cue(NamedTuple):
@@ -25,67 +30,160 @@ class Cue(NamedTuple):
 
 
 NO_CUE = Cue(Strength.NONE, "NAME")
+_FAINT = Cue(Strength.FAINT, "NAME")
 
 
 def cue_before(doc: Document, i: int) -> Cue:
-    key, kind, gap = doc.keys[i - 1], doc.kinds[i - 1], doc.gaps[i]
-    if kind & k.TITLE and gap in (" ", ". ", ".", ".  ", "  ", "\n", "\t", ".\n", ".\r\n"):
-        # MR and MS are also a scan and a disease, and "ms" a unit.
-        is_sure = key in ("dr", "drs", "mrs") or (kind & k.TITLE_CASE and (key != "doctor" or gap == " "))
-        if key in ("mr", "ms") and not is_sure and "." in gap:
-            is_sure = (
-                not doc.has(i - 2, k.DIGITS)
-                and doc.has(i, k.FREQUENT | k.LETTER)
-                and doc.kinds[i - 1] & doc.kinds[i] & (k.UPPER | k.LOWER)
-            )
-        if not is_sure and doc.has(i, k.TITLE_CASE) and not doc.has(i, k.STRANGE) and key in ("mr", "ms"):
-            return NO_CUE
-        strength = Strength.TITLE if is_sure else Strength.HINT
-        return Cue(strength, "PROVIDER" if key in _DOCTORS else "PATIENT")
-    if key == "name" and gap.strip() == "?":
+    kind, gap = doc.kinds[i - 1], doc.gaps[i]
+    if i and kind & k.TITLE and gap in (" ", ". ", ".", ".  ", "  ", "\n", "\t", ".\n", ".\r\n", ", "):
+        return _after_title(doc, i)
+    if gap != " " and _LABEL_GAP.fullmatch(gap):
+        return _after_label(doc, i)
+    if doc.keys[i - 1] == "name" and gap.strip() == "?":
         return Cue(Strength.HINT, "NAME")
-    is_label = gap != " " and bool(_LABEL_GAP.fullmatch(gap))
-    if not is_label and gap not in (" ", ", ", " (", ",\n", ",\r\n", ",\n\n", ' "', "/ "):
+    if gap.endswith(("--", "-- ", "~", "\n-", " -")) and (doc.ends_line(i) or doc.ends_line(i + 1)):
+        return _FAINT  # a signature
+    if kind & k.DIGITS and doc.keys[i - 2] in ("bed", "room", "rm", "bay") and doc.has(i, k.STRANGE):
+        return Cue(Strength.HINT if doc.has(i, k.NAME_LIKE) else Strength.FAINT, "PATIENT")  # a handover list
+    if kind & k.DIGITS and _TRAINEE.fullmatch(doc.keys[i - 1]) and gap in (" ", ": "):
+        return Cue(Strength.HINT, "PROVIDER")
+    if gap == "-" and kind & k.EPONYM:  # Child-Pugh
         return NO_CUE
-    strength = Strength.FIELD if is_label else Strength.HINT
-    earlier, earlier_kind = doc.keys[i - 2], doc.kinds[i - 2]
+    if kind & k.CUE and _PHRASE_GAP.fullmatch(gap) and ("." not in gap or not kind & k.ENGLISH):
+        return _in_phrase(doc, i)
+    return NO_CUE
+
+
+def _after_title(doc: Document, i: int) -> Cue:
+    key, kind, gap = doc.keys[i - 1], doc.kinds[i - 1], doc.gaps[i]
+    # MR and MS are also a scan and a disease, and "ms" a unit.
+    is_sure = key in ("dr", "drs", "mrs") or (kind & k.TITLE_CASE and (key != "doctor" or gap == " "))
+    if key in ("mr", "ms") and not is_sure and "." in gap:
+        is_sure = (
+            not doc.has(i - 2, k.DIGITS)
+            and doc.has(i, k.FREQUENT | k.LETTER)
+            and doc.kinds[i - 1] & doc.kinds[i] & (k.UPPER | k.LOWER)
+        )
+    if not is_sure and doc.has(i, k.TITLE_CASE) and not doc.has(i, k.STRANGE) and key in ("mr", "ms"):
+        return NO_CUE
+    if gap == ", ":
+        return Cue(Strength.HINT, "PROVIDER") if key == "doctor" else NO_CUE
+    is_scan = key in ("mr", "ms") and doc.has(i, k.UNLISTED) and doc.is_cased(i)
+    strength = Strength.TITLE if is_sure else Strength.FAINT if is_scan else Strength.HINT
+    return Cue(strength, "PROVIDER" if key in _DOCTORS else "PATIENT")
+
+
+def _after_label(doc: Document, i: int) -> Cue:
+    key, kind, earlier, earlier_kind = doc.keys[i - 1], doc.kinds[i - 1], doc.keys[i - 2], doc.kinds[i - 2]
+    is_qualified = doc.gaps[i - 1] == " "
     if key == "by" and earlier in cues("signing_verbs"):
-        return Cue(Strength.FIELD if earlier.endswith("signed") else strength, "PROVIDER")
-    if kind & k.STAFF or (kind & k.CREDENTIAL and key not in ("do", "pa", "rt") and gap != ", "):
-        return Cue(strength, "PROVIDER")
-    if key == "s" and gap == "/ ":  # /s/ marks a signature
         return Cue(Strength.FIELD, "PROVIDER")
-    is_kins_field = is_label and not doc.opens_sentence(i - 1) and (earlier_kind | doc.kinds[i - 3]) & k.KIN
-    if is_kins_field and not kind & (k.KIN | k.FIELD):  # "Parent at bedside:"
-        return Cue(Strength.HINT, "PATIENT")
+    if kind & k.STAFF or (kind & k.CREDENTIAL and key not in ("do", "pa", "rt")):
+        return Cue(Strength.FIELD, "PROVIDER")
     if kind & k.KIN or (key == "other" and earlier == "significant"):
-        return Cue(strength, "PATIENT")
-    if key in ("with", "to", "w") and earlier in cues("talking_verbs"):
-        return Cue(Strength.HINT, "NAME")
-    if is_label and key in cues("name_labels"):
+        return _FAINT if in_family_history(doc, i) else Cue(Strength.FIELD, "PATIENT")
+    if not doc.opens_sentence(i - 1) and (earlier_kind | doc.kinds[i - 3]) & k.KIN and not kind & k.FIELD:
+        return Cue(Strength.HINT, "PATIENT")  # "Parent at bedside:"
+    if key == "name" and is_qualified and (earlier in cues("named_things") or _is_clinical(earlier_kind)):
+        return NO_CUE
+    if key in cues("name_labels"):
         is_staff = earlier_kind & k.STAFF or key == "cc"
         is_patients = key in ("name", "re", "surname") and not is_staff
         strength = Strength.FIELD if "name" in key or key == "by" else Strength.HINT
         return Cue(strength, "PROVIDER" if is_staff else "PATIENT" if is_patients else "NAME")
-    if key in cues("naming_words") or (earlier, key) in (("name", "is"), ("goes", "by"), ("known", "as")):
+    if key in cues("specialties") and not doc.opens_sentence(i - 1):
+        return Cue(Strength.FAINT, "PROVIDER")
+    return _in_phrase(doc, i)
+
+
+def _is_clinical(kind: int) -> bool:
+    return kind & (k.MEDICAL | k.COMMON | k.KIN | k.STAFF | k.FIELD | k.LISTED_NAME) == k.MEDICAL
+
+
+def in_family_history(doc: Document, i: int) -> bool:
+    """Whether a heading such as "FHx" stands shortly before, so that a relative is followed by a disease."""
+    before = doc.keys[max(i - 16, 0) : i]
+    return any(key in ("fh", "fhx", "fmh", "famhx", "fmhx") for key in before) or bool(
+        re.search(r"\bfam(?:ily)? (?:medical )?(?:history|hx)\b", " ".join(before))
+    )
+
+
+def _in_phrase(doc: Document, i: int) -> Cue:
+    key, kind, gap = doc.keys[i - 1], doc.kinds[i - 1], doc.gaps[i]
+    earlier = doc.keys[i - 2] if "\n" not in doc.gaps[i - 1] else ""
+    if key == "by" and earlier in cues("signing_verbs"):
+        is_step = earlier == "followed" and doc.keys[i - 3] not in ("is", "was", "being", "pt", "patient")
+        return Cue(
+            Strength.FIELD if earlier.endswith("signed") else Strength.FAINT if is_step else Strength.HINT,
+            "PROVIDER",
+        )
+    if key in ("s", "es") and gap == "/ " and doc.gaps[i - 1].endswith("/"):  # /s/ marks a signature
+        return Cue(Strength.FIELD, "PROVIDER")
+    if kind & k.STAFF or (kind & k.CREDENTIAL and key not in ("do", "pa", "rt") and gap != ", "):
+        return Cue(Strength.HINT, "PROVIDER")
+    if kind & k.KIN or (key == "other" and earlier == "significant"):
+        return Cue(Strength.HINT, "PATIENT")
+    if key in cues("naming_words") or f"{earlier}_{key}" in cues("naming_words"):
         return Cue(Strength.HINT, "NAME")
-    return NO_CUE
+    if key == "as" and "known" in doc.keys[max(i - 6, 0) : i - 2] and doc.has(i, k.TITLE_CASE):
+        return Cue(Strength.HINT, "NAME")
+    if key in cues("specialties") or key in ("pa", "rt", "sw", "cm", "ems"):
+        is_measure = doc.has(i - 2, k.DIGITS) and key == "cm"
+        return NO_CUE if is_measure or "," in gap else Cue(Strength.FAINT, "PROVIDER")
+    if gap.strip() not in ("", "/", '"'):
+        return NO_CUE
+    if key in ("with", "to", "w") and earlier in cues("talking_verbs"):
+        return Cue(Strength.HINT, "NAME")
+    if key in ("is", "was") and doc.has(i - 2, k.KIN | k.STAFF) and earlier not in _OWNERS:
+        return _FAINT
+    is_done_by = key == "by" and (earlier in cues("bringing_verbs") or doc.has(i - 2, k.DIGITS))
+    is_met = key in ("with", "w", "from") and earlier in cues("meeting_verbs")
+    return _FAINT if is_done_by or is_met or key in cues("telling_verbs") else NO_CUE
 
 
 def cue_after(doc: Document, last: int) -> Cue:
     after = last + 1
-    key, gap = doc.keys[after], doc.gaps[after]
-    if gap not in (", ", " ", ",", " (", "., ", ". (", "  "):
+    key, kind, gap = doc.keys[after], doc.kinds[after], doc.gaps[after]
+    if gap in ("'s ", "'S "):
+        return _FAINT if kind & k.KIN or key in ("office", "team", "house", "phone", "cell") else NO_CUE
+    if gap not in (", ", " ", ",", " (", "(", "., ", ". (", "  ", " - ", "/", '" '):
         return NO_CUE
-    is_dotted = doc.kinds[after] & k.LETTER and doc.gaps[after + 1] == "."
+    is_dotted = kind & k.LETTER and doc.gaps[after + 1] == "."
     if is_dotted and key + doc.keys[after + 1] in ("md", "do", "rn", "np", "pa"):
         return Cue(Strength.FIELD, "PROVIDER")
-    if doc.kinds[after] & k.CREDENTIAL and doc.is_proper(after) and not doc.is_label(after):
+    if kind & k.CREDENTIAL and (doc.is_proper(after) or key in ("rn", "md")) and not doc.is_label(after):
         if key not in ("do", "pa", "rt", "rd", "np") or ("," in gap and doc.ends_clause(after)):
-            return Cue(Strength.FIELD if "," in gap else Strength.HINT, "PROVIDER")
-        return Cue(Strength.HINT, "PROVIDER") if doc.cased and key != "rt" else NO_CUE
-    if key in ("mrn", "dob") or ("(" in gap and doc.kinds[after] & k.KIN):
+            is_view = key in ("pa", "rt") and doc.has(last, k.ORDINARY)  # "Chest, PA"
+            return Cue(Strength.FIELD if "," in gap and not is_view else Strength.HINT, "PROVIDER")
+        is_sure = doc.is_cased(after) and key != "rt" and not doc.has(after + 1, k.IMAGING)
+        return Cue(Strength.HINT, "PROVIDER") if is_sure else _FAINT if key in ("pa", "np") else NO_CUE
+    if key in ("mrn", "dob") or ("(" in gap and kind & k.KIN):
         return Cue(Strength.HINT, "PATIENT")
     age = after + 2 if key == "is" else after + 1 if key == "a" else after
-    is_age = re.fullmatch(r"\d{1,3}(?:year|yr|yo|y|yo[mf]|[mf])", doc.keys[age] + doc.keys[age + 1])
-    return Cue(Strength.HINT, "PATIENT") if is_age else NO_CUE
+    unit = doc.keys[age + 1] if doc.gaps[age + 1] in (" ", "-") else ""
+    if doc.has(age, k.DIGITS) and (_AGE.fullmatch(doc.keys[age] + unit) or _AGE.fullmatch(doc.keys[age])):
+        return Cue(Strength.HINT, "PATIENT")
+    return _described(doc, after)
+
+
+def _described(doc: Document, after: int) -> Cue:
+    """The cue in "Rose, his wife", "Young from cardiology", "Hope states" and "Bill at bedside"."""
+    key, gap = doc.keys[after], doc.gaps[after]
+    role = after
+    while role < after + 3 and doc.keys[role] in _OWNERS | {
+        "from",
+        "of",
+        "in",
+        "charge",
+        "triage",
+        "who",
+        "is",
+    }:
+        role += 1
+    is_set_off = (role > after or gap != " ") and not doc.is_label(role)
+    if is_set_off and doc.has(role, k.KIN | k.STAFF) and key not in ("of", "in", "from"):
+        return Cue(Strength.FAINT, "PATIENT" if doc.has(role, k.KIN) else "PROVIDER")
+    if doc.keys[role] in cues("specialties") and (key in ("from", "in", "of") or "(" in gap):
+        return Cue(Strength.FAINT, "PROVIDER")
+    is_acting = key in cues("person_verbs") or f"{key}_{doc.keys[after + 1]}" in cues("person_verbs")
+    return _FAINT if is_acting and gap in (" ", '" ') else NO_CUE

@@ -11,7 +11,8 @@ _ENDING = re.compile(
     r"""(?:itis|osis|[ae]emia|emic|pathy|pathic|ectomy|[os]tomy|plasty|scopy|scopic|graphy|graphic|plasia|algia
     |uria|penia|lysis|genic|oidal|ically|ation|ations|ized|ised|izing|ology|ologic|ological|cular|megaly|omas
     |[mn]ab|[nlp]ib|olol|pril|sartan|statin|azole|mycin|cillin|floxacin|vir|parin|azepam|caine|gliptin|glutide
-    |gliflozin|xaban|oxetine|triptan|dipine|tidine|ness|less|ment|tion|ing|ally|ous)$""",
+    |gliflozin|xaban|oxetine|triptan|dipine|tidine|cytic|blastic|plastic|trophic|trophy|vascular|graphies|metry|metric|gram|grams|ities|ative|atory|oma
+    |ness|less|ment|tion|ing|ally|ous)$""",
     re.VERBOSE,
 )
 _PREFIX = re.compile(

@@ -4,9 +4,10 @@ import re
 from enum import Enum, auto
 
 from deid import kinds as k
-from deid.detectors.clinical import is_clinical_term
-from deid.detectors.roles import Cue, Strength
+from deid.detectors.clinical import in_phrase, is_clinical_term
+from deid.detectors.roles import Cue, Strength, cue_after, cue_before, in_family_history
 from deid.detectors.spelling import looks_clinical
+from deid.detectors.usage import is_graded, is_used_as_thing
 from deid.document import Document
 from deid.lexicon import cues
 
@@ -23,8 +24,12 @@ def judge_name(doc: Document, first: int, last: int, cue: Cue) -> Verdict:
     words = [i for i in range(first, last + 1) if not doc.has(i, k.LETTER)]
     if not words:
         return Verdict.NO
+    if doc.gaps[first] == "-" and doc.has(first - 1, k.LETTER) and len(words) == 1:  # X-Ray
+        return Verdict.NO
     if cue.strength and _fits_cue(doc, first, last, words, cue):
         return Verdict.YES
+    if re.fullmatch(r"[IV]{2,3}[a-c]", doc.words[first]):  # segment IVa
+        return Verdict.NO
     if len(words) > 1:
         verdict = _several_words(doc, words)
     elif first < words[0]:
@@ -33,6 +38,8 @@ def judge_name(doc: Document, first: int, last: int, cue: Cue) -> Verdict:
         verdict = _one_word(doc, first, has_initial=first < last)
     if verdict is Verdict.NO or is_clinical_term(doc, first, last):
         return Verdict.NO
+    if is_used_as_thing(doc, first, last):
+        return Verdict.PERHAPS
     if not doc.text[doc.starts[first] : doc.ends[last]].isascii():
         return Verdict.YES  # slips and brand names have no accents
     return Verdict.PERHAPS if _is_thing(doc, first, last) else verdict
@@ -45,16 +52,11 @@ def _is_thing(doc: Document, first: int, last: int) -> bool:
     return has_noun or (has_article and doc.gaps[first] == " " and len(doc.keys[first - 1]) < 4)
 
 
-def _is_graded(doc: Document, i: int) -> bool:
-    """Whether a grade follows, as in "Fisher 3" or "Salter II"."""
-    return doc.is_spaced(i + 1) and bool(
-        re.fullmatch(r"\d\d?[a-c]?|(?:i{2,3}|iv|vi?)[a-c]?", doc.keys[i + 1])
-    )
-
-
 def _is_strange(doc: Document, i: int) -> bool:
     """Whether a word is a name or is nothing else that we know."""
     kind = doc.kinds[i]
+    if kind & k.UNLISTED and doc.keys[i] == doc.keys[i].upper():
+        return 1 < len(doc.keys[i]) <= 4  # In a script with no spaces, a longer run is a sentence.
     if kind & k.UNLISTED:
         return not looks_clinical(doc.keys[i]) and (len(doc.keys[i]) > 3 or bool(kind & k.TITLE_CASE))
     return bool(kind & k.NAME_LIKE) or bool(kind & (k.TOWN | k.EPONYM) and not kind & k.ORDINARY)
@@ -66,32 +68,106 @@ def _fits_cue(doc: Document, first: int, last: int, words: list[int], cue: Cue) 
         if any(kind & k.STRANGE for kind in kinds) or any(_is_strange(doc, i) for i in words):
             return True
         if all(kind & k.LISTED_NAME for kind in kinds):
-            return first < last or (bool(kinds[0] & k.FREQUENT) and doc.ends_clause(last))
+            is_last = (
+                doc.ends_clause(last) or doc.gaps[last + 1] == "/" or _is_word_name(doc, first, last, cue)
+            )
+            return first < last or (
+                bool(kinds[0] & (k.FREQUENT | k.GIVEN)) and is_last and not kinds[0] & k.FACILITY_PART
+            )
         is_titled = all(kind & k.TITLE_CASE and not kind & (k.SERVICE | k.FACILITY_PART) for kind in kinds)
         is_prose = any(doc.keys[i].endswith(("ing", "ed")) for i in words[1:]) and doc.has(first, k.COMMON)
         fills_field = is_titled and not is_prose and doc.ends_line(last) and doc.is_label(first - 1)
         return first < last and (fills_field or (doc.has(first, k.GIVEN) and doc.ends_clause(last)))
     if is_clinical_term(doc, first, last) and not doc.gaps[last + 1].startswith("'"):
         return False
+    if cue.strength == Strength.FAINT:
+        is_known = doc.has(first, k.EPONYM) and not doc.has(first, k.FREQUENT)
+        is_acronym = doc.has(first, k.ABBREVIATION) and not doc.has(first, k.TITLE_CASE) and first == last
+        if is_known or is_acronym or is_used_as_thing(doc, first, last):
+            return False
+        return doc.has(words[0], k.NAME_LIKE) or _is_word_name(doc, words[0], last, cue)
+    if (
+        first == last
+        and doc.has(first, k.UNLISTED)
+        and cue_before(doc, first).strength
+        and cue_after(doc, last).strength
+    ):
+        return not looks_clinical(doc.keys[first])
     if any(_is_strange(doc, i) and (doc.is_proper(i) or doc.kinds[i] & k.NAME_LIKE) for i in words):
         is_acronym = first == last and kinds[0] & k.UPPER and kinds[0] & (k.ABBREVIATION | k.UNLISTED)
-        return not (is_acronym and doc.cased and len(doc.keys[first]) < 5)
+        return not (is_acronym and doc.is_cased(first) and len(doc.keys[first]) < 5)
     if kinds[0] & k.TITLE_CASE:
-        is_nickname = doc.keys[first - 1] in ("by", "prefers", "called", "named") and cue.type == "NAME"
+        is_nickname = (
+            doc.keys[first - 1] in ("by", "prefers", "called", "named", "aka", "as") and cue.type == "NAME"
+        )
         is_name = (is_nickname or kinds[0] & (k.GIVEN | k.FREQUENT)) and (
             first < last or ":" not in doc.gaps[first]
         )
-        return bool(is_name) and not (kinds[0] & k.FUNCTION and doc.gaps[first] != " ")
-    is_given = kinds[0] & k.GIVEN and kinds[0] & k.FREQUENT and not kinds[0] & (k.FUNCTION | k.ABBREVIATION)
-    is_kins = doc.kinds[first - 1] & k.KIN and doc.keys[first - 1] not in ("patient", "pt")
-    is_staff = doc.has(last + 1, k.CREDENTIAL) and doc.keys[last + 1] in ("rn", "md")
-    return bool(is_given and (first < last or is_kins or is_staff)) and not doc.cased
+        is_name = (is_name and not kinds[0] & k.FACILITY_PART) or is_introduced(doc, first)
+        if is_name and not (kinds[0] & k.FUNCTION and doc.gaps[first] != " "):
+            return True
+    return _is_word_name(doc, words[0], last, cue)
+
+
+def is_introduced(doc: Document, i: int) -> bool:
+    """Whether a word has a capital for no reason but that it follows a role: "her son Legend"."""
+    role = i - 3 if doc.keys[i - 1] == "and" else i - 1
+    is_role = doc.has(role, k.KIN | k.STAFF | k.CREDENTIAL) and not doc.has(role, k.TITLE_CASE)
+    if not is_role or doc.keys[role] in ("pt", "patient", "baby", "child", "pa", "do", "rt", "referring"):
+        return False
+    is_term = doc.has(i, k.TECHNICAL) and (doc.has(i, k.ENGLISH) or len(doc.keys[i]) > 5)
+    is_plain = is_term or doc.has(
+        i, k.SERVICE | k.HARMLESS | k.FUNCTION | k.CUE | k.FIELD | k.ORGANIZATION_HEAD
+    )
+    return doc.has(i, k.TITLE_CASE) and doc.gaps[i] == " " and not is_plain and not in_family_history(doc, i)
+
+
+def _is_word_name(doc: Document, i: int, last: int, cue: Cue) -> bool:
+    """Whether an everyday word beside a cue is a name: "wife rose states", but not "pt rose from a chair"."""
+    kind, key, following = doc.kinds[i], doc.keys[i], doc.kinds[last + 1]
+    stands_out = kind & k.TITLE_CASE and not doc.opens_sentence(i)
+    if not kind & (k.GIVEN | k.FREQUENT) and not (stands_out and kind & k.SURNAME and not kind & k.MEDICAL):
+        return False
+    before, after = cue_before(doc, i), cue_after(doc, last)
+    is_bracketed = before.strength and doc.gaps[i].endswith("(") and doc.gaps[last + 1].startswith(")")
+    if is_bracketed and kind & k.FREQUENT and not kind & k.ABBREVIATION and key not in cues("seldom_names"):
+        return True
+    if kind & (k.FUNCTION | k.MONTH):  # "Will" and "May"
+        is_subject = doc.keys[last + 1] in ("is", "was", "has", "had", "who", "at", "and") or (
+            after.strength and doc.keys[last + 1].endswith(("s", "ed", "aware", "here"))
+        )
+        is_full = i < last and doc.has(last, k.STRANGE)
+        return bool(is_subject or is_full or stands_out or (before.strength and doc.ends_clause(last)))
+    is_shorthand = (
+        kind & k.ABBREVIATION and not kind & k.TITLE_CASE and (len(key) < 4 or not kind & k.FREQUENT)
+    )
+    if is_shorthand and not (kind & k.GIVEN and kind & k.FREQUENT and before == (Strength.HINT, "PATIENT")):
+        return False
+    if key in cues("seldom_names") or (kind & (k.SERVICE | k.CUE) and not kind & k.FEMALE):
+        is_marked = stands_out or (before.strength and after.strength) or doc.has(last, k.STRANGE)
+        return bool(is_marked and kind & k.FREQUENT and cue.strength > Strength.FAINT)
+    is_verb = key in cues("irregular_verbs") and not (stands_out or after.strength or doc.ends_clause(i))
+    if i == last and (in_phrase(doc, i) or (is_verb and before.type != "PATIENT")):
+        return False
+    if stands_out or (i < last and doc.has(last, k.STRANGE | k.FREQUENT)):
+        return True
+    if kind & k.LOWER and doc.is_cased(i) and not (before.strength and kind & k.GIVEN):
+        return False
+    # A relative goes by a given name, and what follows "pt" is mostly a verb.
+    if before.type == "PATIENT" and not doc.has(i - 1, k.TITLE):
+        is_patient = doc.keys[i - 1] in ("pt", "pts", "patient", "child", "baby", "infant")
+        return bool(kind & k.GIVEN and (after.strength or not (is_patient or in_family_history(doc, i))))
+    if not before.strength and doc.keys[i - 1] in ("a", "an", "the", "no", "of") and doc.gaps[i] == " ":
+        return False
+    # A noun or an adjective would go on to the rest of its phrase.
+    is_last = doc.ends_clause(last) or following & (k.FUNCTION | k.DIGITS | k.CUE) or after.strength
+    return bool(is_last or (kind & k.GIVEN and cue.strength > Strength.FAINT))
 
 
 def _several_words(doc: Document, words: list[int]) -> Verdict:
     first, last = words[0], words[-1]
     is_compound = (
-        len(words) == 2 and doc.gaps[last] == "-" and doc.has(last, k.EPONYM) and _is_graded(doc, last)
+        len(words) == 2 and doc.gaps[last] == "-" and doc.has(last, k.EPONYM) and is_graded(doc, last)
     )
     is_full_name = doc.has(first, k.GIVEN) and doc.has(last, k.FREQUENT) and doc.gaps[last] == " "
     are_eponyms = all(doc.has(i, k.EPONYM) for i in words)
@@ -125,7 +201,8 @@ def _after_initial(doc: Document, initial: int, word: int) -> Verdict:
         return Verdict.PERHAPS if is_name and not doc.has(word, k.EPONYM) else Verdict.NO
     if _is_strange(doc, word):
         return Verdict.YES
-    return Verdict.PERHAPS if doc.has(word, k.TITLE_CASE) and doc.has(word, k.FREQUENT) else Verdict.NO
+    is_written_so = doc.has(word, k.TITLE_CASE) or doc.keys[word] not in cues("seldom_names")
+    return Verdict.PERHAPS if is_written_so and doc.has(word, k.FREQUENT) else Verdict.NO
 
 
 def _one_word(doc: Document, i: int, *, has_initial: bool) -> Verdict:
@@ -139,17 +216,16 @@ def _one_word(doc: Document, i: int, *, has_initial: bool) -> Verdict:
         is_dotted = doc.gaps[i + 2].startswith(".")
         if kind & k.NAME_LIKE or (is_dotted and kind & (k.TITLE_CASE | k.FREQUENT)):
             return Verdict.YES
-    is_suffix = doc.gaps[i] == "-" and doc.has(i - 1, k.LETTER)  # X-Ray
-    if is_suffix or not doc.is_proper(i) or not _is_strange(doc, i):
+    if not doc.is_proper(i) or not _is_strange(doc, i):
         return Verdict.NO
     if kind & k.EPONYM:
         owns_nothing = doc.gaps[i + 1].startswith("'") and (doc.ends_clause(i) or not kind & k.GIVEN)
         is_paired = doc.is_spaced(i + 1) and doc.has(i + 1, k.EPONYM)
         is_bare = key in cues("bare_eponyms") or owns_nothing or is_paired
-        return Verdict.PERHAPS if kind & k.FREQUENT and not (is_bare or _is_graded(doc, i)) else Verdict.NO
+        return Verdict.PERHAPS if kind & k.FREQUENT and not (is_bare or is_graded(doc, i)) else Verdict.NO
     if not kind & k.TITLE_CASE:
         is_short = len(key) < (4 if kind & k.FREQUENT else 5)
-        is_acronym = kind & k.ABBREVIATION or is_short or (doc.cased and not kind & k.NAME_LIKE)
+        is_acronym = kind & k.ABBREVIATION or is_short or (doc.is_cased(i) and not kind & k.NAME_LIKE)
         return Verdict.NO if is_acronym else Verdict.PERHAPS
     is_usual = kind & k.FREQUENT and len(key) > 2
     return Verdict.YES if is_usual else Verdict.PERHAPS

@@ -1,0 +1,127 @@
+"""Roads as hurried notes give them: "418 chestnut", "off old mill rd", "5th and main", "I-95"."""
+
+import re
+from collections.abc import Iterator
+
+from deid import kinds as k
+from deid.detectors.addresses import is_house_number, with_rest
+from deid.detectors.clinical import is_clinical_term
+from deid.detectors.proper_names import is_joined
+from deid.document import Document, Find
+from deid.lexicon import cues
+
+_HIGHWAY = re.compile(
+    r"(?:i-?|(?:interstate|route|rte?\.?|us|sr|fm|cr|state (?:route|road)|county (?:road|rd)|exit)[ -]?)"
+    r"\d{1,4}[a-z]?\b(?![./]\d)",
+    re.IGNORECASE,
+)
+_ORDINAL = re.compile(r"\d{1,3}(?:st|nd|rd|th)")
+# In a note these are far more often a scan, a doctor or a part of the body than a kind of street.
+_UNSURE_SUFFIXES = frozenset({"ct", "loop", "point", "run", "walk", "path", "close", "row", "ridge", "cv"})
+# Every road has a number, a street word or a name within its first few words.
+_SIGNS = k.DIGITS | k.STREET | k.SCENERY | k.STRANGE | k.TOWN
+_NEVER = k.FUNCTION | k.UNIT | k.KIN | k.STAFF | k.MONTH | k.TITLE
+
+
+def find_roads(doc: Document) -> Iterator[Find]:
+    for lead in doc.having(k.PLACING):
+        first = lead + 1
+        if (
+            not (doc.kinds[first] | doc.kinds[first + 1] | doc.kinds[first + 2] | doc.kinds[first + 3])
+            & _SIGNS
+        ):
+            continue
+        if (
+            doc.gaps[first] != " "
+            or doc.claimed[first]
+            or doc.has(first, k.FUNCTION | k.UNIT) > doc.has(first, k.LETTER)
+        ):
+            continue
+        if doc.keys[first].startswith(tuple("irusfce")) and (
+            road := _HIGHWAY.match(doc.text, doc.starts[first])
+        ):
+            # Iodine is I-131, and "rt 2nd" is a side.
+            is_road = doc.keys[lead] not in ("of", "for", "in") and not re.fullmatch(
+                r"(?i)i-?1(?:23|25|31)", road[0]
+            )
+            if is_road and not doc.unit_follows(road.end()):
+                yield Find(*road.span(), "ADDRESS")
+        elif (last := _street_end(doc, lead)) is not None or (last := _crossing_end(doc, lead)) is not None:
+            yield from with_rest(doc, first, last)
+
+
+def _is_street_name(doc: Document, i: int) -> bool:
+    if doc.claimed[i] or doc.has(i, _NEVER):
+        return False
+    if doc.has(i, k.DIGITS):
+        return bool(_ORDINAL.fullmatch(doc.keys[i]))
+    is_name = doc.has(i, k.NAME_LIKE) or (doc.has(i, k.TOWN | k.UNLISTED) and not doc.has(i, k.MEDICAL))
+    is_name = is_name or doc.keys[i] in ("mlk", "jfk", "fdr")
+    return is_name or doc.has(i, k.SCENERY)
+
+
+def _is_scene(doc: Document, lead: int) -> bool:
+    """Whether the words before the preposition say where somebody lives or was found."""
+    if doc.keys[lead] in ("address", "addr"):
+        return True
+    before = {doc.keys[lead - 1], doc.keys[lead - 2], doc.keys[lead]} - {"is", "was", "am", "up"}
+    return not (before.isdisjoint(cues("place_verbs")) and before.isdisjoint(cues("home_verbs")))
+
+
+def _street_end(doc: Document, lead: int) -> int | None:
+    is_numbered = is_house_number(doc, lead + 1) and not doc.unit_follows(doc.ends[lead + 1])
+    name = lead + 1 + is_numbered
+    name += doc.keys[name] in ("n", "s", "e", "w") and doc.gaps[name + 1] in (" ", ". ")
+    for suffix in range(name + 1, name + 4):
+        if not doc.is_spaced(suffix) or doc.has(suffix - 1, _NEVER) or doc.claimed[suffix - 1]:
+            break
+        if doc.has(suffix, k.STREET) and _names_street(doc, lead, name, suffix, is_numbered=is_numbered):
+            return suffix
+    if not (is_numbered and _is_street_name(doc, name)) or doc.keys[lead] in ("on", "of", "to", "for", "in"):
+        return None
+    last = name + (doc.is_spaced(name + 1) and _is_street_name(doc, name + 1))
+    is_last = (
+        doc.ends_clause(last) or doc.has(last + 1, k.FUNCTION) or doc.keys[last + 1] in cues("dwellings")
+    )
+    is_address = _is_scene(doc, lead) or (doc.has(name, k.SCENERY) and len(doc.keys[lead + 1]) > 1)
+    return last if is_last and is_address else None
+
+
+def _names_street(doc: Document, lead: int, name: int, suffix: int, *, is_numbered: bool) -> bool:
+    key = doc.keys[suffix]
+    if doc.has(suffix + 1, k.ORGANIZATION_HEAD | k.RESIDENCE) and is_joined(doc, suffix + 1):
+        return False  # "Pine Street Inn"
+    if key in ("dr", "st") and doc.is_spaced(suffix + 1) and doc.has(suffix + 1, k.STRANGE | k.MEDICAL):
+        return is_numbered and _is_scene(doc, lead)
+    is_named = all(_is_street_name(doc, i) for i in range(name, suffix))
+    if key in _UNSURE_SUFFIXES:
+        is_sure = doc.has(suffix - 1, k.SCENERY) or _is_scene(doc, lead)
+        return is_numbered and is_sure and not doc.has(suffix - 1, k.IMAGING)
+    if is_named:
+        return (is_numbered or doc.keys[lead] not in ("of", "to", "for", "in")) and not is_clinical_term(
+            doc, name, suffix - 1
+        )
+    if key in cues("plain_streets") and _is_street_name(doc, name):
+        return True
+    is_short_form = key in ("rd", "st", "ln", "ave", "blvd", "dr", "hwy", "pkwy")
+    return _is_scene(doc, lead) and (is_numbered or is_short_form) and not doc.has(suffix - 1, k.DIGITS)
+
+
+def _crossing_end(doc: Document, lead: int) -> int | None:
+    """The last word of two streets that meet: "corner of 5th and Lamar", "found at elm & main"."""
+    is_corner = doc.keys[lead - 1] in ("corner", "intersection", "junction") and doc.keys[lead] == "of"
+    if not is_corner and doc.keys[lead] not in ("at", "near", "on", "from"):
+        return None
+    one = lead + 1
+    if not _is_street_name(doc, one):
+        return None
+    joint = one + 1 + (doc.has(one + 1, k.STREET) and doc.is_spaced(one + 1))
+    two = joint + (doc.keys[joint] == "and")
+    if doc.gaps[two] not in ((" ",) if two > joint else (" & ", "/")) or not _is_street_name(doc, two):
+        return None
+    last = two + (doc.has(two + 1, k.STREET) and doc.is_spaced(two + 1))
+    is_last = doc.ends_clause(last) or doc.has(last + 1, k.FUNCTION)
+    are_ordinals = doc.has(one, k.DIGITS) and doc.has(two, k.DIGITS)  # "at 4th and 5th ribs"
+    is_likely = doc.has(one, k.DIGITS | k.SCENERY) or doc.has(two, k.DIGITS | k.SCENERY)
+    is_placed = _is_scene(doc, lead) or (is_last and not are_ordinals)
+    return last if (is_corner and doc.keys[lead - 1] != "junction") or (is_likely and is_placed) else None

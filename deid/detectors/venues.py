@@ -1,0 +1,116 @@
+"""Care homes, hospitals and businesses that are named by everyday words: "from shady pines", "sent to mercy"."""
+
+from collections.abc import Iterator
+from functools import cache
+
+from deid import kinds as k
+from deid.detectors.clinical import is_clinical_term
+from deid.detectors.imaging import describes_images
+from deid.detectors.places import listed_place
+from deid.detectors.proper_names import is_joined, is_proper_noun, with_town
+from deid.document import Document, Find
+from deid.lexicon import cues
+
+_LONGEST = 5
+_NEVER = k.FUNCTION | k.DIGITS | k.KIN | k.STAFF | k.TITLE | k.MONTH
+_HEAD = k.RESIDENCE | k.ORGANIZATION_HEAD
+_PART = _HEAD | k.SCENERY | k.STREET | k.STRANGE | k.TITLE_CASE
+_FILLERS = frozenset({"assisted", "senior", "mobile", "trailer", "skilled", "memory", "urgent", "family"})
+
+
+def find_venues(doc: Document) -> Iterator[Find]:
+    leads = [*doc.having(k.PLACING), *(i - 1 for i, gap in enumerate(doc.gaps) if gap in (" @ ", " @"))]
+    for lead in leads:
+        first = lead + 1 + (doc.keys[lead + 1] in ("the", "a"))
+        if doc.has(first, _NEVER) or doc.claimed[first] or doc.gaps[first].strip() not in ("", "@"):
+            continue
+        if find := _chain(doc, first) or _named(doc, lead, first) or _hospital(doc, lead, first):
+            yield find
+
+
+@cache
+def _chains() -> dict[str, int]:
+    """The number of words in the longest chain's name that starts with each word."""
+    names = sorted((name.split("_") for name in cues("chains")), key=len)
+    return {opening: len(name) for name in names for opening in (name[0], name[0].removesuffix("s"))}
+
+
+def _chain(doc: Document, first: int) -> Find | None:
+    for last in reversed(range(first, first + _chains().get(doc.keys[first], 0))):
+        name = "_".join(doc.keys[first : last + 1])
+        if name in cues("chains") or f"{name}s" in cues("chains"):
+            return doc.find(first, last, "ORGANIZATION")
+    return None
+
+
+def _is_placed(doc: Document, lead: int) -> bool:
+    if doc.keys[lead] in ("at", "from", "attends") or "@" in doc.gaps[lead + 1]:
+        return True
+    verb = doc.keys[lead - 1]
+    is_sent = verb in cues("care_verbs") or verb in cues("place_verbs") or verb in cues("home_verbs")
+    return is_sent and doc.keys[lead] != "on"
+
+
+def _hospital(doc: Document, lead: int, first: int) -> Find | None:
+    if doc.keys[first] not in cues("hospital_names") or lead + 1 < first or not _is_placed(doc, lead):
+        return None
+    if doc.keys[first + 1] in ("north", "south", "east", "west", "main", "downtown") and doc.is_spaced(
+        first + 1
+    ):
+        return doc.find(first, first + 1, "HOSPITAL")
+    after = first + 1
+    if doc.keys[after] == "of" and is_proper_noun(doc, after + 1):
+        return with_town(doc, first, after + 1, "HOSPITAL")
+    is_alone = (
+        doc.ends_clause(first) or doc.has(after, k.FUNCTION | k.DIGITS) or doc.keys[after] in ("ed", "er")
+    )
+    is_name = is_alone and not (
+        doc.keys[first] in ("general", "regional") and doc.keys[after] in ("and", "or")
+    )
+    return with_town(doc, first, first, "HOSPITAL") if is_name and doc.is_proper(first) else None
+
+
+def _named(doc: Document, lead: int, first: int) -> Find | None:
+    last = first
+    while last - first < _LONGEST and _goes_on(doc, first, last + 1):
+        last += 1
+    if last == first:
+        return None
+    end = last
+    while last > first and not doc.has(last, _HEAD | k.SCENERY):
+        last -= 1
+    is_cut = last < end and doc.has(last + 1, k.TITLE_CASE)
+    if last == first or is_cut or not any(_is_distinctive(doc, first, i, last) for i in range(first, last)):
+        return None
+    is_placed = _is_placed(doc, lead)
+    if not is_placed and not (doc.has(first, k.SCENERY) and doc.has(last, k.RESIDENCE)):
+        return None
+    is_person = doc.has(first, k.GIVEN) and not doc.has(first, k.SCENERY) and doc.has(last, k.FREQUENT)
+    is_town = (place := listed_place(doc, first)) is not None and place[0] >= last
+    if is_person or is_town or is_clinical_term(doc, first, last) or describes_images(doc, first, last):
+        return None
+    is_care = doc.has(last, k.FACILITY | k.FACILITY_PART) or doc.keys[lead - 1] in cues("care_verbs")
+    return with_town(doc, first, last, "HOSPITAL" if is_care else "ORGANIZATION")
+
+
+def _goes_on(doc: Document, first: int, i: int) -> bool:
+    if doc.has(first, k.TITLE_CASE) and not doc.has(i, k.CAPITAL):
+        return False
+    is_inside = i == first + 1 and doc.has(first, k.SCENERY) and doc.has(i + 1, k.RESIDENCE | k.FACILITY)
+    is_part = doc.has(i, _PART) or doc.keys[i] in _FILLERS or is_inside
+    return is_part and is_joined(doc, i) and not doc.claimed[i] and not doc.has(i, _NEVER)
+
+
+def _is_distinctive(doc: Document, first: int, i: int, last: int) -> bool:
+    """Whether word i could tell one home or shop from another, as the "group" of "group home" cannot."""
+    key = doc.keys[i]
+    if key in cues("plain_scenery"):
+        return doc.has(i + 1, k.SCENERY) and doc.keys[i + 1] not in cues("plain_scenery")
+    if doc.has(i, k.SCENERY) or key in cues("hospital_names"):
+        return i == first or not doc.has(first, k.SERVICE) or doc.has(first, k.TITLE_CASE)
+    if is_proper_noun(doc, i):
+        return i == first and (doc.is_proper(i) or doc.has(i, k.NAME_LIKE | k.TOWN))
+    is_plain = (
+        doc.has(i, k.SERVICE | k.FIELD | k.CUE | _HEAD) or doc.kinds[i] & (k.MEDICAL | k.COMMON) == k.MEDICAL
+    )
+    return doc.has(i, k.TITLE_CASE) and doc.has(last, k.TITLE_CASE) and not is_plain
