@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date
 
-from deid.detectors.transformer import TransformerError, load_transformer
+from deid.detectors.transformer import TransformerError, check_transformer, load_transformer
 from deid.engine import DEFAULTS, find_spans
 from deid.language import is_english
 from deid.replace import replace_spans
@@ -19,6 +19,7 @@ __all__ = [
     "Result",
     "Span",
     "TransformerError",
+    "check_transformer",
     "deidentify",
     "find_spans",
     "is_english",

@@ -124,7 +124,7 @@ def parse_date(text: str, *, day_first: bool = False) -> date | None:
 
 
 def is_day_first(dates: Iterable[str], own_date: date | None = None, *, default: bool = False) -> bool:
-    """Whether a text writes days before months. A date that fits only one order decides, as the report's own can."""
+    """Whether a text writes days before months. A date that fits only one order decides."""
     orders = set()
     for written in dates:
         if numbers := re.match(r"(\d\d?)[-/](\d\d?)(?![\d-]*/\d\d?/)([-/]\d)?", written):

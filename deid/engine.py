@@ -80,10 +80,10 @@ def _read(
     finds = apply_rules(doc, PATTERNS if options.patterns_only else RULES)
     if options.crf and not options.patterns_only:
         finds += find_with_crf(doc)
-    if options.svm:
-        finds = [find for find in finds if not (find.doubtful and is_false_alarm(doc, find))]
     if options.transformer and is_first_pass and not options.patterns_only:
         finds += find_with_transformer(doc, options.transformer)
+    if options.svm:
+        finds = [find for find in finds if not (find.doubtful and is_false_alarm(doc, find))]
     kept = study_terms(options.never).find(doc)
     finds = _without(finds, kept, doc)
     finds += _without(list(find_repeats(doc, finds)), kept, doc)

@@ -4,7 +4,7 @@ from deid import kinds as k
 from deid.lexicon import WORD, cues, describe
 
 # The opening of a report is enough, and keeps the cost the same for all.
-_SAMPLE = 2_000
+_SAMPLE = 1_000
 _FEWEST_WORDS = 3
 
 

@@ -58,7 +58,8 @@ class Options:
 
     `transformer` is a token-classification model's hub name or folder. `crf` and `svm` switch the two
     learned parts: the tagger that adds finds, and the filter that drops false alarms. `patterns_only` leaves
-    out all that rests on English words, for text in another language. `day_first` reads 03/04/2021 as 3 April.
+    out all that rests on English words, for text in another language. `day_first` reads 03/04/2021 as
+    3 April.
     """
 
     mode: str = "tags"

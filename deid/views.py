@@ -30,10 +30,13 @@ _GLUED = re.compile(
     rf"|(?<!\d)(?:{_DATED}|{_SLASHED}|{_PHONE}|{_WORDED}|(?<=\d, ){_YEAR})(?=[^\W\d_])(?![Ttx]\d|ext)"
     rf"|(?<!\d)\d\d?[-/.]\d\d?[-/.]{_YEAR}(?=\d\d:?\d\d(?!\d)))"
     rf"|\b(?:(?i:{_LABELS})(?=\d)|(?:Dr|Mrs?|{_ROLES})(?=[A-Z][a-z]{{2}}))"
+    rf"|(?:\bDO[BS]|\bLMP)(?=(?i:{ENGLISH_MONTH}))"
     rf"|(?<=[a-z]{{2}})(?=(?:Dr|Mrs?)\b\.? ?[A-Z]|DOB\b|MRN\b|(?=[A-Z])(?i:{ENGLISH_MONTH})\.? ?\d)"
 )
 # A quick look that spares most texts the pattern above.
-_JOINT = re.compile(r"\d(?:[^\W\d_]|(?<=[^\W\d_]\d)|\d{7})|[A-Z](?<=[^\W\d_].)(?:(?<=[a-z].)|[a-z])")
+_JOINT = re.compile(
+    r"\d(?:[^\W\d_]|(?<=[^\W\d_]\d)|\d{7})|[A-Z](?<=[^\W\d_].)(?:(?<=[a-z].)|[a-z])|DO[BS]\w|LMP\w"
+)
 
 
 class View:

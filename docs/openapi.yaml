@@ -6259,6 +6259,140 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/deid/words/:
+    get:
+      operationId: deid_words_retrieve
+      description: Removed words that many patients share, and rare capitalised words
+        that stayed. This is audited.
+      parameters:
+      - in: query
+        name: after
+        schema:
+          type: integer
+          maximum: 9223372036854775807
+          minimum: 0
+          format: int64
+          default: 0
+        description: The `next` of the reply before.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - deid
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Words'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: deid_words_create
+      description: Decide a word for the whole study. Stored reports follow once it
+        is de-identified again.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - deid
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WordDecisionRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/destroy/:
     post:
       operationId: destroy_create
@@ -12011,12 +12145,20 @@ components:
           - tags
           - generic
           - surrogates
+          - relative
           type: string
           description: |-
             * `tags` - tags
             * `generic` - generic
             * `surrogates` - surrogates
-          x-spec-enum-id: 0ad1ec284d74d9c0
+            * `relative` - relative
+          x-spec-enum-id: 08b50277f4575997
+        day_first:
+          type: boolean
+          description: Read 03/04/2021 as 3 April.
+        patterns_only:
+          type: boolean
+          description: For text that is not in English.
         always:
           type: array
           items:
@@ -12032,9 +12174,11 @@ components:
           maxLength: 500
       required:
       - always
+      - day_first
       - deidentify
       - mode
       - never
+      - patterns_only
       - transformer
     DeidSummary:
       type: object
@@ -13328,6 +13472,26 @@ components:
           minLength: 1
           default: ''
           description: 'v3, or outside-7. Default: the active one.'
+    NewDeidRequest:
+      type: object
+      properties:
+        mode:
+          enum:
+          - tags
+          - generic
+          - surrogates
+          - relative
+          type: string
+          description: |-
+            * `tags` - tags
+            * `generic` - generic
+            * `surrogates` - surrogates
+            * `relative` - relative
+          x-spec-enum-id: 08b50277f4575997
+        day_first:
+          type: boolean
+        patterns_only:
+          type: boolean
     NewExperimentRequest:
       type: object
       properties:
@@ -13551,6 +13715,8 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/TaskRequest'
+        deid:
+          $ref: '#/components/schemas/NewDeidRequest'
         title:
           type: string
           minLength: 1
@@ -13720,12 +13886,20 @@ components:
           - tags
           - generic
           - surrogates
+          - relative
           type: string
           description: |-
             * `tags` - tags
             * `generic` - generic
             * `surrogates` - surrogates
-          x-spec-enum-id: 0ad1ec284d74d9c0
+            * `relative` - relative
+          x-spec-enum-id: 08b50277f4575997
+        day_first:
+          type: boolean
+          description: Read 03/04/2021 as 3 April.
+        patterns_only:
+          type: boolean
+          description: For text that is not in English.
         always:
           type: array
           items:
@@ -15083,6 +15257,110 @@ components:
           type: boolean
           default: false
           description: Only say what would be erased.
+    Word:
+      type: object
+      properties:
+        word:
+          type: string
+        type:
+          type: string
+          nullable: true
+          description: The class that it was removed as.
+        patients:
+          type: integer
+        mentions:
+          type: integer
+        after_title:
+          type: integer
+          description: Mentions that follow a title such as Dr.
+        everyday:
+          type: boolean
+          description: It is also a common or a clinical word.
+        decision:
+          type: string
+          nullable: true
+          description: Set until the study is de-identified again.
+        examples:
+          type: array
+          items:
+            $ref: '#/components/schemas/WordExample'
+      required:
+      - after_title
+      - decision
+      - everyday
+      - examples
+      - mentions
+      - patients
+      - type
+      - word
+    WordDecisionRequest:
+      type: object
+      properties:
+        word:
+          type: string
+          minLength: 1
+          maxLength: 200
+        decision:
+          enum:
+          - remove
+          - keep
+          - leave
+          - undo
+          type: string
+          description: |-
+            * `remove` - remove
+            * `keep` - keep
+            * `leave` - leave
+            * `undo` - undo
+          x-spec-enum-id: 879c84f686149d48
+      required:
+      - decision
+      - word
+    WordExample:
+      type: object
+      properties:
+        report:
+          type: string
+        before:
+          type: string
+        word:
+          type: string
+        after:
+          type: string
+      required:
+      - after
+      - before
+      - report
+      - word
+    Words:
+      type: object
+      properties:
+        reports:
+          type: integer
+          description: How many originals were read.
+        next:
+          type: integer
+          nullable: true
+          description: Give this as `after` for the next reports.
+        removed:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+        removed_total:
+          type: integer
+        stayed:
+          type: array
+          items:
+            $ref: '#/components/schemas/Word'
+        stayed_total:
+          type: integer
+      required:
+      - next
+      - removed
+      - removed_total
+      - reports
+      - stayed
+      - stayed_total
   securitySchemes:
     cookieAuth:
       type: apiKey

@@ -24,8 +24,7 @@ def compare(*, actor: Actor, study: Study, report: Report, sample: DeidAudit | N
     source = TextOrigin(current_texts(study).get(report=report))
     if sample is not None:
         audits.item_for(sample, source)
-    mode, added = text_settings(study).options.mode, set(source.edits.added)
-    whole = deid.replace_spans(source.text, source.spans, mode=mode, patient_secret=source.secret)
+    whole, added = source.replaced(source.spans, text_settings(study).options), set(source.edits.added)
     disclose(actor, study, "report.viewed" if source.purged else "original.viewed", report, Shows.TEXT)
     return {
         "id": report.public_id,

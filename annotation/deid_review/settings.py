@@ -13,7 +13,7 @@ from annotation.core.errors import Invalid, NotAllowed
 from annotation.core.locking import lock
 from annotation.core.permissions import Actor, is_administrator, require_role
 from annotation.models import Role, Study
-from annotation.models.imports import seal
+from annotation.models.imports import seal, unseal
 from annotation.studies.queries import text_settings
 
 MAX_TERMS, MAX_TERM_LENGTH = 2000, 200
@@ -23,12 +23,29 @@ def deid_settings(study: Study) -> dict[str, Any]:
     return {"deidentify": study.deidentify, **asdict(text_settings(study).options)}
 
 
-@transaction.atomic
+def checked_terms(study: Study) -> tuple[str, ...]:
+    """Words that stayed, and that a lead has looked at and found harmless."""
+    sealed = study.deid_options.get("sealed_terms")
+    return tuple(unseal(sealed.encode()).get("checked", ())) if sealed else ()
+
+
 def update_deid_settings(*, actor: Actor, study: Study, **changes: Any) -> None:
-    """`changes` are some of the keys of `deid_settings`."""
+    """`changes` are some of the keys of `deid_settings`, or `checked`."""
+    require_role(actor, study, Role.LEAD)
+    if "transformer" in changes:
+        name = (changes.pop("transformer") or "").strip() or None
+        # This may ask the hub, so the study is not yet locked.
+        if name != deid_settings(study)["transformer"]:
+            _check_transformer(actor, name)
+            changes["transformer"] = name
+    _update(actor, study, changes)
+
+
+@transaction.atomic
+def _update(actor: Actor, study: Study, changes: dict[str, Any]) -> None:
     lock(study)
     require_role(actor, study, Role.LEAD)
-    before = deid_settings(study)
+    before = deid_settings(study) | {"checked": checked_terms(study)}
     after = before | changes
     if after["mode"] not in deid.MODES:
         raise Invalid(f"The mode must be one of: {', '.join(deid.MODES)}.", "mode")
@@ -37,13 +54,12 @@ def update_deid_settings(*, actor: Actor, study: Study, **changes: Any) -> None:
     if any(term.casefold() in always for term in after["never"]):
         number = next(n for n, term in enumerate(after["never"], 1) if term.casefold() in always)
         raise Invalid(f"Term {number} is also among those always removed. Keep it in one list.", "never")
-    after["transformer"] = (after["transformer"] or "").strip() or None
-    if after["transformer"] != before["transformer"]:
-        _check_transformer(actor, after["transformer"])
+    # These change no text, so the oldest can make room.
+    after["checked"] = _terms(after["checked"][-MAX_TERMS:], "checked")
 
     if changed := [name for name in before if after[name] != before[name]]:
         study.deidentify = after.pop("deidentify")
-        terms = {name: after.pop(name) for name in ("always", "never")}
+        terms = {name: after.pop(name) for name in ("always", "never", "checked")}
         if any(terms.values()):
             # They often name people.
             after["sealed_terms"] = seal(terms).decode()
@@ -72,3 +88,8 @@ def _check_transformer(actor: Actor, name: str | None) -> None:
         )
     if name and find_spec("transformers") is None:
         raise Invalid("A transformer needs Overread's [transformers] extra. Install it first.", "transformer")
+    if name:
+        try:
+            deid.check_transformer(name)
+        except deid.TransformerError as error:
+            raise Invalid(str(error), "transformer") from None

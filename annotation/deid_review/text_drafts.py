@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 from django.db.models import QuerySet
 
@@ -45,6 +46,20 @@ class TextOrigin:
         self.text: str = version.text if self._sealed is None else self._sealed["text"]
         self.spans = [] if self.purged else as_spans(version.spans)
         self.secret = patient_secret(self.report.patient.lookup)
+        sealed = self._sealed or {"date": None, "identifiers": ()}
+        self.date = datetime.date.fromisoformat(sealed["date"][:10]) if sealed["date"] else None
+        self.identifiers = tuple((kind, value) for kind, value in sealed["identifiers"])
+
+    def replaced(self, spans: Sequence[deid.Span], options: deid.Options) -> deid.Result:
+        return deid.replace_spans(
+            self.text,
+            spans,
+            mode=options.mode,
+            patient_secret=self.secret,
+            report_date=self.date,
+            known=[deid.Known(*identifier) for identifier in self.identifiers],
+            day_first=options.day_first,
+        )
 
     @property
     def edits(self) -> Edits:
@@ -65,13 +80,13 @@ class TextOrigin:
             tags = [tag.span() for tag in deid.TAG_PATTERN.finditer(self.text)]
             listed = [deid.Span(*match.span(), "OTHER") for match in terms.finditer(self.text)]
             return self.by_hand(cut(self.text, listed, tags), settings)
-        patient_id, date = self.report.patient.sealed_source_id, self._sealed["date"]
+        patient_id = self.report.patient.sealed_source_id
         record = Record(
             source_id=keys.decrypt(self.report.sealed_source_id).decode(),
             text=self.text,
             source_patient=keys.decrypt(patient_id).decode() if patient_id else "",
-            date=datetime.date.fromisoformat(date[:10]) if date else None,
-            identifiers=tuple((kind, value) for kind, value in self._sealed["identifiers"]),
+            date=self.date,
+            identifiers=self.identifiers,
         )
         prepared = prepare(TextJob(record, settings, self.secret))
         if prepared is None:
@@ -81,8 +96,8 @@ class TextOrigin:
 
     def layout(self, served: str, spans: Sequence[deid.Span]) -> list[alignment.Run] | None:
         # A version does not record its mode, but only one mode can have written it.
-        for mode in deid.MODES:
-            whole = deid.replace_spans(self.text, spans, mode=mode, patient_secret=self.secret)
+        for day_first, mode in product((False, True), deid.MODES):
+            whole = self.replaced(spans, deid.Options(mode=mode, day_first=day_first))
             if (runs := alignment.layout(served, whole)) is not None:
                 return runs
         return None
@@ -101,15 +116,19 @@ class Draft:
     def __post_init__(self) -> None:
         source, old = self.source, self.source.version
         if source.purged:
-            mode = self.settings.options.mode
-            text = deid.replace_spans(source.text, self.spans, mode=mode, patient_secret=source.secret).text
+            text = source.replaced(self.spans, self.settings.options).text
             # With no original to point into, a span is kept for its class alone.
             classes = [(0, 0, kind, 0, 0) for _, _, kind, _, _ in old.spans]
             classes += [(0, 0, span.type, 0, 0) for span in self.spans]
             self.prepared = PreparedText(text, classes, old.sections)
         else:
             self.prepared = prepare_text(
-                source.text, self.settings, patient_secret=source.secret, spans=self.spans
+                source.text,
+                self.settings,
+                identifiers=source.identifiers,
+                patient_secret=source.secret,
+                report_date=source.date,
+                spans=self.spans,
             )
 
     @property

@@ -16,6 +16,7 @@ from annotation.models import Study
 
 PHI_ACCESS_EVENTS = {
     "original.viewed": "Opened an original",
+    "originals.surveyed": "Reviewed words in the originals",
     "import.originals_previewed": "Previewed an upload as it arrived",
     "patient.looked_up": "Looked a patient up by a hospital id",
     "experiment.originals_used": "Ran an experiment on the originals",

@@ -35,6 +35,7 @@ from annotation.reports.lookups import site_named
 from annotation.reports.near_duplicates import flag_near_duplicates
 from annotation.reports.writer import PlannedReport, StoreResult
 from annotation.text.workers import Prepared, Workers, cores, prepare_all
+from deid import is_english
 
 Item = Record | Skipped
 
@@ -189,6 +190,7 @@ def _write(import_run: ImportRun, items: list[Item], plans: list[PlannedReport],
         ]
         chains.retract(actor, study, import_.site, items, emptied)
         import_.near_duplicates += sum(result.is_near_duplicate for result in results)
+        import_.not_english += sum(not text.is_english for text in prepared if text)
         import_.without_sections += sum(result.lacks_sections for result in results)
         import_run.record(*_sort_out(items, results), results)
 
@@ -222,6 +224,10 @@ def _dry_run(import_run: ImportRun, files: ReportFiles) -> None:
         results = dry_run.outcomes(plans)
         _count_removed_names(ForgottenNames(study, plans), results)
         import_run.count(*_sort_out(items, results))
+        if study.deidentify:
+            import_run.import_.not_english += sum(
+                not is_english(plan.record.text) for plan in plans if plan.job
+            )
         import_run.progress(import_run.import_.read, total, "Comparing with the study")
 
 

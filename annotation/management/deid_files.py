@@ -19,11 +19,21 @@ from annotation.formats.sources import Source
 _TOO_LONG = f"its text is longer than {REPORT_CHARACTERS:,} characters"
 
 
+def add_reading_arguments(parser: CommandParser) -> None:
+    parser.add_argument("--day-first", action="store_true", help="read 03/04/2021 as 3 April")
+    parser.add_argument(
+        "--patterns-only",
+        action="store_true",
+        help="for text that is not in English: remove only patterns and known identifiers",
+    )
+
+
 def add_detector_arguments(parser: CommandParser) -> None:
+    add_reading_arguments(parser)
     parser.add_argument("--always", action="append", default=[], metavar="TERM", help="a term to remove")
     parser.add_argument("--never", action="append", default=[], metavar="TERM", help="a term to keep")
     parser.add_argument("--transformer", metavar="MODEL", help="also use this model, by hub name or folder")
-    parser.add_argument("--crf", action="store_true", help="also use the CRF tagger")
+    parser.add_argument("--crf", action="store_true", help="also use the CRF tagger of release 1.0")
     parser.add_argument("--no-svm", action="store_true", help="keep what the false-alarm filter would drop")
 
 
@@ -35,6 +45,8 @@ def detector_options(given: Mapping[str, Any]) -> deid.Options:
         transformer=given["transformer"],
         crf=given["crf"],
         svm=not given["no_svm"],
+        patterns_only=given["patterns_only"],
+        day_first=given["day_first"],
     )
 
 

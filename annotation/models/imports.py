@@ -61,6 +61,7 @@ class Import(models.Model):
     skipped = models.PositiveIntegerField(default=0)
     near_duplicates = models.PositiveIntegerField(default=0)
     without_sections = models.PositiveIntegerField(default=0)
+    not_english = models.PositiveIntegerField(default=0)
     batch = models.ForeignKey(Batch, models.SET_NULL, null=True, related_name="imports")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
@@ -70,6 +71,19 @@ class Import(models.Model):
     @property
     def read(self) -> int:
         return self.created + self.updated + self.unchanged + self.skipped
+
+    @property
+    def language_warning(self) -> str:
+        if not self.not_english:
+            return ""
+        counted = f"Reports that do not seem to be in English: {self.not_english:,} of {self.read:,}."
+        if self.study.deid_options.get("patterns_only"):
+            return f"{counted} Only patterns and known identifiers are removed, so other names stay."
+        return (
+            f"{counted} De-identification reads English, so they lose ordinary words, findings included, "
+            "and keep some identifiers. In the de-identification settings, say that the reports are not in "
+            "English, and de-identify again."
+        )
 
     def counts(self) -> dict[str, int]:
         return {"read": self.read, **{status: getattr(self, status) for status in STATUSES}}

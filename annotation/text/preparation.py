@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 import deid
 from annotation.text.sections import find_sections
@@ -23,6 +24,7 @@ class PreparedText:
     spans: list[tuple[int, int, str, int, int]]
     # The chosen sections that the report has. Empty where the text is served whole.
     sections: list[str]
+    is_english: bool = True
 
 
 def prepare_text(
@@ -31,21 +33,32 @@ def prepare_text(
     *,
     identifiers: Iterable[tuple[str, str]] = (),
     patient_secret: bytes = b"",
+    report_date: date | None = None,
     spans: Sequence[deid.Span] | None = None,
 ) -> PreparedText:
     """De-identify the whole text, so that a name in the header is known in the body, then cut its sections.
 
     `spans` are replaced as given, in place of those that the de-identifier would find.
     """
+    known, options = [deid.Known(kind, value) for kind, value in identifiers], settings.options
     if spans is None:
-        known = [deid.Known(kind, value) for kind, value in identifiers]
-        spans = deid.find_spans(text, known=known, options=settings.options) if settings.deidentify else []
-    result = deid.replace_spans(text, spans, mode=settings.options.mode, patient_secret=patient_secret)
+        spans = deid.find_spans(text, known=known, options=options) if settings.deidentify else []
+    result = deid.replace_spans(
+        text,
+        spans,
+        mode=options.mode,
+        patient_secret=patient_secret,
+        report_date=report_date,
+        known=known,
+        day_first=options.day_first,
+    )
+    is_english = not settings.deidentify or deid.is_english(text)
     replaced = [(r.start, r.end, r.type, r.output_start, r.output_end) for r in result.replacements]
 
     found = find_sections(result.text) if settings.sections else []
     chosen = [section for section in found if section.key in settings.sections]
     if not chosen:
-        return PreparedText(result.text, replaced, [])
+        return PreparedText(result.text, replaced, [], is_english)
     served = "\n\n".join(result.text[section.start : section.end].strip() for section in chosen)
-    return PreparedText(served, replaced, list(dict.fromkeys(section.key for section in chosen)))
+    keys = list(dict.fromkeys(section.key for section in chosen))
+    return PreparedText(served, replaced, keys, is_english)

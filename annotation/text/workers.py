@@ -43,6 +43,7 @@ def prepare(job: TextJob) -> PreparedText | None:
             job.settings,
             identifiers=[*record.identifiers, *ids, *dates],
             patient_secret=job.patient_secret,
+            report_date=record.date,
         )
     except Exception:  # Whatever went wrong, the text must be held back rather than passed through.
         return None

@@ -15,7 +15,8 @@ _AGE = re.compile(
 )
 _AGE_AFTER = re.compile(
     r"[ -]{0,2}(?:(?:years?|yrs?|y)\.?[ -]{0,2}(?:old|of age|male|female|man|woman|[mf]\b)"
-    r"|(?:años|anos|ans|anni|jahren?|jährige?[rn]?|jaar|lat|år)\b|y[/.]?o[mf]?\b|(?:st|nd|rd|th) birthday)|(?:y|yrs?)\b",
+    r"|(?:años|anos|ans|anni|jahren?|jährige?[rn]?|jaar|lat|år)\b"
+    r"|y[/.]?o[mf]?\b|(?:st|nd|rd|th) birthday)|(?:y|yrs?)\b",
     re.IGNORECASE,
 )
 _SEX_AFTER = re.compile(r" ?[/,]? ?(?:[MF]|male|female)\b", re.IGNORECASE)

@@ -84,9 +84,7 @@ def find_dates(doc: Document) -> Iterator[Find]:
         if doc.kinds[i] & k.HOLIDAY:
             if not doc.kinds[i + 1] & k.EPONYM_HEAD and doc.keys[i + 1] != "tree":
                 yield doc.find(i, i + (doc.keys[i + 1] in ("eve", "day") and doc.is_spaced(i + 1)), "DATE")
-        elif find := _foreign(doc, i):
-            yield find
-        elif find := _numeric(doc, i) if doc.keys[i][0].isdigit() else _from_month(doc, i):
+        elif find := _foreign(doc, i) or (_numeric if doc.keys[i][0].isdigit() else _from_month)(doc, i):
             yield find
     for i in (*doc.positions("day"), *doc.positions("eve"), *doc.positions("friday")):
         if holiday := _HOLIDAY.search(doc.text, max(doc.starts[i] - 15, 0), doc.ends[i]):

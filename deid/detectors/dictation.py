@@ -12,7 +12,8 @@ _DIGITS = frozenset([*CARDINALS[:10], "oh"])
 _SEPARATORS = frozenset({"dash", "hyphen", "slash", "dot", "double", "triple", "o"})
 _FILLERS = frozenset({"is", "was", "at", "of", "colon", "number", "area", "code", "back", "her", "him", "me"})
 _MAIL = re.compile(
-    r"[\w.-]{1,40}(?: (?:dot|underscore|dash) [\w-]{1,40}| \w(?= )| \d{1,4}){0,4} ?[ (\[]at[ )\]] ?[\w-]{2,40}"
+    r"[\w.-]{1,40}(?: (?:dot|underscore|dash) [\w-]{1,40}| \w(?= )| \d{1,4}){0,4}"
+    r" ?[ (\[]at[ )\]] ?[\w-]{2,40}"
     r"(?:(?: dot |\.)[\w-]{2,40}){0,3}(?: dot |\.)(?:com|org|net|edu|gov|uk)\b",
     re.IGNORECASE,
 )

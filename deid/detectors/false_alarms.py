@@ -1,4 +1,4 @@
-"""Drop the doubtful finds that read as eponyms, brands or slips of the keyboard: by their use, then by a linear SVM."""
+"""Drop doubtful finds that read as eponyms, brands or typing slips: by their use, then by a linear SVM."""
 
 import gzip
 import json

@@ -1,6 +1,6 @@
 """Recognise the sentences of an imaging report that describe technique or findings.
 
-They are full of makers, sequences and eponyms that no list holds, and they almost never name a person or a place.
+They are full of makers, sequences and eponyms that no list holds, and seldom name a person or a place.
 """
 
 from deid import kinds as k

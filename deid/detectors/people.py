@@ -17,7 +17,8 @@ _NEVER = k.DIGITS | k.TITLE | k.FIELD | k.STAFF | k.KIN
 _ALSO_GIVEN = frozenset({"will", "may", "april", "june", "august", "jan"})
 _QUOTED = re.compile(r"""["'](?<!\w.)([^\W\d_][\w.-]{0,20}(?: [\w.-]{1,20}){0,2})[,.]?["']""")
 _NICKNAMING = re.compile(
-    r"\b(?:(?:goes|go|going|went) by|known(?: \w+){0,3} as|aka|a k a|alias|nicknamed?(?: is)?|name(?: is| as)?"
+    r"\b(?:(?:goes|go|going|went) by|known(?: \w+){0,3} as|aka|a k a|alias|nicknamed?(?: is)?"
+    r"|name(?: is| as)?"
     r"|prefers(?: to be called)?|be called|calls? (?:him|her|them|me)(?:self)?|(?:answers|responds) to)$"
 )
 

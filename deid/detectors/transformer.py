@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
@@ -25,6 +26,10 @@ _LABELS: dict[str, str | None] = {
     **dict.fromkeys(("IDNUM", "MEDICALRECORD"), "ID"),
     "HOSP": "HOSPITAL",
 }
+_UNTRAINED = "The transformer {} is not trained to tag words. Choose one that is."
+_NUMBERS = ("AGE", "DATE", "ID", "PHONE", "EMAIL", "URL")
+_NO_PART_OF_NAME = k.TITLE | k.CREDENTIAL | k.FUNCTION | k.HARMLESS | k.KIN | k.STAFF
+_CLINICAL = k.MEDICAL | k.ABBREVIATION | k.SERVICE | k.EPONYM | k.LETTER | k.DIGITS | k.FACILITY | k.UNIT
 # A fast tokenizer refuses to be used by two threads at once.
 _lock = threading.Lock()
 
@@ -33,56 +38,79 @@ class TransformerError(ValueError):
     """The model cannot be used. The message is a sentence for the user."""
 
 
-@lru_cache(maxsize=1)
-def load_transformer(name: str) -> tuple[Any, Any]:
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
     try:
-        from transformers import AutoModelForTokenClassification, AutoTokenizer
+        yield
     except ImportError:
         raise TransformerError(
             'A transformer needs its extra: pip install "overread[transformers]".'
         ) from None
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(name)
-        model, loading = AutoModelForTokenClassification.from_pretrained(
-            name, use_safetensors=True, output_loading_info=True
-        )
     except (OSError, ValueError) as error:
         raise TransformerError(
             f"The transformer {name} could not be loaded. Give the hub name or the folder of a "
             "token-classification model with safetensors weights."
         ) from error
+
+
+def check_transformer(name: str) -> None:
+    """Refuse a mistyped name or the wrong kind of model. Only its configuration is read, which is quick."""
+    with _loading(name):
+        from transformers import AutoConfig
+
+        architectures = AutoConfig.from_pretrained(name, trust_remote_code=False).architectures or ()
+    if not any(each.endswith("ForTokenClassification") for each in architectures):
+        raise TransformerError(_UNTRAINED.format(name))
+
+
+@lru_cache(maxsize=1)
+def load_transformer(name: str) -> tuple[Any, Any]:
+    with _loading(name):
+        from transformers import AutoModelForTokenClassification, AutoTokenizer
+
+        tokenizer = AutoTokenizer.from_pretrained(name)
+        model, loading = AutoModelForTokenClassification.from_pretrained(
+            name, use_safetensors=True, output_loading_info=True
+        )
     if loading["missing_keys"]:
-        raise TransformerError(f"The transformer {name} is not trained to tag words. Choose one that is.")
+        raise TransformerError(_UNTRAINED.format(name))
     return tokenizer, model.eval()
 
 
 def find_with_transformer(doc: Document, name: str) -> Iterator[Find]:
+    """What the model tags. Names and places are doubtful, so the filter judges them."""
     types: dict[int, str] = {}
     for start, end, label in _tagged_pieces(doc.text, name):
         if type := _LABELS.get(label.upper().rpartition("-")[2], "OTHER"):
             for i in doc.covered(start, end):
                 types.setdefault(i, type)
     for type, run in groupby(range(doc.count), key=types.get):
-        words = [i for i in run if not doc.has(i, k.TITLE | k.CREDENTIAL)]
-        if type and words and not _must_stay(doc, words, type):
-            yield doc.find(words[0], words[-1], type)
+        words = list(run)
+        named = [i for i in words if not doc.has(i, _NO_PART_OF_NAME)]
+        if type in _NUMBERS:
+            if type != "AGE" or not all(_is_young(doc.keys[i]) for i in words):
+                yield doc.find(words[0], words[-1], type)
+        elif type and named and not _is_clinical(doc, named, type):
+            yield doc.find(named[0], named[-1], type, doubtful=True)
 
 
-def _must_stay(doc: Document, words: list[int], type: str) -> bool:
-    """General models take eponyms, drugs and departments for names, and clinical ones take any age."""
-    if type == "AGE":
-        return all(doc.keys[i].isdecimal() and len(doc.keys[i]) < 3 and int(doc.keys[i]) < 90 for i in words)
-    if type in ("DATE", "ID", "PHONE"):
+def _is_young(key: str) -> bool:
+    """Clinical models tag every age."""
+    return key.isdecimal() and len(key) < 3 and int(key) < 90
+
+
+def _is_clinical(doc: Document, words: list[int], type: str) -> bool:
+    """General models take eponyms, drugs and departments for names."""
+    first, last = words[0], words[-1]
+    is_named_part = doc.keys[last - 1] == "of" and is_clinical_term(doc, last, last)  # "Circle of Willis"
+    if is_named_part or is_clinical_term(doc, first, last):
+        return True
+    if type in ("ADDRESS", "REGION") and doc.has(first, k.TOWN) and doc.has(first - 1, k.PLACING):
         return False
-    clinical = (
-        k.MEDICAL | k.ABBREVIATION | k.SERVICE | k.HARMLESS | k.EPONYM | k.FUNCTION | k.LETTER | k.DIGITS
-    )
-    is_clinical = all(
-        doc.keys[i] in cues("bare_eponyms")
-        or (doc.has(i, clinical | k.FACILITY) and not doc.has(i, k.FREQUENT))
+    return all(
+        doc.keys[i] in cues("bare_eponyms") or (doc.has(i, _CLINICAL) and not doc.has(i, k.FREQUENT))
         for i in words
     )
-    return is_clinical or is_clinical_term(doc, words[0], words[-1])
 
 
 def _tagged_pieces(text: str, name: str) -> list[tuple[int, int, str]]:

@@ -11,7 +11,7 @@ from deid.detectors.roles import cue_after, cue_before, in_family_history
 from deid.document import Document
 from deid.lexicon import cues
 
-# The share of technical words from which a text is clinical. In other text, an odd word is more likely a name.
+# The share of technical words from which a text is clinical. Elsewhere, an odd word is more likely a name.
 _CLINICAL_SHARE = 0.04
 _GRADE = re.compile(r"\d\d?[a-c]?|(?:i{1,3}|iv|vi{0,3})[a-c]?|[a-e]\d?")
 _CAMEL_CASE = re.compile(r"(?!Mac|Van|Von|Del|Fitz)[A-Z][a-z]{2,}[A-Z]")
@@ -28,10 +28,10 @@ def is_used_as_thing(doc: Document, first: int, last: int) -> bool:
     if first == last and doc.has(first, k.UNLISTED) and (_is_slip(doc, first) or _is_brand(doc, first)):
         return True
     is_double = first < last and all(doc.gaps[i] == "-" for i in range(first + 1, last + 1))
-    if is_double and not (_acts(doc, last) or doc.has(first, k.GIVEN) and doc.has(last, k.GIVEN)):
+    if is_double and not (_acts(doc, last) or (doc.has(first, k.GIVEN) and doc.has(last, k.GIVEN))):
         return _is_in_sentence(doc, first, last) or doc.gaps[first] == ", " or doc.has(first, k.EPONYM)
     if first < last and not is_double and any(doc.has(i, k.GIVEN) for i in (first, last)):
-        return _has_result(doc, last) or (doc.has(last, k.LETTER) and doc.has(first, k.EPONYM))
+        return _has_result(doc, last)
     return _is_treated_as_term(doc, first, last)
 
 
@@ -68,8 +68,8 @@ def _is_usual_name(doc: Document, first: int, last: int) -> bool:
         return bool(given) and doc.has(first, k.FREQUENT) and not is_term
     if all(doc.gaps[i] == "-" for i in words[1:]):
         return False
-    if doc.has(last, k.LETTER) and doc.has(first, k.EPONYM) and last == first + 1:  # "Stanford B"
-        return False
+    if doc.has(first, k.GIVEN) and doc.has(first, k.FREQUENT) and doc.has(last, k.LETTER | k.STRANGE):
+        return not doc.has(last, k.EPONYM) or doc.has(last, k.FREQUENT)
     is_turned = "," in doc.gaps[first + 1] and not doc.has(first, k.ABBREVIATION)
     if doc.claimed[first - 1] or doc.claimed[last + 1] or is_turned:
         return True  # a header, in which a name stands beside a date or a number
@@ -126,7 +126,8 @@ def _is_brand(doc: Document, i: int) -> bool:
     is_listed = (doc.has(before, k.TECHNICAL) and doc.gaps[before + 1] == ", ") or (
         doc.has(after, k.TECHNICAL) and doc.gaps[i + 1] == ", " and doc.gaps[i] == ", "
     )
-    return is_means or is_listed or bool(_CAMEL_CASE.match(doc.words[i]))
+    is_site = doc.keys[i - 1] in ("in", "at", "from", "to")
+    return is_means or is_listed or bool(_CAMEL_CASE.match(doc.words[i]) and not is_site)
 
 
 def _is_qualified(doc: Document, first: int) -> bool:

@@ -1,4 +1,4 @@
-"""Care homes, hospitals and businesses that are named by everyday words: "from shady pines", "sent to mercy"."""
+"""Care homes, hospitals and businesses named by everyday words: "from shady pines", "sent to mercy"."""
 
 from collections.abc import Iterator
 from functools import cache

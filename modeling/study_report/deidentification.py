@@ -11,7 +11,12 @@ from annotation.writers.documents import Cell, PrintedTable
 from modeling.study_report.parts import Blank, Part, Subject, estimate, not_done
 
 TITLE = "De-identification and its audit"
-_REPLACEMENTS = {"tags": "typed tags", "generic": "one generic tag", "surrogates": "invented stand-ins"}
+_REPLACEMENTS = {
+    "tags": "typed tags",
+    "relative": "typed tags, in which a date is given as its distance from the report's own",
+    "generic": "one generic tag",
+    "surrogates": "invented stand-ins",
+}
 
 
 def part(subject: Subject) -> Part:
@@ -19,8 +24,13 @@ def part(subject: Subject) -> Part:
     if not replaced.total:
         return not_done("deidentification", TITLE, "There is no text to de-identify.")
     if study.deidentify:
-        stand_in = _REPLACEMENTS[text_settings(study).options.mode]
-        said = [f"Identifiers were found automatically and replaced by {stand_in}."]
+        options = text_settings(study).options
+        how = (
+            "by patterns and from the reports' own fields alone,"
+            if options.patterns_only
+            else "automatically"
+        )
+        said = [f"Identifiers were found {how} and replaced by {_REPLACEMENTS[options.mode]}."]
     else:
         said = ["The text was declared free of identifiers, and Overread did not de-identify it."]
     methods = list(said)

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotation.deid_review import leaks
-from tests.harness.cast import Cast, state
+from tests.harness.cast import Cast, run_jobs, state
 
 TEXT = "🧠🧠 Seen 03/04/2021.\r\n\r\nThe owl <b>bled</b>.\rThe Owl fell; no fowl play.\r\nNext 05/06/2021."
 
@@ -67,3 +67,20 @@ def test_a_lead_audits_with_the_keyboard_alone(cast, visit):
     assert served(report) == TEXT.replace("03/04/2021", "[DATE]").replace(
         "Next 05/06/2021", "[HOSPITAL] [DATE]"
     )
+
+
+def test_a_lead_decides_words_with_one_key_each(cast, visit):
+    text = "Seen by Dr. Okonkwo. Then Valdemar was told. She waited on Tulip."
+    report, *_ = cast.add_reports([f"{text} {n}" for n in "123"])
+    page = visit(cast.lead, cast.url("deid/words/"))
+    page.on("dialog", lambda dialog: dialog.accept())
+    expect(page.get_by_role("form", name="Okonkwo")).to_be_focused()
+    for key in ["r", "k", "ArrowUp", "r", "ArrowUp", "k", "r"]:
+        page.keyboard.press(key)
+    expect(page.get_by_role("form", name="Tulip").get_by_role("button", pressed=True)).to_contain_text(
+        "Remove"
+    )
+    page.get_by_role("button", name="Apply to the stored reports").click()
+    expect(page.get_by_role("heading", name="De-identification")).to_be_visible()
+    run_jobs()
+    assert served(report) == "Seen by Dr. [PROVIDER]. Then Valdemar was told. She waited on [OTHER]. 1"

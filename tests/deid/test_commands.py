@@ -111,3 +111,12 @@ def test_public_gold_sets(name, options, recall, precision):
     assert score["recall"] >= recall
     assert score["precision"] >= precision
     assert score["clean_texts_touched"] <= 0.05 * score["clean_texts"]
+
+
+def test_distances_count_from_each_lines_date(tmp_path):
+    path = lines_file(tmp_path, {"text": "Seen 3/1/2021", "date": "2021-03-04"}, {"text": "Seen 3/1/2021"})
+    output = command("deid", path, "--mode", "relative", "--date", "2021-03-02")
+    texts = [json.loads(line)["text"] for line in output.splitlines()]
+    assert texts == ["Seen [DATE 3 days before]", "Seen [DATE 1 day before]"]
+    with pytest.raises(CommandError, match='its "date" must be written as'):
+        command("deid", lines_file(tmp_path, {"text": "Seen", "date": "soon"}), "--mode", "relative")

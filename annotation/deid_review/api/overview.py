@@ -33,6 +33,8 @@ class DeidSummarySerializer(Serializer):
 class DeidSettingsSerializer(Serializer):
     deidentify = serializers.BooleanField()
     mode = serializers.ChoiceField(deid.MODES)
+    day_first = serializers.BooleanField(help_text="Read 03/04/2021 as 3 April.")
+    patterns_only = serializers.BooleanField(help_text="For text that is not in English.")
     always = serializers.ListField(child=serializers.CharField(allow_blank=True))
     never = serializers.ListField(child=serializers.CharField(allow_blank=True))
     transformer = serializers.CharField(

@@ -16,13 +16,9 @@ from annotation.deid_review.settings import deid_settings, update_deid_settings
 from annotation.deid_review.text_versions import refresh_texts
 from annotation.jobs.queries import text_jobs
 from annotation.models import Role
+from annotation.web.deid_fields import MODES, DeidFields
 from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
 
-MODES = {
-    "tags": "Typed tags: [PROVIDER] on [DATE]",
-    "generic": "One tag: [PHI] on [PHI]",
-    "surrogates": "Surrogates: invented names, and shifted dates",
-}
 _LEAKS_SHOWN = 100
 
 
@@ -34,17 +30,18 @@ class TermsField(forms.CharField):
         return str(super().clean(value)).splitlines()
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(DeidFields):
+    field_order = ("deidentify",)
+
     deidentify = forms.BooleanField(
         label="Remove identifiers from reports",
         required=False,
         help_text="Turn this off only for text that is already free of them.",
     )
-    mode = forms.ChoiceField(label="Replace them with", choices=MODES, widget=forms.RadioSelect)
     always = TermsField(
         label="Always remove",
         required=False,
-        help_text="One term a line, such as your hospital's wards and nicknames. The list is not encrypted.",
+        help_text="One term a line, such as your hospital's wards and nicknames.",
     )
     never = TermsField(
         label="Never remove",

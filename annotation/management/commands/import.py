@@ -102,6 +102,8 @@ class Command(ImportCommand):
             self.note(
                 f"Near-duplicates of the same patient's earlier reports, {fate}: {import_.near_duplicates:,}."
             )
+        if import_.not_english:
+            self.note(import_.language_warning)
         if import_.without_sections:
             self.note(
                 f"Reports with none of the study's sections, to be read whole: {import_.without_sections:,}."

@@ -15,10 +15,12 @@ from annotation.governance.ethics_queries import ethics_sheet
 from annotation.governance.receipts import receipt, require_receipt
 from annotation.jobs import dispatch, running
 from annotation.management.base import OverreadCommand
+from annotation.management.deid_files import add_reading_arguments
 from annotation.management.downloads import save
 from annotation.models import Job, Study
 from annotation.studies.queries import study_named
 from annotation.studies.services import create_study
+from deid import MODES
 
 
 class Command(OverreadCommand):
@@ -34,6 +36,10 @@ class Command(OverreadCommand):
         create.add_argument("--title", default="")
         create.add_argument("--readers", type=int, default=2, help="readers per report (default 2)")
         create.add_argument("--no-deid", action="store_true", help="the text is already free of identifiers")
+        create.add_argument(
+            "--deid-mode", choices=MODES, help="default: tags; relative gives [DATE 3 days before]"
+        )
+        add_reading_arguments(create)
         create.add_argument("--synthetic", action="store_true", help="have pages and releases say so")
         create.add_argument("--dev-percent", type=int, default=15, help="patients kept for dev (default 15)")
         create.add_argument(
@@ -126,11 +132,13 @@ class Command(OverreadCommand):
 
     def _create(self, options: dict[str, Any]) -> None:
         names = ("title", "readers", "dev_percent", "test_percent", "retrain_every")
+        chosen = {"mode": options["deid_mode"]} | {k: options[k] for k in ("day_first", "patterns_only")}
         study = create_study(
             actor=OPERATOR,
             slug=options["study"],
             scheme=_scheme(options["scheme"]),
             deidentify=not options["no_deid"],
+            deid_options={name: value for name, value in chosen.items() if value},
             synthetic=options["synthetic"],
             **{name: options[name] for name in names if options[name] is not None},
         )

@@ -16,6 +16,7 @@ from annotation.studies import services
 from annotation.studies.dashboard import dashboard
 from annotation.studies.scheme_changes import update_scheme
 from annotation.web.api import PageQuery, Serializer, StudyView, View, page_of, replies
+from deid import MODES
 
 _FIXED = ("deidentify", "dev_percent", "test_percent", "synthetic")
 # Otherwise the bound, and so the OpenAPI document, would be that of the database in use.
@@ -52,6 +53,12 @@ class StudySerializer(serializers.ModelSerializer[Any]):
         extra_kwargs = _SHARES
 
 
+class NewDeidSerializer(Serializer):
+    mode = serializers.ChoiceField(MODES, required=False)
+    day_first = serializers.BooleanField(required=False)
+    patterns_only = serializers.BooleanField(required=False)
+
+
 class NewStudySerializer(serializers.ModelSerializer[Any]):
     slug = serializers.SlugField(max_length=60)
     title = serializers.CharField(max_length=200, required=False)
@@ -59,10 +66,11 @@ class NewStudySerializer(serializers.ModelSerializer[Any]):
         list(schemes.BUILT_IN), required=False, help_text="Or else give `tasks`."
     )
     tasks = TaskSerializer(many=True, required=False)
+    deid = NewDeidSerializer(source="deid_options", required=False)
 
     class Meta:
         model = Study
-        fields = ("slug", "scheme", "tasks", *services.SETTINGS, *_FIXED)
+        fields = ("slug", "scheme", "tasks", "deid", *services.SETTINGS, *_FIXED)
         extra_kwargs = _SHARES
 
 

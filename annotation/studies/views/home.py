@@ -14,6 +14,7 @@ from annotation.governance.receipts import receipts_for
 from annotation.models import Study
 from annotation.models.studies import MAX_READERS
 from annotation.studies import services
+from annotation.web.deid_fields import DeidFields
 from annotation.web.pages import GET_POST, POST, UserRequest, errors_into, page, posted
 
 _OWN_TASKS = schemes.Scheme(
@@ -29,7 +30,7 @@ _OWN_TASKS = schemes.Scheme(
 )
 
 
-class NewStudyForm(forms.Form):
+class NewStudyForm(DeidFields):
     title = forms.CharField(max_length=200)
     slug = forms.SlugField(
         label="Short name",
@@ -97,6 +98,7 @@ def home(request: UserRequest) -> HttpResponse:
 def new_study(request: UserRequest) -> HttpResponse:
     services.require_may_create(request.user)
     form = NewStudyForm(posted(request), request.FILES or None)
+    form.fields["mode"].required = False
     if form.is_valid():
         with errors_into(form):
             fields = form.cleaned_data
@@ -106,6 +108,7 @@ def new_study(request: UserRequest) -> HttpResponse:
                 scheme=form.chosen_scheme(),
                 **{k: fields[k] for k in ("title", "readers", "dev_percent", "test_percent", "deidentify")},
                 synthetic=fields["synthetic"],
+                deid_options={k: fields[k] for k in DeidFields.base_fields if fields[k]},
             )
             return redirect("scheme" if fields["scheme"] == "own" else "study", study.slug)
     return render(request, "studies/new.html", {"form": form})

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from annotation.deid_review import settings as deid_settings
@@ -49,3 +51,22 @@ def test_a_transformer_needs_its_extra(cast, lead, monkeypatch, tmp_path):
     cast.lead.save()
     monkeypatch.setattr(deid_settings, "find_spec", lambda name: None)
     assert "[transformers]" in lead.configure(transformer=str(tmp_path)).json()["detail"]
+
+
+@pytest.mark.parametrize(
+    ("architecture", "refusal"),
+    [
+        (None, "could not be loaded"),
+        ("BertForMaskedLM", "not trained to tag"),
+        ("BertForTokenClassification", ""),
+    ],
+)
+def test_a_transformer_is_checked_when_it_is_set(cast, lead, tmp_path, architecture, refusal):
+    cast.lead.is_superuser = True
+    cast.lead.save()
+    if architecture:
+        (tmp_path / "config.json").write_text(
+            json.dumps({"model_type": "bert", "architectures": [architecture]})
+        )
+    assert refusal in lead.configure(transformer=str(tmp_path)).json().get("detail", "")
+    assert lead.get("settings/")["transformer"] == (None if refusal else str(tmp_path))

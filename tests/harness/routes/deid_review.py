@@ -21,6 +21,8 @@ def routes(scene):
         Route("deid-settings", "lead"),
         Route("deid-settings", "lead", method="post", data={"mode": "generic"}),
         Route("deid-again", "lead", method="post"),
+        Route("deid-words", "lead"),
+        Route("deid-words", "lead", method="post", data={"word": "Zorb", "decision": "remove"}),
         Route("deid-purge", "lead"),
         Route("deid-purge", "lead", method="post", data=confirm),
         Route("api-leak", ROLES, [scene.final.public_id], "post", {"note": MARKUP}),
@@ -35,5 +37,7 @@ def routes(scene):
         Route("api-deid-settings", "lead"),
         Route("api-deid-settings", "lead", method="patch", data={"mode": "generic"}),
         Route("api-deid-again", "lead", method="post"),
+        Route("api-deid-words", "lead"),
+        Route("api-deid-words", "lead", method="post", data={"word": "Zorb", "decision": "keep"}),
         Route("api-deid-purge", "lead", method="post", data=confirm),
     ]
