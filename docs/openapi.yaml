@@ -2406,6 +2406,120 @@ paths:
                                 - n
                                 - name
                                 - percent_agreement
+                            site:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  n:
+                                    type: integer
+                                  percent_agreement:
+                                    type: object
+                                    description: A value with its 95% interval, or
+                                      no value and the reason why.
+                                    properties:
+                                      value:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      low:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      high:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      n:
+                                        type: integer
+                                      patients:
+                                        type: integer
+                                      method:
+                                        enum:
+                                        - jackknife
+                                        - exact
+                                        type: string
+                                      reason:
+                                        type: string
+                                    required:
+                                    - high
+                                    - low
+                                    - n
+                                    - value
+                                  cohen_kappa:
+                                    type: object
+                                    description: A value with its 95% interval, or
+                                      no value and the reason why.
+                                    properties:
+                                      value:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      low:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      high:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      n:
+                                        type: integer
+                                      patients:
+                                        type: integer
+                                      method:
+                                        enum:
+                                        - jackknife
+                                        - exact
+                                        type: string
+                                      reason:
+                                        type: string
+                                    required:
+                                    - high
+                                    - low
+                                    - n
+                                    - value
+                                  name:
+                                    type: string
+                                  fleiss_kappa:
+                                    type: object
+                                    description: A value with its 95% interval, or
+                                      no value and the reason why.
+                                    properties:
+                                      value:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      low:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      high:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      n:
+                                        type: integer
+                                      patients:
+                                        type: integer
+                                      method:
+                                        enum:
+                                        - jackknife
+                                        - exact
+                                        type: string
+                                      reason:
+                                        type: string
+                                    required:
+                                    - high
+                                    - low
+                                    - n
+                                    - value
+                                required:
+                                - cohen_kappa
+                                - fleiss_kappa
+                                - n
+                                - name
+                                - percent_agreement
                             guideline:
                               type: array
                               items:
@@ -2646,6 +2760,7 @@ paths:
                           - batch
                           - guideline
                           - period
+                          - site
                           - time
                           - whole
                         anchoring:
@@ -15252,7 +15367,7 @@ components:
           description: The public id of one of their reports
         site:
           type: string
-          description: Needed if several sites use that id. Blank means no site.
+          description: Needed if several sites use that id. `none` means no site.
         dry_run:
           type: boolean
           default: false

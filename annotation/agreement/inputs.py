@@ -40,6 +40,7 @@ def _with_names(study: Study, readings: Readings) -> tuple[Readings, Names]:
         readers=dict(enumerate(ordered)),
         batches=dict(study.batches.values_list("pk", "name")),
         guidelines={NO_GUIDELINE: "Not recorded", **versions},
+        sites={MISSING: "No site", **dict(enumerate(readings.sites))} if readings.sites else {},
     )
     return replace(readings, annotator=ranks[place]), names
 
@@ -84,6 +85,7 @@ def _task_data(task: Task, readings: Readings) -> TaskData:
         ratings=ratings,
         conditions=Conditions(
             batch=readings.batch[counted],
+            site=readings.site[counted],
             guideline=readings.guideline[counted],
             day=readings.day[counted],
             assisted=readings.assisted[counted],

@@ -30,6 +30,9 @@ class Readings:
     annotator: Ints
     kind: Ints
     batch: Ints
+    # A place among `sites`, or MISSING.
+    site: Ints
+    sites: list[str]
     guideline: Ints
     day: Ints
     seconds: Floats
@@ -42,6 +45,7 @@ class Readings:
 
 
 def load_readings(study: Study) -> Readings:
+    sites = study.sites()
     own = columns(
         study.annotations.all(),
         id="pk",
@@ -60,6 +64,7 @@ def load_readings(study: Study) -> Readings:
         excluded=first_true([Q(report__excluded=True)]),
         kind=place_among("kind", KINDS),
         batch="batch",
+        site=place_among("report__site", sites),
     )
     place = look_up(rounds["id"], np.arange(len(rounds["id"])), own["round"])
     # The queries see different moments, so a report may have been erased between them.
@@ -71,6 +76,8 @@ def load_readings(study: Study) -> Readings:
         annotator=own["annotator"],
         kind=rounds["kind"][place],
         batch=rounds["batch"][place],
+        site=rounds["site"][place],
+        sites=sites,
         guideline=own["guideline"],
         day=_local_days(own["time"]),
         seconds=np.where(own["hundredths"] == MISSING, np.nan, own["hundredths"] / 100),

@@ -84,7 +84,9 @@ class DrawForm(BatchForm):
         label="Leave out near-duplicates of earlier notes", required=False
     )
     with_sections = forms.BooleanField(
-        label="Only reports that have the study's chosen sections", required=False
+        label="Only reports that have the study's chosen sections",
+        required=False,
+        help_text="The others would be read whole.",
     )
 
     def prepare(self) -> None:
@@ -136,6 +138,7 @@ def draw(request: StudyRequest) -> HttpResponse:
     study, pool = request.study, queries.pool_size(request.study)
     codes = schemes.built_in(study.built_in_scheme).icd_codes if study.built_in_scheme else ()
     initial = {"readers": study.readers, "size": min(pool, 100), "icd_codes": ", ".join(codes)}
+    initial["with_sections"] = bool(study.sections)
     form = DrawForm(study, posted(request), initial=initial)
     if form.is_valid():
         with errors_into(form):

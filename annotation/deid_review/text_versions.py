@@ -40,6 +40,9 @@ def publish(
     """
     for draft in drafts:
         _keep_edits(draft)
+        # A report that is all one section keeps its text, but no longer lacks that section.
+        if not draft.changes_text and draft.prepared.sections != draft.source.version.sections:
+            TextVersion.objects.filter(pk=draft.source.version.pk).update(sections=draft.prepared.sections)
     drafts = [draft for draft in drafts if draft.changes_text or reported]
     if not drafts:
         return

@@ -197,7 +197,7 @@ class FhirReader:
 
     def _patient_numbers(self, resource: Object) -> tuple[PatientNumber, ...]:
         """The id of the Patient resource, if the report refers to one, and then the record numbers."""
-        subject = next(iter(at(resource, "subject")), {})
+        subject: Any = next(iter(at(resource, "subject")), {})
         reference = first(subject, "reference")
         if reference.startswith("#"):
             # Such an id means something only inside this resource.

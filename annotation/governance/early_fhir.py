@@ -6,7 +6,7 @@ It kept their numbers only in each encrypted original, among the identifiers to 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from annotation.core.chunks import chunked
 from annotation.formats.record import FHIR_ID
@@ -30,7 +30,7 @@ def _patients_own(identifiers: Sequence[Sequence[str]]) -> Iterator[str]:
             yield from values[:1] if index == len(runs) - 1 else values
 
 
-def _originals(import_: Import) -> Iterator[tuple[int, str, bytes]]:
+def _originals(import_: Import) -> Iterator[tuple[int, str, Any]]:
     numbered = (
         PatientAlias.objects.filter(study=import_.study_id).exclude(authority=FHIR_ID).values("patient")
     )

@@ -13,9 +13,7 @@ from annotation.models import Patient, Release, Role, Study
 from annotation.reading.finals import settle
 
 
-def preview_withdrawal(
-    *, actor: Actor, study: Study, kind: str, given: str, site: str | None = None
-) -> Erasure:
+def preview_withdrawal(*, actor: Actor, study: Study, kind: str, given: str, site: str = "") -> Erasure:
     require_role(actor, study, Role.LEAD)
     erasure = erasure_of(study, find_patient(study, kind, given, site))
     if kind in ("source_patient", "source_id"):
@@ -26,9 +24,7 @@ def preview_withdrawal(
 
 @transaction.atomic
 @allow_closed()
-def withdraw_patient(
-    *, actor: Actor, study: Study, kind: str, given: str, site: str | None = None
-) -> Erasure:
+def withdraw_patient(*, actor: Actor, study: Study, kind: str, given: str, site: str = "") -> Erasure:
     """`kind` is one of `selectors.withdrawal.KINDS`. Doing it again changes nothing."""
     lock(study)
     require_role(actor, study, Role.LEAD)

@@ -12,7 +12,7 @@ from annotation.formats.record import FHIR_ID, PatientNumber
 from annotation.formats.table import value_of
 from annotation.governance.early_fhir import Found, find_early_fhir_patients
 from annotation.models import Annotation, Patient, PatientAlias, Report, Split, Study, Suggestion
-from annotation.reports.lookups import patient_lookup, report_lookup, site_named, sites_of
+from annotation.reports.lookups import patient_lookup, report_lookup, several_sites, site_named, sites_meant
 from annotation.reports.patients import PatientDirectory, are_several, authorities_differ
 
 # The ways to name a patient. They are the crosswalk's columns, with `report` for its `id`.
@@ -112,18 +112,18 @@ def _with_twins(study: Study, patients: list[Patient]) -> list[Patient]:
     return [*patients, *others.order_by("pk")]
 
 
-def find_patient(study: Study, kind: str, given: str, site: str | None = None) -> list[Patient]:
+def find_patient(study: Study, kind: str, given: str, site: str = "") -> list[Patient]:
     """Every row that stands for one person. An unknown record number gives a row that is not saved.
 
-    `site` is needed only where the id alone leaves doubt. It is "" for reports imported without a site.
+    `site` is needed only where the id alone leaves doubt.
     """
     given = given.strip()
     if not given or len(given) > limits.ID_CHARACTERS or storable(given) != given:
         raise Invalid(f"Give an id of 1 to {limits.ID_CHARACTERS} characters.", kind)
     # An id in a table was stored without the dressing that spreadsheets add; one sent by REST, as it came.
     spellings = [given, value_of(given) or given]
-    known = sites_of(study)
-    sites = ["", *known] if site is None else [site_named(study, site, must_exist=bool(known))]
+    # A patient may withdraw before the study has its first report from any site.
+    sites = sites_meant(study, site) if study.sites() else [site_named(study, site)]
     if kind in ("source_patient", "source_id"):
         search = _with_number if kind == "source_patient" else _with_report
         by_site = {name: patients for name in sites if (patients := search(study, spellings, name))}
@@ -132,10 +132,7 @@ def find_patient(study: Study, kind: str, given: str, site: str | None = None) -
         patients = list(study.patients.filter(**{field: given}))
         by_site = {"": patients} if patients else {}
     if len(by_site) > 1:
-        listed = ", ".join(name or "no site" for name in by_site)
-        raise Invalid(
-            f"That id is in use at several sites: {listed}. Name the patient's site (--site).", "site"
-        )
+        raise Invalid(f"That id is {several_sites(by_site)}. Name the patient's site (--site).", "site")
     if by_site:
         return _with_twins(study, *by_site.values())
     if kind != "source_patient":

@@ -26,7 +26,7 @@ class Placed(NamedTuple):
 
 
 class _Document(NamedTuple):
-    sealed_source_id: bytes
+    sealed_source_id: bytes | memoryview
     is_addendum: bool = False
 
 
@@ -43,8 +43,12 @@ def _known_documents(study: Study, site: str, items: list[Item]) -> dict[str, _D
         return {}
     reports = study.reports.filter(lookup__in=among(names)).values_list("lookup", "sealed_source_id")
     aliases = study.document_aliases.filter(lookup__in=among(names))
-    rows = [*reports, *aliases.values_list("lookup", "report__sealed_source_id", "is_addendum")]
-    return {names[lookup]: _Document(*rest) for lookup, *rest in rows}
+    known = {names[lookup]: _Document(sealed) for lookup, sealed in reports}
+    for lookup, sealed, is_addendum in aliases.values_list(
+        "lookup", "report__sealed_source_id", "is_addendum"
+    ):
+        known[names[lookup]] = _Document(sealed, is_addendum)
+    return known
 
 
 def _place(item: Item, known: dict[str, _Document]) -> Placed:

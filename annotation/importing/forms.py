@@ -9,6 +9,7 @@ from annotation.formats.label_choices import BY_COLUMN, BY_SHEET, NO_ANNOTATOR, 
 from annotation.formats.layouts import Choices
 from annotation.formats.preview import Column, Preview
 from annotation.formats.table import column_key
+from annotation.models.reports import LONGEST_SITE
 
 _ONE_COLUMN = {
     "id": "Report id",
@@ -92,6 +93,15 @@ def _review_field() -> forms.BooleanField:
     )
 
 
+def _site_field() -> forms.CharField:
+    return forms.CharField(
+        required=False,
+        max_length=LONGEST_SITE,
+        widget=forms.TextInput({"list": "sites", "autocomplete": "off"}),
+        help_text="Only if hospitals share this study: a short name for the one whose ids are in the file.",
+    )
+
+
 class ReportsForm(forms.Form):
     reports = FilesField(
         label="Files",
@@ -112,6 +122,7 @@ class ReportsForm(forms.Form):
         label="Leave near-duplicates in the pool",
         help_text="Notes that nearly repeat an earlier one of the same patient.",
     )
+    site = _site_field()
     encoding = _encoding_field()
     review_columns = _review_field()
 
@@ -127,6 +138,7 @@ class LabelsForm(forms.Form):
         max_length=100,
         help_text="Leave it empty to have it found by its name and its values.",
     )
+    site = _site_field()
     encoding = _encoding_field()
     review_columns = _review_field()
 

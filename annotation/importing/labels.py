@@ -11,7 +11,13 @@ from annotation.formats.answers import Answers
 from annotation.formats.label_choices import LabelChoices
 from annotation.formats.labels import LabelFile
 from annotation.formats.record import Skipped
-from annotation.importing.matching import CHUNK_ROWS, UNKNOWN_REPORT, report_ids_by_name, study_facts
+from annotation.importing.matching import (
+    CHUNK_ROWS,
+    UNKNOWN_REPORT,
+    report_ids_by_name,
+    require_one_site,
+    study_facts,
+)
 from annotation.importing.outside_labels import OutsideLabels, record_labels
 from annotation.importing.progress import (
     File,
@@ -22,6 +28,7 @@ from annotation.importing.progress import (
     no_progress,
 )
 from annotation.models import Import, Study
+from annotation.reports.lookups import sites_meant
 
 
 def import_labels(
@@ -30,10 +37,11 @@ def import_labels(
     study: Study,
     file: File,
     choices: LabelChoices | None = None,
+    site: str = "",
     progress: OnProgress = no_progress,
 ) -> ImportRun:
     import_run = ImportRun(
-        actor, new_import(actor, study, Import.Kind.LABELS, names_and_sizes([file])), progress
+        actor, new_import(actor, study, Import.Kind.LABELS, names_and_sizes([file]), site), progress
     )
     with import_run.running():
         read_labels(import_run, file, choices or LabelChoices())
@@ -67,14 +75,17 @@ def _without_repeats(
 
 def read_labels(import_run: ImportRun, file: File, choices: LabelChoices) -> None:
     actor, study = import_run.actor, import_run.study
+    sites = sites_meant(study, import_run.import_.site)
     users: dict[str, int | None] = {"": None}
     with ExitStack() as stack:
-        rows = LabelFile(file, study_facts(study), stack, choices)
-        import_run.begin(rows.check(), rows.understood)
+        rows = LabelFile(file, study_facts(study, sites), stack, choices)
+        total = rows.check()
+        require_one_site(study, sites, file.name, rows)
+        import_run.begin(total, rows.understood)
         for chunk in _without_repeats(islice(rows, import_run.import_.read, None), import_run):
             with import_run.writing():
                 report_ids = report_ids_by_name(
-                    study, {row.report for row in chunk if isinstance(row, Answers)}
+                    study, {row.report for row in chunk if isinstance(row, Answers)}, sites
                 )
                 entries: dict[tuple[int, int | None], OutsideLabels] = {}
                 skipped = []

@@ -1,29 +1,33 @@
 """Matching the rows and columns of a file to a study's reports and tasks."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
+from itertools import product
 
 from django.db.models import Exists, OuterRef
 
 from annotation.core.chunks import chunked
 from annotation.formats import limits
-from annotation.formats.answers import TaskLabels
+from annotation.formats.answers import Answers, TaskLabels
 from annotation.formats.cleaning import storable
+from annotation.formats.errors import FormatError
 from annotation.formats.mappings import SavedMapping
+from annotation.formats.predictions import Prediction
+from annotation.formats.record import Skipped
 from annotation.formats.study_facts import StudyFacts
 from annotation.models import Annotation, Import, Membership, Report, Study, User
-from annotation.reports.storing import patient_lookup, report_lookup
+from annotation.reports.lookups import patient_lookup, report_lookup, several_sites
 
 CHUNK_ROWS = 400
 UNKNOWN_REPORT = "the study has no report with its id"
 
 
-def study_facts(study: Study) -> StudyFacts:
+def study_facts(study: Study, sites: Sequence[str] = ("",)) -> StudyFacts:
     tasks = [TaskLabels(task.key, task.title, task.names) for task in study.scheme.values()]
     is_member = Exists(Membership.objects.filter(study=study, user=OuterRef("pk")))
     has_read = Exists(Annotation.objects.filter(study=study, annotator=OuterRef("pk")))
     readers = User.objects.filter(is_member | has_read).order_by("pk").values_list("username", flat=True)
-    return StudyFacts(tasks, partial(_find_reports, study), _saved_mappings(study), list(readers))
+    return StudyFacts(tasks, partial(_find_reports, study, sites), _saved_mappings(study), list(readers))
 
 
 def _saved_mappings(study: Study) -> list[SavedMapping]:
@@ -40,21 +44,37 @@ def _possible_ids(cells: Collection[str]) -> list[str]:
     return [cell for cell in cells if len(cell) <= limits.ID_CHARACTERS and storable(cell) == cell]
 
 
-def _find_reports(study: Study, cells: Collection[str]) -> dict[str, int]:
+def _find_reports(study: Study, sites: Sequence[str], cells: Collection[str]) -> dict[str, int]:
     chunks = chunked(_possible_ids(cells))
-    return {name: pk for chunk in chunks for name, pk in report_ids_by_name(study, chunk).items()}
+    return {name: pk for chunk in chunks for name, pk in report_ids_by_name(study, chunk, sites).items()}
 
 
 def withdrawn_ids(study: Study, cells: Collection[str]) -> set[str]:
     """Those of some values that are the id of a withdrawn patient, or of one of their reports."""
     tombstones = set(study.patients.exclude(withdrawn_at=None).values_list("lookup", flat=True))
     ids = _possible_ids(cells) if tombstones else []
-    return {id_ for id_ in ids if tombstones & {patient_lookup(study, id_), report_lookup(study, id_)}}
+    ways = list(product((patient_lookup, report_lookup), ["", *study.sites()]))
+    return {id_ for id_ in ids if any(lookup(study, id_, site) in tombstones for lookup, site in ways)}
 
 
-def report_ids_by_name(study: Study, given: Collection[str]) -> dict[str, int]:
+def require_one_site(
+    study: Study, sites: Sequence[str], name: str, rows: Iterable[Answers | Prediction | Skipped]
+) -> None:
+    """A file need not name its site, unless one of its ids is in use at several."""
+    ids = (row.report for row in rows if not isinstance(row, Skipped)) if len(sites) > 1 else ()
+    for chunk in chunked(ids):
+        found = {site: report_ids_by_name(study, chunk, [site]) for site in sites}
+        for id_ in chunk:
+            holders = {site: reports[id_] for site, reports in found.items() if id_ in reports}
+            if len(set(holders.values())) > 1:
+                raise FormatError(
+                    name, f"some of its ids are {several_sites(holders)}. Name its site (--site)"
+                )
+
+
+def report_ids_by_name(study: Study, given: Collection[str], sites: Sequence[str]) -> dict[str, int]:
     """By source id or, failing that, by public id."""
-    lookups = {report_lookup(study, name): name for name in given}
+    lookups = {report_lookup(study, name, site): name for name in given for site in sites}
     found = {
         lookups[key]: pk for key, pk in study.reports.filter(lookup__in=lookups).values_list("lookup", "pk")
     }

@@ -12,7 +12,13 @@ from annotation.core.permissions import Actor
 from annotation.formats.label_choices import LabelChoices
 from annotation.formats.predictions import Prediction, PredictionFile
 from annotation.formats.record import Skipped
-from annotation.importing.matching import CHUNK_ROWS, UNKNOWN_REPORT, report_ids_by_name, study_facts
+from annotation.importing.matching import (
+    CHUNK_ROWS,
+    UNKNOWN_REPORT,
+    report_ids_by_name,
+    require_one_site,
+    study_facts,
+)
 from annotation.importing.progress import (
     File,
     ImportRun,
@@ -23,6 +29,7 @@ from annotation.importing.progress import (
 )
 from annotation.models import Import, Study, Suggestion, SuggestionSource, TextVersion
 from annotation.reading import suggestions
+from annotation.reports.lookups import sites_meant
 
 
 def import_predictions(
@@ -33,11 +40,12 @@ def import_predictions(
     name: str,
     show: bool = False,
     choices: LabelChoices | None = None,
+    site: str = "",
     progress: OnProgress = no_progress,
 ) -> ImportRun:
     """`name` names the outside model. With `show`, readers see its suggestions in place of our model's."""
     import_run = ImportRun(
-        actor, new_import(actor, study, Import.Kind.PREDICTIONS, names_and_sizes([file])), progress
+        actor, new_import(actor, study, Import.Kind.PREDICTIONS, names_and_sizes([file]), site), progress
     )
     with import_run.running():
         read_outside_predictions(import_run, file, name, show, choices or LabelChoices())
@@ -66,10 +74,12 @@ def _suggested(study: Study, row: Prediction) -> dict[str, dict[str, object]]:
 
 
 def _store_predictions(
-    import_run: ImportRun, source: SuggestionSource, chunk: Sequence[Prediction | Skipped]
+    import_run: ImportRun, source: SuggestionSource, chunk: Sequence[Prediction | Skipped], sites: list[str]
 ) -> None:
     study = import_run.study
-    report_ids = report_ids_by_name(study, {row.report for row in chunk if isinstance(row, Prediction)})
+    report_ids = report_ids_by_name(
+        study, {row.report for row in chunk if isinstance(row, Prediction)}, sites
+    )
     current = TextVersion.objects.filter(report__in=report_ids.values(), current=True)
     texts = dict(current.values_list("report", "pk"))
     stored = Suggestion.objects.filter(source=source, text_version__in=texts.values())
@@ -96,15 +106,17 @@ def read_outside_predictions(
     import_run: ImportRun, file: File, name: str, show: bool, choices: LabelChoices
 ) -> None:
     study = import_run.study
-    name = check_model_name(study, name)
+    name, sites = check_model_name(study, name), sites_meant(study, import_run.import_.site)
     with ExitStack() as stack:
-        rows = PredictionFile(file, study_facts(study), stack, choices)
+        rows = PredictionFile(file, study_facts(study, sites), stack, choices)
         import_run.import_.note_details(model=name)
-        import_run.begin(rows.check(), rows.understood)
+        total = rows.check()
+        require_one_site(study, sites, file.name, rows)
+        import_run.begin(total, rows.understood)
         for chunk in chunked(islice(rows, import_run.import_.read, None), import_run.chunk_size(CHUNK_ROWS)):
             with import_run.writing():
                 source, _ = study.suggestion_sources.get_or_create(name=name, outside=True)
-                _store_predictions(import_run, source, chunk)
+                _store_predictions(import_run, source, chunk, sites)
     if show and import_run.import_.read > import_run.import_.skipped:
         with import_run.writing():
             source = study.suggestion_sources.get(name=name)

@@ -22,6 +22,7 @@ from annotation.formats.understanding import Understanding
 from annotation.jobs.pacing import Pace
 from annotation.models import Import, MetadataChange, Role, Study
 from annotation.models.imports import STATUSES, seal
+from annotation.reports.lookups import NO_SITE, site_named
 from annotation.reports.writer import StoreResult
 
 File = Path | Source
@@ -42,13 +43,21 @@ def no_progress(done: int, total: int | None, stage: str) -> None:
 
 
 def new_import(
-    actor: Actor, study: Study, kind: Import.Kind, files: Sequence[tuple[str, int]], **fields: object
+    actor: Actor,
+    study: Study,
+    kind: Import.Kind,
+    files: Sequence[tuple[str, int]],
+    site: str = "",
+    **fields: object,
 ) -> Import:
     """Not yet saved, which is how a dry run leaves it. `files` gives each one's name and size."""
     require_role(actor, study, Role.LEAD)
     # Before any file is stored or read. The lock has the last word.
     require_open(study)
-    fingerprint = keys.keyed_hash("import", repr(sorted(files)))
+    fingerprint = keys.keyed_hash("import", repr(sorted(files)) + site.strip().casefold())
+    # Reports may bring a new site. Labels join to one that is there, and for them "none" is a choice too.
+    named = site_named(study, site, must_exist=kind != Import.Kind.REPORTS)
+    fields["site"] = named or (NO_SITE if site.strip() and kind != Import.Kind.REPORTS else "")
     import_ = Import(study=study, kind=kind, fingerprint=fingerprint, created_by=as_user(actor), **fields)
     import_.note_details(files=[name for name, _ in files[:20]], file_count=len(files))
     return import_

@@ -65,7 +65,7 @@ def import_reports(
         study,
         Import.Kind.REPORTS,
         names_and_sizes(files),
-        site=site_named(study, site),
+        site=site,
         queue=queue,
         pool_near_duplicates=pool_near_duplicates,
     )
@@ -85,6 +85,11 @@ def _check(import_run: ImportRun, files: ReportFiles) -> int:
 def read_reports(import_run: ImportRun, files: ReportFiles) -> None:
     """Goes on from the import_run's last chunk, if an earlier attempt wrote some."""
     study, total = import_run.study, _check(import_run, files)
+    if not import_run.import_.site and (sites := study.sites()):
+        files.understood.note(
+            "No site was named (--site), so these reports and patients are kept apart from those of "
+            f"{', '.join(sites)}."
+        )
     import_run.begin(total, files.understood)
     # A transformer uses every core by itself, and each process would load its own copy.
     parallel = study.deidentify and total >= PARALLEL_FROM_ROWS and not study.deid_options.get("transformer")

@@ -39,6 +39,7 @@ from annotation.jobs import services as jobs
 from annotation.jobs.running import JobRun
 from annotation.models import Import, Role, Study, Upload
 from annotation.models.imports import seal, unseal
+from annotation.reports.lookups import sites_meant
 
 FOLDER = "uploads"
 KEPT_FOR = timedelta(days=1)
@@ -64,12 +65,15 @@ def accept(
     pool_near_duplicates: bool = False,
     review: bool = False,
     encoding: str = "",
+    site: str = "",
     id_column: str = "",
     model_name: str = "",
     show: bool = False,
 ) -> Import:
     sizes = [(file.name, file.size) for file in files]
-    import_ = new_import(actor, study, kind, sizes, queue=queue, pool_near_duplicates=pool_near_duplicates)
+    import_ = new_import(
+        actor, study, kind, sizes, site, queue=queue, pool_near_duplicates=pool_near_duplicates
+    )
     import_.note_details(
         review=review,
         choices=Choices(encoding=encoding, offer=review),
@@ -209,7 +213,7 @@ def preview_reports(*, actor: Actor, study: Study, import_: Import) -> Preview |
 
 def preview_labels(*, actor: Actor, study: Study, import_: Import) -> list[Column]:
     """The columns of the first table that answers a task, or else of the first table."""
-    facts, choices = study_facts(study), import_.details.label_choices
+    facts, choices = study_facts(study, sites_meant(study, import_.site)), import_.details.label_choices
     with _previewing(actor, study, import_), ExitStack() as stack:
         tables = tables_in(
             next(open_labelled(sources_of(import_)[0], facts, choices, Understanding(), stack))

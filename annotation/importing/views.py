@@ -40,6 +40,7 @@ def upload(request: StudyRequest, kind: Import.Kind) -> HttpResponse:
                 pool_near_duplicates=given.get("pool_near_duplicates", False),
                 review=given["review_columns"],
                 encoding=given["encoding"],
+                site=given["site"],
                 id_column=given.get("id_column", ""),
                 model_name=given.get("name", ""),
                 show=given.get("show", False),

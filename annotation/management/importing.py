@@ -29,6 +29,12 @@ class ImportCommand(OverreadCommand):
         parser.add_argument(
             "--encoding", default="", metavar="NAME", help="such as utf-8, mac-roman or gb18030"
         )
+        parser.add_argument(
+            "--site",
+            default="",
+            metavar="NAME",
+            help="the hospital whose ids these are, in a study of several",
+        )
 
     @contextmanager
     def progress(self) -> Iterator[OnProgress]:
@@ -55,6 +61,7 @@ class ImportCommand(OverreadCommand):
         import_, understood = import_run.import_, import_run.import_.details.understood
         notes = [*(f"{title}: {value}" for title, value in understood.facts()), *understood.notes[:20]]
         for line in [
+            *[f"Site: {import_.site}"] * bool(import_.site),
             *notes,
             *(f"Skipped {row}" for row in import_run.first_skipped),
         ]:

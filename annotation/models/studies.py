@@ -7,6 +7,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from annotation.core.prepared import prepared
+from annotation.text.sections import SECTIONS, offered_to
 
 MAX_READERS = 20
 
@@ -70,6 +71,16 @@ class Study(models.Model):
                 violation_error_message="Dev and test together must leave some patients for training.",
             ),
         ]
+
+    def sites(self) -> list[str]:
+        """The names under which hospitals' reports have been imported."""
+        return sorted(self.reports.filter(site__gt="").values_list("site", flat=True).distinct())
+
+    @property
+    def offered_sections(self) -> list[tuple[str, str]]:
+        """The key and title of each section that the scheme is meant for, until any is chosen or read."""
+        keys = [] if self.sections else offered_to(self.built_in_scheme)
+        return [(key, SECTIONS[key]) for key in keys] if keys and not self.annotations.exists() else []
 
     @property
     def closed(self) -> bool:

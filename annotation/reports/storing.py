@@ -20,7 +20,6 @@ from annotation.formats.record import Record
 from annotation.models import Original, Role, SpanEdits, Study
 from annotation.reports.lookups import patient_lookup as patient_lookup
 from annotation.reports.lookups import report_lookup as report_lookup
-from annotation.reports.lookups import sites_of
 from annotation.reports.patients import AMBIGUOUS, PatientDirectory, numbers_of
 from annotation.reports.writer import (
     OTHER_PATIENT,
@@ -35,8 +34,8 @@ from annotation.text.preparation import PreparedText
 from annotation.text.workers import TextJob as TextJob
 from annotation.text.workers import prepare as prepare
 
-NO_SITE = "the study has this report already, imported without a site"
-NEEDS_SITE = "the study has this report already, imported with a site"
+STORED_WITHOUT_SITE = "the study has this report already, imported without a site"
+STORED_WITH_SITE = "the study has this report already, imported with a site"
 
 
 def patient_secret(lookup: str) -> bytes:
@@ -100,12 +99,12 @@ def _identify_patients(study: Study, plans: Sequence[PlannedReport]) -> PatientD
 
 def _object_to_mistaken_site(study: Study, plans: Sequence[PlannedReport], site: str) -> None:
     """Adding or forgetting the site must not double the reports, or bring back a withdrawn patient."""
-    for other in [""] if site else sites_of(study):
+    for other in [""] if site else study.sites():
         twins = {report_lookup(study, planned.record.source_id, other): planned for planned in plans}
         originals = Original.objects.filter(report__study=study, report__lookup__in=among(twins))
         for lookup, digest in originals.values_list("report__lookup", "digest"):
             if twins[lookup].digest == digest:
-                twins[lookup].objection = NO_SITE if site else NEEDS_SITE
+                twins[lookup].objection = STORED_WITHOUT_SITE if site else STORED_WITH_SITE
         tombstones = study.patients.filter(withdrawn_at__isnull=False)
         if not tombstones.exists():
             continue

@@ -1,7 +1,7 @@
 """What the summary of one task is computed from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from annotation.stats.arrays import Ints, Mask
 from annotation.stats.ratings import Ratings
@@ -10,11 +10,13 @@ from annotation.stats.shapes import LeftOut
 
 @dataclass(frozen=True)
 class Names:
-    """What to call each numbered reader, batch and guideline version. Results follow the numbers' order."""
+    """What to call each numbered reader, batch, guideline and site. Results follow the numbers' order."""
 
     readers: Mapping[int, str]
     batches: Mapping[int, str]
     guidelines: Mapping[int, str]
+    # Empty unless the study has sites.
+    sites: Mapping[int, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,7 @@ class Conditions:
     day: Ints
     assisted: Mask
     suggested: Ints
+    site: Ints | None = None
 
 
 @dataclass(frozen=True)

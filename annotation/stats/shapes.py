@@ -89,6 +89,7 @@ class Slices(TypedDict):
 
     whole: Slice
     batch: list[Slice]
+    site: list[Slice]
     guideline: list[Slice]
     time: list[Slice]
     period: Period

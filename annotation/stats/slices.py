@@ -1,4 +1,4 @@
-"""Agreement by batch, by guideline version and over time."""
+"""Agreement by batch, by site, by guideline version and over time."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -52,6 +52,9 @@ def slices(ratings: Ratings, conditions: Conditions, names: Names) -> Slices:
     return {
         "whole": whole,
         "batch": split(highest(conditions.batch), names.batches.__getitem__),
+        "site": split(highest(conditions.site), names.sites.__getitem__)
+        if names.sites and conditions.site is not None
+        else [],
         "guideline": split(guideline, {**names.guidelines, mixed: "Mixed versions"}.__getitem__),
         "time": split(_first_day(day, period), lambda start: str(np.datetime64(start, "D"))),
         "period": period,

@@ -58,7 +58,7 @@ def _readers(task: TaskAgreement) -> Iterator[Row]:
 
 def _slices(task: TaskAgreement) -> Iterator[Row]:
     slices = task["slices"]
-    for by in "batch", "guideline", "time":
+    for by in "batch", "site", "guideline", "time":
         for part in slices[by]:
             yield from _figures(part, slices["period"] if by == "time" else by, part["name"])
 

@@ -38,14 +38,24 @@ _BARE_LABEL = re.compile(f"(?P<name>{_any_of('opening', 'closing', 'narrated', '
 _PHRASE = re.compile(_any_of("phrases", "dictated"), _FLAGS)
 _UNLISTED = re.compile(r"[A-Z][A-Z /&'-]{5,50}:")
 _WITHIN = re.compile(rf"\b(?:{_any_of('within')})\b", _FLAGS)
-_STORY = re.compile(rf"\b(?:{_any_of('story')})\b", _FLAGS)
+_SECTIONAL = re.compile(rf"\b(?:{_any_of('sectional')})\b", _FLAGS)
+_ANY_LABEL = re.compile(
+    r"(?P<name>[A-Za-z]+(?:[ ,/&-]{1,3}[A-Za-z]+){0,5})(?:\(s\))?(?:[ *]{0,3}:|(?P<alone>[ *=]*+\r?$))",
+    _FLAGS,
+)
+_WITNESSED = re.compile(rf"\b(?:{_any_of('witnessed')})\b", _FLAGS)
+_STORY = re.compile(rf"\b(?:{_any_of('witnessed', 'story')})\b", _FLAGS)
+_RUNS_ON = re.compile(
+    r" (?:\S+:|(?:is|was|were|includes?|significant|notable|show\w*|reveal\w*"
+    r"|of|and|at|by|in|from|on|per|with|to)\b)"
+)
 _PROSE = re.compile(r"\b(?:s?he|they|patient|pt|was|were|has|had|seems?|now|then|denies|reports)\b", _FLAGS)
 
 # A label may open a line or a sentence, follow a flattened line break, or stand out by its capitals.
 _PLACE = re.compile(
     r"""(?P<line>^[ \t]*+(?:[#*_=~>\[<\u2022-][ \t]?|(?:\d{1,2}|[IVX]{1,4})[.)][ ]){0,80}+[ \t]*+)(?=[A-Za-z])
       | (?P<sentence>[.!?:;|][ \t]*+,?[ \t]*+|,(?![ ])|[ \t]{2,}+|\t)[*_]{0,2}(?=[A-Za-z])
-      | [ ](?=[A-Z][A-Za-z /&]{1,40}+:)""",
+      | (?<!,)[ ](?=[A-Z][A-Za-z /&]{1,40}+:)""",
     re.MULTILINE | re.VERBOSE,
 )
 _UNFINISHED = re.compile(
@@ -75,7 +85,7 @@ class History(NamedTuple):
 
 
 class _Label(NamedTuple):
-    kind: str  # the name of its list in history.toml, or "unlisted"
+    kind: str  # the name of its list in history.toml, "soap" or "unlisted"
     name: str
     start: int
     end: int
@@ -111,13 +121,23 @@ def _is_heading(match: re.Match[str], *, opens_line: bool, opens_sentence: bool,
     if close in {"stop", "alone"}:
         return len(name) > 4 and (stands_out or "." in match[close])
     # Nothing closes it, so the next word must begin something new.
+    if kind != "opening" and _RUNS_ON.match(match.string, match.end()):
+        return False
     following = match.string[match.end() + 1 : match.end() + 3]
     if kind == "opening":
         return opens_line and not following.islower() if name.isupper() else " " in name and opens_line
     is_new = following.istitle() or following[:1].isdigit() or (following.isupper() and not name.isupper())
     if opens_line:
-        return name[0].isupper() and (is_new or name in {"PMH", "PMHx", "ROS"})
+        return name[0].isupper() and (is_new or " " in name or name in {"PMH", "PMHx", "ROS"})
     return is_new and name.isupper() and len(name) > 5
+
+
+def _is_sectional(match: re.Match[str]) -> bool:
+    """Whether a label that is not listed names a section, as "Attending exam:" does."""
+    name = match["name"]
+    # Alone on a line, only capitals tell a heading from a short sentence.
+    is_label = match["alone"] is None or all(word[0].isupper() for word in re.findall(r"\w{4,}|^\w", name))
+    return is_label and bool(_SECTIONAL.search(name)) and not _WITHIN.search(name)
 
 
 def _labels(text: str) -> Iterator[_Label]:
@@ -147,6 +167,10 @@ def _labels(text: str) -> Iterator[_Label]:
             label = _Label(_kind(match), "", start, start, opens_line)
         elif opens_line and (match := _SOAP.match(text, at)):
             label = _Label("soap", match[0], start, match.end(), opens_line)
+        elif opens_line and (match := _ANY_LABEL.match(text, at)) and _is_sectional(match):
+            label = _Label(
+                "sectional", match["name"], start, match.end(), opens_line, match["alone"] is not None
+            )
         elif (match := _UNLISTED.match(text, at)) and not _WITHIN.search(match[0]):
             label = _Label("unlisted", match[0][:-1], start, match.end(), opens_line)
         else:
@@ -155,12 +179,17 @@ def _labels(text: str) -> Iterator[_Label]:
         yield label
 
 
+def _is_objective(text: str, label: _Label) -> bool:
+    """Outside a SOAP note, "O:" and "P:" may begin the OPQRST of a pain."""
+    return label.name == "O:" and not re.search(r"^\W*Q:", text, re.MULTILINE)
+
+
 class _Note:
     def __init__(self, text: str) -> None:
         self.text = text
         labels = list(_labels(text))
         if not any(label.name.upper() == "S" for label in labels):
-            labels = [label for label in labels if label.kind != "soap"]
+            labels = [label for label in labels if label.kind != "soap" or _is_objective(text, label)]
         if any(
             label.kind in {"background", "narrated"} or _EXAMINATION.match(label.name) for label in labels
         ):
@@ -175,7 +204,7 @@ class _Note:
         return self.text[self.labels[index].end : self.ends[index]].strip(" \t\r\n,")
 
     def _may_be_aside(self, label: _Label) -> bool:
-        if label.kind in {"unlisted", "dictated", "opening_otherwise"}:
+        if label.kind in {"unlisted", "sectional", "dictated", "opening_otherwise"}:
             return not label.stands_alone
         if label.stands_alone or label.is_in_capitals or label.kind in {"opening", "phrases", "soap"}:
             return False
@@ -188,11 +217,15 @@ class _Note:
         if label.kind == "opening_otherwise":
             return True
         if label.kind == "unlisted":
-            return is_first and bool(_STORY.search(body))
+            return is_first and not _SECTIONAL.search(label.name) and bool(_STORY.search(body))
         if label.kind == "dictated":
             return "medical history" in body[:30].lower() and bool(_STORY.search(body))
         if label.opens_line:
-            return label.kind != "narrated" and bool(_STORY.search(body.partition("\n")[2]))
+            line, _, later_lines = body.partition("\n")
+            return bool(
+                _STORY.search(later_lines)
+                or (is_first and label.kind == "details" and _WITNESSED.search(line))
+            )
         if label.kind == "closing" and label.start > self.last_to_open_line:
             return False
         later = "".join(_SENTENCE_END.split(body, 1)[1:])
@@ -201,6 +234,9 @@ class _Note:
         following = self.labels[index + 1 : index + 2]
         is_only_one = is_first and all(other.opens_line for other in following)
         if is_only_one and (label.name.islower() or (later and label.kind != "narrated")):
+            return True
+        if following and following[0].opens_line and label.kind != "narrated" and later.count(" ") > 1:
+            # The note's real headings open lines, and this paragraph ends in a sentence.
             return True
         return is_first and label.kind != "narrated" and bool(_PROSE.search(later))
 

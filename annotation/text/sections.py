@@ -15,6 +15,10 @@ _RULES = tomllib.loads(files(__package__).joinpath("sections.toml").read_text(en
 SECTIONS: dict[str, str] = {key: rule["title"] for key, rule in _RULES["sections"].items()}
 
 
+def offered_to(built_in_scheme: str) -> list[str]:
+    return [key for key, rule in _RULES["sections"].items() if built_in_scheme in rule.get("offered_to", ())]
+
+
 @dataclass(frozen=True, slots=True)
 class Section:
     """Offsets in code points. The heading is `start..body_start`; the key is "" if it only ends a section."""

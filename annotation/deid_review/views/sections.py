@@ -3,9 +3,15 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
 
-from annotation.deid_review.section_queries import last_cut, sections_in_sample, without_sections
+from annotation.deid_review.section_queries import (
+    last_cut,
+    preview_cuts,
+    sections_in_sample,
+    without_sections,
+)
 from annotation.deid_review.sections import choose_sections
 from annotation.models import Role
+from annotation.reading.disclosure import Shows, disclose
 from annotation.text.sections import SECTIONS
 from annotation.web.pages import GET_POST, StudyRequest, go_to, study_page
 
@@ -17,10 +23,17 @@ def sections(request: StudyRequest) -> HttpResponse:
         choose_sections(actor=request.user, study=study, sections=request.POST.getlist("sections"))
         messages.success(request, "The choice of sections was saved.")
         return go_to(request, "sections")
+    tried = [key for key in SECTIONS if key in request.GET.getlist("sections")]
+    if cuts := preview_cuts(study, tried):
+        disclose(request.user, study, "sections.previewed", [cut.report.pk for cut in cuts], Shows.TEXT)
+    if request.headers.get("HX-Target") == "preview":
+        return render(request, "imports/section_preview.html", {"cuts": cuts})
     sampled, found = sections_in_sample(study)
     lacking = without_sections(study)
     context = {
         "rows": [(key, title, found[key], found[key] / max(1, sampled)) for key, title in SECTIONS.items()],
+        "ticked": tried or study.sections,
+        "cuts": cuts,
         "sampled": sampled,
         "total": study.reports.count(),
         "lacking": lacking.order_by("pk")[:60],

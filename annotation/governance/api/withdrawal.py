@@ -23,7 +23,7 @@ class WithdrawalSerializer(StrictSerializer):
     site = serializers.CharField(
         required=False,
         allow_blank=True,
-        help_text="Needed if several sites use that id. Blank means no site.",
+        help_text="Needed if several sites use that id. `none` means no site.",
     )
     dry_run = serializers.BooleanField(default=False, help_text="Only say what would be erased.")
 
@@ -35,7 +35,7 @@ class WithdrawalSerializer(StrictSerializer):
         return {
             "kind": named[0],
             "given": attrs[named[0]],
-            "site": attrs.get("site"),
+            "site": attrs.get("site", ""),
             "dry_run": attrs["dry_run"],
         }
 

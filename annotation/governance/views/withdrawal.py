@@ -10,7 +10,7 @@ from annotation.core.errors import Invalid
 from annotation.governance.withdrawal import preview_withdrawal, withdraw_patient
 from annotation.governance.withdrawal_queries import KINDS
 from annotation.models import Role
-from annotation.reports.lookups import sites_of
+from annotation.reports.lookups import NO_SITE
 from annotation.web.pages import GET_POST, StudyRequest, go_to, study_page
 
 
@@ -23,22 +23,15 @@ class PatientForm(forms.Form):
     def __init__(self, data: Any, sites: list[str]) -> None:
         super().__init__(data)
         if sites:
-            self.fields["site"] = forms.TypedChoiceField(
-                choices=[
-                    ("", "Whichever has that id"),
-                    *((f"={site}", site or "No site") for site in [*sites, ""]),
-                ],
-                coerce=lambda value: value[1:],
-                empty_value=None,
-                required=False,
-            )
+            choices = [("", "Whichever has that id"), *zip(sites, sites, strict=True), (NO_SITE, "No site")]
+            self.fields["site"] = forms.ChoiceField(choices=choices, required=False)
 
 
 @study_page(Role.LEAD, methods=GET_POST)
 def withdraw(request: StudyRequest) -> HttpResponse:
     """The hospital's ids come by POST alone, which keeps them out of addresses and logs."""
     linked = {"kind": "report", "given": request.GET["report"]} if "report" in request.GET else None
-    form = PatientForm(request.POST or linked, sites_of(request.study))
+    form = PatientForm(request.POST or linked, request.study.sites())
     if form.is_valid():
         try:
             if "confirm" in request.POST:

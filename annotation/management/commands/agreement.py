@@ -98,7 +98,7 @@ def _print_details(console: Console, task: TaskAgreement, seconds: Seconds) -> N
     _print_figures(console, "Label against the rest", labels, "specific_agreement", "cohen_kappa")
     pairs = [(", ".join(pair["annotators"]), pair) for pair in task["pairs"]]
     _print_figures(console, "Pair", pairs, "percent_agreement", "cohen_kappa")
-    for by in "batch", "guideline", "time":
+    for by in "batch", "site", "guideline", "time":
         parts = [(part["name"], part) for part in task["slices"][by]]
         title = task["slices"]["period"] if by == "time" else by
         _print_figures(console, title.capitalize(), parts, "percent_agreement", "cohen_kappa", "fleiss_kappa")

@@ -60,12 +60,6 @@ class Command(ImportCommand):
         parser.add_argument(
             "--date-order", choices=["day-first", "month-first"], default="", help="for dates like 01/02/2024"
         )
-        parser.add_argument(
-            "--site",
-            default="",
-            metavar="NAME",
-            help="the hospital whose ids these are, in a study of several",
-        )
         parser.add_argument("--no-queue", action="store_true", help="leave the reports in the pool")
         parser.add_argument(
             "--pool-near-duplicates", action="store_true", help="queue all but the near-duplicates"

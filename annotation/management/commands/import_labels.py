@@ -44,6 +44,11 @@ class Command(ImportCommand):
         choices = LabelChoices(**{field.name: options[field.name] for field in fields(LabelChoices)})
         with self.progress() as progress:
             import_run = import_labels(
-                actor=OPERATOR, study=study, file=options["file"], choices=choices, progress=progress
+                actor=OPERATOR,
+                study=study,
+                file=options["file"],
+                choices=choices,
+                site=options["site"],
+                progress=progress,
             )
         self.print_account(import_run, options)

@@ -32,6 +32,7 @@ class Command(ImportCommand):
                 name=options["name"],
                 show=options["show"],
                 choices=LabelChoices(id=options["id"], encoding=options["encoding"]),
+                site=options["site"],
                 progress=progress,
             )
         self.print_account(import_run, options)

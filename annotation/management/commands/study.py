@@ -143,6 +143,11 @@ class Command(OverreadCommand):
             **{name: options[name] for name in names if options[name] is not None},
         )
         self.stdout.write(f"Created {study.slug}, with the tasks {', '.join(study.scheme)}.")
+        for key, title in study.offered_sections:
+            self.note(
+                f"Its question is meant for the {title.lower()} alone. To cut notes to that: "
+                f"overread sections {study.slug} --choose {key}"
+            )
 
 
 def _scheme(name: str) -> schemes.Scheme:

@@ -19,7 +19,7 @@ class Command(OverreadCommand):
         names = parser.add_mutually_exclusive_group(required=True)
         for kind, meaning in KINDS.items():
             names.add_argument(f"--{kind.replace('_', '-')}", metavar="ID", help=meaning.lower())
-        parser.add_argument("--site", metavar="NAME", help='if several sites use that id; "" means no site')
+        parser.add_argument("--site", default="", metavar="NAME", help="needed if several sites use that id")
         parser.add_argument(
             "--yes", action="store_true", help="go ahead; without it, say what would be erased"
         )

@@ -25,6 +25,31 @@ def test_choosing_on_the_page_cuts_what_is_there(ams, run, served):
     assert "Without the chosen sections: 1 of 2" in lead.get(ams.url("sections/")).text
 
 
+def test_a_new_ams_study_is_offered_the_history_and_previews_the_cut(ams, run, served):
+    run(ams, NOTES, "--no-queue")
+    lead = ams.browser(ams.lead)
+    assert all("?sections=hpi" in lead.get(ams.url(page)).text for page in ("", "imports/", "sections/"))
+    page = lead.get(ams.url("sections/?sections=hpi"))
+    assert [cut.pieces for cut in page.context["cuts"]] == [
+        [("HPI: Confused since noon.", True), ("PLAN: Admit.", False)],
+        [("Seen briefly.", False)],
+    ]
+    assert 'value="hpi" checked' in page.text
+    assert served(ams)[0].endswith("Admit.")
+    command("sections", "ams", "--choose", "hpi")
+    assert "?sections=hpi" not in lead.get(ams.url("imports/")).text
+    # The preview starts from the whole text, also once that has been cut.
+    assert "Admit." in lead.get(ams.url("sections/?sections=hpi"), headers={"HX-Target": "preview"}).text
+    assert lead.get(ams.url("batches/draw/")).context["form"]["with_sections"].value() is True
+
+
+def test_the_two_counts_of_a_section_agree(ams, run):
+    run(ams, 'id,text\n1,"FINDINGS: Mass.\nPRELIMINARY IMPRESSION: Tumor."\n2,FINDINGS/IMPRESSION: Infarct.')
+    printed = " ".join(command("sections", "ams", "--choose", "impression").split())
+    assert "* impression 2 of 2 sampled" in printed
+    assert "0 of 2 reports have none" in printed
+
+
 def test_an_unknown_section_is_refused(ams):
     with pytest.raises(CommandError, match="The sections are chief_complaint, hpi"):
         command("sections", "ams", "--choose", "story")
