@@ -12041,13 +12041,23 @@ components:
         unclassified:
           type: integer
           description: Reports that are new or changed since.
+        awaiting_ruling:
+          type: integer
+          description: Reports left out because a task in the filter awaits a second
+            look.
+        unanswered:
+          type: integer
+          description: Reports left out for having no label or prediction in a task
+            in the filter.
       required:
+      - awaiting_ruling
       - classified
       - final
       - model
       - patients
       - predicted
       - reports
+      - unanswered
       - unclassified
     CohortPatient:
       type: object

@@ -31,12 +31,18 @@ Allocation = Callable[[int, Mapping[str, int]], Mapping[str, int]]
 
 
 def draw(
-    units: Sequence[Unit], size: int, allocate: Allocation, *, one_per_patient: bool, seed: int
+    units: Sequence[Unit],
+    size: int,
+    allocate: Allocation,
+    *,
+    one_per_patient: bool,
+    seed: int,
+    or_fewer: bool = False,
 ) -> Sample:
     """A stratified random sample without replacement.
 
-    With `one_per_patient`, one report of each patient is first picked by lot. A report's probability is then
-    that of being picked times that of being drawn from the picked, whose inverse is an unbiased weight.
+    With `one_per_patient`, one report of each patient is first picked at random. A report's probability is
+    then that of being picked times that of being drawn from the picked. Its inverse is an unbiased weight.
     """
     generator = random.Random(seed)
     groups = defaultdict(list)
@@ -48,6 +54,8 @@ def draw(
         eligible[picked.stratum].append((picked.report_id, 1 / len(group)))
     if len(eligible) > MAX_STRATA:
         raise Invalid(f"That column has over {MAX_STRATA} values, too many to stratify by.", "column")
+    if or_fewer and groups:
+        size = min(size, len(groups))
     if size > len(groups):
         things = "patients" if one_per_patient else "reports"
         raise Invalid(f"The pool has only {len(groups):,} {things} to draw from.", "size")
@@ -95,6 +103,11 @@ def half_and_half(size: int, strata: Mapping[str, int]) -> dict[str, int]:
             "size",
         )
     return {CASES: size // 2, CONTROLS: size // 2}
+
+
+def up_to_half_and_half(size: int, strata: Mapping[str, int]) -> dict[str, int]:
+    pairs = min(size // 2, strata.get(CASES, 0), strata.get(CONTROLS, 0))
+    return half_and_half(2 * max(pairs, 1), strata)
 
 
 def code_matcher(patterns: Iterable[str]) -> Callable[[Iterable[str]], bool]:

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.db import transaction
@@ -44,6 +44,8 @@ class Draw:
     without_duplicates: bool = False
     with_sections: bool = False
     seed: int | None = None
+    # Draw as many as the pool allows, rather than refuse a size that is too large.
+    or_fewer: bool = False
 
 
 def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Batch:
@@ -53,7 +55,10 @@ def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Ba
         raise Invalid(f"Draw from 1 to {MAX_DRAW:,} reports at a time.", "size")
     seed = secrets.randbelow(10**9) if draw.seed is None else draw.seed
     units, allocate = _frame(study, draw)
-    sample = sampling.draw(units, draw.size, allocate, one_per_patient=draw.one_per_patient, seed=seed)
+    sample = sampling.draw(
+        units, draw.size, allocate, one_per_patient=draw.one_per_patient, seed=seed, or_fewer=draw.or_fewer
+    )
+    draw = replace(draw, size=len(sample.drawn))
     frame = {
         **{name: getattr(draw, name) for name in (*_ALWAYS_USED, *_USES.get(draw.method, ()))},
         "seed": seed,
@@ -82,7 +87,9 @@ def _frame(study: Study, draw: Draw) -> tuple[list[sampling.Unit], sampling.Allo
             sampling.equally if draw.equal_strata else sampling.proportionally
         )
     if draw.method == Batch.Method.ENRICHED:
-        return _cases_and_controls(reports, draw), sampling.half_and_half
+        return _cases_and_controls(
+            reports, draw
+        ), sampling.up_to_half_and_half if draw.or_fewer else sampling.half_and_half
     raise Invalid("The method must be random, stratified or enriched.", "method")
 
 

@@ -53,8 +53,14 @@ class BatchForm(NamedBatchForm):
 
 
 class ListField(forms.CharField):
+    separators = r"[,;\n]"
+
     def clean(self, value: Any) -> list[str]:
-        return [item.strip() for item in re.split(r"[,;\n]", super().clean(value)) if item.strip()]
+        return [item.strip() for item in re.split(self.separators, super().clean(value)) if item.strip()]
+
+
+class CodesField(ListField):
+    separators = r"[,;\s]"
 
 
 class DrawForm(BatchForm):
@@ -71,8 +77,10 @@ class DrawForm(BatchForm):
     equal_strata = forms.BooleanField(
         label="The same number from each value, not in proportion", required=False
     )
-    icd_codes = ListField(
-        label="ICD codes", required=False, help_text="Separated by commas. R41 or R41.x also matches R41.82."
+    icd_codes = CodesField(
+        label="ICD codes",
+        required=False,
+        help_text="Separated by commas or spaces. R41 or R41.x also matches R41.82.",
     )
     keywords = ListField(
         required=False,
@@ -146,9 +154,13 @@ def draw(request: StudyRequest) -> HttpResponse:
             how = {
                 f.name: settings.pop(f.name) for f in dataclass_fields(services.Draw) if f.name in settings
             }
-            batch = services.draw_batch(
-                actor=request.user, study=study, draw=services.Draw(**how), **settings
-            )
+            # The page suggested the size before it knew how many reports the lead's choices would leave.
+            draw = services.Draw(**how, or_fewer="size" not in form.changed_data)
+            batch = services.draw_batch(actor=request.user, study=study, draw=draw, **settings)
+            if batch.frame["size"] < draw.size:
+                messages.info(
+                    request, f"The pool allowed only {batch.frame['size']:,} reports to be drawn this way."
+                )
             return go_to(request, "batch", batch.pk)
     context = {"form": form, "pool": pool, "pool_changing": queries.pool_is_changing(study)}
     return render(request, "batches/draw.html", context)

@@ -11,7 +11,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import Error as DatabaseError
-from django.db import connection, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F, QuerySet, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
@@ -97,7 +97,8 @@ def _attempt(job_run: JobRun) -> None:
             pass
         except UserError as refusal:
             job_run.fail(str(refusal), refused=not isinstance(refusal, Unavailable))
-        except DatabaseError:
+        except (InterfaceError, OperationalError):
+            # Unlike a broken constraint, a lost or busy database may be back for the next attempt.
             raise
         except Exception as error:
             logger.exception("Job %s failed", job.pk, extra=event("job.failed", **fields))

@@ -13,7 +13,17 @@ from annotation.core.counts import COUNTED
 from annotation.core.errors import NotFound
 from annotation.core.index_scans import along_index
 from annotation.core.permissions import Actor, members_holding
-from annotation.models import Annotation, Assignment, BatchItem, FinalLabel, Report, Role, Study, TextVersion
+from annotation.models import (
+    Annotation,
+    Assignment,
+    Batch,
+    BatchItem,
+    FinalLabel,
+    Report,
+    Role,
+    Study,
+    TextVersion,
+)
 from annotation.reading import blindness
 
 STRANDED = "stranded"
@@ -34,12 +44,22 @@ def stranded(study: Study) -> QuerySet[Report]:
     return Report.objects.filter(pk__in=among(sorted(found)[:COUNTED]))
 
 
-def _unreadable(study: Study) -> set[int]:
+def batches_short_of_readers(study: Study) -> list[Batch]:
+    """The batches whose named readers cannot finish them. A new member would not help those."""
+    waiting = Assignment.objects.filter(state=Assignment.State.OPEN, lane__in=_closed_lanes(study))
+    named = (batch for batch in study.batches.filter(kind=Batch.Kind.READING) if batch.allowed_readers)
+    return [batch for batch in named if waiting.filter(round__batch=batch).exists()]
+
+
+def _closed_lanes(study: Study) -> list[int]:
     readers = [
         member.user_id for member in members_holding(study, Role.ANNOTATOR) if not member.quota_reached
     ]
-    closed_lanes = [lane.pk for lane in study.lanes.all() if not any(map(lane.admits, readers))]
-    seats = Assignment.objects.filter(state=Assignment.State.OPEN, lane__in=closed_lanes)
+    return [lane.pk for lane in study.lanes.all() if not any(map(lane.admits, readers))]
+
+
+def _unreadable(study: Study) -> set[int]:
+    seats = Assignment.objects.filter(state=Assignment.State.OPEN, lane__in=_closed_lanes(study))
     reports = seats.order_by("lane", "position").values_list("round__report", flat=True)
     found: set[int] = set()
     # A report has a few seats, and how many is not known.

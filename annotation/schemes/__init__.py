@@ -22,6 +22,13 @@ RESERVED_KEYS = {
     *("id", "source_id", "patient", "split", "text", "text_version", "annotator", "round", "round_kind"),
     *("assisted", "unsure", "seconds", "guideline_version", "retired"),
 }
+# A study must have a task, so this one stands in until the lead has written their own.
+PLACEHOLDER: dict[str, Any] = {
+    "key": "finding",
+    "title": "Finding",
+    "ordinal": False,
+    "labels": [{"code": "0", "name": "Absent"}, {"code": "1", "name": "Present"}],
+}
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,8 @@ _MAIN = [
 def _links(request: Any, destinations: list[Destination]) -> list[dict[str, Any]]:
     links = []
     for title, url_name, roles in destinations:
+        if request.study.closed and url_name in ("read", "disputes"):
+            continue
         if not roles or any(request.membership.holds(role) for role in roles):
             url = reverse(url_name, args=[request.study.slug])
             current = request.path == url if url_name == "study" else request.path.startswith(url)

@@ -17,6 +17,7 @@ from annotation.core.errors import Conflict, Invalid, Unavailable, UserError, Wo
 from annotation.core.permissions import membership_in, require_held
 from annotation.core.validation import refuse_nul_in
 from annotation.models import Membership, Role, Study, User
+from annotation.web.closed_studies import disable_forms
 from annotation.web.error_pages import error_page
 
 Page = Callable[..., HttpResponseBase]
@@ -75,7 +76,10 @@ def study_page(*roles: Role, methods: Sequence[str] = GET) -> Callable[[Page], P
             request.membership = membership_in(request.user, study)
             request.study = request.membership.study
             require_held(request.membership, *roles)
-            return view(request, **arguments)
+            response = view(request, **arguments)
+            if request.study.closed:
+                disable_forms(response)
+            return response
 
         return within_study
 

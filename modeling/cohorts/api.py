@@ -114,6 +114,12 @@ class CohortCountSerializer(Serializer):
     predicted = serializers.IntegerField(help_text="The others.")
     classified = serializers.IntegerField()
     unclassified = serializers.IntegerField(help_text="Reports that are new or changed since.")
+    awaiting_ruling = serializers.IntegerField(
+        help_text="Reports left out because a task in the filter awaits a second look."
+    )
+    unanswered = serializers.IntegerField(
+        help_text="Reports left out for having no label or prediction in a task in the filter."
+    )
 
 
 class CohortReportSerializer(Serializer):
@@ -243,8 +249,13 @@ def _export_view(suffix: str) -> Any:
             )
             response = attachment(download)
             response["Overread-Reports"] = count.reports
-            filtered = count.classified - count.reports
-            response["Overread-Left-Out"] = f"filtered={filtered}, unclassified={count.unclassified}"
+            undecided = {"awaiting_ruling": count.awaiting_ruling, "unanswered": count.unanswered}
+            filtered = count.classified - count.reports - sum(undecided.values())
+            causes = {"filtered": filtered, "unclassified": count.unclassified}
+            causes |= {cause: reports for cause, reports in undecided.items() if reports}
+            response["Overread-Left-Out"] = ", ".join(
+                f"{cause}={reports}" for cause, reports in causes.items()
+            )
             return response
 
     return CohortExport.as_view()

@@ -37,12 +37,15 @@ class Block:
         """From now on these reports have no prediction for the task."""
         self._withheld[key] = np.isin(self.reports, reports)
 
+    def withheld(self, key: str) -> Mask:
+        return self._withheld.get(key, np.zeros(len(self), bool))
+
     def predicted(self, key: str) -> Ints:
         if key not in self.layout.codes:
             return np.full(len(self), NO_LABEL)
         places = self._places[key]
         today = np.array([*(places.get(code, NO_LABEL) for code in self.layout.codes[key]), NO_LABEL])
-        return np.where(self._withheld.get(key, False), NO_LABEL, today[self.rows[f"label {key}"]])
+        return np.where(self.withheld(key), NO_LABEL, today[self.rows[f"label {key}"]])
 
     def probabilities(self, key: str) -> Floats:
         """A column for each of the task's labels."""

@@ -27,7 +27,7 @@ Lines = dict[int, dict[str, Any]]
 def report_lines(
     classification: Classification, wanted: Filter, contents: Contents, after: int = 0, size: int = CHUNK
 ) -> Iterator[Lines]:
-    for block, passes, _ in sift(classification, wanted, after):
+    for block, passes, *_ in sift(classification, wanted, after):
         for rows in chunked(np.flatnonzero(passes).tolist(), size):
             yield _report_lines(classification.source.name, block, rows, contents)
 

@@ -17,6 +17,7 @@ from annotation.core.errors import Invalid
 from annotation.exporting import selection
 from annotation.models import Split, Study
 from annotation.stats.arrays import Ints, Mask
+from annotation.stats.wording import plural
 from modeling.cohorts.blocks import Block, blocks_of, usable_reports
 from modeling.cohorts.rows import NO_LABEL, SPLITS
 from modeling.models import Classification
@@ -35,7 +36,7 @@ class Filter:
     # Either one replaces "the likeliest label" by a bound on the probability of each task's named labels.
     min_probability: float | None = None
     max_probability: float | None = None
-    # `FINAL` if people decided every task named, or every task if none is. Otherwise `PREDICTED`.
+    # `PREDICTED` if a task named, or any task if none is, rests on a prediction. Otherwise `FINAL`.
     origin: str = ""
     splits: tuple[str, ...] = ()
     level: str = REPORT
@@ -91,6 +92,9 @@ class Sifted(NamedTuple):
     block: Block
     passes: Mask
     by_people: Mask
+    # Those that might pass, but have no label for a task in the filter, for either of two reasons.
+    awaiting_ruling: Mask
+    unanswered: Mask
 
 
 def sift(classification: Classification, wanted: Filter, after: int = 0) -> Iterator[Sifted]:
@@ -100,14 +104,20 @@ def sift(classification: Classification, wanted: Filter, after: int = 0) -> Iter
     for block in blocks_of(classification, after):
         for key, reports in waiting.items():
             block.withhold(key, reports)
-        passes, by_people = np.isin(block.rows["split"], splits), np.ones(len(block), bool)
-        for key in wanted.codes or block.study.scheme:
-            by_people &= block.final(key) != NO_LABEL
+        in_splits = np.isin(block.rows["split"], splits)
+        final = {key: block.final(key) != NO_LABEL for key in wanted.codes or block.study.scheme}
+        predicted = {key: ~known & (block.predicted(key) != NO_LABEL) for key, known in final.items()}
+        by_people = np.any(list(final.values()), axis=0) & ~np.any(list(predicted.values()), axis=0)
+        passes, possible, held = in_splits.copy(), in_splits.copy(), np.zeros(len(block), bool)
         for key, codes in wanted.codes.items():
-            passes &= _has_label(block, key, block.places_of(key, codes), wanted.bounds)
+            matches = _has_label(block, key, block.places_of(key, codes), wanted.bounds)
+            passes &= matches
+            possible &= matches | ~(final[key] | predicted[key])
+            held |= block.withheld(key)
+        undecided = possible & ~passes
         if wanted.origin:
             passes &= by_people == (wanted.origin == FINAL)
-        yield Sifted(block, passes, by_people)
+        yield Sifted(block, passes, by_people, undecided & held, undecided & ~held)
 
 
 def _has_label(block: Block, key: str, places: list[int], bounds: tuple[float, float] | None) -> Mask:
@@ -130,6 +140,20 @@ class Count(NamedTuple):
     classified: int
     # Reports that arrived, were corrected or were restored after the classification.
     unclassified: int
+    # Reports that might pass, but whose label in a task of the filter awaits a second look.
+    awaiting_ruling: int
+    # Reports that might pass, but have neither a final label nor a prediction in a task of the filter.
+    unanswered: int
+
+    @property
+    def left_out(self) -> list[str]:
+        """A sentence for each cause that keeps reports out whatever their label may be."""
+        causes = {
+            "with no prediction. Classify again to take in those that are new or changed": self.unclassified,
+            "awaiting a second look at a task in the filter": self.awaiting_ruling,
+            "with no final label in a task that the model does not answer": self.unanswered,
+        }
+        return [f"Left out: {plural(count, 'report')} {cause}." for cause, count in causes.items() if count]
 
 
 class Census:
@@ -140,7 +164,10 @@ class Census:
         span = self.study.patients.aggregate(first=Min("pk", default=0), last=Max("pk", default=0))
         self._first = span["first"]
         counts = np.zeros((3, span["last"] - self._first + 1), np.int32)
-        for block, passes, by_people in sift(classification, wanted):
+        self._awaiting_ruling = self._unanswered = 0
+        for block, passes, by_people, awaiting, unanswered in sift(classification, wanted):
+            self._awaiting_ruling += int(awaiting.sum())
+            self._unanswered += int(unanswered.sum())
             places = block.rows["patient"] - self._first
             for row, counted in zip(
                 counts, (places, places[passes], places[passes & by_people]), strict=True
@@ -159,7 +186,16 @@ class Census:
         else:
             rows, final = reports, int(by_people.sum())
         unclassified = max(usable_reports(self.study) - classified, 0)
-        return Count(reports, patients, final, rows - final, classified, unclassified)
+        return Count(
+            reports,
+            patients,
+            final,
+            rows - final,
+            classified,
+            unclassified,
+            self._awaiting_ruling,
+            self._unanswered,
+        )
 
     def patients(self, after: int = 0) -> Ints:
         ids = np.flatnonzero(self._passes) + self._first
@@ -176,7 +212,7 @@ def least_sure(classification: Classification, wanted: Filter, size: int) -> lis
     study = classification.study
     candidates = pool(study).filter(likeness__repeats__isnull=True)
     reports, margins = np.empty(0, np.int64), np.empty(0)
-    for block, passes, _ in sift(classification, replace(wanted, splits=(Split.TRAIN,))):
+    for block, passes, *_ in sift(classification, replace(wanted, splits=(Split.TRAIN,))):
         closest = np.full(len(block), np.inf)
         for key in wanted.codes or study.scheme:
             ranked = np.sort(block.probabilities(key), axis=1)

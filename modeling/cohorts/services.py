@@ -124,7 +124,7 @@ def _exported_reports(census: Census) -> Collection[int]:
         for chunk in chunked(map(int, census.patients())):
             ids.extend(_reports_behind(census.wanted, chunk))
     else:
-        for block, passes, _ in sift(census.classification, census.wanted):
+        for block, passes, *_ in sift(census.classification, census.wanted):
             ids.extend(block.reports[passes].tolist())
     return ids
 

@@ -35,6 +35,28 @@ class Bundle:
                     f"and this study has {', '.join(asked[task.key])}."
                 )
 
+    def check_meanings(self, names: Mapping[str, Mapping[str, str]]) -> None:
+        """Refuse unless each code has the same name here as in `names`, which is by task and code.
+
+        Codes alone could fit a study in which they mean the opposite.
+        """
+        try:
+            ours = {
+                (task["key"], label["code"]): str(label["name"])
+                for task in self.scheme.get("tasks", ())
+                for label in task["labels"]
+            }
+        except (KeyError, TypeError):
+            raise ModelError("The bundle's scheme is damaged. Ask its maker to export it again.") from None
+        for task in self.model.tasks:
+            for code in task.labels:
+                here, there = ours.get((task.key, code)), names[task.key][code]
+                if here and here.casefold().split() != there.casefold().split():
+                    raise ModelError(
+                        f"For task {task.key}, the code {code} means “{here}” in the bundle and “{there}” in "
+                        "this study. If those mean the same, reword the label under Scheme and import again."
+                    )
+
 
 def export_bundle(
     model: Model,

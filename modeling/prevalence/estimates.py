@@ -69,6 +69,14 @@ def prevalence(study: Study, *, model: str = "", batch: int | None = None) -> di
     return document
 
 
+def mostly_learnt(found: dict[str, Any]) -> bool:
+    """Whether the model learnt from most of the sample, so that the figure from labels alone is the better.
+
+    It goes by how the sample was used, since choosing the narrower interval would spoil its coverage.
+    """
+    return any(task["learnt_from"] > task["n"] for task in found["tasks"].values())
+
+
 def _count_into(
     tallies: Collection["_TaskTally"],
     classification: Classification,

@@ -1,5 +1,8 @@
 """What whoever reads an estimate of prevalence must be told beside it."""
 
+from collections import defaultdict
+from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -13,35 +16,40 @@ from modeling.versions.queries import made_elsewhere
 
 def progress_notes(document: dict[str, Any], source: SuggestionSource) -> list[str]:
     tasks = [task for task in document["tasks"].values() if task["population"]]
-    if not tasks:
-        return []
-    learnt, disputed, unread = (
-        max(task[name] for task in tasks) for name in ("learnt_from", "disputed", "unread")
-    )
-    outside = document["reports"] - min(task["population"] for task in tasks)
-    notes = []
-    if outside > 0:
-        notes.append(
-            f"The figures leave out {outside:,} of the study's {document['reports']:,} reports. Each "
-            "lacks a prediction, or has no final label and was not in the pool when the sample was drawn."
-        )
-    if learnt:
+    notes = [
+        f"{which}The figures leave out {count:,} of the study's {document['reports']:,} reports. Each "
+        "lacks a prediction, or has no final label and was not in the pool when the sample was drawn."
+        for which, count in _counts(tasks, lambda task: document["reports"] - task["population"])
+    ]
+    if learnt := max((task["learnt_from"] for task in tasks), default=0):
         notes.append(
             f"{source.name} was trained after readers had reached {learnt:,} of the sample's train and dev "
             "reports, so those cannot check it. The others stand in for them, which is sound if chance "
             "decided the splits. Any version from before the draw could use the whole sample."
         )
-    if unread:
-        notes.append(
-            f"The sample is not wholly read: {unread:,} to go. Reports are served in random order, so those "
-            "read stand for the rest. Do not stop reading because of what these figures say."
-        )
-    if disputed:
-        notes.append(
-            f"The sample has disputes awaiting a ruling: {disputed:,}. The intervals allow for a ruling "
-            "either way, and will narrow once they are settled."
-        )
+    notes += [
+        f"{which}The sample is not wholly read: {count:,} to go. Reports are served in random order, so "
+        "those read stand for the rest. Do not stop reading because of what these figures say."
+        for which, count in _counts(tasks, itemgetter("unread"))
+    ]
+    notes += [
+        f"{which}The sample has disputes awaiting a ruling: {count:,}. The intervals allow for a ruling "
+        "either way, and will narrow once they are settled."
+        for which, count in _counts(tasks, itemgetter("disputed"))
+    ]
     return notes
+
+
+def _counts(tasks: list[dict[str, Any]], count_of: Callable[[Any], int]) -> list[tuple[str, int]]:
+    """Each count above zero. One that holds for only some tasks, as after one was added, names them."""
+    titles = defaultdict(list)
+    for task in tasks:
+        titles[count_of(task)].append(f"“{task['title']}”")
+    return [
+        ("" if len(titles) == 1 else f"For {', '.join(named)}: ", count)
+        for count, named in titles.items()
+        if count > 0
+    ]
 
 
 def cautions(source: SuggestionSource, sample: Batch, drawn: dict[int, Item]) -> list[str]:

@@ -10,7 +10,7 @@ from annotation.web.forms import StudyForm
 from annotation.web.pages import POST, StudyRequest, go_to, study_page
 from modeling.cohorts.views import SizeForm, offer_models
 from modeling.core.pages import RESULTS, show
-from modeling.prevalence.estimates import prevalence
+from modeling.prevalence.estimates import mostly_learnt, prevalence
 from modeling.prevalence.plot import estimates_plot
 from modeling.prevalence.samples import samples_of
 from modeling.prevalence.services import SAMPLE_SIZE, draw_sample
@@ -39,8 +39,7 @@ def overview(request: StudyRequest) -> HttpResponse:
         form=form,
         found=found,
         tasks=[_task(task, explain=not found["reason"]) for task in found["tasks"].values()],
-        # Chosen by how the sample was used, since choosing the narrower interval would spoil its coverage.
-        mostly_learnt=any(task["learnt_from"] > task["n"] for task in found["tasks"].values()),
+        mostly_learnt=mostly_learnt(found),
         pool=in_pool,
         drawing=SizeForm(initial={"size": min(in_pool, SAMPLE_SIZE)}),
     )

@@ -55,6 +55,7 @@ def import_bundle(run: JobRun) -> None:
         with as_user_errors(), default_storage.open(stored) as file:
             bundle = load_bundle(file.read())
             bundle.check_fits(tasks_of(study))
+            bundle.check_meanings({key: task.names for key, task in study.scheme.items()})
             dev = score_model(bundle.model, examples_in(study, Split.DEV), Split.DEV)
         with run.publishing():
             if same := study.model_versions.filter(checksum=checksum).first():

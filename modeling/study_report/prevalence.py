@@ -3,7 +3,7 @@
 from annotation.stats.wording import plural
 from annotation.writers.documents import Cell, IntervalCell, PrintedTable
 from modeling.cohorts.run_queries import finished
-from modeling.prevalence.estimates import prevalence
+from modeling.prevalence.estimates import mostly_learnt, prevalence
 from modeling.study_report.parts import Part, Subject, estimate, not_done, span
 from modeling.study_report.scores import name_of
 from modeling.versions.queries import address, made_elsewhere, source_named
@@ -12,12 +12,11 @@ TITLE = "Prevalence"
 
 
 def part(subject: Subject) -> Part:
-    # Unless a model was named, the estimate takes whichever leaves it most of the sample.
+    # As on the Prevalence page, the estimate takes the model that leaves it most of the sample, unless one
+    # was named that has classified the cohort.
     named = subject.source if subject.source_was_named else None
-    if named and not finished(subject.study).filter(source=named).exists():
-        why = f"It was not estimated. The cohort has not been classified by {name_of(named)}."
-        return not_done("prevalence", TITLE, why)
-    found = prevalence(subject.study, model=address(named) if named else "")
+    usable = named if named and finished(subject.study).filter(source=named).exists() else None
+    found = prevalence(subject.study, model=address(usable) if usable else "")
     if found["reason"]:
         return not_done("prevalence", TITLE, f"It was not estimated. {found['reason']}")
     tasks = found["tasks"].values()
@@ -37,8 +36,14 @@ def part(subject: Subject) -> Part:
         for task, label in labels
         if (reason := label["prediction_powered"].get("reason"))
     )
+    alone = mostly_learnt(found)
     notes = [
-        "Counting predictions is biased by the model's errors. Report the corrected estimate.",
+        "Counting predictions is biased by the model's errors. Report "
+        + (
+            "the figure from labels alone, since the model learnt from most of the sample."
+            if alone
+            else "the corrected estimate."
+        ),
         *undefined,
     ]
     columns = ["Task", "Label", "Predicted", "From labels alone", "Prediction-powered"]
@@ -51,13 +56,20 @@ def part(subject: Subject) -> Part:
     said = [
         f"This rests on the predictions of {model} and on a sample of {plural(sample['drawn'], 'report')}."
     ]
-    estimated = [task for task, label in labels if label["prediction_powered"]["value"] is not None]
+    if named and not usable:
+        said.append(f"The cohort has not been classified by {name_of(named)}.")
+    method = "labels_only" if alone else "prediction_powered"
+    estimated = [task for task, label in labels if label[method]["value"] is not None]
     if not estimated:
         return Part("prevalence", TITLE, said, [table])
-    methods = (
-        f"Prevalence among {span(task['population'] for task in estimated)} reports was estimated by "
-        f"prediction-powered inference, with 95% intervals. The predictions of {model} were corrected by "
-        f"{span(task['n'] for task in estimated)} labelled reports of a probability sample"
-        + ("." if made_elsewhere(source) else ", on which it was neither trained nor chosen.")
-    )
+    methods = f"Prevalence among {span(task['population'] for task in estimated)} reports was estimated "
+    if alone:
+        read = span(task["n"] + task["learnt_from"] for task in estimated)
+        methods += f"from {read} labelled reports of a probability sample, with 95% intervals."
+    else:
+        methods += (
+            f"by prediction-powered inference, with 95% intervals. The predictions of {model} were corrected "
+            f"by {span(task['n'] for task in estimated)} labelled reports of a probability sample"
+            + ("." if made_elsewhere(source) else ", on which it was neither trained nor chosen.")
+        )
     return Part("prevalence", TITLE, said, [table], [methods])

@@ -10,12 +10,11 @@ from annotation.core.permissions import Actor, require_role
 from annotation.exporting.services import checked_contents
 from annotation.models import Role, Study, SuggestionSource
 from annotation.writers.shapes import Contents
-from modeling.study_report.document import StudyReport
 from modeling.study_report.parts import Subject
 from modeling.versions.queries import source_named
 
 if TYPE_CHECKING:
-    pass
+    from modeling.study_report.document import StudyReport
 
 DEFAULT_MIN_CELL, MAX_MIN_CELL = 5, 100
 

@@ -23,7 +23,8 @@ class ReportForm(StudyForm):
 
     def prepare(self) -> None:
         sources = self.study.suggestion_sources.order_by("-active", "-pk")
-        self.offer("model_version", [(address(s), f"{s.name}{' (active)' * s.active}") for s in sources])
+        named = [(address(s), f"{s.name}{' (active)' * s.active}") for s in sources]
+        self.offer("model_version", [("", "The active model, and the best estimate of prevalence"), *named])
         if not sources:
             del self.fields["model_version"]
 

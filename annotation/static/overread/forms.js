@@ -23,6 +23,20 @@ function showRelevant() {
 document.addEventListener("change", showRelevant);
 showRelevant();
 
+// data-query-from="id" sends a form with the filter that is on screen, whether or not it has been applied.
+document.addEventListener("submit", ({ target }) => {
+  const filter = document.getElementById(target.dataset.queryFrom);
+  if (!filter) return;
+  target.action = `${new URL(target.action).pathname}?${new URLSearchParams(new FormData(filter))}`;
+});
+
+// data-if-changed="id" shows an element once that form has been changed.
+document.addEventListener("input", ({ target }) => {
+  for (const element of document.querySelectorAll("[data-if-changed]")) {
+    if (element.dataset.ifChanged === target.form?.getAttribute("id")) element.hidden = false;
+  }
+});
+
 // data-select on a read-only field selects all of it, ready to copy.
 document.addEventListener("focusin", ({ target }) => {
   if (target.matches("[data-select]")) target.select();

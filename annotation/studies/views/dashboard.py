@@ -14,7 +14,7 @@ from annotation.importing.queries import unfinished_imports
 from annotation.jobs import study_wide
 from annotation.models import Report, Role
 from annotation.reading import queries as own
-from annotation.reports.queries import stranded
+from annotation.reports.queries import batches_short_of_readers, stranded
 from annotation.studies.dashboard import Dashboard, dashboard
 from annotation.web.pages import StudyRequest, study_page
 
@@ -38,6 +38,7 @@ def overview(request: StudyRequest) -> HttpResponse:
     if membership.holds(Role.LEAD):
         context["changes"] = study_wide.unfinished(study)
         context["stranded"] = stranded(study).count()
+        context["short_batches"] = context["stranded"] and batches_short_of_readers(study)
         context["annotators_missing"] = max(0, study.readers - len(members_holding(study, Role.ANNOTATOR)))
         context["needs_adjudicator"] = not members_holding(study, Role.ADJUDICATOR)
         context["leaks"] = open_leak_reports(study).count()

@@ -17,18 +17,6 @@ from annotation.studies import services
 from annotation.web.deid_fields import DeidFields
 from annotation.web.pages import GET_POST, POST, UserRequest, errors_into, page, posted
 
-_OWN_TASKS = schemes.Scheme(
-    schemes.check_tasks(
-        [
-            {
-                "key": "finding",
-                "title": "Finding",
-                "labels": [{"code": "0", "name": "Absent"}, {"code": "1", "name": "Present"}],
-            }
-        ]
-    )
-)
-
 
 class NewStudyForm(DeidFields):
     title = forms.CharField(max_length=200)
@@ -74,7 +62,7 @@ class NewStudyForm(DeidFields):
     def chosen_scheme(self) -> schemes.Scheme:
         choice, file = self.cleaned_data["scheme"], self.cleaned_data["scheme_file"]
         if choice != "file":
-            return _OWN_TASKS if choice == "own" else schemes.built_in(choice)
+            return schemes.Scheme([schemes.PLACEHOLDER]) if choice == "own" else schemes.built_in(choice)
         if not file:
             raise Invalid("Choose the scheme file.", "scheme_file")
         return schemes.from_file(file.name, file.read(schemes.MAX_FILE_BYTES + 1))

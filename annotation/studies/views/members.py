@@ -9,7 +9,7 @@ from django.urls import path
 from annotation.accounts import services as accounts
 from annotation.core.permissions import may_issue_link
 from annotation.models import Role, User
-from annotation.reports.queries import stranded
+from annotation.reports.queries import batches_short_of_readers, stranded
 from annotation.studies import members
 from annotation.web.idempotency import shown_once
 from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
@@ -71,7 +71,8 @@ def member_list(request: StudyRequest) -> HttpResponse:
         "form": form,
         "members": listed,
         "invited": [member for member in listed if accounts.awaits_invitation(member.user)],
-        "stranded": stranded(request.study).count(),
+        "stranded": (count := stranded(request.study).count()),
+        "short_batches": count and batches_short_of_readers(request.study),
     }
     return render(request, "members/list.html", context)
 

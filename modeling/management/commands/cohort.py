@@ -139,7 +139,7 @@ class Command(JobCommand):
             save(download.chunks, output)
         else:
             print_chunks(download.chunks, self.stdout)
-        left_out = f" Left out: {count.unclassified:,} with no prediction." if count.unclassified else ""
+        left_out = "".join(f" {sentence}" for sentence in count.left_out)
         self.note(
             f"Exported {chosen['wanted'].level}s: {count.final:,} on final labels, "
             f"and {count.predicted:,} on predictions.{left_out}"

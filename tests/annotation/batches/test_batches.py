@@ -7,7 +7,7 @@ from annotation import schemes
 from annotation.batches import sampling
 from annotation.batches import services as batches
 from annotation.batches.quality import create_quality_batch
-from annotation.batches.services import Draw
+from annotation.batches.services import Draw, draw_batch
 from annotation.core.errors import Invalid, NotAllowed
 from annotation.formats.record import Record
 from annotation.reading.answers import independent_answers
@@ -226,3 +226,29 @@ def test_a_calibration_ruling_is_not_a_readers_to_make_and_is_retired_with_the_p
     )
 
     assert (state(report), finals(report)) == ("pool", {})
+
+
+def test_the_suggested_size_of_an_enriched_draw_shrinks_to_fit_but_a_typed_one_is_refused(ams):
+    ams.add_reports(2, queue=False, icd_codes=("R41.82",))
+    ams.add_reports(1, queue=False, icd_codes=("F05",))
+    ams.add_reports(6, queue=False)
+    form = {"method": "enriched", "icd_codes": "R41 F05", "readers": 2, "double_read_percent": 100}
+    browser, url = ams.browser(ams.lead), ams.url("batches/draw/")
+    assert "can have 6 at most" in browser.post(url, form | {"size": 8}).text
+    assert "allowed only 6 reports" in browser.post(url, form | {"size": 9}, follow=True).text
+    batch = ams.study.batches.get()
+    assert (batch.frame["size"], batch.items.filter(stratum="case").count()) == (6, 3)
+
+
+def test_a_batch_that_its_named_readers_cannot_finish_is_named(ams):
+    ams.add_reports(1, queue=False)
+    batch = draw_batch(
+        actor=ams.lead, study=ams.study, draw=Draw(1), allowed_readers=[ams.ann.pk, ams.bob.pk]
+    )
+    ams.join("cy", "annotator")
+    ams.study.memberships.filter(user=ams.bob).update(active=False)
+    ams.read(ams.ann)
+    for page in ("", "members/"):
+        text = ams.browser(ams.lead).get(ams.url(page)).text
+        assert f"{batch.name}</a> is open only to its named readers" in text
+        assert "Add a member, raise" not in text

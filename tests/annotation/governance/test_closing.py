@@ -5,6 +5,7 @@ import pytest
 from django.core.files.base import ContentFile
 from django.core.management import CommandError
 from django.db import transaction
+from django.urls import resolve
 from django.utils import timezone
 
 from annotation.core.errors import Closed, Conflict
@@ -54,6 +55,16 @@ def test_no_route_changes_a_closed_study(db):
     assert not faults, "\n".join(faults)
     assert {"api-next", "api-submit", "api-scheme", "api-study"} <= refused
     assert not [name for name in refused if ALLOWED.fullmatch(name) or "export" in name]
+
+    for route in routes:
+        if route.method == "get" and not route.name.startswith("api-") and "lead" in route.roles:
+            page = scene.browser(scene.lead).get(url := route.url(scene)).getvalue().decode(errors="replace")
+            for tag, disabled in re.findall(r'(<form[^>]* method="post"[^>]*>)(<fieldset disabled)?', page):
+                action = re.search(r'action="([^"?]*)', tag)
+                name = resolve(action[1] if action else url.partition("?")[0]).url_name
+                if ALLOWED.fullmatch(name) or "export" in name if disabled else name in refused:
+                    faults.append(f"{route.name} {'disables' if disabled else 'offers'} {name}")
+    assert not faults, "\n".join(faults)
 
 
 def test_a_closed_study_refuses_readings_until_it_is_reopened(ams):

@@ -196,3 +196,15 @@ def test_a_transaction_that_outlasts_the_lease_keeps_its_job(ams):
         abandon(job, attempt=1)
     recover_lapsed()
     assert outcome(job)[0] == "running"
+
+
+def break_a_constraint(job_run):
+    with job_run.publishing():
+        job_run.study.memberships.create(user=job_run.actor)
+
+
+def test_a_broken_constraint_fails_the_job_at_once_under_its_own_name(ams):
+    job = enqueue(ams, break_a_constraint)
+    run_jobs()
+    assert outcome(job) == ("failed", "The job failed with IntegrityError. The worker's log has the details.")
+    assert job.attempt == 1

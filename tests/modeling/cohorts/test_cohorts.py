@@ -10,7 +10,9 @@ from annotation.formats.record import Record
 from annotation.models import Exposure, FinalLabel
 from annotation.reading import disclosure
 from annotation.reading.exclusions import exclude
+from annotation.studies.scheme_changes import update_scheme
 from modeling.cohorts import runs
+from modeling.second_looks.services import request_second_looks
 from tests.harness.cast import command
 
 # Source id: patient, split, and the model's probability of label 1.
@@ -197,3 +199,28 @@ def test_the_prevalence_page_offers_to_draw_a_sample(lab):
     assert "Draw from the pool of 5" in browser.get(lab.url("cohort/prevalence/")).text
     page = browser.post(lab.url("cohort/prevalence/draw/"), {"size": 5}, follow=True).text
     assert "It needs 10 sampled reports that are read, and has 0." in page
+
+
+def counted(lab, query=""):
+    return lab.api(lab.lead).get(lab.api_url(f"cohort/count/?{query}")).json()
+
+
+def test_a_report_that_awaits_a_second_look_is_left_out_aloud(lab):
+    before = counted(lab, "label=ams=1")
+    lab.finish(request_second_looks(actor=lab.lead, study=lab.study, size=2, control_percent=0))
+    waiting = lab.study.disputes.count()
+    after = counted(lab, "label=ams=1")
+    assert (before["awaiting_ruling"], after["awaiting_ruling"]) == (0, waiting)
+    assert waiting > 0
+    assert "awaiting a second look" in lab.browser(lab.lead).get(lab.url("cohort/?label=ams=1")).text
+    download = lab.api(lab.lead).get(lab.api_url("cohort/export.csv?label=ams=1"))
+    assert download["Overread-Left-Out"].endswith(f"awaiting_ruling={waiting}")
+
+
+def test_an_added_task_changes_no_count_and_a_filter_on_it_says_what_it_cannot_judge(lab):
+    before, ams = counted(lab), lab.study.scheme["ams"].as_dict()
+    update_scheme(actor=lab.lead, study=lab.study, tasks=[ams, ams | {"key": "fall", "title": "Fall"}])
+    assert counted(lab) == before
+    assert before["final"] == 2
+    on_it = counted(lab, "label=fall=1")
+    assert (on_it["reports"], on_it["unanswered"]) == (0, before["classified"])

@@ -264,3 +264,12 @@ def test_a_task_that_the_model_skipped_is_estimated_from_labels_alone(pool):
     assert skipped["labels_only"] == answered["labels_only"]
     assert skipped["labels_only"]["low"] < 0.25 < skipped["labels_only"]["high"]
     assert (skipped["raw"]["value"], skipped["prediction_powered"]["reason"]) == (None, NOT_ANSWERED)
+
+
+def test_a_note_that_holds_only_for_an_added_task_names_it(pool):
+    pool.classify()
+    pool.label(pool.draw(20))
+    ams = pool.lab.study.scheme["ams"].as_dict()
+    update_scheme(actor=OPERATOR, study=pool.lab.study, tasks=[ams, ams | {"key": "fall", "title": "Fall"}])
+    [note] = [note for note in prevalence(pool.lab.study)["notes"] if "not wholly read" in note]
+    assert note.startswith("For “Fall”: The sample is not wholly read: 20 to go.")

@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError
 
+from annotation.studies.scheme_changes import update_scheme
 from modeling.ml.bundle import load_bundle
 from modeling.versions.queries import active_version, load, version_named
 from tests.harness.cast import Cast, command
@@ -70,3 +71,21 @@ def test_a_damaged_or_unfitting_bundle_is_refused_and_leaves_nothing(lab, tmp_pa
     with pytest.raises(CommandError, match="task ams, which this study's scheme lacks"):
         command("model", "import", "head-ct", path)
     assert (active_version(lab.study), lab.files()) == (active, before)
+
+
+def test_a_bundle_whose_codes_mean_something_else_is_refused(lab, new_lab, tmp_path):
+    lab.train()
+    command("model", "export", "ams", "1", "--output", path := tmp_path / "ams.zip")
+    other = new_lab("opposite")
+    task = other.study.scheme["ams"].as_dict()
+    names = [label["name"] for label in task["labels"]]
+
+    def name_labels(*names):
+        labels = [{"code": str(code), "name": name} for code, name in enumerate(names)]
+        update_scheme(actor=other.lead, study=other.study, tasks=[task | {"labels": labels}])
+
+    name_labels(*reversed(names))
+    with pytest.raises(CommandError, match=f"means “{names[0]}” in the bundle and “{names[1]}” in this"):
+        command("model", "import", "opposite", path)
+    name_labels(*map(str.upper, names))
+    assert "Imported as version 1" in command("model", "import", "opposite", path)

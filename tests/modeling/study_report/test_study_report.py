@@ -10,6 +10,7 @@ from django.core.management import CommandError
 from hypothesis import given
 from hypothesis import strategies as st
 
+from annotation.batches.services import Draw, draw_batch
 from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
 from annotation.governance.closing import close_study
@@ -18,11 +19,14 @@ from annotation.importing import undo
 from annotation.models import Annotation, Report, Study
 from annotation.reading.exclusions import exclude
 from modeling.active_learning.services import request_draw
+from modeling.cohorts import runs
 from modeling.second_looks.services import request_second_looks
 from modeling.study_report.characteristics import categories
+from modeling.study_report.parts import estimate
 from modeling.study_report.services import make_report
 from modeling.study_report.small_cells import HIDDEN, hide
 from modeling.versions.queries import address
+from modeling.versions.services import activate
 from tests.harness.cast import command, run_jobs
 from tests.modeling.prevalence.test_prevalence import Pool
 
@@ -269,10 +273,45 @@ def test_prevalence_rests_on_the_model_that_was_named(new_lab):
     pool.label(pool.draw(20))
     pool.classify()
     eager = lab.outside("Eager", dict.fromkeys(pool.truth, 1))
-    assert "prevalence" not in report_of(lab, "--model-version", address(eager))["tables"]
+    assert rows(report_of(lab, "--model-version", address(eager)), "prevalence")[1][2] == 0.35
     pool.classify(eager)
     counted = [
         rows(report_of(lab, "--model-version", address(source)), "prevalence")[1][2]
         for source in (pool.source, eager)
     ]
     assert counted == [0.35, 1]
+
+
+def test_the_page_s_report_and_the_prevalence_page_agree_before_and_after_a_retraining(new_lab):
+    lab = new_lab()
+    lab.fill()
+    first, truth = lab.train(), dict(lab.notes(60, "train"))
+    browser = lab.browser(lab.lead)
+
+    def assert_they_agree(estimated):
+        page = browser.get(lab.url("cohort/prevalence/")).context
+        assert (not page["found"]["reason"]) == estimated
+        for model, _ in browser.get(lab.url("report/")).context["form"].fields["model_version"].choices:
+            report = (
+                browser.post(lab.url("report/"), {"model_version": model, "min_cell": 5}).getvalue().decode()
+            )
+            assert ("It was not estimated" not in report) == estimated
+            if estimated:
+                figures = page["found"]["tasks"]["ams"]["labels"]["1"]["labels_only"]
+                assert str(estimate(figures, percent=True)) in report
+            if estimated and not model:
+                assert ("Report the figure from labels alone" in report) == page["mostly_learnt"]
+
+    assert_they_agree(False)
+    runs.classify(actor=lab.lead, study=lab.study, source=first.source)
+    lab.work()
+    for item in draw_batch(actor=lab.lead, study=lab.study, draw=Draw(40)).items.all():
+        lab.import_labels(item.report, ams=truth[item.report])
+    assert_they_agree(True)
+    second = lab.train()
+    activate(actor=lab.lead, study=lab.study, source=second.source)
+    assert_they_agree(True)
+    runs.classify(actor=lab.lead, study=lab.study, source=second.source)
+    lab.work()
+    first.source.classifications.all().delete()
+    assert_they_agree(True)
