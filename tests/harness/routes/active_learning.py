@@ -1,5 +1,3 @@
-from django.db import transaction
-
 from annotation.adjudication.services import send_for_second_look
 from tests.harness.cast import locked
 from tests.harness.scene import MARKUP, Route
@@ -15,7 +13,7 @@ def stand_in_rows(scene):
     [report] = scene.add_reports(1, queue=False, split="train")
     scene.import_labels(report, **scene.answers())
     final = report.final_labels.get(task__key="severity")
-    with transaction.atomic(), locked(study):
+    with locked(study):
         [reopening] = send_for_second_look(scene.lead, study, [final])
     study.label_checks.create(labels_ranked=5, labels_doubted=1, seed=0).looks.create(
         report=report,

@@ -11,6 +11,7 @@ from modeling.core import job_kinds
 from modeling.ml.results import Score, Summary, TaskSummary
 from modeling.ml.settings import Settings
 from modeling.versions.services import add_version
+from tests.harness.cast import locked
 from tests.harness.scene import MARKUP, Route
 
 RESULTS = "lead analyst"
@@ -28,18 +29,19 @@ def stand_in_version(scene, origin):
     summary = Summary(
         Settings().to_json(), MARKUP, {MARKUP: MARKUP}, "cpu", 2, 2, 4, 2, True, {"severity": task}
     )
-    version = add_version(
-        scene.lead,
-        scene.study,
-        origin=origin,
-        file=stored,
-        bundle=stored,
-        checksum=checksum(content),
-        summary=summary.to_json(),
-        bundle_name=MARKUP,
-        card=MARKUP,
-        learning_curve={"severity": [{"reports": 2, "accuracy": HALF, "macro_f1": HALF}]},
-    )
+    with locked(scene.study):
+        version = add_version(
+            scene.lead,
+            scene.study,
+            origin=origin,
+            file=stored,
+            bundle=stored,
+            checksum=checksum(content),
+            summary=summary.to_json(),
+            bundle_name=MARKUP,
+            card=MARKUP,
+            learning_curve={"severity": [{"reports": 2, "accuracy": HALF, "macro_f1": HALF}]},
+        )
     score(scene, version.source)
 
 

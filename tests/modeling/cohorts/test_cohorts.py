@@ -5,6 +5,7 @@ import json
 import pytest
 from django.core.management import CommandError
 
+from annotation.adjudication.services import send_for_second_look
 from annotation.core.permissions import OPERATOR
 from annotation.formats.record import Record
 from annotation.models import Exposure, FinalLabel
@@ -12,8 +13,7 @@ from annotation.reading import disclosure
 from annotation.reading.exclusions import exclude
 from annotation.studies.scheme_changes import update_scheme
 from modeling.cohorts import runs
-from modeling.second_looks.services import request_second_looks
-from tests.harness.cast import command
+from tests.harness.cast import command, locked
 
 # Source id: patient, split, and the model's probability of label 1.
 REPORTS = {
@@ -202,19 +202,23 @@ def test_the_prevalence_page_offers_to_draw_a_sample(lab):
 
 
 def counted(lab, query=""):
-    return lab.api(lab.lead).get(lab.api_url(f"cohort/count/?{query}")).json()
+    return lab.api(lab.lead).get(lab.api_url(f"cohort/?{query}")).json()
 
 
 def test_a_report_that_awaits_a_second_look_is_left_out_aloud(lab):
     before = counted(lab, "label=ams=1")
-    lab.finish(request_second_looks(actor=lab.lead, study=lab.study, size=2, control_percent=0))
-    waiting = lab.study.disputes.count()
+    final = lab.named["found"].final_labels.get()
+    with locked(lab.study):
+        [reopening] = send_for_second_look(lab.lead, lab.study, [final])
+    look = {"report": final.report, "task": final.task, "label": "1", "source": final.source}
+    check = lab.study.label_checks.create(labels_ranked=2, labels_doubted=1, seed=0)
+    check.looks.create(**look, reopening=reopening, predicted="0", probability=0.1)
     after = counted(lab, "label=ams=1")
-    assert (before["awaiting_ruling"], after["awaiting_ruling"]) == (0, waiting)
-    assert waiting > 0
+    assert (before["awaiting_ruling"], after["awaiting_ruling"]) == (0, 1)
+    assert after["reports"] == before["reports"] - 1
     assert "awaiting a second look" in lab.browser(lab.lead).get(lab.url("cohort/?label=ams=1")).text
     download = lab.api(lab.lead).get(lab.api_url("cohort/export.csv?label=ams=1"))
-    assert download["Overread-Left-Out"].endswith(f"awaiting_ruling={waiting}")
+    assert download["Overread-Left-Out"].endswith("awaiting_ruling=1")
 
 
 def test_an_added_task_changes_no_count_and_a_filter_on_it_says_what_it_cannot_judge(lab):
