@@ -15216,12 +15216,15 @@ components:
         model:
           enum:
           - auto
+          - context-nam
+          - context-cnn
           - nam
           - nam-published
           - cnn
           - obeid-d50
           - obeid-d200
           - obeid-w2v
+          - context-linear
           - svm
           - linear
           - logistic-tf
@@ -15249,12 +15252,15 @@ components:
           type: string
           description: |-
             * `auto` - auto
+            * `context-nam` - context-nam
+            * `context-cnn` - context-cnn
             * `nam` - nam
             * `nam-published` - nam-published
             * `cnn` - cnn
             * `obeid-d50` - obeid-d50
             * `obeid-d200` - obeid-d200
             * `obeid-w2v` - obeid-w2v
+            * `context-linear` - context-linear
             * `svm` - svm
             * `linear` - linear
             * `logistic-tf` - logistic-tf
@@ -15279,7 +15285,7 @@ components:
             * `keywords` - keywords
             * `icd` - icd
             * `majority` - majority
-          x-spec-enum-id: bd5ec54b232fd62b
+          x-spec-enum-id: 944efa0adbe0a137
           default: auto
         seed:
           type: integer

@@ -8,12 +8,12 @@ import numpy as np
 from annotation.text import likeness
 from modeling.ml.arrays import Floats
 from modeling.ml.data import Document, Example, Progress, Task, silent
-from modeling.ml.dataset import distinct, trainable
 from modeling.ml.model import Classifier
+from modeling.ml.rulebook import Rulebook
 from modeling.ml.settings import Settings
-from modeling.ml.training import train
+from modeling.ml.training import shortfall, train
 
-QUICK_MODEL = "linear"
+QUICK_MODEL = "context-linear"
 # On its turn, a label takes from its closest few calls the one that the other labels doubt most.
 _SHORTLIST = 5
 # Added to a label's cases, so that a label seen once does not take every turn.
@@ -21,12 +21,18 @@ _PRIOR_CASES = 10
 
 
 def quick_model(
-    tasks: Sequence[Task], labelled: Sequence[Example], dev: Sequence[Example], progress: Progress = silent
+    tasks: Sequence[Task],
+    labelled: Sequence[Example],
+    dev: Sequence[Example],
+    progress: Progress = silent,
+    *,
+    rulebook: Rulebook | None = None,
 ) -> Classifier | None:
-    """A model that takes seconds to fit, or None while no task can be learnt."""
-    if not trainable(tasks, distinct(labelled))[0]:
+    """A model that takes seconds to fit, or None while no task has rules or can be learnt."""
+    settings = Settings(model=QUICK_MODEL, baselines=(), rulebook=rulebook or Rulebook())
+    if shortfall(tasks, labelled, settings):
         return None
-    return train(tasks, labelled, dev, None, Settings(model=QUICK_MODEL, baselines=()), progress)
+    return train(tasks, labelled, dev, None, settings, progress)
 
 
 def choose(

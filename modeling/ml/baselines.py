@@ -27,9 +27,16 @@ from modeling.ml.vocabulary import Vocabulary
 _LINEAR = {"logistic", "weighted-logistic", "svm", "bayes", "lasso"}
 _LASSO_STRENGTHS = (0.3, 1, 3, 10, 30, 100)
 _LINEAR_STRENGTH = 10  # divided by the terms in an average report, since features are not scaled to length
+_POOL_WEIGHT = 10  # in final labels, so that the rules lead at first and then fade
 
 
-def fit_bag(preset: BagPreset, data: Dataset, vocabulary: Vocabulary, settings: Settings) -> Scorer:
+def fit_bag(
+    preset: BagPreset, data: Dataset, vocabulary: Vocabulary, settings: Settings, pool: Dataset | None = None
+) -> Scorer:
+    """`pool` holds reports as the rules label them. Only the linear model of `auto` can learn from them."""
+    read_by_people = len(data)
+    if pool:
+        data = data.joined(pool)
     features = Features.fit(preset, data.reports, vocabulary)
     matrix = features.bag(data.reports).matrix
     fitted = {}
@@ -40,7 +47,7 @@ def fit_bag(preset: BagPreset, data: Dataset, vocabulary: Vocabulary, settings: 
             rows, truth = data.labelled(task)
             if preset.classifier in _LINEAR:
                 fitted[task] = _linear_head(
-                    preset.classifier, matrix[rows], truth, len(task.labels), settings
+                    preset.classifier, matrix[rows], truth, len(task.labels), settings, rows < read_by_people
                 )
             else:
                 fitted[task] = _estimator(preset.classifier, matrix[rows], truth, settings.seed)
@@ -63,7 +70,7 @@ def _estimator(classifier: str, matrix: csr_matrix, truth: Integers, seed: int) 
 
 
 def _linear_head(
-    classifier: str, matrix: csr_matrix, truth: Integers, labels: int, settings: Settings
+    classifier: str, matrix: csr_matrix, truth: Integers, labels: int, settings: Settings, final: Any
 ) -> LinearHead:
     weights, bias = np.zeros((matrix.shape[1], labels), np.float32), np.full(labels, UNSEEN_LOGIT)
     seen = np.unique(truth)
@@ -73,37 +80,22 @@ def _linear_head(
         bayes = MultinomialNB(alpha=1, fit_prior=False).fit(matrix, truth)
         weights[:, seen], bias[seen] = (bayes.feature_log_prob_ - bayes.feature_log_prob_.mean(axis=0)).T, 0
     elif len(seen) == 2:
-        slope, intercept = _one_against_rest(classifier, matrix, truth == seen[1], settings)
+        slope, intercept = _one_against_rest(classifier, matrix, truth == seen[1], settings, final)
         weights[:, seen], bias[seen] = np.outer(slope, [-0.5, 0.5]), intercept * np.array([-0.5, 0.5])
     else:
         for label in seen:
-            weights[:, label], bias[label] = _one_against_rest(classifier, matrix, truth == label, settings)
+            weights[:, label], bias[label] = _one_against_rest(
+                classifier, matrix, truth == label, settings, final
+            )
     return LinearHead(weights, bias)
 
 
 def _one_against_rest(
-    classifier: str, matrix: csr_matrix, positive: Any, settings: Settings
+    classifier: str, matrix: csr_matrix, positive: Any, settings: Settings, final: Any
 ) -> tuple[Floats, float]:
     seed = settings.seed
     if classifier == "weighted-logistic":
-        # Scaling terms by how unevenly they fall between the labels eases the penalty on the telling ones.
-        present = matrix > 0
-        inside, outside = (
-            1 + np.asarray(present[side].sum(axis=0)).ravel() for side in (positive, ~positive)
-        )
-        contrast = np.abs(np.log(inside / inside.sum()) - np.log(outside / outside.sum()))
-        balance = (
-            dict(enumerate(class_weights(np.bincount(positive)) ** 2)) if settings.weigh_classes else None
-        )
-        model = LogisticRegression(
-            C=_LINEAR_STRENGTH * len(positive) / max(matrix.nnz, 1),
-            class_weight=balance,
-            solver="liblinear",
-            intercept_scaling=10,
-            random_state=seed,
-        )
-        model.fit(matrix.multiply(contrast).tocsr(), positive.astype(int))
-        return model.coef_[0] * contrast, model.intercept_[0]
+        return _weighted_logistic(matrix, positive, final, settings)
     if classifier == "svm":
         model = LinearSVC(loss="hinge", random_state=seed).fit(matrix, positive)
     elif classifier == "lasso":
@@ -111,6 +103,31 @@ def _one_against_rest(
     else:
         model = LogisticRegression(solver="liblinear", random_state=seed).fit(matrix, positive)
     return model.coef_[0], model.intercept_[0]
+
+
+def _weighted_logistic(
+    matrix: csr_matrix, positive: Any, final: Any, settings: Settings
+) -> tuple[Floats, float]:
+    """`final` marks the rows with final labels. The others have the rules' labels."""
+    # Scaling terms by how unevenly they fall between the labels eases the penalty on the telling ones.
+    present = matrix > 0
+    inside, outside = (
+        1 + np.asarray(present[side & final].sum(axis=0)).ravel() for side in (positive, ~positive)
+    )
+    contrast = np.abs(np.log(inside / inside.sum()) - np.log(outside / outside.sum()))
+    sides, weights = positive.astype(int), np.ones(len(positive))
+    if settings.weigh_classes:
+        for rows in (final, ~final):
+            weights[rows] = class_weights(np.bincount(sides[rows], minlength=2))[sides[rows]] ** 2
+    weights[~final] *= _POOL_WEIGHT / max(weights[~final].sum(), _POOL_WEIGHT)
+    model = LogisticRegression(
+        C=_LINEAR_STRENGTH * final.sum() / max(matrix[final].nnz, 1),
+        solver="liblinear",
+        intercept_scaling=10,
+        random_state=settings.seed,
+    )
+    model.fit(matrix.multiply(contrast).tocsr(), sides, weights)
+    return model.coef_[0] * contrast, model.intercept_[0]
 
 
 def _lasso(matrix: csr_matrix, positive: Any, seed: int) -> Any:

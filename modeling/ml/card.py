@@ -72,7 +72,7 @@ def _task_blocks(
     names = {label["code"]: label["name"] for label in described.get("labels", ())}
     yield f"## {plain(described.get('title', key))}"
     yield f"Task {plain(key)}. Model: {TITLES[task.model]}."
-    yield from map(plain, task.notes)
+    yield from map(plain, filter(None, [task.reason, *task.notes]))
     yield table(
         ["Label", "Name", "Train cases"],
         [[label, names.get(label, ""), cases] for label, cases in task.train_cases.items()],

@@ -17,7 +17,7 @@ from modeling.ml.folds import linked_groups, share_of_patients
 from modeling.ml.intervals import Bootstrap, Resampled, Statistic
 from modeling.ml.selection import select
 from modeling.ml.settings import Settings
-from modeling.ml.training import ready_tasks
+from modeling.ml.training import model_names, ready_tasks
 
 SHARES = (0.125, 0.25, 0.5, 1.0)
 # Of macro F1. Doubling the labels for less than this is not worth the readers' time.
@@ -52,8 +52,9 @@ def learning_curve(
     keys = [task.key for task in ready_tasks(tasks, training, settings)[0]]
     if not dev:
         raise ModelError("A learning curve is measured on dev reports, and none has a final label yet.")
-    documents = [*training, *dev] if corpus is None else corpus
-    fitter = prepare(documents, settings.members, settings, embeddings, portion(progress, 0, 0.1)).fitter
+    labelled, names = [*training, *dev], model_names(replace(settings, baselines=()), training)
+    documents = labelled if corpus is None else corpus
+    fitter = prepare(documents, names, settings, embeddings, portion(progress, 0, 0.1), labelled).fitter
 
     curves: dict[str, list[CurvePoint]] = {key: [] for key in keys}
     before: dict[str, Resampled] = {}
@@ -65,9 +66,7 @@ def learning_curve(
             continue
         step = portion(progress, edges[number], edges[number + 1])
         fresh = replace(fitter, epochs={})
-        classifier = select(
-            fresh, settings.members, tasks, ready, subset, dev, step, allow_folds=False
-        ).classifier
+        classifier = select(fresh, names, tasks, ready, subset, dev, step, allow_folds=False).classifier
         for key, probabilities in classifier.probabilities(dev_examples).items():
             bootstrap = _on_dev(classifier.heads[key].task, dev_examples, probabilities)
             score = bootstrap.macro_f1()

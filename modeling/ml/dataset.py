@@ -26,14 +26,22 @@ class Dataset:
 
     @classmethod
     def build(cls, tasks: Sequence[Task], examples: Sequence[Example], vocabulary: Vocabulary) -> Self:
-        targets = np.stack([label_numbers(task, examples) for task in tasks], axis=1)
-        return cls(tuple(tasks), vocabulary.encode(examples), targets)
+        return cls.of(tasks, examples, vocabulary.encode(examples))
+
+    @classmethod
+    def of(cls, tasks: Sequence[Task], examples: Sequence[Example], encoded: Encoded) -> Self:
+        return cls(tuple(tasks), encoded, np.stack([label_numbers(task, examples) for task in tasks], axis=1))
 
     def __len__(self) -> int:
         return len(self.reports)
 
     def take(self, chosen: Integers) -> Self:
         return type(self)(self.tasks, self.reports.take(chosen), self.targets[chosen])
+
+    def joined(self, other: Self) -> Self:
+        ours, theirs = self.reports, other.reports
+        reports = Encoded([*ours.documents, *theirs.documents], [*ours.rows, *theirs.rows])
+        return type(self)(self.tasks, reports, np.concatenate([self.targets, other.targets]))
 
     def only(self, tasks: Sequence[Task]) -> Self:
         """These tasks, and the reports that have a label for any of them."""

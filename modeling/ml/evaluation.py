@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import TypedDict
 
 import numpy as np
@@ -12,6 +13,7 @@ from modeling.ml.dataset import UNLABELLED, check_labels, distinct, label_number
 from modeling.ml.folds import linked_groups
 from modeling.ml.intervals import Bootstrap, Resampled, Statistic, wilson
 from modeling.ml.model import Classifier
+from modeling.ml.presets import PHRASES
 from modeling.ml.scoring import can_score
 
 FEW_CASES = 10
@@ -73,7 +75,12 @@ def evaluate(
     """By task key. `model` is one of `classifier.names`, to evaluate in place of what is served."""
     check_labels(classifier.tasks, examples)
     return {
-        key: evaluate_task(classifier.heads[key].task, examples, probabilities)
+        key: evaluate_task(
+            classifier.heads[key].task,
+            examples,
+            probabilities,
+            labels_only=classifier.labels_only(key, model),
+        )
         for key, probabilities in classifier.probabilities(examples, model=model).items()
     }
 
@@ -188,30 +195,49 @@ class Comparison:
 
 
 def compare(new: Classifier, active: Classifier, dev_examples: Sequence[Example]) -> Comparison:
-    """By mean macro F1 over the active version's tasks, on the same distinct dev texts."""
+    """By mean macro F1 over the active version's tasks, on the same distinct dev texts.
+
+    Where the active version serves rules and the new one has rules too, its training has compared them
+    already, on more reports than dev has.
+    """
     if lost := [key for key in active.heads if key not in new.heads]:
         return Comparison(
             False, f"It does not answer {', '.join(lost)}, which the active version does.", {}, {}
         )
+    contested = [
+        key
+        for key, head in active.heads.items()
+        if head.served != PHRASES or PHRASES not in new.heads[key].blends
+    ]
+    if not contested:
+        return Comparison(True, "It keeps the rules for every task on which it does not beat them.", {}, {})
     examples = distinct(dev_examples)
-    ours, theirs = {}, {}
-    found = new.probabilities(examples)
-    for key, earlier in active.probabilities(examples).items():
+    ours, theirs, scorable = {}, {}, set()
+    found, earlier = new.probabilities(examples), active.probabilities(examples)
+    for key in contested:
         rows = [row for row, example in enumerate(examples) if key in example.labels]
-        if rows:
-            truth = [examples[row].labels[key] for row in rows]
+        if truth := [examples[row].labels[key] for row in rows]:
             ours[key] = _macro_f1(truth, new.heads[key].task, found[key][rows])
-            theirs[key] = _macro_f1(truth, active.heads[key].task, earlier[rows])
+            theirs[key] = _macro_f1(truth, active.heads[key].task, earlier[key][rows])
+            if len(set(truth)) > 1:
+                scorable.add(key)
     if not ours:
         return Comparison(
             False, "No dev report has a final label, so the versions cannot be compared.", {}, {}
         )
-    after, before = (sum(scores.values()) / len(scores) for scores in (ours, theirs))
+    after, before = (fmean(scores[key] for key in scorable or ours) for scores in (ours, theirs))
+    no_worse = after >= before - 1e-12
+    if not scorable:
+        mistakes = "no more" if no_worse else "more"
+        reason = f"The dev reports have one label and give no score. It makes {mistakes} mistakes on them."
+        return Comparison(no_worse, reason, {}, {})
     reason = (
         f"Its macro F1 is {after:.4f} against the active version's {before:.4f}, "
         f"on the same {len(examples)} dev reports."
     )
-    return Comparison(after >= before - 1e-12, reason, ours, theirs)
+    return Comparison(
+        no_worse, reason, *({key: each[key] for key in each if key in scorable} for each in (ours, theirs))
+    )
 
 
 def _macro_f1(truth: Sequence[str], task: Task, probabilities: Floats) -> float:

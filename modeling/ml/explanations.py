@@ -41,8 +41,21 @@ def _phrase_starts(reports: Encoded, weights: Floats, vocabulary: Vocabulary) ->
     return np.flatnonzero(into_run % _LONGEST_PHRASE == 0)
 
 
+def _with_whole_negations(firsts: Integers, reports: Encoded) -> Integers:
+    """Make one phrase of each negation, from its cue through all that it negates."""
+    starts, ends = reports.negations[:, ::2].min(axis=1), reports.negations[:, 1::2].max(axis=1)
+    opens = np.zeros(len(reports.words) + 1, bool)
+    opens[np.concatenate([firsts, starts, ends])] = True
+    return np.flatnonzero(opens[:-1] & ~reports.within(starts + 1, ends))
+
+
 def evidence_spans(
-    reports: Encoded, parts: Sequence[tuple[float, Contributions]], vocabulary: Vocabulary, limit: int | None
+    reports: Encoded,
+    parts: Sequence[tuple[float, Contributions]],
+    vocabulary: Vocabulary,
+    limit: int | None,
+    *,
+    whole_negations: bool = False,
 ) -> Iterator[tuple[Spans, float, float]]:
     """Each report's strongest phrases, its bias, and the sum of its other phrases.
 
@@ -52,6 +65,8 @@ def evidence_spans(
     biases = np.sum([scale * part.bias for scale, part in parts], axis=0).tolist()
     totals = np.bincount(reports.owners, by_token, len(reports)).tolist()
     firsts = _phrase_starts(reports, by_token, vocabulary)
+    if whole_negations:
+        firsts = _with_whole_negations(firsts, reports)
     lasts = np.append(firsts, len(by_token))[1:] - 1
     weights = np.add.reduceat(by_token, firsts)
     used = np.flatnonzero(weights != 0)

@@ -105,10 +105,12 @@ def _terms(preset: BagPreset, reports: Encoded, vocabulary: Vocabulary) -> Integ
 
 
 def _adjacent(reports: Encoded, terms: Integers) -> tuple[Integers, Integers]:
-    """The position and key of each pair of neighbouring terms."""
+    """The position and key of each pair of neighbouring terms. Words of one stem give the same key."""
+    _, first_word, term_of = np.unique(terms, return_index=True, return_inverse=True)
+    words = first_word[term_of][reports.words]
     kept = terms[reports.words] != DROPPED
     starts = np.flatnonzero(kept[:-1] & kept[1:] & (reports.owners[:-1] == reports.owners[1:]))
-    return starts, reports.words[starts] * len(terms) + reports.words[starts + 1]
+    return starts, words[starts] * len(terms) + words[starts + 1]
 
 
 def _shared_pairs(reports: Encoded, terms: Integers) -> Integers:

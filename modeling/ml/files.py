@@ -13,6 +13,7 @@ from modeling.ml.errors import ModelError
 from modeling.ml.estimators import EstimatorScorer
 from modeling.ml.linear import LinearScorer
 from modeling.ml.model import Head, Model
+from modeling.ml.negation import NegationScorer, stored_recoding
 from modeling.ml.phrase_scorer import PhraseScorer
 from modeling.ml.presets import TITLES
 from modeling.ml.results import Summary
@@ -44,10 +45,16 @@ def model_members(model: Model) -> dict[str, bytes]:
             "learnt": head.learnt.labels,
             "served": head.served,
             "blends": head.blends,
+            "biases": head.biases,
         }
         for key, head in model.heads.items()
     }
-    description = {"tokens": tokens.TOKEN.pattern, "tasks": heads, "scorers": scorers}
+    description = {
+        "tokens": tokens.TOKEN.pattern,
+        "tasks": heads,
+        "scorers": scorers,
+        "whole_negations": model.whole_negations,
+    }
     return {
         "model.json": archive.dump_json(description),
         "summary.json": archive.dump_json(model.summary.to_json()),
@@ -78,7 +85,11 @@ def model_from(members: dict[str, bytes]) -> Model:
         raise ModelError("This model splits text differently from this version of Overread. Train it again.")
     heads = {
         key: Head(
-            Task(key, tuple(head["labels"])), Task(key, tuple(head["learnt"])), head["served"], head["blends"]
+            Task(key, tuple(head["labels"])),
+            Task(key, tuple(head["learnt"])),
+            head["served"],
+            head["blends"],
+            head.get("biases", {}),
         )
         for key, head in description["tasks"].items()
     }
@@ -93,12 +104,17 @@ def model_from(members: dict[str, bytes]) -> Model:
         tasks = [heads[key].learnt for key in entry["tasks"]]
         scorers.setdefault(entry["name"], []).append(_restore(entry["kind"], tasks, stored))
     vocabulary = Vocabulary(members["vocabulary.txt"].decode("utf-8").split("\n")[:-1])
-    model = Model(vocabulary, scorers, heads, Summary.from_json(json.loads(members["summary.json"])))
+    summary = Summary.from_json(json.loads(members["summary.json"]))
+    model = Model(
+        vocabulary, scorers, heads, summary, whole_negations=description.get("whole_negations", False)
+    )
     _try_out(model)
     return model
 
 
 def _restore(kind: str, tasks: list[Task], stored: Stored) -> Scorer:
+    if recoding := stored_recoding(stored):
+        return NegationScorer(_restore(kind, tasks, stored), recoding)
     match kind:
         case LinearScorer.kind:
             return LinearScorer.restore(tasks, stored)

@@ -2,25 +2,41 @@
 
 import zlib
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import accumulate
 
 from modeling.ml.arrays import Floats
 from modeling.ml.baselines import fit_bag
 from modeling.ml.corpus import read_corpus
-from modeling.ml.data import Document, Progress, Task, portion, silent
+from modeling.ml.data import Document, Example, Progress, Task, portion, silent
 from modeling.ml.dataset import Dataset
 from modeling.ml.embeddings import Embeddings, obtain
+from modeling.ml.excerpts import excerpts
+from modeling.ml.negation import NegationScorer, Recoding
 from modeling.ml.network_training import fit_network
 from modeling.ml.phrase_scorer import PhraseScorer
-from modeling.ml.presets import BAGS, NETWORKS, PHRASES, TITLES
+from modeling.ml.pool import Pool
+from modeling.ml.presets import BAGS, LISTS, NETWORKS, PHRASES, RULES, TITLES
 from modeling.ml.rule_scorer import RuleScorer, rule_lists
 from modeling.ml.scorers import Scorer
 from modeling.ml.settings import Settings
-from modeling.ml.vocabulary import Vocabulary
+from modeling.ml.vocabulary import Encoded, Vocabulary
 
 MIN_STOPPING_REPORTS = 10
 EPOCHS_WITHOUT_DEV = 8
+_GUIDE = "context-linear"  # finds the key sentences
+
+
+@dataclass(frozen=True, repr=False)
+class _Lessons:
+    """What a model with context learns from, in the words of its recoding."""
+
+    source: Dataset
+    recoding: Recoding
+    vocabulary: Vocabulary
+    data: Dataset  # the source, and its key sentences
+    pool: Dataset
 
 
 @dataclass
@@ -29,13 +45,15 @@ class Fitter:
     vocabulary: Vocabulary
     vectors: dict[str, Floats]  # each network's starting point
     epochs: dict[tuple[str, str], int] = field(default_factory=dict)  # found by stopping, by model and task
+    pool: Sequence[Example] = ()  # unlabelled reports, as the rules label them
+    _last_lessons: _Lessons | None = None
 
     def tasks_for(self, name: str, tasks: Sequence[Task]) -> list[Task]:
         """Rules, keywords and codes serve only the tasks that have such lists."""
         if name == PHRASES:
             ruled = {task.key for task in self.settings.rulebook.tasks}
             return [task for task in tasks if task.key in ruled]
-        if name not in ("keywords", "icd"):
+        if name not in LISTS:
             return list(tasks)
         return [task for task in tasks if rule_lists(name, self.settings.rules.get(task.key))]
 
@@ -45,15 +63,59 @@ class Fitter:
         tasks = self.tasks_for(name, [task for task in data.tasks if data.cases(task).any()])
         if not tasks:
             return []
-        if name in BAGS:
-            return [fit_bag(BAGS[name], data.only(tasks), self.vocabulary, self.settings)]
         if name == PHRASES:
             return [PhraseScorer(self.settings.rulebook, tuple(tasks))]
-        if name not in NETWORKS:
+        if name in RULES:
             return [RuleScorer.fit(name, data.only(tasks), self.settings.rules)]
+        if not (BAGS.get(name) or NETWORKS[name]).context:
+            return self._learn(name, tasks, data, dev, None, progress)
+
+        lessons = self._lessons(data)
+        recoding = lessons.recoding
+        vectors = {name: recoding.vectors(self.vectors[name])} if name in NETWORKS else {}
+        fitter = replace(self, vocabulary=lessons.vocabulary, vectors=vectors)
+        scorers = fitter._learn(
+            name, tasks, lessons.data, dev and recoding.dataset(dev), lessons.pool, progress
+        )
+        return [NegationScorer(scorer, recoding) for scorer in scorers]
+
+    def _lessons(self, data: Dataset) -> _Lessons:
+        """The members of `auto` are fitted to one dataset in turn, and share this work."""
+        if self._last_lessons is None or self._last_lessons.source is not data:
+            pool = Dataset.of(data.tasks, self.pool, self._encoded_pool)
+            recoding = Recoding.fit([data.reports, pool.reports], self.vocabulary)
+            vocabulary = recoding.vocabulary(self.vocabulary)
+            recoded, pool = recoding.dataset(data), recoding.dataset(pool)
+            tasks = [task for task in data.tasks if data.cases(task).any()]
+            guide = fit_bag(BAGS[_GUIDE], recoded.only(tasks), vocabulary, self.settings, pool.only(tasks))
+            recoded = recoded.joined(excerpts(recoded, guide, data.reports.sentence_starts))
+            self._last_lessons = _Lessons(data, recoding, vocabulary, recoded, pool)
+        return self._last_lessons
+
+    @cached_property
+    def _encoded_pool(self) -> Encoded:
+        return self.vocabulary.encode(self.pool)
+
+    def _learn(
+        self,
+        name: str,
+        tasks: list[Task],
+        data: Dataset,
+        dev: Dataset | None,
+        pool: Dataset | None,
+        progress: Progress,
+    ) -> list[Scorer]:
+        if name in BAGS:
+            return [
+                fit_bag(
+                    BAGS[name], data.only(tasks), self.vocabulary, self.settings, pool and pool.only(tasks)
+                )
+            ]
         groups = [tasks] if self.settings.shared_encoder else [[task] for task in tasks]
         return [
-            self._network(name, group, data, dev, portion(progress, i / len(groups), (i + 1) / len(groups)))
+            self._network(
+                name, group, data, dev, pool, portion(progress, i / len(groups), (i + 1) / len(groups))
+            )
             for i, group in enumerate(groups)
         ]
 
@@ -67,7 +129,13 @@ class Fitter:
         }
 
     def _network(
-        self, name: str, tasks: list[Task], data: Dataset, dev: Dataset | None, progress: Progress
+        self,
+        name: str,
+        tasks: list[Task],
+        data: Dataset,
+        dev: Dataset | None,
+        pool: Dataset | None,
+        progress: Progress,
     ) -> Scorer:
         settings = self.settings
         stop: Dataset | int = self.epochs.get(
@@ -83,6 +151,7 @@ class Fitter:
             stop=stop,
             # Networks that start apart err apart, which is what their mean gains from.
             seed=zlib.crc32(f"{name} {settings.seed}".encode()),
+            pool=pool and pool.only(tasks),
             progress=progress,
         )
         self.epochs |= {(name, task.key): epochs for task in tasks}
@@ -103,8 +172,15 @@ def prepare(
     settings: Settings,
     earlier: Embeddings | None,
     progress: Progress,
+    labelled: Sequence[Example] = (),
 ) -> Prepared:
-    """Read the corpus, for the vocabulary and the word vectors that the named models start from."""
+    """Read the corpus, for the vocabulary and the word vectors that the named models start from.
+
+    Models that start from the rules also get a pool: a sample of the documents that are not among `labelled`.
+    """
+    pool = Pool(settings.rulebook, labelled)
+    if settings.rulebook and settings.starts_from_rules:
+        documents = pool.sampling(documents)
     progress(0.0, "Reading the corpus")
     found: dict[tuple[str, int], Embeddings] = {}
     vectors = {}
@@ -124,5 +200,8 @@ def prepare(
             vectors[name] = found[recipe].matrix(corpus.vocabulary, settings.seed)
     learnt = next((each for each in found.values() if each.sketch), None)
     return Prepared(
-        Fitter(settings, corpus.vocabulary, vectors), learnt, corpus.reports, corpus.has_patient_ids
+        Fitter(settings, corpus.vocabulary, vectors, pool=pool.examples()),
+        learnt,
+        corpus.reports,
+        corpus.has_patient_ids,
     )

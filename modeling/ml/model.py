@@ -1,18 +1,20 @@
 """A trained model: per task, a calibrated blend of scorers, with the baselines that it was compared with."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from modeling.ml.arrays import Floats, softmax
+from modeling.ml.contexts import Contexts
 from modeling.ml.data import Document, Example, Task
 from modeling.ml.dataset import UNLABELLED, check_labels, label_numbers
 from modeling.ml.errors import ModelError
 from modeling.ml.explanations import attention_spans, evidence_spans
 from modeling.ml.phrase_scorer import PhraseReading
+from modeling.ml.presets import PHRASES
 from modeling.ml.results import Prediction, Score, Summary
-from modeling.ml.scorers import Reading, Scorer
+from modeling.ml.scorers import Contributions, Reading, Scorer
 from modeling.ml.scoring import score
 from modeling.ml.vocabulary import RESERVED, Encoded, Vocabulary
 
@@ -28,10 +30,18 @@ class Head:
     learnt: Task  # with only the labels that training saw; the others get no probability
     served: str
     blends: dict[str, dict[str, float]]  # each candidate's and baseline's weights on the fitted models
+    biases: Mapping[str, Sequence[float]] = field(default_factory=dict)  # by candidate, for each learnt label
 
     @property
     def by_rules(self) -> bool:
-        return self.blends[self.served] == {self.served: CERTAIN}
+        return self.labels_only(self.served)
+
+    def labels_only(self, candidate: str) -> bool:
+        """Whether the candidate only marks a label, as rules do, and has no probabilities."""
+        return self.blends[candidate] == {candidate: CERTAIN}
+
+    def bias(self, candidate: str) -> Floats:
+        return np.array(self.biases.get(candidate) or [0.0] * len(self.learnt.labels))
 
     def widen(self, probabilities: Floats) -> Floats:
         widened = np.zeros((len(probabilities), len(self.task.labels)))
@@ -44,6 +54,8 @@ class Classifier:
     vocabulary: Vocabulary
     scorers: dict[str, list[Scorer]]
     heads: dict[str, Head]
+    # Whether evidence shades a negation with its cue. Models of release 1.0 keep the evidence that they gave.
+    whole_negations: bool = field(default=True, kw_only=True)
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -61,9 +73,17 @@ class Classifier:
         return self.vocabulary.words[len(RESERVED) :]
 
     def scorer(self, name: str, head: Head) -> Scorer:
-        return next(scorer for scorer in self.scorers[name] if head.learnt in scorer.tasks)
+        return next(
+            each for each in self.scorers[name] if any(task.key == head.task.key for task in each.tasks)
+        )
+
+    def labels_only(self, key: str, name: str | None = None) -> bool:
+        """Whether a task's served or named model gives no probabilities, so its rows only mark a label."""
+        return self.heads[key].labels_only(name or self.heads[key].served)
 
     def attention_from(self, head: Head) -> str | None:
+        if head.by_rules:
+            return None
         members = (name for blend in head.blends.values() for name in blend)
         return next((name for name in members if self.scorer(name, head).has_attention), None)
 
@@ -75,7 +95,8 @@ class Classifier:
         if isinstance(reports, str):
             raise ModelError("Give a list of texts, even for a single report.")
         for chunk in _chunks(reports):
-            yield _Pass(self, self.vocabulary.encode(chunk, places=places))
+            encoded = self.vocabulary.encode(chunk, places=places)
+            yield _Pass(self, replace(encoded, contexts=Contexts(keep_passages=True)))
 
     def predict(
         self,
@@ -104,7 +125,7 @@ class Classifier:
         }
         for each in self._passes(reports):
             for head in heads:
-                rows[head.task.key].append(head.widen(softmax(each.logits(head, model or head.served))))
+                rows[head.task.key].append(each.probabilities(head, model or head.served))
         return {key: np.concatenate(parts) for key, parts in rows.items()}
 
     def score(self, examples: Sequence[Example], *, model: str | None = None) -> dict[str, Score]:
@@ -124,6 +145,20 @@ class Model(Classifier):
     """A classifier with the record of its training."""
 
     summary: Summary
+
+    def suggest(
+        self, reports: Iterable[str | Document], *, explain: bool = False
+    ) -> list[dict[str, Prediction]]:
+        """What readers may see. Where a model has not earned that, the rules answer or nothing does."""
+        shows = {key: self.summary.tasks[key].shows for key in self.heads}
+        heads = {
+            key: replace(head, served=PHRASES) if shows[key] == "rules" else head
+            for key, head in self.heads.items()
+            if shows[key] != "nothing"
+        }
+        return (
+            replace(self, heads=heads).predict(reports, explain=explain) if heads else [{} for _ in reports]
+        )
 
 
 def _chunks(reports: Iterable[str | Document]) -> Iterator[list[Document]]:
@@ -157,7 +192,12 @@ class _Pass:
             weight * self.reading(name, head).logits(head.learnt).astype(np.float64)
             for name, weight in head.blends[candidate].items()
         ]
-        return np.asarray(np.sum(parts, axis=0))
+        return np.asarray(np.sum(parts, axis=0) + head.bias(candidate))
+
+    def probabilities(self, head: Head, candidate: str) -> Floats:
+        if candidate == PHRASES:  # The rules may give a label that training never saw.
+            return self.reading(PHRASES, head).logits(head.task)
+        return head.widen(softmax(self.logits(head, candidate)))
 
     def predict(self, head: Head, explain: bool, evidence_limit: int | None) -> list[Prediction]:
         if head.by_rules and isinstance(reading := self.reading(head.served, head), PhraseReading):
@@ -190,7 +230,16 @@ class _Pass:
                 (weight, self.reading(name, head).contributions(head.learnt, direction))
                 for name, weight in head.blends[head.served].items()
             ]
-            found = evidence_spans(self.reports, parts, self.classifier.vocabulary, evidence_limit)
+            parts.append(
+                (1.0, Contributions(np.zeros(len(self.reports.words)), direction @ head.bias(head.served)))
+            )
+            found = evidence_spans(
+                self.reports,
+                parts,
+                self.classifier.vocabulary,
+                evidence_limit,
+                whole_negations=self.classifier.whole_negations,
+            )
             for prediction, evidence in zip(predictions, found, strict=True):
                 prediction.evidence, prediction.bias, prediction.rest = evidence
         return predictions

@@ -26,6 +26,7 @@ PATIENCE = 3
 MIN_GAIN = 0.002  # in log loss
 AVERAGING = 0.03  # the newest weights' share in the running average
 MIN_STEPS = 20  # an epoch goes round a small training set until it has made this many updates
+POOL_EPOCHS = 2
 _BATCHES_SORTED_TOGETHER = 4
 _BATCH_TOKENS = 32_768
 
@@ -37,18 +38,27 @@ class Trainer:
         self, preset: NetworkPreset, data: Dataset, vectors: Floats, *, seed: int, weigh_classes: bool = True
     ) -> None:
         device = best_device()
-        self.data = data
+        self.weigh_classes = weigh_classes
         self.random = np.random.default_rng(seed)
         self.network = Network(preset, data.tasks, vectors, seed, device)
         self.average = Network(preset, data.tasks, vectors, seed, device).requires_grad_(False)
         self.optimiser = torch.optim.Adam(self.network.parameters(), LEARNING_RATE, fused=True)
         self.steps = 0
-        cases = [data.cases(task) for task in data.tasks]
-        weights = [class_weights(counts) if weigh_classes else np.ones(len(counts)) for counts in cases]
-        self.class_weights = [self.network.tensor(weight.astype(np.float32)) for weight in weights]
-        priors = [log_prior(counts) + np.log(weight) for counts, weight in zip(cases, weights, strict=True)]
+        weights = self.study(data)
+        priors = [
+            log_prior(data.cases(task)) + np.log(weight)
+            for task, weight in zip(data.tasks, weights, strict=True)
+        ]
         with torch.no_grad():
             self.network.head_bias.copy_(self.network.tensor(np.concatenate(priors)))
+
+    def study(self, data: Dataset) -> list[Floats]:
+        """Train on these reports from now on. Gives each task's class weights."""
+        cases = [data.cases(task) for task in data.tasks]
+        weights = [class_weights(counts) if self.weigh_classes else np.ones(len(counts)) for counts in cases]
+        self.data = data
+        self.class_weights = [self.network.tensor(weight.astype(np.float32)) for weight in weights]
+        return weights
 
     def epoch(self) -> None:
         goal = self.steps + MIN_STEPS
@@ -117,18 +127,28 @@ def fit_network(
     *,
     stop: Dataset | int,
     seed: int,
+    pool: Dataset | None = None,
     progress: Progress = silent,
 ) -> tuple[NetworkScorer, int]:
-    """Train for `stop` epochs, or until the loss on `stop` no longer falls. Also gives the epochs kept."""
+    """Train for `stop` epochs, or until the loss on `stop` no longer falls. Also gives the epochs kept.
+
+    The network first learns `pool`, which holds reports as the rules label them.
+    """
     # Only words that occur can learn, so the optimiser is spared the rest of the vocabulary.
-    held_out = [] if isinstance(stop, int) else [stop.reports.words]
-    used = np.unique(np.concatenate([[PADDING], data.reports.words, *held_out]))
+    read = [each.reports.words for each in (data, stop, pool) if isinstance(each, Dataset)]
+    used = np.unique(np.concatenate([[PADDING], *read]))
     numbers = np.zeros(len(vectors), np.int32)
     numbers[used] = np.arange(len(used))
     trainer = Trainer(
         preset, _renumbered(data, numbers), vectors[used], seed=seed, weigh_classes=settings.weigh_classes
     )
     network = trainer.average
+    if pool:
+        progress(0.0, f"Training {preset.title} on the rules' labels")
+        trainer.study(_renumbered(pool, numbers))
+        for _ in range(POOL_EPOCHS):
+            trainer.epoch()
+        trainer.study(_renumbered(data, numbers))
 
     if isinstance(stop, int):
         for epoch in range(stop):

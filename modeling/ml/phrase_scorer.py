@@ -1,6 +1,6 @@
 """A rulebook as a model: it predicts, shows its reasons, and is saved like any other."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -10,18 +10,30 @@ from modeling.ml.arrays import Floats
 from modeling.ml.data import Task
 from modeling.ml.results import Prediction, Spans
 from modeling.ml.rulebook import Rulebook, Verdict
-from modeling.ml.scorers import Reading, Scorer, Stored
+from modeling.ml.scorers import Contributions, Reading, Scorer, Stored
 from modeling.ml.vocabulary import Encoded
 
 
 @dataclass
 class PhraseReading(Reading):
+    reports: Encoded
+    defaults: Mapping[str, str]
     verdicts: list[dict[str, Verdict]]
 
     def logits(self, task: Task) -> Floats:
         """One for the rules' label and zero for the others."""
         given = np.array([verdicts[task.key].label for verdicts in self.verdicts], dtype=str)
         return np.asarray(given[:, None] == np.array(task.labels), dtype=np.float64)
+
+    def contributions(self, task: Task, direction: Floats) -> Contributions:
+        """The bias is a vote for the default label. The words that decided another share the change."""
+        bias = direction @ (np.array(task.labels) == self.defaults[task.key])
+        gains = (direction * self.logits(task)).sum(axis=1) - bias
+        weights = np.zeros(len(self.reports.words))
+        for report in np.flatnonzero(gains).tolist():
+            places = self.reports.starts[report] + np.array(self.verdicts[report][task.key].deciding_tokens)
+            weights[places] = gains[report] / len(places)
+        return Contributions(weights, bias)
 
     def predictions(self, task: Task, explain: bool, limit: int | None) -> list[Prediction]:
         return [_prediction(task, verdicts[task.key], explain, limit) for verdicts in self.verdicts]
@@ -30,12 +42,14 @@ class PhraseReading(Reading):
 @dataclass
 class PhraseScorer(Scorer):
     kind = "phrases"
+    has_evidence = True
 
     rulebook: Rulebook
     tasks: tuple[Task, ...]
 
     def read(self, reports: Encoded) -> PhraseReading:
-        return PhraseReading([self.rulebook.read(document.text) for document in reports.documents])
+        verdicts = [self.rulebook.read(reports.contexts.passage(each.text)) for each in reports.documents]
+        return PhraseReading(reports, self.rulebook.defaults, verdicts)
 
     def store(self) -> Stored:
         return Stored(self.rulebook.only(task.key for task in self.tasks).to_json())

@@ -16,6 +16,7 @@ class NetworkPreset:
     dense: int = 0
     dropout: float = 0.2
     embedding_dropout: float = 0.0
+    context: bool = False  # whether it reads negation, and starts from the rules
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,17 @@ class BagPreset:
     drop_stop_words: bool = False
     stem: bool = False
     pairs: bool = False  # adjacent words as well as single ones
+    context: bool = False  # whether it reads negation, and starts from the rules
 
 
 _OBEID = NetworkPreset("", "random", filter_widths=(3, 4, 5), filters=200, dense=200, embedding_dropout=0.2)
 
+_NAM = NetworkPreset("NAM", attention_filters=10, attention_penalty=0.02)
+
 NETWORKS = {
-    "nam": NetworkPreset("NAM", attention_filters=10, attention_penalty=0.02),
+    "context-nam": replace(_NAM, title="NAM with context", context=True),
+    "context-cnn": NetworkPreset("CNN with context", context=True),
+    "nam": _NAM,
     "nam-published": NetworkPreset("NAM as published", attention_filters=10, scale_attention=False),
     "cnn": NetworkPreset("Shin's CNN"),
     "obeid-d50": replace(_OBEID, title="Obeid's CNN, D50", width=50),
@@ -63,18 +69,21 @@ OBEID_BASELINES = {
     ]
 }
 
+_LINEAR = BagPreset("Linear model of words and pairs", "weighted-logistic", "contrast", pairs=True)
 BAGS = {
+    "context-linear": replace(_LINEAR, title="Linear model with context", stem=True, context=True),
     "svm": replace(SHIN_BASELINES["svm-tfidf"], title="TF-IDF SVM"),
-    "linear": BagPreset("Linear model of words and pairs", "weighted-logistic", "contrast", pairs=True),
+    "linear": _LINEAR,
     **SHIN_BASELINES,
     **OBEID_BASELINES,
 }
 
 PHRASES = "rules"
+LISTS = ("keywords", "icd")
 RULES = {PHRASES: "Rules", "keywords": "Keyword patterns", "icd": "ICD codes", "majority": "Majority label"}
 
 AUTO = "auto"
-AUTO_MEMBERS = ("nam", "cnn", "linear")
+AUTO_MEMBERS = ("context-nam", "context-cnn", "context-linear")
 MEAN = "mean"
 
 TITLES = {

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from modeling.ml.arrays import Floats, Integers
+
+Shows = Literal["model", "rules", "nothing"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -76,6 +78,8 @@ class TaskSummary:
     attention_from: str | None
     evidence_from: str | None
     notes: tuple[str, ...] = ()
+    shows: Shows = "model"  # what readers may be shown
+    reason: str = ""  # why, in whole sentences; release 1.0 gave none
 
     @classmethod
     def from_json(cls, values: Mapping[str, Any]) -> Self:

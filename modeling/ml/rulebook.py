@@ -50,6 +50,12 @@ class Verdict:
         return len(labels) > 1 or any(sighting.state == "uncertain" for sighting, _ in self.sightings)
 
     @property
+    def deciding_tokens(self) -> list[int]:
+        """The places of the tokens in the mentions that argue for the label."""
+        mentions = [sighting.mention for sighting, label in self.sightings if label == self.label]
+        return sorted({place for mention in mentions for place in range(mention.start, mention.end)})
+
+    @property
     def matches(self) -> list[Match]:
         """In the text's order, whether they count or not."""
         place = self.passage.characters

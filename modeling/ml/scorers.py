@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
@@ -54,7 +54,7 @@ class Stored:
 
 
 class Scorer(ABC):
-    kind: ClassVar[str]
+    kind: str
     tasks: tuple[Task, ...]
     has_evidence = False
     has_attention = False

@@ -54,6 +54,11 @@ class Settings:
         """The models whose answers may be served."""
         return AUTO_MEMBERS if self.model == AUTO else (self.model,)
 
+    @property
+    def starts_from_rules(self) -> bool:
+        """The papers' models keep their definitions, so only `auto` and its members build on the rules."""
+        return self.model in (AUTO, *AUTO_MEMBERS)
+
     def network(self, name: str) -> NetworkPreset:
         preset = NETWORKS[name]
         return replace(

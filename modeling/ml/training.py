@@ -2,7 +2,7 @@
 
 import platform
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import version
 
 from modeling.ml.data import Document, Example, Progress, Task, portion, silent
@@ -10,9 +10,10 @@ from modeling.ml.dataset import check_labels, distinct, fingerprint, trainable
 from modeling.ml.embeddings import Embeddings
 from modeling.ml.errors import ModelError
 from modeling.ml.fitting import prepare
+from modeling.ml.merit import KEEPS_RULES
 from modeling.ml.model import Head, Model
 from modeling.ml.network import best_device
-from modeling.ml.presets import PHRASES, TITLES
+from modeling.ml.presets import LISTS, PHRASES, TITLES
 from modeling.ml.results import Summary, TaskSummary
 from modeling.ml.rule_scorer import rule_lists
 from modeling.ml.selection import FOLDS, Selection, select
@@ -43,20 +44,89 @@ def train(
 
     `corpus` gives the vocabulary and the word vectors: every report outside the test split, labelled or not.
     It defaults to the examples. `embeddings` from an earlier training are reused if they still suit it.
+    A task that has rules in `settings.rulebook` keeps them until a model is shown to beat them.
     """
     settings = settings or Settings()
     check_labels(tasks, [*train_examples, *dev_examples])
     training = distinct(train_examples)
+    if _is_written(tasks, training, settings):
+        model, embeddings = written_model(tasks, train_examples, dev_examples, settings), None
+    elif _keeps_rules(tasks, settings) and not trainable(tasks, training)[0]:
+        model, embeddings = _with_rules(None, tasks, train_examples, dev_examples, settings), None
+    else:
+        model, embeddings = _learn(
+            tasks, train_examples, dev_examples, corpus, settings, progress, embeddings
+        )
+        if any(task.key not in model.heads for task in _keeps_rules(tasks, settings)):
+            model = _with_rules(model, tasks, train_examples, dev_examples, settings)
+    progress(1.0, "Trained")
+    return TrainedModel(model.vocabulary, model.scorers, model.heads, model.summary, embeddings)
+
+
+def shortfall(tasks: Sequence[Task], train_examples: Sequence[Example], settings: Settings) -> str:
+    """What `train` would lack, in a sentence or two. Empty if it can answer at least one task."""
+    if written_tasks(tasks, settings) or _keeps_rules(tasks, settings):
+        return ""
+    if settings.model == PHRASES:
+        return "No task has phrases: write some first."
+    try:
+        ready_tasks(tasks, distinct(train_examples), settings)
+    except ModelError as error:
+        return str(error)
+    return ""
+
+
+def _is_written(tasks: Sequence[Task], training: Sequence[Example], settings: Settings) -> bool:
+    """Rules are never fitted. Keywords are calibrated on the labels, if there are enough."""
+    return settings.model == PHRASES or bool(trainable(written_tasks(tasks, settings), training)[1])
+
+
+def _keeps_rules(tasks: Sequence[Task], settings: Settings) -> list[Task]:
+    """The tasks that fall back on their rules. Whoever asks for keywords or codes gets only those."""
+    return [] if settings.model in LISTS else [task for task in tasks if task in settings.rulebook.tasks]
+
+
+def _with_rules(
+    learnt: Model | None,
+    tasks: Sequence[Task],
+    train_examples: Sequence[Example],
+    dev_examples: Sequence[Example],
+    settings: Settings,
+) -> Model:
+    """The learnt model, if there is one, with the rules for each task that cannot be learnt yet."""
+    rules = written_model(tasks, train_examples, dev_examples, replace(settings, model=PHRASES))
+    lacking = trainable(tasks, distinct(train_examples))[1]
+    model = learnt or rules
+    heads, summaries = rules.heads | model.heads, dict(model.summary.tasks)
+    for key in rules.heads.keys() & lacking.keys():
+        summaries[key] = replace(rules.summary.tasks[key], reason=f"{lacking[key]} {KEEPS_RULES}")
+    keys = [task.key for task in tasks if task.key in heads]
+    summary = replace(
+        model.summary,
+        settings=settings.recorded(),
+        tasks={key: summaries[key] for key in keys},
+        skipped={key: sentence for key, sentence in lacking.items() if key not in heads},
+    )
+    return Model(model.vocabulary, model.scorers | rules.scorers, {key: heads[key] for key in keys}, summary)
+
+
+def _learn(
+    tasks: Sequence[Task],
+    train_examples: Sequence[Example],
+    dev_examples: Sequence[Example],
+    corpus: Iterable[Document] | None,
+    settings: Settings,
+    progress: Progress,
+    embeddings: Embeddings | None,
+) -> tuple[Model, Embeddings | None]:
+    training = distinct(train_examples)
     dev = distinct(dev_examples, without=training)
-    if settings.model == PHRASES or trainable(written_tasks(tasks, settings), training)[1]:
-        written = written_model(tasks, train_examples, dev_examples, settings)
-        progress(1.0, "Done")
-        return TrainedModel(written.vocabulary, written.scorers, written.heads, written.summary, None)
     ready, skipped = ready_tasks(tasks, training, settings)
     names = model_names(settings, training)
 
-    documents = [*training, *dev] if corpus is None else corpus
-    prepared = prepare(documents, names, settings, embeddings, portion(progress, 0, 0.2))
+    labelled = [*training, *dev]
+    documents = labelled if corpus is None else corpus
+    prepared = prepare(documents, names, settings, embeddings, portion(progress, 0, 0.2), labelled)
     selection = select(prepared.fitter, names, tasks, ready, training, dev, portion(progress, 0.2, 0.97))
 
     progress(0.97, "Scoring")
@@ -74,10 +144,7 @@ def train(
         tasks=_task_summaries(selection, training, dev, dev_examples),
         skipped=skipped,
     )
-    progress(1.0, "Trained")
-    return TrainedModel(
-        classifier.vocabulary, classifier.scorers, classifier.heads, summary, prepared.embeddings
-    )
+    return Model(classifier.vocabulary, classifier.scorers, classifier.heads, summary), prepared.embeddings
 
 
 def ready_tasks(
@@ -90,7 +157,7 @@ def ready_tasks(
                     f"The keyword or code lists of task {task.key} name an unknown label, {label!r}."
                 )
     ready, skipped = trainable(tasks, training)
-    if settings.model in ("keywords", "icd"):
+    if settings.model in LISTS:
         for task in ready:
             if not rule_lists(settings.model, settings.rules.get(task.key)):
                 skipped[task.key] = (
@@ -106,9 +173,8 @@ def ready_tasks(
 
 def model_names(settings: Settings, training: Sequence[Example]) -> list[str]:
     coded = any(example.codes for example in training)
-    return [
-        name for name in dict.fromkeys([*settings.members, *settings.baselines]) if coded or name != "icd"
-    ]
+    names = [*settings.members, *settings.baselines, *([PHRASES] if settings.rulebook else [])]
+    return [name for name in dict.fromkeys(names) if coded or name != "icd"]
 
 
 def _task_summaries(
@@ -125,17 +191,19 @@ def _task_summaries(
             {label: sum(example.labels.get(key) == label for example in split) for label in head.task.labels}
             for split in (training, dev)
         )
-        by_folds = head.learnt in selection.cross_validated
+        outcome = selection.outcomes[key]
         summaries[key] = TaskSummary(
             model=head.served,
-            chosen_by="cross-validation" if by_folds else "dev",
+            chosen_by="cross-validation" if outcome.cross_validated else "dev",
             train_cases=train_cases,
             dev=scores[head.served][key],
             others={name: scores[name][key] for name in head.blends if name != head.served},
-            selection=selection.standings[key],
+            selection=outcome.standings,
             attention_from=classifier.attention_from(head),
             evidence_from=classifier.evidence_from(head),
-            notes=_notes(head, train_cases, dev_cases, by_folds),
+            notes=_notes(head, train_cases, dev_cases, outcome.cross_validated),
+            shows=outcome.merit.shows,
+            reason=outcome.merit.reason,
         )
     return summaries
 
@@ -146,8 +214,10 @@ def _notes(
     notes = []
     for label in head.task.labels:
         if not train_cases[label]:
-            notes.append(f"No train report has the label {label}, so it is never suggested.")
-        elif train_cases[label] < MIN_DEV_CASES:
+            known = head.by_rules or label in head.learnt.labels
+            outcome = "only the rules know it" if known else "it is never suggested"
+            notes.append(f"No train report has the label {label}, so {outcome}.")
+        elif not head.by_rules and train_cases[label] < MIN_DEV_CASES:
             notes.append(
                 f"Label {label} is on only {train_cases[label]} of the train reports: expect misses."
             )

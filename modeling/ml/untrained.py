@@ -72,6 +72,7 @@ def written_model(
                 selection={},
                 attention_from=None,
                 evidence_from=name if name == PHRASES else None,
+                shows="rules" if name == PHRASES else "model",
             )
             for task in answered
         },

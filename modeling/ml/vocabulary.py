@@ -2,14 +2,16 @@
 
 import struct
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from modeling.ml import tokens
 from modeling.ml.arrays import Integers
+from modeling.ml.contexts import Contexts
 from modeling.ml.data import Document
 
 PADDING, UNKNOWN, UNKNOWN_MARK = 0, 1, 2
@@ -48,13 +50,15 @@ class Encoded:
     documents: Sequence[Document]
     rows: Sequence[Integers]
     places: Sequence[Integers] = ()  # each token's start and end, where they were asked for
+    contexts: Contexts = field(default_factory=Contexts)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def take(self, chosen: Iterable[int]) -> Self:
         indices = list(chosen)
-        return type(self)([self.documents[i] for i in indices], [self.rows[i] for i in indices])
+        documents, rows = [self.documents[i] for i in indices], [self.rows[i] for i in indices]
+        return type(self)(documents, rows, contexts=self.contexts)
 
     @cached_property
     def lengths(self) -> Integers:
@@ -74,6 +78,29 @@ class Encoded:
     def owners(self) -> Integers:
         """The report at each position."""
         return np.repeat(np.arange(len(self)), self.lengths)
+
+    @cached_property
+    def sentence_starts(self) -> Integers:
+        """The position of each sentence's first token."""
+        found = [self.contexts.outline(document.text).sentence_starts for document in self.documents]
+        return np.concatenate([np.empty(0, np.int64), *map(np.add, found, self.starts)])
+
+    @cached_property
+    def negations(self) -> Integers:
+        """A row for each negation: the positions where its cue starts and ends, and what it negates does."""
+        found = [self.contexts.outline(document.text).negations for document in self.documents]
+        offsets = np.repeat(self.starts, [len(each) for each in found])
+        return np.concatenate([np.empty((0, 4), np.int64), *found]) + offsets[:, None]
+
+    @cached_property
+    def negated(self) -> NDArray[np.bool_]:
+        """Whether the word at each position is negated."""
+        return self.within(self.negations[:, 2], self.negations[:, 3])
+
+    def within(self, starts: Integers, ends: Integers) -> NDArray[np.bool_]:
+        """Whether each position lies in any of these stretches."""
+        size = len(self.words) + 1
+        return np.asarray((np.bincount(starts, None, size) - np.bincount(ends, None, size)).cumsum()[:-1] > 0)
 
     @cached_property
     def edges(self) -> Integers:

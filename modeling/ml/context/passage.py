@@ -155,12 +155,17 @@ class Passage:
 
     def negations(self) -> list[tuple[int, int, int, int]]:
         """The start and end of a negating cue, and of a stretch that it negates, for every such stretch."""
-        return [
-            (scope.cue.start, scope.cue.end, scope.start, scope.end)
-            for sentence in self.sentences
-            for scope in self.parse(sentence).scopes
-            if scope.cue.kind == "negated" and scope.given != "given" and scope.start < scope.end
-        ]
+        found = []
+        for parse in map(self.parse, self.sentences):
+            for scope in parse.scopes:
+                if scope.cue.kind == "negated" and scope.given != "given" and scope.start < scope.end:
+                    found.append((scope.cue.start, scope.cue.end, scope.start, scope.end))
+            for cue in parse.cues:
+                # A cue of another kind may deny its own last words, as "not changed" does.
+                if cue.kind != "negated" and not _NEGATORS.isdisjoint(self.words[cue.start : cue.end - 1]):
+                    end = next(i for i in range(cue.start, cue.end) if self.words[i] in _NEGATORS) + 1
+                    found.append((cue.start, end, end, cue.end))
+        return found
 
 
 def _rank(scope: Scope, mention: Mention) -> tuple[bool, bool, int, bool]:

@@ -5,12 +5,12 @@ import pytest
 
 from modeling.ml.data import Document
 from modeling.ml.explanations import evidence_spans
-from modeling.ml.presets import NETWORKS
+from modeling.ml.presets import AUTO_MEMBERS, NETWORKS
 from modeling.ml.scorers import Contributions
 from modeling.ml.vocabulary import Vocabulary
 
 
-@pytest.mark.parametrize("candidate", ["nam", "cnn", "linear", "mean", "svm"])
+@pytest.mark.parametrize("candidate", [*AUTO_MEMBERS, "mean", "svm"])
 def test_contributions_and_bias_sum_to_the_logit(auto, synthetic, candidate, monkeypatch):
     monkeypatch.setattr(
         auto, "heads", {key: replace(head, served=candidate) for key, head in auto.heads.items()}

@@ -54,10 +54,9 @@ def test_no_file_holds_a_word_or_pair_of_one_patient(synthetic):
     assert b"hemorrhage" in everything
     assert b"zyxwvu" not in everything
     assert b"mrn7734" not in everything
-    words = model.vocabulary.words
-    pairs = {
-        tuple(words[n] for n in divmod(key, len(words))) for key in model.scorers["linear"][0].features.pairs
-    }
+    (linear,) = model.scorers["context-linear"]
+    words = linear.recoding.vocabulary(model.vocabulary).words
+    pairs = {tuple(words[n] for n in divmod(key, len(words))) for key in linear.scorer.features.pairs}
     assert ("new", "hemorrhage") in pairs
     assert ("infarct", "hemorrhage") not in pairs
 

@@ -8,6 +8,7 @@ from modeling.ml.data import Example, Task
 from modeling.ml.dataset import distinct
 from modeling.ml.errors import ModelError
 from modeling.ml.folds import assign_folds
+from modeling.ml.presets import AUTO_MEMBERS
 from modeling.ml.results import Summary
 from modeling.ml.rules import Rules
 from modeling.ml.selection import choose
@@ -36,21 +37,22 @@ def test_auto_records_its_contest(auto):
     assert (summary.train_reports, summary.dev_reports, summary.has_patient_ids) == (300, 60, True)
     assert {"torch", "gensim", "scikit-learn"} <= summary.libraries.keys()
     for task in summary.tasks.values():
-        assert task.selection.keys() == {"nam", "cnn", "linear", "mean"}
+        assert task.selection.keys() == {*AUTO_MEMBERS, "mean"}
         assert {task.model, *task.others} == {*task.selection, "svm", "majority"}
-        assert (task.chosen_by, task.attention_from, task.evidence_from) == ("dev", "nam", task.model)
+        assert (task.chosen_by, task.attention_from, task.evidence_from) == ("dev", "context-nam", task.model)
         assert task.dev.macro_f1 == task.selection[task.model]["macro_f1"]
 
 
 def test_a_candidate_that_beats_the_mean_is_served_and_otherwise_the_mean():
-    chance, task = np.random.default_rng(0), Task("a", ("0", "1"))
+    chance, patients = np.random.default_rng(0), np.arange(400)
     truth = chance.integers(2, size=400)
 
     signal, noise = np.eye(2)[truth], chance.normal(size=(3, 400, 2))
-    equals = dict(zip(("nam", "cnn", "linear"), signal + noise, strict=True))
-    assert choose("auto", task, equals, truth).winner == "mean"
+    equals = dict(zip(AUTO_MEMBERS, signal + noise, strict=True))
+    assert choose(Settings(), equals, truth, patients).winner == "mean"
     weak, strong = signal + 1.5 * noise[0], signal + 0.4 * noise[0]
-    assert choose("auto", task, {"nam": weak, "cnn": weak, "linear": strong}, truth).winner == "linear"
+    unequal = dict(zip(AUTO_MEMBERS, (weak, weak, strong), strict=True))
+    assert choose(Settings(), unequal, truth, patients).winner == "context-linear"
 
 
 def test_one_seed_gives_one_file_whatever_the_order_and_the_copies(synthetic):
@@ -83,7 +85,7 @@ def test_a_rare_label_turns_selection_to_folds_that_never_split_a_patient(synthe
     fitted, fit = [], fitting.Fitter.fit
 
     def recording(self, name, data, dev, progress):
-        if name == "linear":
+        if name == "context-linear":
             fitted.append({example.id for example in data.reports.documents})
         return fit(self, name, data, dev, progress)
 
