@@ -150,10 +150,12 @@ class _Surroundings:
         if self._matches is None:
             first, self._matches = self.sentence.start, []
             for low, high, bits in self._conditions.every(self._passage.words[first : self.sentence.end]):
-                self._matches.append((first + low, first + high, sum(bits)))
-                self._bits |= sum(bits)
+                self._matches.append((first + low, first + high, lists := sum(bits)))
+                self._bits |= lists
         if self._bits & unless or ~self._bits & (near | requires):
             return False
+        if not near and not self._bits & unless_beside:
+            return True
         is_near = not near
         for low, high, lists in self._matches:
             if lists & unless_beside and self._in_one_part(min(low, start), max(low, start)):
@@ -179,6 +181,6 @@ def _state(mention: Mention, implied: str) -> str:
     if implied == "new" and mention.change == "known":
         return implied
     change = _CHANGE_STATES.get(mention.change)
-    if change == "stable" and "chronic" in (mention.age, implied):
+    if change == "stable" and (mention.age or implied) == "chronic":
         return "chronic"
     return change or mention.age or implied

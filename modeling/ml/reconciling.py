@@ -10,6 +10,7 @@ from modeling.ml.context import Mention, Passage
 from modeling.ml.findings import PRESENT, Finding, Pattern, Sighting
 
 _COMPARED = ("stable", "improving")
+_UNSPECIFIC = {"intracranial", "ischemic"}
 _REQUESTS = ("indication", "history")
 
 
@@ -47,12 +48,14 @@ class _Account:
             return state
         if mention.section in _REQUESTS:
             return "hypothetical"
-        if self._pattern(sighting).indirect and self._signs_are_explained():
+        if self._pattern(sighting).indirect and state != "acute" and self._signs_are_explained():
             return "overruled"
         if state == "new":
             return "stable" if self.concluded == {"stable"} and _is_stable(self.impression) else state
         if state == "stable" and self._is_first_seen(mention):
             return mention.age or "stated"
+        if (state == "stable" or (state == "stated" and self._is_general(mention))) and self._is_ruled_out():
+            return "overruled"
         if state in ("stated", "acute"):
             return self._by_impression(state) or self._by_other_mentions(sighting)
         return state
@@ -63,9 +66,7 @@ class _Account:
             return ""
         overall = self.passage.overall
         doubted = (each.mention for each in self.impression if each.state in ("negated", "uncertain"))
-        if "normal" in overall or any(
-            self._is_general(each) and not each.age + each.change for each in doubted
-        ):
+        if "normal" in overall or any(map(self._is_plain, doubted)):
             return "overruled"
         if "nothing_acute" in overall:
             return "chronic" if state == "stated" else "stable"
@@ -116,10 +117,20 @@ class _Account:
             return False
         return "no_prior" in self.passage.overall or "prior" not in self.passage.overall
 
+    def _is_ruled_out(self) -> bool:
+        """After "no intracranial hemorrhage", a hematoma was drained, or lies outside the skull."""
+        denials = (each.mention for each in self.seen if each.state == "negated")
+        return not self.concluded and any(
+            self.passage.words[each.start] == "intracranial" and self._is_plain(each) for each in denials
+        )
+
+    def _is_plain(self, mention: Mention) -> bool:
+        return not mention.age and not mention.change and self._is_general(mention)
+
     def _is_general(self, mention: Mention) -> bool:
         """True of "no hemorrhage", but not of "no subdural hemorrhage" or "no other hemorrhage"."""
-        words = set(self.passage.words[mention.start : mention.end]) - {"intracranial"}
-        return len(words) == 1 and not self.passage.makes_exception(mention.start)
+        words = set(self.passage.words[mention.start : mention.end]) - _UNSPECIFIC
+        return len(words) <= 1 and not self.passage.makes_exception(mention.start)
 
     def _are_one(self, bare: Mention, other: Mention) -> bool:
         """Whether two mentions may be of one thing: they differ neither in kind nor in side."""

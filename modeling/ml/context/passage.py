@@ -37,6 +37,7 @@ _ASPECTS = (
 _DESCRIPTIVE = {"acute", "chronic", *CHANGES} - {"resolved"}  # these count even within the mention
 _PERVASIVE = {"other_person", "hypothetical"}  # these reach even what is taken for granted
 _NEGATORS, _EXCEPTIONS = word_set("negators"), word_set("exceptions")
+_CONCLUSIONS = ("normal", "nothing_acute")
 _OVERALL = PhraseIndex((phrase, key) for key, phrases in DATA["overall"].items() for phrase in phrases)
 
 
@@ -62,7 +63,10 @@ class Mention:
         return "affirmed"
 
     def take_in(self, cue: Cue) -> None:
-        self.first, self.last = min(self.first, cue.start), max(self.last, cue.end)
+        if cue.start < self.first:
+            self.first = cue.start
+        if cue.end > self.last:
+            self.last = cue.end
 
 
 class Passage:
@@ -93,8 +97,14 @@ class Passage:
     @cached_property
     def overall(self) -> set[str]:
         """What the text says of the study as a whole: keys under [overall] in cues.toml."""
-        matches = _OVERALL.every(self.words)
-        return {key for start, _, keys in matches if not self.makes_exception(start) for key in keys}
+        said: set[str] = set()
+        for start, end, keys in _OVERALL.every(self.words):
+            sentence = self.sentence_at(start)
+            is_last = sentence == self.sentences[-1] and start == sentence.start
+            concludes = is_last or sentence.section == "impression" or "intracranial" in self.words[start:end]
+            if not self.makes_exception(start):
+                said.update(key for key in keys if concludes or key not in _CONCLUSIONS)
+        return said
 
     def makes_exception(self, place: int) -> bool:
         """Whether the sentence at this place speaks of the rest, as in "otherwise no acute finding"."""

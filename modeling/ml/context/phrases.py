@@ -46,9 +46,7 @@ class _State(dict[str, "_State[T] | None"], Generic[T]):
         self.index, self.nodes = index, nodes
         numbered = [entry for node in nodes for entry in node.values.items()] if ends else []
         self.found = tuple(dict(sorted(numbered, key=lambda entry: entry[1])))
-
-    def __bool__(self) -> bool:
-        return True
+        self[""] = None  # an empty dict would be false
 
     def __missing__(self, word: str) -> "_State[T] | None":
         index = self.index

@@ -1,7 +1,7 @@
 """Splitting a text into sentences, each with the section that it stands in."""
 
 from bisect import bisect_right
-from itertools import compress, count
+from itertools import compress, count, pairwise
 from typing import NamedTuple
 
 from modeling.ml.context.phrases import PhraseIndex
@@ -11,7 +11,7 @@ _HEADINGS = PhraseIndex(
     (heading, key) for key, section in DATA["sections"].items() for heading in section["headings"]
 )
 _BRIEF = frozenset(key for key, section in DATA["sections"].items() if section.get("brief"))
-_UNFINISHED, _ANSWERS = word_set("unfinished"), word_set("answers")
+_UNFINISHED, _ANSWERS, _TECHNIQUE = map(word_set, ("unfinished", "answers", "technique"))
 _MARKS = frozenset(".?!;:|")
 _BULLETS = frozenset("-*#>,=_")
 _IMAGING, _NOTE = (
@@ -19,8 +19,8 @@ _IMAGING, _NOTE = (
     {"hpi", "chief_complaint", "physical_exam", "review"},
 )
 _WRAPPED_LINE = 55  # characters; a shorter line was ended on purpose
-_LONGEST_HEADING = 8
-_LONGEST_BRIEF_LINE = 45
+_LONGEST_HEADING, _LONGEST_BRIEF_LINE = 8, 45  # tokens
+_LONGEST_ENTRY = 4  # sentences
 # Text with no full stops is read in pieces, so that the work on one sentence has a bound.
 _LONGEST_SENTENCE = 150
 
@@ -172,6 +172,9 @@ def _end_of_entry(
         cut = bisect_right(cuts, body)
         while cut < len(cuts) - 1 and words[cuts[cut] - 1] == ";":
             cut += 1
+        for start, end in pairwise(cuts[cut : cut + _LONGEST_ENTRY]):
+            if not _TECHNIQUE.isdisjoint(words[start:end]):
+                return start
         return cuts[cut]
     if words[body] in _BULLETS or words[body].isdigit():
         while line < len(lines) and lines[line] not in paragraphs:
