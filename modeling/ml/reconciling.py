@@ -5,6 +5,7 @@ takes its state from the finding's other mentions, from what causes it, and from
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from modeling.ml.context import Mention, Passage
 from modeling.ml.findings import PRESENT, Finding, Pattern, Sighting
@@ -26,7 +27,7 @@ def reconcile(findings: Sequence[Finding], found: Mapping[int, list[Sighting]], 
 
 
 class _Account:
-    """All that a report says of one finding."""
+    """All that a report says of one finding. Each question is answered once, however many the mentions."""
 
     def __init__(
         self,
@@ -39,6 +40,7 @@ class _Account:
         self.seen = [each for each in sightings if each.mention.section not in _REQUESTS]
         self.is_requested = len(self.seen) < len(sightings)
         self.states = {each.state for each in self.seen}
+        self.denials = [each for each in self.seen if each.state == "negated"]
         self.impression = [each for each in self.seen if each.mention.section == "impression"]
         self.concluded = {each.state for each in self.impression if each.state in PRESENT}
 
@@ -48,61 +50,71 @@ class _Account:
             return state
         if mention.section in _REQUESTS:
             return "hypothetical"
-        if self._pattern(sighting).indirect and state != "acute" and self._signs_are_explained():
+        if self._pattern(sighting).indirect and state != "acute" and self._signs_are_explained:
             return "overruled"
         if state == "new":
-            return "stable" if self.concluded == {"stable"} and _is_stable(self.impression) else state
+            return "stable" if self._is_concluded_stable else state
         if state == "stable" and self._is_first_seen(mention):
             return mention.age or "stated"
-        if (state == "stable" or (state == "stated" and self._is_general(mention))) and self._is_ruled_out():
+        if (state == "stable" or (state == "stated" and self._is_general(mention))) and self._is_ruled_out:
             return "overruled"
-        if state in ("stated", "acute"):
-            return self._by_impression(state) or self._by_other_mentions(sighting)
-        return state
+        return self._of_bare_mention(state, mention) if state in ("stated", "acute") else state
 
-    def _by_impression(self, state: str) -> str:
-        """The state that an impression leaves a finding in by not affirming it."""
-        if self.concluded:
-            return ""
-        overall = self.passage.overall
-        doubted = (each.mention for each in self.impression if each.state in ("negated", "uncertain"))
-        if "normal" in overall or any(map(self._is_plain, doubted)):
+    def _of_bare_mention(self, state: str, mention: Mention) -> str:
+        """The state of a mention that is not compared with an earlier study."""
+        if self._impression_denies:
             return "overruled"
-        if "nothing_acute" in overall:
+        if not self.concluded and "nothing_acute" in self.passage.overall:
             return "chronic" if state == "stated" else "stable"
-        return ""
-
-    def _by_other_mentions(self, sighting: Sighting) -> str:
-        overall = self.passage.overall
-        if _is_stable(self.seen) or ("stable" in self.states and "unchanged" in overall):
+        if self._is_compared_stable:
             return "stable"
-        if sighting.state == "acute":
-            return "acute"
-        denials = [each for each in self.seen if each.state == "negated"]
-        if "acute" not in self.states and (
-            any(
-                each.state in ("chronic", "old") and self._are_one(sighting.mention, each.mention)
-                for each in self.seen
-            )
-            or (
-                not self.concluded
-                and any(each.mention.age == "acute" and self._is_general(each.mention) for each in denials)
-            )
-        ):
+        if state == "acute":
+            return state
+        if "acute" not in self.states and (self._acute_is_denied or self._is_called_old(mention)):
             return "chronic"
-        causes = [each for name in self.finding.follows for each in self.others.get(name, ())]
-        is_known = (
-            ("stable" in self.states and "no_prior" not in overall)
-            or "unchanged" in overall
-            or any(
-                each.mention.change in ("new", "worse") or self._pattern(each).state == "new"
-                for each in denials
-            )
-            or (_is_stable(causes) and not any(each.state in ("new", "acute") for each in causes))
-            or (self.is_requested and "follow_up" in overall)
-        )
-        return "stable" if is_known else "stated"
+        return "stable" if self._is_known else state
 
+    @cached_property
+    def _impression_denies(self) -> bool:
+        doubted = (each.mention for each in self.impression if each.state in ("negated", "uncertain"))
+        return not self.concluded and ("normal" in self.passage.overall or any(map(self._is_plain, doubted)))
+
+    @cached_property
+    def _is_concluded_stable(self) -> bool:
+        return self.concluded == {"stable"} and _is_stable(self.impression)
+
+    @cached_property
+    def _is_compared_stable(self) -> bool:
+        return _is_stable(self.seen) or ("stable" in self.states and "unchanged" in self.passage.overall)
+
+    @cached_property
+    def _is_ruled_out(self) -> bool:
+        """After "no intracranial hemorrhage", a hematoma was drained, or lies outside the skull."""
+        return not self.concluded and any(
+            self.passage.words[each.mention.start] == "intracranial" and self._is_plain(each.mention)
+            for each in self.denials
+        )
+
+    @cached_property
+    def _acute_is_denied(self) -> bool:
+        denied = (each.mention for each in self.denials if each.mention.age == "acute")
+        return not self.concluded and any(map(self._is_general, denied))
+
+    @cached_property
+    def _is_known(self) -> bool:
+        """Whether the report implies that an earlier study showed the finding, as "no new bleed" does."""
+        overall = self.passage.overall
+        causes = [each for name in self.finding.follows for each in self.others.get(name, ())]
+        return (
+            "unchanged" in overall
+            or ("stable" in self.states and "no_prior" not in overall)
+            or (self.is_requested and "follow_up" in overall)
+            or any(each.mention.change in ("new", "worse") for each in self.denials)
+            or any(self._pattern(each).state == "new" for each in self.denials)
+            or (_is_stable(causes) and not any(each.state in ("new", "acute") for each in causes))
+        )
+
+    @cached_property
     def _signs_are_explained(self) -> bool:
         patterns = ((each.state, self._pattern(each)) for each in self.seen)
         named = {state for state, pattern in patterns if not pattern.indirect and pattern.state in PRESENT}
@@ -111,18 +123,34 @@ class _Account:
         explanations = (each for name in self.finding.explained_by for each in self.others.get(name, ()))
         return "negated" in named or any(each.state in PRESENT for each in explanations)
 
+    @cached_property
+    def _old_words(self) -> dict[str, set[str]]:
+        """The words of the mentions that are old or chronic, by their side."""
+        words: dict[str, set[str]] = {}
+        for mention in (each.mention for each in self.seen if each.state in ("chronic", "old")):
+            words.setdefault(self._side(mention), set()).update(
+                self.passage.words[mention.start : mention.end]
+            )
+        return words
+
+    def _is_called_old(self, mention: Mention) -> bool:
+        """Whether an old mention may be of the same thing: it differs neither in side nor in kind."""
+        kind, side = self.passage.words[mention.start], self._side(mention)
+        return any(
+            (not side or not other or side == other) and (mention.end - mention.start == 1 or kind in words)
+            for other, words in self._old_words.items()
+        )
+
+    def _side(self, mention: Mention) -> str:
+        sentence = self.passage.sentence_at(mention.start)
+        sides = {"left", "right"}.intersection(self.passage.words[sentence.start : sentence.end])
+        return sides.pop() if len(sides) == 1 else ""
+
     def _is_first_seen(self, mention: Mention) -> bool:
         """With no study to compare, "an evolving infarct" is new."""
         if "evolving" not in self.passage.words[mention.first : mention.last]:
             return False
         return "no_prior" in self.passage.overall or "prior" not in self.passage.overall
-
-    def _is_ruled_out(self) -> bool:
-        """After "no intracranial hemorrhage", a hematoma was drained, or lies outside the skull."""
-        denials = (each.mention for each in self.seen if each.state == "negated")
-        return not self.concluded and any(
-            self.passage.words[each.start] == "intracranial" and self._is_plain(each) for each in denials
-        )
 
     def _is_plain(self, mention: Mention) -> bool:
         return not mention.age and not mention.change and self._is_general(mention)
@@ -131,14 +159,6 @@ class _Account:
         """True of "no hemorrhage", but not of "no subdural hemorrhage" or "no other hemorrhage"."""
         words = set(self.passage.words[mention.start : mention.end]) - _UNSPECIFIC
         return len(words) <= 1 and not self.passage.makes_exception(mention.start)
-
-    def _are_one(self, bare: Mention, other: Mention) -> bool:
-        """Whether two mentions may be of one thing: they differ neither in kind nor in side."""
-        words = self.passage.words
-        sentences = (self.passage.sentence_at(each.start) for each in (bare, other))
-        sides = [{"left", "right"}.intersection(words[each.start : each.end]) for each in sentences]
-        same_kind = bare.end - bare.start == 1 or words[bare.start] in words[other.start : other.end]
-        return same_kind and (not all(sides) or not sides[0].isdisjoint(sides[1]))
 
     def _pattern(self, sighting: Sighting) -> Pattern:
         return self.finding.patterns[sighting.pattern[1]]

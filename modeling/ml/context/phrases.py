@@ -16,6 +16,7 @@ T = TypeVar("T")
 # A word, or a choice such as "{is|are}", which may have letters before and after it.
 _SLOT = re.compile(r"([^\s{]*+)(?:\{([^{}]*+)\}(\S*+))?")
 _REMEMBERED_STEPS = 300_000
+_STEP_CHARACTERS = 64  # a very long word takes the memory of several steps
 
 
 def _steps(wording: str) -> list[str]:
@@ -56,7 +57,7 @@ class _State(dict[str, "_State[T] | None"], Generic[T]):
         steps = [word, *(f"{word[:length]}*" for length in index.stem_lengths if length <= len(word))]
         steps = [step for step in steps if step in index.steps]
         reached = [target for step in steps for node in self.nodes for target in node.edges.get(step, ())]
-        index.remembered += 1 + len(reached)
+        index.remembered += 1 + len(reached) + len(word) // _STEP_CHARACTERS
         if index.remembered > _REMEMBERED_STEPS:
             index.start.clear()
             index.remembered = 0

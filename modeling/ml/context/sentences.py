@@ -155,18 +155,19 @@ def _sections(
         if key == "history" and is_imaging:
             key = "indication"
         if key in _BRIEF and start > findings:
-            end = min(end, _end_of_entry(words, body, cuts, lines, paragraphs))
+            end = min(end, _end_of_entry(words, range(body, end), cuts, lines, paragraphs))
         first, last = bisect_right(cuts, start) - 1, bisect_right(cuts, end - 1)
         sections[first:last] = [key] * (last - first)
     return sections
 
 
 def _end_of_entry(
-    words: list[str], body: int, cuts: list[int], lines: list[int], paragraphs: set[int]
+    words: list[str], section: range, cuts: list[int], lines: list[int], paragraphs: set[int]
 ) -> int:
     """Where a brief section ends: after its line or list, or else after its first sentence."""
-    if body >= len(words):
-        return body
+    if not section:
+        return section.stop
+    body = section.start
     line = bisect_right(lines, body)
     if line == len(lines) or lines[line] - body > _LONGEST_BRIEF_LINE:
         cut = bisect_right(cuts, body)
@@ -177,7 +178,7 @@ def _end_of_entry(
                 return start
         return cuts[cut]
     if words[body] in _BULLETS or words[body].isdigit():
-        while line < len(lines) and lines[line] not in paragraphs:
+        while line < len(lines) and lines[line] in section and lines[line] not in paragraphs:
             if words[lines[line]] not in _BULLETS and not words[lines[line]].isdigit():
                 break
             line += 1

@@ -1,7 +1,6 @@
 """Tokens as the reader of context compares them: in lower case and in American spelling."""
 
 import re
-import sys
 import tomllib
 from collections.abc import Iterable
 from importlib.resources import files
@@ -49,8 +48,7 @@ class _Runs(dict[str, tuple[str, ...]]):
 
 def _word(token: str) -> str:
     word = tokens.normalise(token)
-    # Equal words that are one object are compared without being read.
-    return sys.intern(_MARKS.get(word) or _BRITISH.sub(lambda found: _SPELLINGS[found[0]], word))
+    return _MARKS.get(word) or _BRITISH.sub(lambda found: _SPELLINGS[found[0]], word)
 
 
 def _is_abbreviation(words: list[str], stop: int) -> bool:
