@@ -22,7 +22,8 @@ _VERBS, _SEEN, _OPENERS, _CLOSERS = map(word_set, ("verbs", "seen", "openers", "
 _DETERMINERS, _PARTICULARS, _PATIENT = map(word_set, ("determiners", "particulars", "patient"))
 _FILLERS = word_set("fillers") | _VERBS | _SEEN | {JOIN}
 _STOPS, _GIVEN = ("stop", "subject"), ("place", "given")
-_FURTHEST = 14  # tokens into one part; only text that has lost its punctuation comes near this
+# A longer sentence may have lost its punctuation, so in it a scope goes only some tokens into any one part.
+_LONG_SENTENCE, _FURTHEST = 50, 14
 _LONGEST_FIELD = 12
 
 
@@ -58,11 +59,12 @@ class Scope:
 class Parse:
     """One sentence's parts, its cues, and their scopes."""
 
-    __slots__ = ("cues", "parts", "scopes", "words")
+    __slots__ = ("cues", "parts", "reach", "scopes", "words")
 
     def __init__(self, words: list[str], start: int, end: int) -> None:
         part = Part("stop", start, end)
         self.words, self.parts = words, [part]
+        self.reach = _FURTHEST if end - start > _LONG_SENTENCE else _LONG_SENTENCE
         self.cues: list[Cue] = []
         self.scopes: list[Scope] = []
         for low, high, (kind, form) in _CUES.longest(words, start, end):
@@ -148,7 +150,7 @@ class Parse:
                     given = ""
             if start == part.end:
                 continue
-            end = min(part.end, start + _FURTHEST)
+            end = min(part.end, start + self.reach)
             if cue.kind == "other_person":
                 end = next((place for place in range(start, end) if self.words[place] in _PATIENT), end)
             yield Scope(cue, start, end, waiting or (bool(given) and number == cue.part + 1), given)
@@ -206,7 +208,7 @@ class Parse:
         while True:
             joiner = part.joiner
             if part.start < end:
-                start = max(part.start, end - _FURTHEST)
+                start = max(part.start, end - self.reach)
                 yield Scope(cue, start, end, own, joiner if joiner in _GIVEN else "")
                 if start > part.start:
                     return
@@ -224,17 +226,23 @@ class Parse:
             if seeks and (own or has_verb or in_name or cue.kind in CHANGES):
                 continue
             own, listed = False, listed or joiner in ("and", "or")
-            if not self._runs_back(cue, joiner, part, listed, has_verb):
+            if not self._runs_back(cue, number, listed, has_verb):
                 return
 
-    def _runs_back(self, cue: Cue, joiner: str, part: Part, listed: bool, has_verb: bool) -> bool:
-        """Whether a scope goes back over the joiner into the part before it."""
+    def _runs_back(self, cue: Cue, number: int, listed: bool, has_verb: bool) -> bool:
+        """Whether a scope that has come this far goes back into the numbered part."""
+        part, following = self.parts[number : number + 2]
+        joiner, words = following.joiner, self.words[part.start : part.end]
         if self._has_verb(part):
             return False
         if joiner == "with":
             return has_verb and cue.kind != "uncertain"
         if joiner in ("and", "comma") and listed:
-            return cue.kind in CHANGES or self.words[part.start] not in _OPENERS
+            # In "small infarcts in the pons and left thalamus are not seen", the list is one of places.
+            is_place = (
+                "in" in words or part.joiner == "place" or (number > 0 and not _PARTICULARS.isdisjoint(words))
+            )
+            return cue.kind in CHANGES or is_place or _OPENERS.isdisjoint(words[:1])
         return joiner in ("or", "open")
 
     def _clause(self, cue: Cue) -> Iterator[Scope]:
