@@ -6610,8 +6610,9 @@ paths:
           - reopened
           - second_look
           - calibration
+          - follows
           type: string
-          x-spec-enum-id: c6c10e1d07e382d0
+          x-spec-enum-id: b4c93fa5dbadeb52
           default: ''
           minLength: 1
         description: |-
@@ -6620,6 +6621,7 @@ paths:
           * `reopened` - reopened
           * `second_look` - second_look
           * `calibration` - calibration
+          * `follows` - follows
       - in: query
         name: limit
         schema:
@@ -12202,6 +12204,32 @@ components:
       - served
       - spans
       - text_version
+    Condition:
+      type: object
+      properties:
+        task:
+          type: string
+        labels:
+          type: array
+          items:
+            type: string
+      required:
+      - labels
+      - task
+    ConditionRequest:
+      type: object
+      properties:
+        task:
+          type: string
+          minLength: 1
+        labels:
+          type: array
+          items:
+            type: string
+            minLength: 1
+      required:
+      - labels
+      - task
     DeidAudit:
       type: object
       properties:
@@ -12395,6 +12423,7 @@ components:
             - reopened
             - second_look
             - calibration
+            - follows
             type: string
             description: |-
               * `disagreement` - disagreement
@@ -12402,7 +12431,8 @@ components:
               * `reopened` - reopened
               * `second_look` - second_look
               * `calibration` - calibration
-            x-spec-enum-id: c6c10e1d07e382d0
+              * `follows` - follows
+            x-spec-enum-id: b4c93fa5dbadeb52
         gap:
           type: integer
         annotations:
@@ -15108,6 +15138,21 @@ components:
           type: string
         title:
           type: string
+        kind:
+          enum:
+          - choice
+          - multiple
+          - number
+          - text
+          type: string
+          x-spec-enum-id: 4f5544e91e81513e
+          description: |-
+            Left out for a choice.
+
+            * `choice` - choice
+            * `multiple` - multiple
+            * `number` - number
+            * `text` - text
         ordinal:
           type: boolean
           default: false
@@ -15115,9 +15160,28 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Label'
+          description: Empty for a number or a text.
+        show_if:
+          allOf:
+          - $ref: '#/components/schemas/Condition'
+          nullable: true
+          description: Ask this only after any of these answers to that task.
+        unit:
+          type: string
+        min:
+          type: number
+          format: double
+          nullable: true
+        max:
+          type: number
+          format: double
+          nullable: true
+        tolerance:
+          type: number
+          format: double
+          description: Readers who differ by no more than this agree.
       required:
       - key
-      - labels
       - title
     TaskPrevalence:
       type: object
@@ -15163,6 +15227,21 @@ components:
         title:
           type: string
           minLength: 1
+        kind:
+          enum:
+          - choice
+          - multiple
+          - number
+          - text
+          type: string
+          x-spec-enum-id: 4f5544e91e81513e
+          description: |-
+            Left out for a choice.
+
+            * `choice` - choice
+            * `multiple` - multiple
+            * `number` - number
+            * `text` - text
         ordinal:
           type: boolean
           default: false
@@ -15170,9 +15249,28 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/LabelRequest'
+          description: Empty for a number or a text.
+        show_if:
+          allOf:
+          - $ref: '#/components/schemas/ConditionRequest'
+          nullable: true
+          description: Ask this only after any of these answers to that task.
+        unit:
+          type: string
+        min:
+          type: number
+          format: double
+          nullable: true
+        max:
+          type: number
+          format: double
+          nullable: true
+        tolerance:
+          type: number
+          format: double
+          description: Readers who differ by no more than this agree.
       required:
       - key
-      - labels
       - title
     TaskRules:
       type: object

@@ -28,7 +28,7 @@ class Ruling(models.Model):
     adjudication = models.ForeignKey(Adjudication, models.CASCADE, related_name="rulings", db_index=False)
     task = models.ForeignKey(Task, models.CASCADE, related_name="rulings")
     # Blank where the task is reopened.
-    label = models.CharField(max_length=40, blank=True)
+    label = models.TextField(blank=True)
     # Made under a guideline whose answers have been retired, or a second look that was called off.
     retired = models.BooleanField(default=False)
 
@@ -47,7 +47,7 @@ class FinalLabel(models.Model):
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="final_labels")
     task = models.ForeignKey(Task, models.CASCADE, related_name="final_labels", db_index=False)
-    label = models.CharField(max_length=40)
+    label = models.TextField()
     source = models.CharField(max_length=11, choices=Source)
     current = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -87,6 +87,7 @@ class DisputedTask(models.Model):
         REOPENED = "reopened", "Reopened"
         SECOND_LOOK = "second_look", "Second look"
         CALIBRATION = "calibration", "Calibration"
+        FOLLOWS = "follows", "Follows from another answer"
 
     dispute = models.ForeignKey(Dispute, models.CASCADE, related_name="tasks", db_index=False)
     task = models.ForeignKey(Task, models.CASCADE, related_name="disputes", db_index=False)

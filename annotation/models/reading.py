@@ -64,7 +64,8 @@ class Answer(models.Model):
     annotation = models.ForeignKey(Annotation, models.CASCADE, related_name="answers", db_index=False)
     revision = models.PositiveIntegerField(default=1)
     task = models.ForeignKey(Task, models.CASCADE, related_name="answers")
-    label = models.CharField(max_length=40)
+    # As the question's `encode` gave it. A question that did not apply has no row.
+    label = models.TextField()
     # The reader's latest answer, from which final labels come.
     current = models.BooleanField(default=True)
     # Their latest answer before any exposure, from which agreement comes.

@@ -7,9 +7,11 @@ from django.db.models import F, Q
 from django.utils import timezone
 
 from annotation.core.prepared import prepared
+from annotation.questions import Question, question_of
 from annotation.text.sections import SECTIONS, offered_to
 
 MAX_READERS = 20
+_OWN_COLUMNS = ("key", "title", "ordinal", "labels")
 
 
 class SuggestionPolicy(models.TextChoices):
@@ -95,6 +97,10 @@ class Study(models.Model):
         """The tasks by key, in the order asked."""
         return {task.key: task for task in _tasks(self.pk)}
 
+    @property
+    def questions(self) -> dict[str, Question]:
+        return {key: task.question for key, task in self.scheme.items()}
+
 
 class Task(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="tasks")
@@ -102,6 +108,8 @@ class Task(models.Model):
     title = models.CharField(max_length=200)
     ordinal = models.BooleanField(default=False)
     labels = models.JSONField()
+    # The rest of the task as its scheme gives it: its kind, that kind's settings, and its condition.
+    settings = models.JSONField(default=dict)
     position = models.PositiveSmallIntegerField()
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -114,8 +122,18 @@ class Task(models.Model):
         """Label names by code, in the scheme's order."""
         return {label["code"]: label["name"] for label in self.labels}
 
+    @cached_property
+    def question(self) -> Question:
+        return question_of(self.as_dict())
+
     def as_dict(self) -> dict[str, Any]:
-        return {"key": self.key, "title": self.title, "ordinal": self.ordinal, "labels": self.labels}
+        return {**{name: getattr(self, name) for name in _OWN_COLUMNS}, **self.settings}
+
+    @staticmethod
+    def fields_of(task: dict[str, Any]) -> dict[str, Any]:
+        """The fields that store one task of a checked scheme."""
+        settings = {name: value for name, value in task.items() if name not in _OWN_COLUMNS}
+        return {**{name: task[name] for name in _OWN_COLUMNS if name in task}, "settings": settings}
 
 
 @prepared

@@ -5,12 +5,15 @@ import tomllib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.resources import files
+from itertools import islice
 from typing import Any
 
 from annotation.core.errors import Invalid
 from annotation.formats.decoding import decode
 from annotation.formats.errors import BadValue
 from annotation.formats.table import column_key
+from annotation.questions import DEFAULT_KIND, KINDS, BadSetting, question_of
+from annotation.questions.conditions import ancestors
 from annotation.text.phrases import MAX_PHRASES, phrase_problem
 
 BUILT_IN = {"head-ct": "Head CT: five severity tasks", "ams": "Altered mental status"}
@@ -33,7 +36,10 @@ PLACEHOLDER: dict[str, Any] = {
 
 @dataclass(frozen=True)
 class Scheme:
-    """Each task is `{"key", "title", "ordinal", "labels": [{"code", "name"}]}`. Labels may add "phrases"."""
+    """Each task is `{"key", "title", "ordinal", "labels": [{"code", "name"}]}`. Labels may add "phrases".
+
+    A task has "show_if" if it is conditional, and "kind" and that kind's settings unless it is a choice.
+    """
 
     tasks: list[dict[str, Any]]
     built_in: str = ""
@@ -82,7 +88,34 @@ def check_tasks(tasks: object) -> list[dict[str, Any]]:
         raise Invalid(
             f"Two tasks have the key “{repeated}”, case and punctuation aside. Give each its own.", "tasks"
         )
+    _check_conditions(checked)
     return checked
+
+
+def refuse_new_kinds(tasks: list[dict[str, Any]]) -> None:
+    if any("kind" in task or "show_if" in task for task in tasks):
+        raise Invalid("Only questions with one choice and no condition can be read so far.", "tasks")
+
+
+def _check_conditions(tasks: list[dict[str, Any]]) -> None:
+    questions = {task["key"]: question_of(task) for task in tasks}
+    for question in questions.values():
+        if (condition := question.show_if) is None:
+            continue
+        depends = f"“{question.title}” depends on"
+        if (parent := questions.get(condition.task)) is None:
+            raise Invalid(f"{depends} “{condition.task}”, which is not a task of this scheme.", "tasks")
+        if not parent.names:
+            raise Invalid(f"{depends} “{parent.title}”, which has no labels to depend on.", "tasks")
+        if unknown := [code for code in condition.labels if code not in parent.names]:
+            raise Invalid(
+                f"{depends} the label “{unknown[0]}”, which “{parent.title}” does not have.", "tasks"
+            )
+    for key, question in questions.items():
+        above = list(islice(ancestors(questions, key), len(questions)))
+        if key in above:
+            cycle = " → ".join([key, *above[: above.index(key) + 1]])
+            raise Invalid(f"“{question.title}” depends on itself, in a cycle: {cycle}.", "tasks")
 
 
 def _check_task(task: object, number: int) -> dict[str, Any]:
@@ -91,11 +124,26 @@ def _check_task(task: object, number: int) -> dict[str, Any]:
 
     if not isinstance(task, dict):
         raise refuse("must have a key, a title and labels")
-    if unknown := sorted(set(task) - {"key", "title", "ordinal", "labels", "guideline"}):
-        raise refuse(
-            f"has the unknown setting “{unknown[0]}”; it takes key, title, ordinal, labels, guideline"
-        )
-    key, title, labels = _text(task.get("key")), _text(task.get("title")), task.get("labels")
+    name = task.get("kind", DEFAULT_KIND)
+    if not isinstance(name, str) or name not in KINDS:
+        raise refuse(f"has an unknown kind; the kinds are {', '.join(KINDS)}")
+    kind = KINDS[name]
+    takes = [
+        "key",
+        "title",
+        "kind",
+        *kind.settings,
+        *["labels"] * bool(kind.fewest_labels),
+        "show_if",
+        "guideline",
+    ]
+    # The stored shape gives every kind these two, and must pass when it is sent back.
+    given = {
+        name for name, value in task.items() if (name, value) not in (("ordinal", False), ("labels", []))
+    }
+    if unknown := sorted(given - set(takes)):
+        raise refuse(f"has the unknown setting “{unknown[0]}”; a {name} question takes {', '.join(takes)}")
+    key, title = _text(task.get("key")), _text(task.get("title"))
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", key):
         raise refuse(
             "needs a key of up to 40 letters, digits, underscores and hyphens, starting with a letter"
@@ -104,26 +152,45 @@ def _check_task(task: object, number: int) -> dict[str, Any]:
         raise refuse(f"cannot have the key “{key}”, which is the name of a column in exports")
     if not 1 <= len(title) <= 200:
         raise refuse("needs a title of up to 200 characters")
-    if not isinstance(task.get("ordinal", False), bool):
-        raise refuse("must have ordinal set to true or false")
-    if not isinstance(labels, list) or not 2 <= len(labels) <= MAX_LABELS:
-        raise refuse(f"needs 2 to {MAX_LABELS} labels")
+    checked = {
+        "key": key,
+        "title": title,
+        "ordinal": False,
+        "labels": _labels(task.get("labels"), kind.fewest_labels, refuse) if kind.fewest_labels else [],
+        **({} if name == DEFAULT_KIND else {"kind": name}),
+        **{setting: task[setting] for setting in kind.settings if task.get(setting) is not None},
+        **_condition(task.get("show_if"), refuse),
+    }
+    try:
+        question_of(checked).check()
+    except BadSetting as problem:
+        raise refuse(str(problem)) from None
+    return checked
 
+
+def _condition(given: object, refuse: Callable[[str], Invalid]) -> dict[str, Any]:
+    if given is None:
+        return {}
+    if isinstance(given, dict) and set(given) == {"task", "labels"} and isinstance(given["labels"], list):
+        parent, codes = _text(given["task"]), list(dict.fromkeys(map(_text, given["labels"])))
+        if parent and codes and all(codes):
+            return {"show_if": {"task": parent, "labels": codes}}
+    raise refuse('needs its condition in the form show_if = { task = "bleed", labels = ["1", "2"] }')
+
+
+def _labels(labels: object, fewest: int, refuse: Callable[[str], Invalid]) -> list[dict[str, Any]]:
+    if not isinstance(labels, list) or not fewest <= len(labels) <= MAX_LABELS:
+        raise refuse(f"needs {fewest} to {MAX_LABELS} labels")
     codes = [_text(label.get("code")) if isinstance(label, dict) else "" for label in labels]
     names = [_text(label.get("name")) if isinstance(label, dict) else "" for label in labels]
     if not all(1 <= len(code) <= 40 for code in codes) or not all(1 <= len(name) <= 200 for name in names):
         raise refuse("needs, for each label, a code of up to 40 characters and a name of up to 200")
     if repeated := _repeated(codes) or _repeated(names):
         raise refuse(f"has two labels called “{repeated}”")
-    return {
-        "key": key,
-        "title": title,
-        "ordinal": task.get("ordinal", False),
-        "labels": [
-            {"code": code, "name": name, **_phrases(label, name, refuse)}
-            for label, code, name in zip(labels, codes, names, strict=True)
-        ],
-    }
+    return [
+        {"code": code, "name": name, **_phrases(label, name, refuse)}
+        for label, code, name in zip(labels, codes, names, strict=True)
+    ]
 
 
 def _phrases(label: dict[str, Any], name: str, refuse: Callable[[str], Invalid]) -> dict[str, list[str]]:

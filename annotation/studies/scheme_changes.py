@@ -17,7 +17,7 @@ from annotation.models import Annotation, Assignment, Report, Role, Round, Study
 from annotation.reading import blindness
 from annotation.reading.finals import settle
 from annotation.reading.further_rounds import open_further_rounds
-from annotation.schemes import check_tasks
+from annotation.schemes import check_tasks, refuse_new_kinds
 
 
 @transaction.atomic
@@ -26,6 +26,7 @@ def update_scheme(*, actor: Actor, study: Study, tasks: object) -> None:
     lock(study)
     require_role(actor, study, Role.LEAD)
     wanted = {task["key"]: task for task in check_tasks(tasks)}
+    refuse_new_kinds(list(wanted.values()))
     before = study.scheme
     if list(wanted.values()) == [task.as_dict() for task in before.values()]:
         return
@@ -38,7 +39,9 @@ def update_scheme(*, actor: Actor, study: Study, tasks: object) -> None:
 
     study.tasks.filter(key__in=removed).delete()
     for position, (key, fields) in enumerate(wanted.items()):
-        Task.objects.update_or_create(study=study, key=key, defaults={**fields, "position": position})
+        Task.objects.update_or_create(
+            study=study, key=key, defaults={**Task.fields_of(fields), "position": position}
+        )
     del study.scheme
 
     if removed:

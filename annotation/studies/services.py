@@ -15,7 +15,7 @@ from annotation.jobs import study_wide
 from annotation.models import Guideline, Membership, Report, Role, Study, Task, User
 from annotation.reading import blindness
 from annotation.reading.finals import settle
-from annotation.schemes import Scheme
+from annotation.schemes import Scheme, refuse_new_kinds
 
 SETTINGS = (
     "title",
@@ -39,6 +39,7 @@ def require_may_create(actor: Actor) -> None:
 def create_study(*, actor: Actor, slug: str, scheme: Scheme, **settings: Any) -> Study:
     """`settings` are fields of `Study`. A person who creates a study leads it."""
     require_may_create(actor)
+    refuse_new_kinds(scheme.tasks)
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", slug):
         raise Invalid("A study's name has up to 60 letters, digits, hyphens and underscores.", "slug")
     if namesake := Study.objects.filter(slug__iexact=slug).first():
@@ -50,7 +51,9 @@ def create_study(*, actor: Actor, slug: str, scheme: Scheme, **settings: Any) ->
     study = Study(slug=slug, built_in_scheme=scheme.built_in, **settings)
     check_model(study)
     study.save()
-    Task.objects.bulk_create(Task(study=study, position=i, **task) for i, task in enumerate(scheme.tasks))
+    Task.objects.bulk_create(
+        Task(study=study, position=i, **Task.fields_of(task)) for i, task in enumerate(scheme.tasks)
+    )
     Guideline.objects.create(
         study=study,
         version=1,

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from annotation import schemes
 from annotation.core.errors import Invalid
 from annotation.models import Report, Role, Study
+from annotation.questions import KINDS
 from annotation.reports.queries import stranded
 from annotation.studies import services
 from annotation.studies.dashboard import dashboard
@@ -29,11 +30,26 @@ class LabelSerializer(Serializer):
     phrases = serializers.ListField(child=serializers.CharField(), required=False)
 
 
+class ConditionSerializer(Serializer):
+    task = serializers.CharField()
+    labels = serializers.ListField(child=serializers.CharField())
+
+
 class TaskSerializer(Serializer):
     key = serializers.CharField()
     title = serializers.CharField()
+    kind = serializers.ChoiceField(list(KINDS), required=False, help_text="Left out for a choice.")
     ordinal = serializers.BooleanField(default=False)
-    labels = LabelSerializer(many=True)
+    labels = LabelSerializer(many=True, default=list, help_text="Empty for a number or a text.")
+    show_if = ConditionSerializer(
+        required=False, allow_null=True, help_text="Ask this only after any of these answers to that task."
+    )
+    unit = serializers.CharField(required=False, allow_blank=True)
+    min = serializers.FloatField(required=False, allow_null=True)
+    max = serializers.FloatField(required=False, allow_null=True)
+    tolerance = serializers.FloatField(
+        required=False, help_text="Readers who differ by no more than this agree."
+    )
 
 
 class SchemeSerializer(Serializer):

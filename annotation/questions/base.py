@@ -1,0 +1,92 @@
+"""What every kind of question can do."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar
+
+Value = str | list[str] | int | float | None
+
+NOT_STATED = "not stated"
+
+
+class BadAnswer(ValueError):
+    """An answer that its question does not allow. The message is a sentence for whoever gave it."""
+
+
+class BadSetting(ValueError):
+    """A fault in a question's settings. The message goes on from "Task 3"."""
+
+
+@dataclass(frozen=True)
+class Condition:
+    """A question applies only when the question `task` is answered with any of `labels`."""
+
+    task: str
+    labels: tuple[str, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question(ABC):
+    key: str
+    title: str
+    # Label names by code, in the scheme's order. Empty for a kind that has no labels.
+    names: Mapping[str, str] = field(default_factory=dict)
+    show_if: Condition | None = None
+
+    kind: ClassVar[str]
+    # What a page calls the kind.
+    caption: ClassVar[str]
+    # The keys that a scheme may give this kind, besides those that every kind takes. Each is also a field.
+    settings: ClassVar[tuple[str, ...]] = ()
+    # The fewest labels that it needs. A kind with 0 takes none.
+    fewest_labels: ClassVar[int] = 0
+    # Whether an answer is free text, which is de-identified and kept out of default exports.
+    may_identify: ClassVar[bool] = False
+
+    def check(self) -> None:  # noqa: B027
+        """Raise `BadSetting` unless the settings, which are as a user gave them, make sense."""
+
+    @abstractmethod
+    def encode(self, value: object) -> str:
+        """The label to store for a value, or `BadAnswer`. It is never empty."""
+
+    @abstractmethod
+    def decode(self, label: str) -> Value:
+        """The value of a stored label."""
+
+    @abstractmethod
+    def json_schema(self) -> dict[str, Any]:
+        """The JSON Schema of a value. `encode` has the last word on whether one is allowed."""
+
+    @abstractmethod
+    def display(self, label: str) -> str:
+        """A stored label in a reader's words."""
+
+    def cell(self, value: Value) -> str | int | float:
+        """A value as one cell of a table."""
+        assert not isinstance(value, list)
+        return NOT_STATED if value is None else value
+
+    def codes(self, label: str) -> Sequence[str]:
+        """The codes of the scheme's labels that a stored label holds."""
+        return ()
+
+    def agree(self, first: str, second: str) -> bool:
+        return self.compared_as(first) == self.compared_as(second)
+
+    def compared_as(self, label: str) -> Hashable:
+        """Answers agree when this is equal."""
+        return label
+
+    def consensus(self, labels: Sequence[str], needed: int) -> str | None:
+        """The final label, if at least `needed` of these answers agree. That is more than half of them."""
+        commonest, count = Counter(map(self.compared_as, labels)).most_common(1)[0]
+        return (
+            min(each for each in labels if self.compared_as(each) == commonest) if count >= needed else None
+        )
+
+    def gap(self, labels: Sequence[str]) -> int:
+        """How far apart answers are. The widest gaps come first in the adjudicators' queue."""
+        return int(bool(labels) and self.consensus(labels, len(labels)) is None)

@@ -1,0 +1,86 @@
+"""Questions that apply only after certain answers to another, their parent."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+
+from annotation.questions.base import BadAnswer, Question
+
+Questions = Mapping[str, Question]
+
+
+class Refused(BadAnswer):
+    """A bad or missing answer to the question `key`."""
+
+    def __init__(self, key: str, message: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+def ancestors(questions: Questions, key: str) -> Iterator[str]:
+    """The parent, its parent and so on. In a scheme that has not been checked, this may never end."""
+    while condition := questions[key].show_if:
+        yield (key := condition.task)
+
+
+def parents_first(questions: Questions) -> list[str]:
+    return sorted(questions, key=lambda key: sum(1 for _ in ancestors(questions, key)))
+
+
+def with_followers(questions: Questions, keys: Iterable[str]) -> list[str]:
+    """These questions and all that depend on them, in the scheme's order."""
+    chosen = set(keys)
+    return [key for key in questions if key in chosen or not chosen.isdisjoint(ancestors(questions, key))]
+
+
+def shows(questions: Questions, key: str, parent_label: str) -> bool:
+    """Whether this stored answer to its parent makes a question apply."""
+    condition = questions[key].show_if
+    assert condition is not None
+    return any(code in condition.labels for code in questions[condition.task].codes(parent_label))
+
+
+def ruled_out(questions: Questions, labels: Mapping[str, str]) -> set[str]:
+    """The questions that do not apply, given these stored answers. An unanswered parent rules out nothing."""
+    out: set[str] = set()
+    for key in parents_first(questions):
+        if condition := questions[key].show_if:
+            parent = condition.task
+            if parent in out or (parent in labels and not shows(questions, key, labels[parent])):
+                out.add(key)
+    return out
+
+
+def in_words(questions: Questions, key: str) -> str:
+    """Such as: “Bleed” is Possible or Definite. Empty for a question that always applies."""
+    if (condition := questions[key].show_if) is None:
+        return ""
+    parent = questions[condition.task]
+    return f"“{parent.title}” is {' or '.join(parent.names[code] for code in condition.labels)}"
+
+
+def encode_answers(
+    questions: Questions,
+    answers: Mapping[str, object],
+    asked: Collection[str],
+    optional: Collection[str] = (),
+) -> dict[str, str]:
+    """The labels to store. Each question that is asked and applies needs an answer, and no other has one."""
+    labels = {}
+    for key, value in answers.items():
+        if key not in asked:
+            raise Refused(key, f"“{key}” is not asked here. The tasks are: {', '.join(asked)}.")
+        try:
+            labels[key] = questions[key].encode(value)
+        except BadAnswer as error:
+            raise Refused(key, str(error)) from None
+    out = ruled_out(questions, labels)
+    for key in asked:
+        title = questions[key].title
+        if key in out and key in labels:
+            raise Refused(key, f"“{title}” applies only when {in_words(questions, key)}. Leave it out.")
+        if key not in out and key not in labels and key not in optional:
+            raise Refused(key, f"“{title}” has no answer.")
+    return labels
+
+
+def decode_answers(questions: Questions, labels: Mapping[str, str]) -> dict[str, object]:
+    return {key: questions[key].decode(label) for key, label in labels.items()}

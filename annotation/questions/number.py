@@ -1,0 +1,94 @@
+"""A measurement or a count, or null where the report does not state it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, TypeGuard
+
+from annotation.questions.base import BadAnswer, BadSetting, Question
+
+# Whole numbers are exact up to here, in JavaScript and in a spreadsheet.
+_LARGEST = 10**15
+_MAX_UNIT = 20
+_NULL = "null"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Number(Question):
+    unit: str = ""
+    min: float | None = None
+    max: float | None = None
+    # Readers who differ by no more than this agree.
+    tolerance: float = 0
+
+    kind = "number"
+    caption = "A number"
+    settings = ("unit", "min", "max", "tolerance")
+
+    def check(self) -> None:
+        if not isinstance(self.unit, str) or len(self.unit) > _MAX_UNIT or not self.unit.isprintable():
+            raise BadSetting(f"needs a unit of up to {_MAX_UNIT} characters")
+        if not all(bound is None or _is_number(bound) for bound in (self.min, self.max)):
+            raise BadSetting("needs numbers for min and max")
+        if self.min is not None and self.max is not None and self.min > self.max:
+            raise BadSetting("has a min above its max")
+        if not _is_number(self.tolerance) or self.tolerance < 0:
+            raise BadSetting("needs a tolerance of 0 or more")
+
+    def encode(self, value: object) -> str:
+        if value is None:
+            return _NULL
+        if not _is_number(value):
+            raise BadAnswer(
+                f"The answer to {self.key} must be a number of up to 15 digits, or null for “not stated”."
+            )
+        if (self.min is not None and value < self.min) or (self.max is not None and value > self.max):
+            raise BadAnswer(f"“{self.title}” must be {self.allowed}.")
+        return _stored(value)
+
+    def decode(self, label: str) -> int | float | None:
+        value: int | float | None = json.loads(label)
+        return value
+
+    def json_schema(self) -> dict[str, Any]:
+        bounds = {"minimum": self.min, "maximum": self.max}
+        return {"type": ["number", "null"], **{name: at for name, at in bounds.items() if at is not None}}
+
+    def display(self, label: str) -> str:
+        return "Not stated" if label == _NULL else self._with_unit(float(f"{float(label):.15g}"))
+
+    @property
+    def allowed(self) -> str:
+        """The range in words, or nothing if there is none."""
+        if self.min is None:
+            return "" if self.max is None else f"{self._with_unit(self.max)} or less"
+        if self.max is None:
+            return f"{self._with_unit(self.min)} or more"
+        return f"from {_stored(self.min)} to {self._with_unit(self.max)}"
+
+    def agree(self, first: str, second: str) -> bool:
+        return self.consensus([first, second], 2) is not None
+
+    def consensus(self, labels: Sequence[str], needed: int) -> str | None:
+        """The mean of the largest group within the tolerance. Two such groups are a tie."""
+        if labels.count(_NULL) >= needed:
+            return _NULL
+        # As decimal fractions, since in binary 1.1 is more than 0.1 away from 1.0.
+        values = sorted(Fraction(label) for label in labels if label != _NULL)
+        tolerance = Fraction(repr(self.tolerance))
+        groups = [[each for each in values if low <= each <= low + tolerance] for low in set(values)]
+        size = max(map(len, groups), default=0)
+        largest = [group for group in groups if len(group) == size]
+        return _stored(float(sum(largest[0]) / size)) if size >= needed and len(largest) == 1 else None
+
+    def _with_unit(self, value: float) -> str:
+        return f"{_stored(value)} {self.unit}".strip()
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _LARGEST
+
+
+def _stored(value: float) -> str:
+    return repr(int(value) if value == int(value) else value)

@@ -1,0 +1,47 @@
+"""A few words, or null where the report does not state them."""
+
+import json
+import re
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+from annotation.questions.base import BadAnswer, Question
+
+MAX_LENGTH = 200
+# "5 mm" is "5mm", but "a symmetric" is not "asymmetric".
+_PIECES = re.compile(r"\d+|[^\W\d]+|\S")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Text(Question):
+    kind = "text"
+    caption = "A few words"
+    may_identify = True
+
+    def encode(self, value: object) -> str:
+        if isinstance(value, str):
+            value = " ".join(value.replace("\0", "").split())
+        if value is not None and not (isinstance(value, str) and value):
+            raise BadAnswer(f"The answer to {self.key} must be some text, or null for “not stated”.")
+        if value and len(value) > MAX_LENGTH:
+            raise BadAnswer(f"“{self.title}” may have {MAX_LENGTH} characters at most.")
+        return stored(value)
+
+    def decode(self, label: str) -> str | None:
+        value: str | None = json.loads(label)
+        return value
+
+    def json_schema(self) -> dict[str, Any]:
+        return {"type": ["string", "null"], "minLength": 1, "maxLength": MAX_LENGTH}
+
+    def display(self, label: str) -> str:
+        return self.decode(label) or "Not stated"
+
+    def compared_as(self, label: str) -> tuple[str, ...]:
+        return tuple(_PIECES.findall(unicodedata.normalize("NFC", self.decode(label) or "").casefold()))
+
+
+def stored(value: str | None) -> str:
+    """The label of a text, unchecked, since de-identification may make an answer longer."""
+    return json.dumps(value, ensure_ascii=False)
