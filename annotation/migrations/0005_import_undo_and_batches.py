@@ -18,10 +18,17 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
-        migrations.AddField(
-            model_name='batch',
-            name='collects',
-            field=models.CharField(blank=True, choices=[('rest', 'Rest Reports'), ('readings', 'Imported Readings')], db_default='', default='', max_length=8),
+        # AddField would copy the whole table on SQLite, after which the ids of deleted batches are used again.
+        migrations.RunSQL(
+            "ALTER TABLE annotation_batch ADD COLUMN collects varchar(8) DEFAULT '' NOT NULL",
+            "ALTER TABLE annotation_batch DROP COLUMN collects",
+            state_operations=[
+                migrations.AddField(
+                    model_name='batch',
+                    name='collects',
+                    field=models.CharField(blank=True, choices=[('rest', 'Rest Reports'), ('readings', 'Imported Readings')], db_default='', default='', max_length=8),
+                ),
+            ],
         ),
         migrations.AlterField(
             model_name='import',

@@ -1,3 +1,4 @@
+from annotation.formats.record import Record
 from tests.harness.cast import Cast, run_jobs
 
 NOTES = (
@@ -36,3 +37,26 @@ def test_a_lead_uploads_maps_and_undoes(visit, settings, tmp_path):
     run_jobs()
     page.get_by_text("This import was undone").wait_for()
     assert not cast.study.reports.exists()
+
+
+def test_a_lead_answers_a_question_and_checks_labels_before_they_are_stored(visit, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    cast = Cast("ams")
+    cast.add_reports([Record("K1", "Alert."), Record("K2", "Drowsy.")])
+    content = b"No.,case,user,ams,comment\n1,K2,Dr. Lee,1,\n2,K1,Dr Lee,0,clear\n3,K9,ann,0,\n"
+    page = visit(cast.lead, cast.url("imports/labels/"))
+    page.get_by_label("File", exact=True).set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+
+    def press(button):
+        page.get_by_role("button", name=button).click()
+        page.get_by_text("Waiting for a worker").wait_for()
+        run_jobs()
+
+    press("Upload")
+    page.get_by_label("Who gave the answers?").select_option("user")
+    press("Check again")
+    page.get_by_role("heading", name="What was understood").wait_for()
+    assert not cast.study.annotations.exists()
+    press("Import the labels")
+    page.get_by_text("The study has no report with its id").wait_for()
+    assert [a.annotator.username for a in cast.study.annotations.all()] == ["Dr.-Lee"] * 2
