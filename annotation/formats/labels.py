@@ -27,7 +27,7 @@ from annotation.formats.understanding import Understanding
 
 T = TypeVar("T")
 
-UNKNOWN_IDS = "rows whose id is no report's in this study"
+UNKNOWN_IDS = "answers for reports that the study does not have"
 NO_KNOWN_ID = (
     "none of its ids is a report's in this study. Import the reports first, and check that the ids have kept "
     "their leading zeros, and that the right column was taken (--id)"

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from annotation.formats.errors import FormatError
+from annotation.formats.extra_columns import explain_columns
 from annotation.formats.layouts import Choices, suggest_layout
 from annotation.formats.mapped_table import MappedTable
 from annotation.formats.reports import ReportFiles
@@ -44,18 +45,11 @@ def preview_of(files: ReportFiles, find_withdrawn: FindWithdrawn) -> Preview:
     mapped: Sequence[MappedTable] = ()
     with suppress(FormatError):
         mapped = files.mapped_tables
-    if mapped:
-        main = max(mapped, key=lambda each: bool(each.questions))
-    else:
-        widest = max(files.tables, key=lambda table: len(table.columns))
-        main = MappedTable(widest, suggest_layout(widest, files.choices), [])
+    main = max(mapped, key=lambda each: bool(each.questions)) if mapped else _guessed(files)
     table, layout, suggested = main.table, main.layout, main.layout.columns
     columns = columns_of(table, find_withdrawn, suggested.id)
     if layout.closing_text:
         suggested = replace(suggested, text=(*suggested.text, layout.closing_text))
-    elif not suggested.text:
-        longest = max(columns, key=lambda column: sum(map(len, column.samples)))
-        suggested = replace(suggested, text=(longest.key,))
     return Preview(
         table.name,
         layout.name,
@@ -66,6 +60,16 @@ def preview_of(files: ReportFiles, find_withdrawn: FindWithdrawn) -> Preview:
         is_only_kind=len(mapped) == len(files.tables)
         and all(m.table.columns == table.columns for m in mapped),
     )
+
+
+def _guessed(files: ReportFiles) -> MappedTable:
+    """For files that cannot be read unaided: the widest table, with its longest column as the text."""
+    table = max(files.tables, key=lambda table: len(table.columns))
+    layout, rows = suggest_layout(table, files.choices), table.sample(_SAMPLE_ROWS)
+    if not layout.columns.text and not layout.closing_text:
+        longest = max(table.columns, key=lambda key: sum(len(row.get(key, "")) for row in rows))
+        layout = replace(layout, columns=replace(layout.columns, text=(longest,)))
+    return MappedTable(table, *explain_columns(table, layout, files.study, text_is_chosen=False))
 
 
 def columns_of(table: Table, find_withdrawn: FindWithdrawn, id_key: str = "") -> list[Column]:

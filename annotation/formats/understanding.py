@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 _MOST_LISTED = 200
 _LONGEST_NAME = 80
 _ROLE_TITLES = {
-    "id": "Report id",
-    "annotator": "Reader",
-    "patient": "Patient",
-    "icd": "ICD codes",
-    "identifying": "Removed from the text",
+    "id": "Report id from",
+    "annotator": "Reader from",
+    "icd": "ICD codes from",
+    "identifying": "Identifiers from",
     "other": "Also read",
 }
 
@@ -81,9 +80,10 @@ class Understanding:
         lists = [("Read as", self.formats), ("Encoding", self.encodings)]
         if with_columns:
             lists += [
-                (_ROLE_TITLES.get(role, role.capitalize()), names) for role, names in self.columns.items()
+                (_ROLE_TITLES.get(role, f"{role.capitalize()} from"), names)
+                for role, names in self.columns.items()
             ]
-            lists += [(f"Question {key}", names) for key, names in self.tasks.items()]
+            lists += [(f"Answers to {key} from", names) for key, names in self.tasks.items()]
             lists.append(("Columns left out", self.unused_columns))
         lists.append(("Readers", self.annotators))
         facts = [(title, ", ".join(values)) for title, values in lists if values]

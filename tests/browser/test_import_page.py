@@ -45,7 +45,9 @@ def test_a_lead_answers_a_question_and_checks_labels_before_they_are_stored(visi
     cast.add_reports([Record("K1", "Alert."), Record("K2", "Drowsy.")])
     content = b"No.,case,user,ams,comment\n1,K2,Dr. Lee,1,\n2,K1,Dr Lee,0,clear\n3,K9,ann,0,\n"
     page = visit(cast.lead, cast.url("imports/labels/"))
-    page.get_by_label("File", exact=True).set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+    page.get_by_label("File", exact=True).set_input_files(
+        {"name": "a.csv", "mimeType": "text/csv", "buffer": content}
+    )
 
     def press(button):
         page.get_by_role("button", name=button).click()

@@ -252,9 +252,9 @@ def test_label_studio_counts_every_result_that_is_left_out():
         assert opened(json.dumps(content), name="7").understood.facts() == [
             ("Read as", "Label Studio"),
             ("Encoding", "utf-8"),
-            ("Reader", "completed_by"),
-            ("Report id", "data.exam"),
-            ("Question bleed", "bleed"),
+            ("Reader from", "completed_by"),
+            ("Report id from", "data.exam"),
+            ("Answers to bleed from", "bleed"),
             ("Columns left out", "data.text"),
             ("Readers", "zoe@example.org"),
             ("Readings", "1"),

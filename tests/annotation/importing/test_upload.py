@@ -221,7 +221,7 @@ def test_labels_wait_until_the_lead_has_seen_what_they_are(ams, lead, run, work)
     assert "may name each row&#x27;s reader" in lead.get(page).text
     go_on(lead, work, page, annotator="user")
     facts = dict(lead.get(page).context["facts"])
-    assert [facts[title] for title in ("Report id", "Reader", "Readings", "Final labels")] == [
+    assert [facts[title] for title in ("Report id from", "Reader from", "Readings", "Final labels")] == [
         "case",
         "user",
         "1",
