@@ -6,10 +6,11 @@ from annotation.core.errors import Invalid
 from annotation.core.permissions import OPERATOR
 from annotation.governance.withdrawal import preview_withdrawal, withdraw_patient
 from annotation.importing import reports as importing
+from annotation.importing.undo import undo
 from annotation.models import Original, PatientAlias
 from annotation.models.imports import seal
 from tests.annotation.formats.test_feeds import attachment, bundle, message, note
-from tests.harness.cast import Cast
+from tests.harness.cast import Cast, run_jobs
 from tests.harness.corpora import corpus
 
 
@@ -232,3 +233,15 @@ def test_the_field_samples_give_their_right_values(db, run):
     with pytest.raises(Invalid, match="HOSPA, HOSPB"):
         withdraw(cast, "777777")
     assert withdraw(cast, "000451").reports == 4
+
+
+def test_undoing_an_import_takes_back_its_replacement_and_its_cancellation(cast, run):
+    steps = [("new", "A", "", "1"), ("add", "X", "A", "more"), ("replace", "B", "A", "2"), ("cancel", "X", "", "")]
+    messages = list(hl7_chain(steps))
+    run(cast, "".join(messages[:2]), name="a.hl7")
+    run(cast, "".join(messages[2:]), name="b.hl7")
+    undo(actor=OPERATOR, study=cast.study, import_=cast.study.imports.latest("pk"))
+    run_jobs()
+    assert standing(cast) == ["1\n\nmore"]
+    run(cast, "".join(messages[2:]), name="b.hl7")
+    assert standing(cast) == ["2"]
