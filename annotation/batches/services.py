@@ -25,6 +25,7 @@ from annotation.reading.queueing import queue_reports
 # A draw is one transaction, since half of a sample would carry the wrong probabilities.
 MAX_DRAW = 10_000
 SETTINGS = ("name", "readers", "double_read_percent", "allowed_readers", "suggestion_policy")
+_BEGUN = (Assignment.State.LEASED, Assignment.State.DONE)
 _ALWAYS_USED = ("size", "one_per_patient", "without_duplicates", "with_sections")
 _USES: dict[str, tuple[str, ...]] = {
     Batch.Method.STRATIFIED: ("column", "equal_strata"),
@@ -137,7 +138,7 @@ def update_batch(*, actor: Actor, study: Study, batch: Batch, **settings: Any) -
     check_batch(study, batch, allowed_before)
     batch.save()
     if {"readers", "double_read_percent"} & set(changed):
-        seats.reseat(study, batch, list(_unread_rounds(batch)))
+        seats.reseat(study, batch, _unread_rounds(batch))
     if "allowed_readers" in changed:
         seats.relane(study, list(batch.rounds.filter(open=True).values_list("pk", flat=True)))
     audit.record(actor, "batch.changed", study, batch=batch.pk, settings=changed)
@@ -146,28 +147,28 @@ def update_batch(*, actor: Actor, study: Study, batch: Batch, **settings: Any) -
 
 @transaction.atomic
 def return_unread(*, actor: Actor, study: Study, batch: Batch) -> int:
-    """Send back the reports that nobody has begun, and say how many they were."""
+    """Send back the reports that nobody has begun, and say how many they were.
+
+    A report that waits for a re-read or for a new task has been begun, so it stays in the queue.
+    """
     lock(study)
     require_role(actor, study, Role.LEAD)
-    unread = _unread_rounds(batch)
-    for round_ids in chunked(unread):
-        Round.objects.filter(pk__in=round_ids).delete()
+    begun = Assignment.objects.filter(round__batch=batch, round__report=OuterRef("report"), state__in=_BEGUN)
+    unread = dict(batch.rounds.filter(~Exists(begun), open=True).values_list("pk", "report"))
+    seats.cancel_rounds(unread)
     report_ids = sorted(set(unread.values()))
+    remaining = batch.rounds.filter(report=OuterRef("report")).exclude(Round.CANCELLED)
     for chunk in chunked(report_ids):
-        gone = batch.items.filter(report__in=chunk).exclude(report__rounds__batch=batch)
-        gone.update(returned_at=timezone.now())
+        batch.items.filter(~Exists(remaining), report__in=chunk).update(returned_at=timezone.now())
     # A calibration or gold round stays open for as long as one reader has not come to it.
     personal = Assignment.objects.filter(round__batch=batch, personal=True, state__in=Assignment.UNCLAIMED)
-    begun = set(personal.values_list("round__report", flat=True))
+    closed = set(personal.values_list("round__report", flat=True))
     personal.update(state=Assignment.State.CLOSED)
-    settle(study, {*report_ids, *begun}, revised=False)
+    settle(study, {*report_ids, *closed}, revised=False)
     audit.record(actor, "batch.returned", study, batch=batch.pk, reports=len(report_ids))
     return len(report_ids)
 
 
-def _unread_rounds(batch: Batch) -> dict[int, int]:
-    """Round id to report id."""
-    begun = Assignment.objects.filter(
-        round=OuterRef("pk"), state__in=[Assignment.State.LEASED, Assignment.State.DONE]
-    )
-    return dict(batch.rounds.filter(~Exists(begun), open=True).values_list("pk", "report"))
+def _unread_rounds(batch: Batch) -> list[int]:
+    begun = Assignment.objects.filter(round=OuterRef("pk"), state__in=_BEGUN)
+    return list(batch.rounds.filter(~Exists(begun), open=True).values_list("pk", flat=True))

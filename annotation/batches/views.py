@@ -206,6 +206,11 @@ def return_unread(request: StudyRequest, batch: int) -> HttpResponse:
     found = queries.batch_numbered(request.study, batch)
     count = services.return_unread(actor=request.user, study=request.study, batch=found)
     messages.success(request, f"Reports taken out of the queue: {count:,}.")
+    if staying := found.rounds.filter(open=True).values("report").distinct().count():
+        messages.info(
+            request,
+            f"Reports that stay in it: {staying:,}. They are half read, or wait for a re-read or a new task.",
+        )
     return go_to(request, "batch", batch)
 
 

@@ -20,6 +20,8 @@ class Round(models.Model):
 
     # The rounds that give final labels and enter headline agreement.
     DECIDING = (Kind.FIRST, Kind.REREAD)
+    # A round that was cancelled asks nothing. It remains as the record of who was shown its report.
+    CANCELLED = Q(tasks=[])
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="rounds", db_index=False)
     number = models.PositiveIntegerField()

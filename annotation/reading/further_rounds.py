@@ -23,7 +23,8 @@ def open_further_rounds(actor: Actor, study: Study, tasks: Mapping[int, list[str
     batches = {batch.pk: batch for batch in study.batches.all()}
     never_queued: Batch | None = None
     for chunk in chunked(tasks):
-        earlier = Round.objects.filter(report__in=chunk, kind__in=Round.DECIDING).order_by("number")
+        earlier = Round.objects.filter(report__in=chunk, kind__in=Round.DECIDING)
+        earlier = earlier.exclude(Round.CANCELLED).order_by("number")
         latest = {
             report_id: (batches[batch_id], seats)
             for report_id, batch_id, _, seats in earlier.values_list("report", "batch", "number").annotate(

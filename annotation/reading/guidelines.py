@@ -1,7 +1,10 @@
 """The guideline as a reader meets it."""
 
+from collections.abc import Collection
+
 from django.db.models import QuerySet
 
+from annotation.core.errors import Conflict
 from annotation.core.prepared import prepared
 from annotation.models import Guideline, Membership, Study
 
@@ -13,6 +16,17 @@ def _newest(study_id: int) -> QuerySet[Guideline]:
 
 def current_guideline(study: Study) -> Guideline:
     return _newest(study.pk)[0]
+
+
+@prepared
+def _later(study_id: int, guideline_id: int) -> QuerySet[Guideline]:
+    return Guideline.objects.filter(study=study_id, pk__gt=guideline_id)
+
+
+def require_unchanged(study: Study, guideline_id: int, tasks: Collection[str]) -> None:
+    """Refuse answers given under this guideline, if the meaning of one of their tasks has changed since."""
+    if any(set(later.changed_tasks).intersection(tasks) for later in _later(study.pk, guideline_id)):
+        raise Conflict("The guideline changed while you had this report. Load it again and check your answers.")
 
 
 def unseen_changes(membership: Membership) -> list[Guideline]:

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from annotation.core.chunks import chunked
 from annotation.core.locking import needs_lock
@@ -114,6 +114,16 @@ def draw_assisted_seat(study: Study, plan: RoundPlan) -> int | None:
     if plan.kind != Round.Kind.FIRST or not plan.seats or random.random() * 100 < study.blind_percent:
         return None
     return random.randint(1, plan.seats)
+
+
+@needs_lock
+def cancel_rounds(round_ids: Iterable[int]) -> None:
+    """Cancel rounds that nobody holds or has answered, keeping the record of what any reader was shown."""
+    shown = Exists(Assignment.objects.filter(round=OuterRef("pk"), claimed_at__isnull=False))
+    for chunk in chunked(round_ids):
+        Round.objects.filter(~shown, pk__in=chunk).delete()
+        Round.objects.filter(pk__in=chunk).update(tasks=[], open_tasks=[], open=False)
+        Assignment.objects.filter(round__in=chunk).update(state=State.CLOSED)
 
 
 @needs_lock

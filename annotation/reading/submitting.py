@@ -20,7 +20,6 @@ from annotation.models import (
     Answer,
     Assignment,
     Exposure,
-    Guideline,
     Membership,
     Revision,
     Role,
@@ -29,10 +28,10 @@ from annotation.models import (
     TextVersion,
     User,
 )
-from annotation.reading import seats
+from annotation.reading import seats, suggestions
 from annotation.reading.claiming import own_seat, retake
 from annotation.reading.finals import settle
-from annotation.reading.guidelines import current_guideline
+from annotation.reading.guidelines import current_guideline, require_unchanged
 
 MAX_MARKS = 100
 
@@ -70,10 +69,7 @@ def submit(
         if not _already_recorded(seat.annotation, reading):
             raise Conflict("You have already given other answers for this report. Send a correction instead.")
         return seat.annotation
-    if _guideline_overtook(study, seat):
-        raise Conflict(
-            "The guideline changed while you had this report. Load it again and check your answers."
-        )
+    require_unchanged(study, seat.guideline_id or 0, seat.tasks)
     if seat.text_version_id != text_version.pk:
         raise Conflict("This report's text changed while you had it. Load it again and check your answers.")
     late = seat.state != Assignment.State.LEASED
@@ -85,7 +81,8 @@ def submit(
         seats.relane(study, [round_.pk])
 
     # A suggestion seen on an earlier hold of this report still sways the reader.
-    shown = seat if seat.assisted else first(_assisted_holds(round_.pk, actor.pk))
+    holds = [seat] if seat.assisted else suggestions.assisted_holds(seat)
+    shown = next((hold for hold in holds if hold.annotator_id == actor.pk), None)
     held_for = (timezone.now() - (seat.claimed_at or timezone.now())).total_seconds()
     annotation = Annotation.objects.create(
         assignment=seat,
@@ -107,17 +104,6 @@ def submit(
 
 
 @prepared
-def _assisted_holds(round_id: int, user_id: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(round=round_id, annotator=user_id, assisted=True).order_by("pk")
-
-
-@prepared
-def _retiring_guidelines(study_id: int, after_id: int) -> QuerySet[Guideline]:
-    later = Guideline.objects.filter(study=study_id, pk__gt=after_id)
-    return later.exclude(earlier_answers=Guideline.EarlierAnswers.KEEP)
-
-
-@prepared
 def _exposure(report_id: int, user_id: int) -> QuerySet[Exposure]:
     return Exposure.objects.filter(report=report_id, user=user_id)
 
@@ -126,13 +112,6 @@ def _already_recorded(annotation: Annotation, reading: Reading) -> bool:
     """Whether a revision has these answers, and whatever flag, note or marks come with them."""
     stored = (_reading_of(revision) for revision in annotation.revisions.all())
     return any(reading in (earlier, Reading(earlier.answers)) for earlier in stored)
-
-
-def _guideline_overtook(study: Study, seat: Assignment) -> bool:
-    """Whether answers given under the seat's guideline have since been retired for one of its tasks."""
-    later = _retiring_guidelines(study.pk, seat.guideline_id or 0)
-    counting = set(seat.tasks) - set(seat.round.retired_tasks)
-    return any(counting.intersection(guideline.changed_tasks) for guideline in later)
 
 
 @transaction.atomic

@@ -106,8 +106,27 @@ def may_assist(study: Study, seat: Assignment) -> bool:
     if policy != SuggestionPolicy.ONE:
         return policy == SuggestionPolicy.ALL
     # A reader who saw it and gave up the seat may come back to another, so nobody else may see it after them.
-    others = round_.assignments.filter(assisted=True).exclude(annotator=seat.annotator_id)
-    return seat.seat == round_.assisted_seat and not others.exists()
+    return seat.seat == round_.assisted_seat and all(
+        other.annotator_id == seat.annotator_id for other in assisted_holds(seat)
+    )
+
+
+def assisted_holds(seat: Assignment) -> list[Assignment]:
+    """The holds of this seat's report on which anyone saw a suggestion for one of its tasks.
+
+    A hold that was given up counts in any round, since its reader may meet the report again in another batch.
+    """
+    return [
+        hold
+        for hold in _assisted_seats(seat.round.report_id)
+        if (hold.round_id == seat.round_id or hold.state != Assignment.State.DONE)
+        and not set(hold.tasks).isdisjoint(seat.tasks)
+    ]
+
+
+@prepared
+def _assisted_seats(report_id: int) -> QuerySet[Assignment]:
+    return Assignment.objects.filter(round__report=report_id, assisted=True).order_by("pk")
 
 
 def unpack(suggestion: Suggestion) -> dict[str, dict[str, Any]]:
