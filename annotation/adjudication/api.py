@@ -43,6 +43,13 @@ class RulingSerializer(Serializer):
     note = note_field()
 
 
+class NewRulingSerializer(RulingSerializer):
+    replace = serializers.BooleanField(
+        default=False,
+        help_text="Replace your own ruling on this revision, if it arrived and nothing followed.",
+    )
+
+
 class HoldSerializer(Serializer):
     until = serializers.DateTimeField()
     revision = serializers.IntegerField()
@@ -115,13 +122,13 @@ class Hold(StudyView):
 class Adjudicate(StudyView):
     roles = (Role.ADJUDICATOR,)
 
-    @extend_schema(request=RulingSerializer, responses=replies(409, ok=RulingSerializer))
+    @extend_schema(request=NewRulingSerializer, responses=replies(409, ok=RulingSerializer))
     def post(self, request: Request, report: str) -> Response:
         """Rule on the disputed tasks. 409 means that the readings have changed since that revision."""
         found = report_named(self.study, report)
-        ruling = self.body(RulingSerializer)
+        ruling = self.body(NewRulingSerializer)
         services.adjudicate(actor=self.actor, study=self.study, report=found, **ruling)
-        return Response(ruling)
+        return Response(RulingSerializer(ruling).data)
 
 
 class Reopen(StudyView):

@@ -30,12 +30,16 @@ _FEW = 5000
 
 @dataclass(frozen=True)
 class AnonymousReading:
-    reader: str
+    letter: str
     answers: dict[str, str]
     unsure: bool
     note: str
     marks: list[dict[str, Any]]
     text_version_id: int
+
+    @property
+    def reader(self) -> str:
+        return f"Reader {self.letter}"
 
     def marks_in(self, text: TextVersion) -> list[dict[str, Any]]:
         """Marks made on another version of the text would point at the wrong words."""
@@ -118,7 +122,7 @@ def anonymous_readings(study: Study, report_ids: list[int]) -> dict[int, list[An
                 letter = letters.setdefault(revision.reader, reader_letter(len(letters)))
                 readings[report_id].append(
                     AnonymousReading(
-                        reader=f"Reader {letter}",
+                        letter=letter,
                         answers=standing[revision.annotation_id],
                         unsure=revision.unsure,
                         note=revision.note,

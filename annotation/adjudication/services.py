@@ -53,21 +53,39 @@ def hold_first(*, actor: User, study: Study, disputes: QuerySet[Dispute]) -> Dis
 
 @transaction.atomic
 def adjudicate(
-    *, actor: User, study: Study, report: Report, answers: Mapping[str, str], revision: int, note: str = ""
+    *,
+    actor: User,
+    study: Study,
+    report: Report,
+    answers: Mapping[str, str],
+    revision: int,
+    note: str = "",
+    replace: bool = False,
 ) -> Adjudication:
-    """Settle a report's disputed tasks, as they stood at `revision`. Earlier rulings are kept."""
+    """Settle a report's disputed tasks, as they stood at `revision`. Earlier rulings are kept.
+
+    With `replace`, this may follow the actor's own ruling on that revision, as when its reply was lost.
+    """
     lock(study)
     require_role(actor, study, Role.ADJUDICATOR)
     made = report.adjudications.filter(actor=actor, kind=Adjudication.Kind.RULING, report_revision=revision)
-    repeated = made.last()
-    if repeated and dict(repeated.rulings.values_list("task__key", "label")) == dict(answers):
-        return repeated
+    earlier = made.last()
+    ruled = dict(earlier.rulings.values_list("task__key", "label")) if earlier else {}
+    if earlier and ruled == dict(answers) and clean_note(note) in ("", earlier.note):
+        return earlier
 
-    dispute = _own_dispute(actor, study, report)
-    if revision != dispute.report.revision:
-        raise Conflict("The readings of this report have changed since you opened it. Look at them again.")
-    check_answers(study, answers, disputed_keys(study, dispute))
-    adjudication = _decide(actor, study, dispute.report, Adjudication.Kind.RULING, answers, note)
+    report.refresh_from_db()
+    # Each ruling raises the report's revision by one, so any other change since shows in the sum.
+    if replace and earlier and report.revision == revision + made.count():
+        keys = list(ruled)
+    else:
+        keys = disputed_keys(study, _own_dispute(actor, study, report))
+        if revision != report.revision:
+            raise Conflict(
+                "The readings of this report have changed since you opened it. Look at them again."
+            )
+    check_answers(study, answers, keys)
+    adjudication = _decide(actor, study, report, revision, Adjudication.Kind.RULING, answers, note)
     record_exposures(actor, study, [report.pk])
     audit.record(actor, "report.adjudicated", report, adjudication=adjudication.pk, tasks=list(answers))
     return adjudication
@@ -86,7 +104,8 @@ def reopen(*, actor: Actor, study: Study, report: Report, tasks: Collection[str]
     if missing := [key for key in tasks if key not in final]:
         raise Conflict(f"“{study.scheme[missing[0]].title}” has no final label to reopen.")
     report.refresh_from_db()
-    adjudication = _decide(actor, study, report, Adjudication.Kind.REOPENED, dict.fromkeys(tasks, ""), note)
+    blank = dict.fromkeys(tasks, "")
+    adjudication = _decide(actor, study, report, report.revision, Adjudication.Kind.REOPENED, blank, note)
     audit.record(actor, "label.reopened", report, adjudication=adjudication.pk, tasks=list(tasks))
 
 
@@ -121,10 +140,10 @@ def call_off_second_looks(study: Study, reopening_ids: Collection[int]) -> None:
 
 
 def _decide(
-    actor: Actor, study: Study, report: Report, kind: str, labels: Mapping[str, str], note: str
+    actor: Actor, study: Study, report: Report, revision: int, kind: str, labels: Mapping[str, str], note: str
 ) -> Adjudication:
     adjudication = Adjudication.objects.create(
-        report=report, kind=kind, actor=as_user(actor), note=clean_note(note), report_revision=report.revision
+        report=report, kind=kind, actor=as_user(actor), note=clean_note(note), report_revision=revision
     )
     Ruling.objects.bulk_create(
         Ruling(adjudication=adjudication, task=study.scheme[key], label=label)

@@ -11,8 +11,9 @@ from django.urls import path, reverse
 from django.utils.http import urlencode
 
 from annotation.adjudication import queries, services
+from annotation.adjudication.task_cases import task_cases
 from annotation.core.counts import COUNTED, count_to_limit, reports_by_state
-from annotation.models import Adjudication, Dispute, DisputedTask, Exclusion, Report, Role
+from annotation.models import Dispute, DisputedTask, Exclusion, Report, Role, TextVersion
 from annotation.reading import desk
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.guidelines import current_guideline
@@ -55,11 +56,13 @@ def disputes(request: StudyRequest) -> HttpResponse:
         unread = Report.objects.filter(pk__in=ids).exclude(queries.read_by(request.user.pk))
         withheld = list(unread.values_list("pk", flat=True))
         disclose(request.user, request.study, "disputes.listed", ids, Shows.OUTCOME, withheld=withheld)
+    texts = TextVersion.objects.filter(report__in=ids, current=True)
     count = len(listed) if len(listed) < _LISTED else count_to_limit(waiting)
     disputed = reports_by_state(request.study)[Report.State.DISPUTED]
     context = {
         "form": form,
         "disputes": listed,
+        "texts": dict(texts.values_list("report", "text")),
         "count": count,
         "for_others": 0 if filters or count == COUNTED else disputed - count,
         "query": urlencode(filters),
@@ -84,34 +87,22 @@ def dispute(request: StudyRequest, report: str) -> HttpResponse:
     held = services.hold(actor=request.user, study=study, report=report_named(study, report))
     _, waiting, filters = _queue(request)
     text = held.report.text_versions.get(current=True)
-    keys = queries.disputed_keys(study, held)
     readings = queries.anonymous_readings(study, [held.report_id])[held.report_id]
-    lettered = [(reading.reader.split()[-1], reading) for reading in readings]
-    marks = [{**mark, "reader": letter} for letter, reading in lettered for mark in reading.marks_in(text)]
+    cases = task_cases(study, held, readings, text)
+    disputed = {case.task.key: case for case in cases if case.kind}
+    others = [case for case in cases if not case.kind]
+    marks = [{**mark, "reader": reading.reader} for reading in readings for mark in reading.marks_in(text)]
     context = {
         "report": held.report,
         "text": text,
         "guideline": current_guideline(study),
-        "questions": desk.questions(study, keys, readers=[(letter, r.answers) for letter, r in lettered]),
-        "readings": [
-            {
-                "reading": reading,
-                "phrases": [text.text[mark["start"] : mark["end"]] for mark in reading.marks_in(text)],
-                "on_other_text": reading.text_version_id != text.pk,
-            }
-            for reading in readings
-        ],
-        "rows": [
-            (task, key in keys, [task.names.get(reading.answers.get(key, ""), "–") for reading in readings])
-            for key, task in study.scheme.items()
-        ],
-        "reopening": held.report.adjudications.filter(
-            kind=Adjudication.Kind.REOPENED,
-            rulings__task__in=held.tasks.filter(kind=DisputedTask.Kind.REOPENED).values("task"),
-        ).last(),
-        "second_looks": held.tasks.filter(kind=DisputedTask.Kind.SECOND_LOOK).select_related("task"),
-        "has_notes": any(reading.note for reading in readings),
-        "script_data": {"highlights": {}, "marks": marks},
+        "questions": desk.questions(study, list(disputed), readers=[(r.letter, r.answers) for r in readings]),
+        "disputed": disputed,
+        "others": others,
+        "all_agreed": all(len(case.answers) == 1 for case in others),
+        "remarks": [r for r in readings if r.note or r.unsure or r.text_version_id != text.pk],
+        "second_looks": [case for case in cases if case.kind == DisputedTask.Kind.SECOND_LOOK],
+        "script_data": desk.script_data(study, marks),
         "reasons": Exclusion.Reason.choices,
         "left": count_to_limit(waiting),
         "place": queries.place_of(held),

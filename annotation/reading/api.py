@@ -2,7 +2,6 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import HttpResponseBase
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -110,15 +109,14 @@ class Next(AnnotatorView):
 
 class Submit(AnnotatorView):
     @extend_schema(request=SubmissionSerializer, responses=replies(409, ok=SavedReadingSerializer))
-    def post(self, request: Request, assignment: int) -> HttpResponseBase:
+    def post(self, request: Request, assignment: int) -> Response:
         """Answer every task asked. The same answers again are harmless; other answers get 409."""
-        return self.saved(self.submit(assignment))
-
-    def submit(self, assignment: int) -> Annotation:
         fields = self.body(SubmissionSerializer)
         seconds, given = fields.pop("seconds"), submitting.Reading(**fields)
-        return submitting.submit(
-            actor=self.actor, study=self.study, assignment_id=assignment, reading=given, seconds=seconds
+        return self.saved(
+            submitting.submit(
+                actor=self.actor, study=self.study, assignment_id=assignment, reading=given, seconds=seconds
+            )
         )
 
 
@@ -139,6 +137,12 @@ class Skip(AnnotatorView):
     def post(self, request: Request, assignment: int) -> Response:
         """Leave the report to the other readers."""
         claiming.skip(actor=self.actor, study=self.study, assignment_id=assignment)
+        return Response(status=204)
+
+    @extend_schema(request=None, responses=replies(409, empty=None))
+    def delete(self, request: Request, assignment: int) -> Response:
+        """Undo the skip, so that `next` gives this report again. 409 means that others have taken it."""
+        claiming.undo_skip(actor=self.actor, study=self.study, assignment_id=assignment)
         return Response(status=204)
 
 

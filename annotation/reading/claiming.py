@@ -119,8 +119,10 @@ def retake(study: Study, seat: Assignment) -> None:
     ]
     if seat.state != State.LAPSED or not free:
         raise Conflict("You no longer hold this report, and it needs no reading from you. Go on to the next.")
-    Assignment.objects.filter(pk=free[0].pk).update(state=State.CLOSED)
-    seat.seat = free[0].seat
+    # Their own seat if it is free, since the seat decides who is shown a suggestion.
+    taken = next((other for other in free if other.seat == seat.seat), free[0])
+    Assignment.objects.filter(pk=taken.pk).update(state=State.CLOSED)
+    seat.seat = taken.seat
 
 
 @transaction.atomic
@@ -138,11 +140,40 @@ def skip(*, actor: User, study: Study, assignment_id: int) -> None:
 
 
 @transaction.atomic
+def undo_skip(*, actor: User, study: Study, assignment_id: int) -> None:
+    """Hold a skipped report again. The report that the reader was given meanwhile returns to the queue."""
+    lock(study)
+    require_member(actor, study, Role.ANNOTATOR)
+    seat = own_seat(actor, study, assignment_id)
+    if seat.state == State.LEASED:
+        return
+    if seat.state != State.SKIPPED:
+        raise Conflict("This report is no longer among those that you skipped.")
+    held = list(_SEATS.filter(study=study, annotator=actor, state=State.LEASED))
+    seats.give_up(study, held, State.LAPSED)
+    _unskip(actor, study, [seat])
+    seat.refresh_from_db()
+    retake(study, seat)
+    seat.state, seat.tasks, seat.claimed_at = State.LEASED, seat.round.open_tasks, timezone.now()
+    seat.lease_ends_at = timezone.now() + timedelta(minutes=study.lease_minutes)
+    seat.save()
+    seats.relane(study, [seat.round_id])
+    settle(study, _reports_of([seat, *held]), revised=False)
+    audit.record(actor, "skip.undone", seat.round.report, assignment=seat.pk)
+
+
+@transaction.atomic
 def take_back_skips(*, actor: User, study: Study) -> int:
     """Let a reader be offered again what they skipped, which a small team may have nobody else to read."""
     lock(study)
     require_member(actor, study, Role.ANNOTATOR)
     skipped = list(_SEATS.filter(study=study, annotator=actor, state=State.SKIPPED))
+    _unskip(actor, study, skipped)
+    audit.record(actor, "skips.taken_back", study, reports=len(skipped))
+    return len(skipped)
+
+
+def _unskip(actor: User, study: Study, skipped: list[Assignment]) -> None:
     Assignment.objects.filter(pk__in=[seat.pk for seat in skipped]).update(state=State.LAPSED)
     seen = set(
         Exposure.objects.filter(user=actor, report__in=_reports_of(skipped)).values_list("report", flat=True)
@@ -150,5 +181,3 @@ def take_back_skips(*, actor: User, study: Study) -> int:
     seats.reopen(seat for seat in skipped if seat.personal and seat.round.report_id not in seen)
     seats.relane(study, {seat.round_id for seat in skipped})
     settle(study, _reports_of(skipped), revised=False)
-    audit.record(actor, "skips.taken_back", study, reports=len(skipped))
-    return len(skipped)

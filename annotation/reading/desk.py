@@ -60,6 +60,13 @@ def _shortcuts(task: Task) -> list[str]:
     return [str(number) if number < 10 else "" for number in range(1, len(task.names) + 1)]
 
 
+def script_data(
+    study: Study, marks: Sequence[Mapping[str, Any]], highlights: Mapping[str, Any] | None = None
+) -> dict[str, Any]:
+    titles = {key: task.title for key, task in study.scheme.items()}
+    return {"highlights": highlights or {}, "marks": marks, "titles": titles}
+
+
 def highlights(suggestions: Mapping[str, Mapping[str, Any]] | None) -> dict[str, dict[str, Any]]:
     """By kind and then by task, for the page's script."""
     by_kind = {

@@ -26,7 +26,9 @@ def _later(study_id: int, guideline_id: int) -> QuerySet[Guideline]:
 def require_unchanged(study: Study, guideline_id: int, tasks: Collection[str]) -> None:
     """Refuse answers given under this guideline, if the meaning of one of their tasks has changed since."""
     if any(set(later.changed_tasks).intersection(tasks) for later in _later(study.pk, guideline_id)):
-        raise Conflict("The guideline changed while you had this report. Load it again and check your answers.")
+        raise Conflict(
+            "The guideline changed while you had this report. Load it again and check your answers."
+        )
 
 
 def unseen_changes(membership: Membership) -> list[Guideline]:

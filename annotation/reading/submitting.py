@@ -1,6 +1,6 @@
 """Submitting a reading, and correcting it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -56,9 +56,18 @@ def _reading_of(revision: Revision) -> Reading:
 
 @transaction.atomic
 def submit(
-    *, actor: User, study: Study, assignment_id: int, reading: Reading, seconds: float | None = None
+    *,
+    actor: User,
+    study: Study,
+    assignment_id: int,
+    reading: Reading,
+    seconds: float | None = None,
+    guideline_id: int | None = None,
 ) -> Annotation:
-    """Record a reader's answers. Sending the same answers again is harmless."""
+    """Record a reader's answers. Sending the same answers again is harmless.
+
+    `guideline_id` is the guideline that was on screen, which in a second tab can be older than the seat's.
+    """
     lock(study)
     membership = require_member(actor, study, Role.ANNOTATOR)
     seat = own_seat(actor, study, assignment_id)
@@ -69,7 +78,7 @@ def submit(
         if not _already_recorded(seat.annotation, reading):
             raise Conflict("You have already given other answers for this report. Send a correction instead.")
         return seat.annotation
-    require_unchanged(study, seat.guideline_id or 0, seat.tasks)
+    require_unchanged(study, guideline_id or seat.guideline_id or 0, seat.tasks)
     if seat.text_version_id != text_version.pk:
         raise Conflict("This report's text changed while you had it. Load it again and check your answers.")
     late = seat.state != Assignment.State.LEASED
@@ -115,8 +124,20 @@ def _already_recorded(annotation: Annotation, reading: Reading) -> bool:
 
 
 @transaction.atomic
-def correct(*, actor: User, study: Study, assignment_id: int, reading: Reading) -> Annotation:
-    """Replace a reader's own answers with a new revision, keeping the old."""
+def correct(
+    *,
+    actor: User,
+    study: Study,
+    assignment_id: int,
+    reading: Reading,
+    guideline_id: int | None = None,
+    after_ruling: bool = False,
+) -> Annotation:
+    """Replace a reader's own answers with a new revision, keeping the old.
+
+    A ruling ends corrections, unless `after_ruling` is set. The reading page sets it, because a refusal would
+    tell the reader that somebody disagreed. The ruling then stands, and agreement keeps the answer ruled on.
+    """
     lock(study)
     require_member(actor, study, Role.ANNOTATOR)
     seat = own_seat(actor, study, assignment_id)
@@ -129,7 +150,12 @@ def correct(*, actor: User, study: Study, assignment_id: int, reading: Reading) 
         return annotation
     if reason := why_not_correctable(annotation):
         raise Conflict(reason)
-    revise(study, annotation, reading, text_version, current_guideline(study).pk)
+    ruled = _tasks_ruled_on(annotation)
+    if ruled and not after_ruling:
+        raise Conflict("This reading is closed, so its answers can no longer be changed.")
+    if guideline_id is not None:
+        require_unchanged(study, guideline_id, seat.tasks)
+    revise(study, annotation, reading, text_version, current_guideline(study).pk, ruled)
     settle(study, [annotation.report_id])
     audit.record(actor, "reading.corrected", seat.round.report, annotation=annotation.pk)
     return annotation
@@ -138,19 +164,20 @@ def correct(*, actor: User, study: Study, assignment_id: int, reading: Reading) 
 def why_not_correctable(annotation: Annotation) -> str:
     if annotation.report.excluded or annotation.report.hidden:
         return "This report has been taken out of reading, so its answers can no longer be changed."
-    answers = annotation.answers.filter(current=True)
-    if not answers.filter(retired="").exists():
+    if not annotation.answers.filter(current=True, retired="").exists():
         return "These answers have been retired, so they can no longer be changed."
+    return ""
+
+
+def _tasks_ruled_on(annotation: Annotation) -> set[int]:
     # Only later rulings count: an earlier one would give away that the report is hidden gold.
     rulings = Ruling.objects.filter(
         adjudication__report=annotation.report_id,
         adjudication__kind=Adjudication.Kind.RULING,
         adjudication__created_at__gte=annotation.created_at,
-        task__in=answers.values("task"),
+        task__in=annotation.answers.values("task"),
     )
-    if rulings.exists():
-        return "This report has been adjudicated, so its answers can no longer be changed."
-    return ""
+    return set(rulings.values_list("task", flat=True))
 
 
 @needs_lock
@@ -160,13 +187,14 @@ def revise(
     reading: Reading,
     text_version: TextVersion,
     guideline_id: int | None,
+    ruled: Collection[int] = (),
 ) -> None:
-    """Store a new revision of a reading. The caller then calls `settle`."""
+    """Store a new revision, of which `ruled` tasks stay out of agreement. The caller then calls `settle`."""
     number = annotation.revisions.count() + 1
     retired = dict(annotation.answers.filter(current=True).values_list("task__key", "retired"))
     annotation.revisions.update(current=False)
     annotation.answers.update(current=False)
-    _store_revision(study, annotation, reading, number, text_version, guideline_id, retired)
+    _store_revision(study, annotation, reading, number, text_version, guideline_id, retired, ruled)
 
 
 def _store_revision(
@@ -177,10 +205,12 @@ def _store_revision(
     text_version: TextVersion,
     guideline_id: int | None,
     retired: Mapping[str, str] | None = None,
+    ruled: Collection[int] = (),
 ) -> None:
     exposure = first(_exposure(annotation.report_id, annotation.annotator_id))
     tasks = [study.scheme[key] for key in reading.answers]
-    blind = [task for task in tasks if exposure is None or exposure.last_at < task.created_at]
+    unseen = [task for task in tasks if exposure is None or exposure.last_at < task.created_at]
+    blind = [task for task in unseen if task.pk not in ruled]
     if number > 1:
         annotation.answers.filter(task__in=blind).update(independent=False)
     Revision.objects.create(

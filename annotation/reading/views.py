@@ -1,16 +1,17 @@
-"""The reading room. Its pages show; its script saves through the REST routes."""
+"""The reading room: its pages, and the two routes through which its script saves."""
 
 from typing import Any, cast
 
 from django.http import HttpResponse
-from django.shortcuts import render
-from django.urls import path
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from rest_framework import serializers
 from rest_framework.request import Request
 
 from annotation.core.errors import NotFound
 from annotation.models import Assignment, Exclusion, FinalLabel, Role, TextVersion
-from annotation.reading import blindness, claiming, desk, queries, suggestions
-from annotation.reading.api import Submit
+from annotation.reading import blindness, claiming, desk, queries, submitting, suggestions
+from annotation.reading.api import AnnotatorView, SubmissionSerializer
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.guidelines import current_guideline, unseen_changes
 from annotation.reading.submitting import Reading, current_reading, why_not_correctable
@@ -23,18 +24,48 @@ def read(request: StudyRequest) -> HttpResponse:
     return _next_page(request)
 
 
-class SubmitAndGoOn(Submit):
-    """The REST route, but replying with the next report's page, which saves the reader a round trip."""
+class _DeskSerializer(SubmissionSerializer):
+    guideline = serializers.IntegerField(default=None, min_value=1)
+
+
+class _SaveAndGoOn(AnnotatorView):
+    """Like a REST route, but replying with the next report's page, which saves the reader a round trip."""
 
     schema = None
     replies_with_text = True
 
-    def post(self, request: Request, assignment: int) -> HttpResponse:
-        self.submit(assignment)
-        page_request = cast(StudyRequest, request._request)
+    def sent(self, assignment: int) -> tuple[dict[str, Any], float | None]:
+        """The arguments that submitting and correcting share, and the seconds spent."""
+        fields = self.body(_DeskSerializer)
+        seconds, guideline_id = fields.pop("seconds"), fields.pop("guideline")
+        given = {"assignment_id": assignment, "guideline_id": guideline_id, "reading": Reading(**fields)}
+        return {"actor": self.actor, "study": self.study, **given}, seconds
+
+    def next_page(self) -> HttpResponse:
+        request = cast(StudyRequest, self.request._request)
         self.membership.refresh_from_db(fields=["readings"])
-        page_request.study, page_request.membership = self.study, self.membership
-        return _next_page(page_request)
+        request.study, request.membership = self.study, self.membership
+        response = _next_page(request)
+        response["Content-Location"] = reverse("read", args=[self.study.slug])
+        return response
+
+
+class SubmitAndGoOn(_SaveAndGoOn):
+    def post(self, request: Request, assignment: int) -> HttpResponse:
+        if claiming.own_seat(self.actor, self.study, assignment).state == Assignment.State.DONE:
+            # The reply to an earlier save was lost, so this is a correction. A redirect makes it one only
+            # while the page still waits: a save that stalled and arrives last must not undo a later one.
+            return redirect("read-correct", self.study.slug, assignment, preserve_request=True)
+        arguments, seconds = self.sent(assignment)
+        submitting.submit(**arguments, seconds=seconds)
+        return self.next_page()
+
+
+class CorrectAndGoOn(_SaveAndGoOn):
+    def post(self, request: Request, assignment: int) -> HttpResponse:
+        arguments, _ = self.sent(assignment)
+        submitting.correct(**arguments, after_ruling=True)
+        return self.next_page()
 
 
 def _next_page(request: StudyRequest) -> HttpResponse:
@@ -59,6 +90,8 @@ def revisit(request: StudyRequest, assignment: int) -> HttpResponse:
     annotation = queries.revisitable(request.user, request.study).filter(assignment=assignment).first()
     if annotation is None:
         raise NotFound("You have no such reading to go back to.")
+    if unseen_changes(request.membership):
+        return go_to(request, "guideline-changes")
     disclose(
         request.user,
         request.study,
@@ -91,7 +124,7 @@ def _desk(
         "given": given,
         "questions": desk.questions(request.study, seat.tasks, chosen=given.answers, suggestions=shown),
         "highlights": highlights,
-        "script_data": {"highlights": highlights, "marks": given.marks},
+        "script_data": desk.script_data(request.study, given.marks, highlights),
         "progress": queries.own_progress(request.membership, holding="annotation" not in context),
         "reasons": Exclusion.Reason.choices,
     }
@@ -185,5 +218,6 @@ urlpatterns = [
     path("read/skips/", take_back_skips, name="read-skips"),
     path("read/<int:assignment>/", revisit, name="read-again"),
     path("read/<int:assignment>/submit/", SubmitAndGoOn.as_view(), name="read-submit"),
+    path("read/<int:assignment>/correct/", CorrectAndGoOn.as_view(), name="read-correct"),
     path("read/calibration/<int:batch>/", calibration, name="calibration"),
 ]

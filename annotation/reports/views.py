@@ -134,7 +134,7 @@ def _history(report: Report, text: TextVersion, names: bool) -> list[dict[str, A
                 "Unsure": revision.unsure,
                 "Imported": annotation.imported,
                 "Later corrected": not revision.current,
-                "After seeing the answers": revision.current and not all(a.independent for a in answers),
+                "After unblinding or a ruling": revision.current and not all(a.independent for a in answers),
                 "On an earlier text": revision.text_version_id != text.pk,
                 **{Answer.Retired(a.retired).label: True for a in answers if a.retired},
             }
@@ -149,7 +149,11 @@ def _history(report: Report, text: TextVersion, names: bool) -> list[dict[str, A
                     "labels": {answer.task.key: answer.task.names[answer.label] for answer in answers},
                     "flags": [flag for flag, holds in flags.items() if holds],
                     "note": "" if report.hidden else revision.note,
-                    "phrases": [marked[mark["start"] : mark["end"]] for mark in revision.marks if marked],
+                    "phrases": [
+                        (report.study.scheme[mark["task"]].title, marked[mark["start"] : mark["end"]])
+                        for mark in revision.marks
+                        if marked
+                    ],
                 }
             )
     for ruling in report.adjudications.select_related("actor").prefetch_related("rulings__task"):

@@ -131,7 +131,7 @@ def _blinding(study: Study, readers: list[dict[str, Any]]) -> list[str]:
     revised = Answer.objects.filter(annotation__study=study, current=True, independent=False, retired="")
     if changed := revised.values("annotation").distinct().count():
         said.append(
-            f"{plural(changed, 'reading')} held answers given or changed after unblinding, "
+            f"{plural(changed, 'reading')} held answers given or changed after unblinding or a ruling, "
             "which agreement ignores."
         )
     if revisions := study.guidelines.exclude(changed_tasks=[]).count():

@@ -5,7 +5,9 @@ from playwright.sync_api import expect
 from annotation.accounts import services as accounts
 from annotation.models import Annotation, Revision, TextVersion
 from annotation.reading import suggestions
-from tests.harness.cast import Cast, finals, state
+from annotation.studies.guidelines import publish_guideline
+from tests.browser.desk import chosen, heading, notice, press, save, stored
+from tests.harness.cast import Cast
 
 AWKWARD = "FINDINGS:\r\n🧠 Café 𝛼 <b>x</b>, seen 03/04/2021.\r\rIMPRESSION: 👩‍⚕️ new hemorrhage, no edema."
 
@@ -13,22 +15,6 @@ AWKWARD = "FINDINGS:\r\n🧠 Café 𝛼 <b>x</b>, seen 03/04/2021.\r\rIMPRESSION
 @pytest.fixture
 def cast(transactional_db):
     return Cast(suggestion_policy="all")
-
-
-def press(page, *keys):
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def save(page, then):
-    press(page, "Enter")
-    expect(page.get_by_role("heading", level=1)).to_have_text(then)
-
-
-def given(annotation):
-    return "".join(
-        annotation.answers.filter(current=True).order_by("task__position").values_list("label", flat=True)
-    )
 
 
 def test_five_keys_and_enter_bring_the_next_report_without_a_page_load(cast, visit):
@@ -43,15 +29,17 @@ def test_five_keys_and_enter_bring_the_next_report_without_a_page_load(cast, vis
 
     assert page.evaluate("window.samePage")
     assert page.locator(".question :checked").count() == 0
-    assert given(Annotation.objects.get()) == "22100"
+    assert stored() == ["22100"]
+    expect(notice(page, "done")).to_have_text("Saved report 1 (2 2 1 0 0).")
 
     press(page, "b")
     expect(page.get_by_text("You are correcting")).to_be_visible()
     press(page, "ArrowDown", "1", "u", "n")
     page.keyboard.type("Stable, 2 days.")
-    save(page, "Report 2")
+    save(page, "Report 2", key="Control+Enter")
+    expect(notice(page, "done")).to_have_text("Correction saved (2 1 1 0 0).")
     revision = Revision.objects.get(current=True)
-    assert (given(revision.annotation), revision.unsure, revision.note) == ("21100", True, "Stable, 2 days.")
+    assert (stored(), revision.unsure, revision.note) == (["21100"], True, "Stable, 2 days.")
 
 
 def test_shortcuts_go_by_place_on_other_keyboard_layouts(cast, visit):
@@ -93,11 +81,11 @@ def test_highlights_and_marks_stay_on_their_words(cast, visit):
     press(page, "2")
     expect(report.locator(".heat")).to_have_text("hemorrhage")
     report.locator(".heat").dblclick()
-    press(page, "m", "h")
+    press(page, "h")
     expect(report.locator(".against")).to_have_text("no edema")
-    press(page, "2", "m")
+    press(page, "2", "m", "ArrowDown", "ArrowUp", "m")
     page.keyboard.type("NO  edema\n")
-    expect(report.locator(".marked")).to_have_text("no edema")
+    expect(report.locator(".marked")).to_have_text(["hemorrhage", "no edema"])
     press(page, *"000")
     save(page, "Nothing to read just now")
 
@@ -117,7 +105,7 @@ def test_a_draft_survives_a_reload_a_dropped_connection_and_a_lapsed_session(cas
 
     page.context.set_offline(True)
     press(page, "Enter")
-    expect(page.get_by_role("alert")).to_contain_text("Not saved: the server cannot be reached")
+    expect(page.get_by_role("alert")).to_contain_text("The server did not reply")
     page.context.set_offline(False)
 
     Session.objects.all().delete()
@@ -129,52 +117,65 @@ def test_a_draft_survives_a_reload_a_dropped_connection_and_a_lapsed_session(cas
     page.wait_for_load_state()
     save(page, "Nothing to read just now")
 
-    assert given(Annotation.objects.get()) == "12102"
+    assert stored() == ["12102"]
     assert page.evaluate("localStorage.length") == 0
 
 
-def test_skipping_excluding_and_reporting_a_leak_by_keyboard(cast, visit):
-    cast.add_reports(["First.", "Second.", "Third."])
+def test_a_phrase_marked_after_an_answer_supports_that_answer_unless_it_is_moved(cast, visit):
+    cast.add_reports(["New subdural hematoma with midline shift."])
     page = visit(cast.ann, cast.url("read/"))
-    report = page.locator("#report-text")
-    for keys in (["s"], ["x", "3", "Enter"]):
-        before = report.inner_text()
-        press(page, *keys)
-        expect(report).not_to_have_text(before)
-    press(page, "l")
+    page.keyboard.type("22msubdural\n")
+    expect(notice(page, "done")).to_contain_text("Marked for “Acute intracranial bleed”")
+    page.keyboard.type("mshift\nz")
+    expect(notice(page, "done")).to_have_text("Marked for “Acute mass effect”.")
+    press(page, *"200")
     save(page, "Nothing to read just now")
 
-    assert sorted(cast.study.reports.values_list("state", flat=True)) == ["excluded", "hidden", "reading"]
-    assert cast.study.reports.get(excluded=True).exclusions.get().reason == "unreadable"
-    page.get_by_role("button", name="Go back to the 1 that you skipped").click()
-    expect(report).to_be_visible()
+    assert [mark["task"] for mark in Revision.objects.get().marks] == ["bleed", "mass_effect"]
+    history = cast.browser(cast.lead).get(cast.url(f"reports/{cast.study.reports.get().public_id}/")).text
+    assert "Acute mass effect: <q>shift</q>" in history
 
 
-def test_an_adjudicator_sees_both_answers_preselects_neither_and_rules_by_keyboard(cast, visit):
-    reports = []
-    for labels in ({"bleed": "2"}, {"stroke": "1"}):
-        reports += cast.add_reports(["A new subdural hematoma."])
-        cast.read(
-            cast.ann, **labels, note="See the first line.", marks=[{"task": "bleed", "start": 2, "end": 14}]
-        )
-        cast.read(cast.bob)
-    page = visit(cast.judge, cast.url("disputes/"))
-    expect(page.get_by_role("link", name="Start with the widest gap")).to_be_focused()
-    save(page, "Disputed report")
-    page.wait_for_load_state()
+def test_an_unsaved_correction_is_kept_and_never_passes_for_the_saved_reading(cast, visit):
+    cast.add_reports(2)
+    cast.read(cast.ann)
+    page = visit(cast.ann, cast.url("read/"))
+    unsaved = page.get_by_text("These changes are not saved")
+    press(page, "b")
+    expect(heading(page)).to_contain_text("Your reading of")
+    expect(unsaved).to_be_hidden()
+    press(page, "2")
+    save(page, "Report 2", key="r")
 
-    expect(page.locator("tr.disputed > *")).to_have_text(
-        ["Acute intracranial bleed", "New or worse", "Not present"]
+    notice(page, "unsaved").get_by_role("button", name="Open it").click()
+
+    expect(unsaved).to_be_visible()
+    expect(page.locator(".option:has(.saved:visible)")).to_contain_text("Normal")
+    assert (chosen(page), stored()) == ("20000", ["00000"])
+    page.get_by_role("button", name="Discard them").click()
+    expect(notice(page, "done")).to_have_text("Your changes are discarded.")
+    assert (chosen(page), page.evaluate("localStorage.length")) == ("00000", 0)
+
+
+def test_a_reader_whose_guideline_changed_is_shown_the_change_and_keeps_their_answers(cast, visit):
+    cast.add_reports()
+    page = visit(cast.ann, cast.url("read/"))
+    press(page, *"21000")
+    publish_guideline(
+        actor=cast.lead,
+        study=cast.study,
+        general="",
+        by_task={"bleed": "Any blood."},
+        changed_tasks=["bleed"],
     )
-    expect(page.get_by_role("row", name="Note")).to_contain_text("See the first line.")
-    expect(page.locator("#report-text .marked")).to_have_text("new subdural")
-    assert page.locator(".question :checked").count() == 0
-    press(page, "1", "n")
-    page.keyboard.type("Known before.\n")
-    expect(page.locator(".question legend")).to_have_text("Acute stroke")
-    press(page, "s")
+    # Another tab has moved the seat on to the new guideline, which this one still does not show.
+    cast.claim(cast.ann)
 
-    expect(page.get_by_role("heading", level=1)).to_have_text("1 dispute to settle")
-    assert finals(reports[0])["bleed"] == ("1", "adjudicated")
-    assert reports[0].adjudications.get().note == "Known before."
-    assert state(reports[1]) == "disputed"
+    press(page, "Enter")
+
+    expect(notice(page, "failure")).to_contain_text("Not saved. The guideline changed")
+    page.get_by_role("link", name="Load the page again").click()
+    page.get_by_role("button", name="I have read the change").click()
+    expect(notice(page, "done")).to_contain_text("Your draft is back")
+    save(page, "Nothing to read just now")
+    assert (stored(), Annotation.objects.get().guideline.version) == (["21000"], 2)

@@ -9,17 +9,25 @@ const LONGEST_PAUSE = 300;
 // These follow the reader from one report to the next.
 export const preferences = { highlights: "attention", guideline: false };
 
+export const titleOf = (question) => question.querySelector("legend").textContent;
+
 export class Desk {
   constructor(element) {
     this.element = element;
     this.form = element.querySelector("#answers");
     this.questions = [...this.form.querySelectorAll(".question")];
+    this.locked = this.questions[0].disabled;
     this.report = new ReportText(element.querySelector("#report-text"));
-    ({ highlights: this.highlights, marks: this.marks } = JSON.parse(element.querySelector("#desk-data").text));
+    const data = JSON.parse(element.querySelector("#desk-data").text);
+    ({ highlights: this.highlights, marks: this.marks, titles: this.titles } = data);
     this.canMark = Boolean(element.querySelector("[data-do=mark]"));
     this.seconds = 0;
     this.lastActive = performance.now();
-    this.restoreDraft();
+    // The work as the page came with it, and as it was first sent, which may or may not have arrived.
+    this.loaded = JSON.stringify(this.work());
+    this.sent = null;
+    this.restored = this.restoreDraft();
+    this.keepDraft();
     element.querySelector("#note-field").hidden = !this.form.elements.note.value;
     this.focus(this.firstUnanswered() ?? this.questions[0]);
   }
@@ -34,38 +42,75 @@ export class Desk {
 
   focus(question) {
     this.follow(question);
-    question.focus({ preventScroll: true });
+    this.refocus();
+  }
+
+  refocus() {
+    if (this.pastLast) return this.form.querySelector(".desk-foot").focus({ preventScroll: true });
+    this.question.focus({ preventScroll: true });
     // Where the questions stand below the report, scrolling to them would take the report away.
-    if (getComputedStyle(this.form).position === "sticky") question.scrollIntoView({ block: "nearest" });
+    if (getComputedStyle(this.form).position === "sticky") this.question.scrollIntoView({ block: "nearest" });
   }
 
   follow(question) {
-    if (question === this.question) return;
-    this.question = question;
-    for (const other of this.questions) other.classList.toggle("in-focus", other === question);
+    if (question === this.question && !this.pastLast) return;
+    Object.assign(this, { question, pastLast: false, justAnswered: null });
     this.draw();
+  }
+
+  // Past the last question a digit has nowhere to land, so it cannot overwrite an answer.
+  goPastLast() {
+    this.follow(this.questions.at(-1));
+    this.pastLast = true;
+    this.draw();
+    this.refocus();
   }
 
   move(step) {
-    this.focus(this.questions[this.questions.indexOf(this.question) + step] ?? this.question);
+    const next = this.questions[this.questions.indexOf(this.question) + step];
+    this.justAnswered = null;
+    this.focus(this.pastLast ? this.question : next ?? this.question);
   }
 
   choose(radio) {
-    if (!radio || radio.matches(":disabled")) return false;
+    if (!radio || this.locked) return;
     radio.checked = true;
     this.keepDraft();
-    return true;
   }
 
-  addMark(span) {
-    this.marks.push({ task: this.question.dataset.task, start: span.start, end: span.end });
+  // Chooses for the question in focus, and goes on to the next.
+  answer(radio) {
+    const { question } = this;
+    this.choose(radio);
+    if (question === this.questions.at(-1)) this.goPastLast();
+    else this.move(1);
+    this.justAnswered = question;
+  }
+
+  // Each of `answered` is a question and the radio that was checked in it before, if any.
+  takeBack(answered) {
+    for (const [question, before] of answered) {
+      for (const radio of this.radios(question)) radio.checked = radio === before;
+    }
+    this.keepDraft();
+    this.focus(answered[0][0]);
+  }
+
+  markAt({ start, end }, { dataset: { task } }) {
+    return this.marks.find((mark) => mark.task === task && mark.start === start && mark.end === end);
+  }
+
+  addMark({ start, end }, question) {
+    if (!this.markAt({ start, end }, question)) this.marks.push({ task: question.dataset.task, start, end });
     this.keepDraft();
     this.draw();
+    return this.markAt({ start, end }, question);
   }
 
-  isMarked({ start, end }) {
-    const { task } = this.question.dataset;
-    return this.marks.some((mark) => mark.task === task && mark.start === start && mark.end === end);
+  removeMark(mark) {
+    this.marks = this.marks.filter((other) => other !== mark);
+    this.keepDraft();
+    this.draw();
   }
 
   highlightKind() {
@@ -78,11 +123,17 @@ export class Desk {
   draw() {
     const { task } = this.question.dataset;
     const kind = this.highlightKind();
-    const marks = this.marks
-      .filter((mark) => mark.task === task)
-      .map((mark) => ({ ...mark, style: "marked", title: mark.reader && `Reader ${mark.reader}` }));
+    const marks = this.marks.map((mark) => ({
+      ...mark,
+      style: mark.task === task ? "marked marked-here" : "marked",
+      title: [mark.reader, this.titles[mark.task]].filter(Boolean).join(": "),
+    }));
     this.report.paint([...heat(kind, this.highlights[kind]?.[task]), ...marks]);
 
+    for (const question of this.questions) {
+      question.classList.toggle("in-focus", question === this.question && !this.pastLast);
+    }
+    this.form.classList.toggle("past-last", this.pastLast);
     const find = (selector) => this.element.querySelectorAll(selector);
     for (const name of find("#highlight-kind")) name.textContent = kind;
     for (const legend of find("[data-legend]")) legend.hidden = legend.dataset.legend !== kind;
@@ -99,9 +150,7 @@ export class Desk {
         const button = document.createElement("button");
         Object.assign(button, { type: "button", textContent: phrase, ariaLabel: `Unmark “${phrase}”` });
         button.addEventListener("click", () => {
-          this.marks.splice(this.marks.indexOf(mark), 1);
-          this.keepDraft();
-          this.draw();
+          this.removeMark(mark);
           this.focus(question);
         });
         const item = document.createElement("li");
@@ -119,40 +168,74 @@ export class Desk {
     this.lastActive = now;
   }
 
-  body() {
-    this.tick();
+  // What the reader has entered, in a form that can be compared.
+  work() {
     const answers = {};
     for (const radio of this.form.querySelectorAll(".question :checked")) {
       answers[radio.closest(".question").dataset.task] = radio.value;
     }
     const { note, unsure } = this.form.elements;
-    const { revision } = this.element.dataset;
-    if (revision) return { answers, note: note.value, revision: Number(revision) };
-    const seconds = Math.min(this.seconds, 86_400);
-    return { answers, note: note.value, unsure: Boolean(unsure?.checked), marks: this.marks, seconds };
+    if (this.element.dataset.revision) return { answers, note: note.value.trim() };
+    const marks = this.marks
+      .map(({ task, start, end }) => ({ task, start, end }))
+      .sort((a, b) => a.start - b.start || a.end - b.end || a.task.localeCompare(b.task));
+    return { answers, note: note.value.trim(), unsure: Boolean(unsure?.checked), marks };
+  }
+
+  get changed() {
+    return JSON.stringify(this.work()) !== this.loaded;
+  }
+
+  // The answers as the keys that give them.
+  typed() {
+    return [...this.form.querySelectorAll(".question :checked")].map((radio) => radio.dataset.digit || radio.value).join(" ");
+  }
+
+  // Gives the body of the request. Should it fail, digits that were meant for the next report land nowhere.
+  send() {
+    this.tick();
+    this.goPastLast();
+    const { revision, guideline } = this.element.dataset;
+    const [work, replace] = [this.work(), this.sent !== null];
+    this.sent ??= JSON.stringify(work);
+    if (revision) return { ...work, revision: Number(revision), replace };
+    return { ...work, guideline: Number(guideline), seconds: Math.min(this.seconds, 86_400) };
   }
 
   keepDraft() {
-    const { draft, textVersion } = this.element.dataset;
-    saveDraft(draft, { ...this.body(), textVersion });
+    const { draft, textVersion, revision, revisit } = this.element.dataset;
+    const banner = this.element.querySelector("#unsaved");
+    if (banner) banner.hidden = !this.changed;
+    if (!this.changed) return this.dropDraft();
+    const work = this.work();
+    const isCorrection = banner || (this.sent && this.sent !== JSON.stringify(work));
+    const correctAt = isCorrection ? revisit : null;
+    saveDraft(draft, { ...work, seconds: this.seconds, textVersion, revision, correctAt });
   }
 
   dropDraft() {
     dropDraft(this.element.dataset.draft);
   }
 
+  // Gives what the reader should be told of it.
   restoreDraft() {
-    const draft = loadDraft(this.element.dataset.draft);
-    if (!draft || this.questions[0].disabled) return;
+    const { draft: key, textVersion, revision } = this.element.dataset;
+    const draft = loadDraft(key);
+    if (!draft || this.locked) return "";
     for (const question of this.questions) {
-      for (const radio of this.radios(question)) radio.checked = radio.value === draft.answers[question.dataset.task];
+      const radio = this.radios(question).find(({ value }) => value === draft.answers[question.dataset.task]);
+      if (radio) radio.checked = true;
     }
     const { note, unsure } = this.form.elements;
     note.value = draft.note;
     if (unsure) unsure.checked = draft.unsure;
     this.seconds = draft.seconds ?? 0;
-    if (this.canMark && draft.textVersion === this.element.dataset.textVersion) {
+    if (this.canMark && draft.textVersion === textVersion) {
       this.marks = draft.marks.filter((mark) => this.questions.some(({ dataset }) => dataset.task === mark.task));
     }
+    if (!this.changed || this.element.querySelector("#unsaved")) return "";
+    if (draft.textVersion !== textVersion) return "Your draft is back, but the text has changed since. Check it.";
+    if (draft.revision !== revision) return "Your draft is back, but the readings have changed since. Check it.";
+    return "Your draft is back. It is not saved yet.";
   }
 }

@@ -18,9 +18,13 @@ export const saveDraft = (key, draft) =>
   guarded(() => localStorage.setItem(PREFIX + key, JSON.stringify({ ...draft, savedAt: Date.now() })));
 export const dropDraft = (key) => guarded(() => localStorage.removeItem(PREFIX + key));
 
-guarded(() => {
-  for (const name of Object.keys(localStorage).filter((name) => name.startsWith(PREFIX))) {
-    const key = name.slice(PREFIX.length);
-    if (!(Date.now() - loadDraft(key)?.savedAt < KEPT_FOR)) dropDraft(key);
-  }
-});
+// Pairs of key and draft.
+export function draftsUnder(prefix) {
+  const names = guarded(() => Object.keys(localStorage)) ?? [];
+  const keys = names.filter((name) => name.startsWith(PREFIX + prefix)).map((name) => name.slice(PREFIX.length));
+  return keys.map((key) => [key, loadDraft(key) ?? {}]);
+}
+
+for (const [key, { savedAt }] of draftsUnder("")) {
+  if (!(Date.now() - savedAt < KEPT_FOR)) dropDraft(key);
+}

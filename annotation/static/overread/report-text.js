@@ -3,6 +3,13 @@
 
 const length = (text) => [...text].length;
 
+function textNodes(element) {
+  const walker = document.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const nodes = [];
+  while (walker.nextNode()) nodes.push(walker.currentNode);
+  return nodes;
+}
+
 export class ReportText {
   constructor(element) {
     this.element = element;
@@ -22,12 +29,8 @@ export class ReportText {
       }
     }
     const copy = this.plain.cloneNode(true);
-    const walker = document.createTreeWalker(copy, NodeFilter.SHOW_TEXT);
-    const nodes = [];
-    while (walker.nextNode()) nodes.push(walker.currentNode);
-
     let at = 0;
-    for (const node of nodes) {
+    for (const node of textNodes(copy)) {
       const end = at + length(node.data);
       const pieces = document.createDocumentFragment();
       while (at < end) {
@@ -39,7 +42,19 @@ export class ReportText {
       }
       node.replaceWith(pieces);
     }
+    // A reader may select a phrase, answer its question and only then mark it.
+    const selected = this.selection();
     this.element.replaceChildren(...copy.childNodes);
+    if (selected) getSelection().setBaseAndExtent(...this.place(selected.start), ...this.place(selected.end));
+  }
+
+  // The text node that holds this offset, and the index in it.
+  place(offset) {
+    let index = this.slice({ start: 0, end: offset }).length;
+    for (const node of textNodes(this.element)) {
+      if (index <= node.length) return [node, index];
+      index -= node.length;
+    }
   }
 
   slice({ start, end }) {

@@ -54,6 +54,22 @@ def test_a_ruling_on_readings_that_have_since_changed_clashes_and_a_repeat_is_ha
     assert Adjudication.objects.count() == 1
 
 
+def test_a_ruling_replaces_its_authors_own_only_when_asked_and_while_nothing_has_followed(cast):
+    report = dispute(cast)
+    report.refresh_from_db()
+    api, route = cast.api(cast.judge), cast.api_url(f"reports/{report.public_id}/adjudication/")
+    ruling = {"answers": {"bleed": "2"}, "revision": report.revision}
+    api.post(route, ruling)
+    assert api.post(route, {**ruling, "note": "New."}).status_code == 409
+
+    for label in "100":
+        assert api.post(route, {**ruling, "answers": {"bleed": label}, "replace": True}).status_code == 200
+
+    assert (finals(report)["bleed"], Adjudication.objects.count()) == (("0", "adjudicated"), 3)
+    adjudication.reopen(actor=cast.lead, study=cast.study, report=report, tasks=["bleed"])
+    assert api.post(route, {**ruling, "replace": True}).status_code == 409
+
+
 def test_readers_are_shown_as_letters(cast):
     dispute(cast, {"bleed": "2", "note": "New focus."})
     [seen] = cast.api(cast.judge).get(cast.api_url("disagreements/")).json()["results"]

@@ -11,6 +11,7 @@ from annotation.batches.services import Draw, draw_batch
 from annotation.core.errors import Invalid, NotAllowed
 from annotation.formats.record import Record
 from annotation.reading.answers import independent_answers
+from annotation.reading.retiring import read_again
 from annotation.studies.guidelines import publish_guideline
 from annotation.studies.scheme_changes import update_scheme
 from tests.harness.cast import finals, state
@@ -127,6 +128,19 @@ def test_only_reports_that_nobody_began_go_back_or_change_their_readers(ams):
     assert Counter(ams.study.reports.values_list("state", flat=True)) == {"pool": 2, "reading": 1}
     assert batch.items.get(returned_at=None).report == begun
     assert ams.claim(ams.ann) is None
+
+
+def test_a_return_leaves_rereads_in_the_queue_and_says_so(ams):
+    ams.add_reports(3)
+    batch, report = ams.study.batches.get(), ams.read(ams.ann).report
+    ams.read(ams.bob)
+    read_again(actor=ams.lead, study=ams.study, report=report)
+
+    page = ams.browser(ams.lead).post(ams.url(f"batches/{batch.pk}/return/"), follow=True).text
+
+    assert "taken out of the queue: 2." in page
+    assert "stay in it: 1." in page
+    assert ams.claim(ams.ann).round.kind == "re-read"
 
 
 def quality(cast, kind, size, **options):

@@ -7,6 +7,7 @@ from django.utils import timezone
 from annotation.core.errors import Conflict, Invalid, NotFound
 from annotation.models import Annotation, Assignment
 from annotation.reading import claiming, exclusions
+from annotation.reading.answers import independent_answers
 from tests.harness.cast import Cast, finals, state
 
 
@@ -147,8 +148,41 @@ def test_corrections_end_with_adjudication(ams):
     annotation = ams.read(ams.ann, ams="1")
     ams.read(ams.bob, ams="0")
     ams.rule(report, ams="0")
-    with pytest.raises(Conflict, match="has been adjudicated"):
+    with pytest.raises(Conflict, match="This reading is closed"):
         ams.correct(annotation, ams="0")
+
+
+@pytest.mark.parametrize("other", ["0", "1"])
+def test_the_page_treats_a_reading_alike_whether_or_not_it_was_disagreed_with(ams, other):
+    [report] = ams.add_reports()
+    seat, browser = ams.read(ams.ann, ams="1").assignment_id, ams.browser(ams.ann)
+    ams.read(ams.bob, ams=other)
+    if other == "0":
+        ams.rule(report, ams="1")
+
+    assert "Save the correction" in browser.get(ams.url(f"read/{seat}/")).text
+    reply = browser.post(ams.url(f"read/{seat}/correct/"), {"answers": {"ams": "0"}}, "application/json")
+
+    assert reply.status_code == 200
+    counted = independent_answers(ams.study).get(annotation__assignment=seat).label
+    assert (finals(report), counted) == (({"ams": ("1", "adjudicated")}, "1") if other == "0" else ({}, "0"))
+
+
+def test_undoing_a_skip_swaps_the_reports_unless_others_have_taken_the_first(db):
+    cast = Cast("ams", readers=1)
+    cast.add_reports(2)
+    api, first = cast.api(cast.ann), cast.claim(cast.ann)
+    route = cast.api_url(f"assignments/{first.pk}/skip/")
+    api.post(route)
+    second = cast.claim(cast.ann)
+
+    assert [api.delete(route).status_code for _ in range(2)] == [204, 204]
+
+    assert cast.claim(cast.ann) == first
+    assert cast.read(cast.bob).round == second.round
+    api.post(route)
+    cast.read(cast.bob)
+    assert api.delete(route).status_code == 409
 
 
 def test_an_excluded_report_leaves_the_queue_until_it_is_restored(ams):

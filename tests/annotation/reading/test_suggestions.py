@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from annotation.batches.services import Draw, draw_batch, return_unread
 from annotation.models import Assignment, TextVersion
-from annotation.reading import suggestions
+from annotation.reading import claiming, suggestions
 
 SUGGESTED = {
     "ams": {
@@ -95,3 +96,18 @@ def test_the_page_names_the_suggested_label_and_preselects_nothing(ams):
     page = ams.browser(ams.ann).get(ams.url("read/")).text
     assert "Suggested 75%" in page
     assert " checked" not in page
+
+
+def test_a_suggestion_seen_before_a_batch_was_returned_still_counts(ams):
+    ams.configure(suggestion_policy="all")
+    [report] = ams.add_reports(split="train")
+    suggest(ams)
+    lead, seen = {"actor": ams.lead, "study": ams.study}, ams.claim(ams.ann)
+    claiming.skip(actor=ams.ann, study=ams.study, assignment_id=seen.pk)
+    assert return_unread(**lead, batch=ams.study.batches.get()) == 1
+    assert report.batch_items.get().returned_at
+
+    draw_batch(**lead, draw=Draw(1), suggestion_policy="none")
+
+    assert (ams.read(ams.ann).suggestion, ams.read(ams.bob).assisted) == (seen.suggestion, False)
+    assert report.annotations.get(assisted=True).annotator == ams.ann

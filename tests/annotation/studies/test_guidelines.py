@@ -121,10 +121,12 @@ def test_publishing_needs_a_change_made_on_the_current_version(cast):
         publish(cast)
 
 
-def test_an_answer_begun_under_a_retired_guideline_must_be_looked_at_again(cast):
+@pytest.mark.parametrize("earlier", ["keep", "pilot", "reread"])
+def test_an_answer_begun_before_a_change_of_meaning_must_be_looked_at_again(cast, earlier):
     cast.add_reports()
+    cast.read(cast.bob)
     held = cast.claim(cast.ann)
-    publish(cast, changed_tasks=["bleed"], earlier_answers="reread")
+    publish(cast, changed_tasks=["bleed"], earlier_answers=earlier)
     with pytest.raises(Conflict, match="guideline changed"):
         cast.submit(cast.ann, held)
     assert cast.read(cast.ann).guideline.version == 2
