@@ -3346,6 +3346,71 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+    delete:
+      operationId: assignments_skip_destroy
+      description: Undo the skip, so that `next` gives this report again. 409 means
+        that others have taken it.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: assignment
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - assignments
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/assignments/{assignment}/submit/:
     post:
       operationId: assignments_submit_create
@@ -10540,7 +10605,7 @@ paths:
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/RulingRequest'
+              $ref: '#/components/schemas/NewRulingRequest'
         required: true
       security:
       - token: []
@@ -13781,6 +13846,30 @@ components:
       required:
       - source_id
       - text
+    NewRulingRequest:
+      type: object
+      properties:
+        answers:
+          type: object
+          additionalProperties:
+            type: string
+            minLength: 1
+          description: Task key to label code.
+        revision:
+          type: integer
+          minimum: 0
+          description: As the queue gave it.
+        note:
+          type: string
+          default: ''
+        replace:
+          type: boolean
+          default: false
+          description: Replace your own ruling on this revision, if it arrived and
+            nothing followed.
+      required:
+      - answers
+      - revision
     NewSecondLooksRequest:
       type: object
       properties:
@@ -14613,25 +14702,6 @@ components:
           type: object
           additionalProperties:
             type: string
-          description: Task key to label code.
-        revision:
-          type: integer
-          minimum: 0
-          description: As the queue gave it.
-        note:
-          type: string
-          default: ''
-      required:
-      - answers
-      - revision
-    RulingRequest:
-      type: object
-      properties:
-        answers:
-          type: object
-          additionalProperties:
-            type: string
-            minLength: 1
           description: Task key to label code.
         revision:
           type: integer

@@ -94,6 +94,9 @@ class SmallStudy(RuleBasedStateMachine):
         return self.saw_answers_since(user, round_.report_id, since)
 
     @rule(reader=readers)
+    def ask_for_the_next(self, reader):
+        self.claim(reader)
+
     def claim(self, reader):
         if seat := self.attempt("claim", lambda: self.cast.claim(self.readers[reader])):
             assert not self.barred(seat.annotator, seat.round)

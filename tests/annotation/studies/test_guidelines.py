@@ -98,6 +98,7 @@ def test_a_half_read_report_is_not_finished_under_two_guidelines(cast):
     cast.read(cast.ann, bleed="2")
     held = cast.claim(cast.bob)
     publish(cast, changed_tasks=["bleed"], earlier_answers="pilot")
+    assert cast.claim(cast.bob) == held
     cast.submit(cast.bob, held, bleed="2")
     assert "bleed" not in finals(report)
     assert finals(report)["stroke"] == ("0", "agreed")
