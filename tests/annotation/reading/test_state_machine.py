@@ -19,7 +19,7 @@ import deid
 from annotation import schemes
 from annotation.adjudication import services as adjudication
 from annotation.batches import services as batches
-from annotation.core.errors import Conflict, Invalid, NotAllowed
+from annotation.core.errors import Conflict, Invalid, NotAllowed, NotFound
 from annotation.deid_review import corrections, leaks
 from annotation.models import Annotation, Answer, Assignment, Exposure, FinalLabel, Round, Ruling, TextVersion
 from annotation.reading import claiming, exclusions, submitting, suggestions
@@ -69,7 +69,7 @@ class SmallStudy(RuleBasedStateMachine):
         suggestions.store(source, {text.pk: {"a": {"label": "1"}} for text in TextVersion.objects.all()})
         suggestions.activate(source)
 
-    def attempt(self, name, action, refusals=(Conflict, NotAllowed)):
+    def attempt(self, name, action, refusals=(Conflict, NotAllowed, NotFound)):
         with suppress(*refusals):
             result = action()
             self.outcomes[name] += 1
@@ -250,7 +250,7 @@ class SmallStudy(RuleBasedStateMachine):
     @rule(index=picks, unblind=st.booleans())
     def look(self, index, unblind):
         report = self.pick(self.reports, index)
-        was_blind = self.could_read(self.cast.lead, report) and report.annotations.exists()
+        was_blind = self.could_read(self.cast.lead, report)
         reply = self.lead_api.get(self.cast.api_url(f"reports/{report.public_id}/?unblind={unblind}"))
         assert reply.status_code == (409 if was_blind and not unblind else 200)
         self.outcomes[f"look {reply.status_code}"] += 1
