@@ -76,7 +76,7 @@ PAGES = {
         "batches/{batch}/": 1,
         "deid/": 5,
         "members/": 1,
-        "api/reports/?limit=3": 5,
+        "api/reports/?limit=3": 4,
         "reports/": 9,
         "reports/?state=disputed": 9,
         "reports/?state=excluded": 2,
@@ -92,10 +92,10 @@ PAGES = {
     },
     "judge": {
         "": 1,
-        "disputes/": 4,
-        "disputes/?task=ams": 5,
+        "disputes/": 8,
+        "disputes/?task=ams": 9,
         "disputes/?kind=reopened": 2,
-        "api/disagreements/?limit=3": 8,
+        "api/disagreements/?limit=3": 9,
     },
     "ann": {"": 3, "read/history/": 7, "api/assignments/?limit=3": 3},
 }

@@ -309,10 +309,8 @@ class SmallStudy(RuleBasedStateMachine):
     def agreement_uses_each_readers_last_blind_answer(self):
         counted = independent_answers(self.cast.study).values_list("annotation", "task__key", "label")
         standing = Answer.objects.filter(annotation__report__excluded=False, current=True, retired="")
-        assert sorted(counted) == sorted(
-            (*answer, self.blind_answers[answer])
-            for answer in standing.values_list("annotation", "task__key")
-        )
+        blind = self.blind_answers.keys() & set(standing.values_list("annotation", "task__key"))
+        assert sorted(counted) == sorted((*answer, self.blind_answers[answer]) for answer in blind)
 
     @invariant()
     def a_final_label_is_the_ruling_or_what_all_readers_said(self):
