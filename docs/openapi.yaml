@@ -15,7 +15,7 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A user name, or `(operator)`.
+        description: A user name, `(operator)` or `(anonymous)`.
       - in: query
         name: cursor
         schema:
@@ -40,7 +40,8 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A public id.
+        description: A public id or an accession number. Lists and exports that held
+          it count too.
       - in: query
         name: since
         schema:
@@ -105,7 +106,7 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A user name, or `(operator)`.
+        description: A user name, `(operator)` or `(anonymous)`.
       - in: query
         name: event
         schema:
@@ -117,7 +118,8 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A public id.
+        description: A public id or an accession number. Lists and exports that held
+          it count too.
       - in: query
         name: since
         schema:
@@ -183,7 +185,7 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A user name, or `(operator)`.
+        description: A user name, `(operator)` or `(anonymous)`.
       - in: query
         name: event
         schema:
@@ -195,7 +197,8 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A public id.
+        description: A public id or an accession number. Lists and exports that held
+          it count too.
       - in: query
         name: since
         schema:
@@ -272,6 +275,271 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Receipt'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/receipts/{study}/audit/:
+    get:
+      operationId: receipt_audit_list
+      description: Who did what, oldest first. Leads see a study's trail; administrators,
+        the server's.
+      parameters:
+      - in: query
+        name: actor
+        schema:
+          type: string
+          minLength: 1
+        description: A user name, `(operator)` or `(anonymous)`.
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` link of the page before.
+      - in: query
+        name: event
+        schema:
+          type: string
+          minLength: 1
+        description: Such as `corpus.exported`.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: query
+        name: report
+        schema:
+          type: string
+          minLength: 1
+        description: A public id or an accession number. Lists and exports that held
+          it count too.
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date
+        description: The first day, in the server's time zone.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: until
+        schema:
+          type: string
+          format: date
+        description: The last day.
+      tags:
+      - audit
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/AuditEventPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/receipts/{study}/audit.csv:
+    get:
+      operationId: receipt_audit_csv
+      description: The trail, streamed.
+      parameters:
+      - in: query
+        name: actor
+        schema:
+          type: string
+          minLength: 1
+        description: A user name, `(operator)` or `(anonymous)`.
+      - in: query
+        name: event
+        schema:
+          type: string
+          minLength: 1
+        description: Such as `corpus.exported`.
+      - in: query
+        name: report
+        schema:
+          type: string
+          minLength: 1
+        description: A public id or an accession number. Lists and exports that held
+          it count too.
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date
+        description: The first day, in the server's time zone.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: until
+        schema:
+          type: string
+          format: date
+        description: The last day.
+      tags:
+      - audit
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/receipts/{study}/audit.jsonl:
+    get:
+      operationId: receipt_audit_jsonl
+      description: The trail, streamed.
+      parameters:
+      - in: query
+        name: actor
+        schema:
+          type: string
+          minLength: 1
+        description: A user name, `(operator)` or `(anonymous)`.
+      - in: query
+        name: event
+        schema:
+          type: string
+          minLength: 1
+        description: Such as `corpus.exported`.
+      - in: query
+        name: report
+        schema:
+          type: string
+          minLength: 1
+        description: A public id or an accession number. Lists and exports that held
+          it count too.
+      - in: query
+        name: since
+        schema:
+          type: string
+          format: date
+        description: The first day, in the server's time zone.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: until
+        schema:
+          type: string
+          format: date
+        description: The last day.
+      tags:
+      - audit
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/x-ndjson:
+              schema:
+                type: string
+                format: binary
           description: ''
         '400':
           content:
@@ -3504,7 +3772,7 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A user name, or `(operator)`.
+        description: A user name, `(operator)` or `(anonymous)`.
       - in: query
         name: cursor
         schema:
@@ -3529,7 +3797,8 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A public id.
+        description: A public id or an accession number. Lists and exports that held
+          it count too.
       - in: query
         name: since
         schema:
@@ -3599,7 +3868,7 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A user name, or `(operator)`.
+        description: A user name, `(operator)` or `(anonymous)`.
       - in: query
         name: event
         schema:
@@ -3611,7 +3880,8 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A public id.
+        description: A public id or an accession number. Lists and exports that held
+          it count too.
       - in: query
         name: since
         schema:
@@ -3682,7 +3952,7 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A user name, or `(operator)`.
+        description: A user name, `(operator)` or `(anonymous)`.
       - in: query
         name: event
         schema:
@@ -3694,7 +3964,8 @@ paths:
         schema:
           type: string
           minLength: 1
-        description: A public id.
+        description: A public id or an accession number. Lists and exports that held
+          it count too.
       - in: query
         name: since
         schema:
@@ -11624,8 +11895,13 @@ components:
             type: string
         active:
           type: boolean
+          description: Whether they have access now.
+        disabled:
+          type: boolean
+          description: Whether their whole account is disabled.
       required:
       - active
+      - disabled
       - name
       - roles
     ActiveDraw:
@@ -11812,7 +12088,7 @@ components:
           type: string
           nullable: true
           readOnly: true
-          description: Null for the operator.
+          description: Null for the operator, and for a failed login.
         event:
           type: string
         report:
@@ -12622,6 +12898,10 @@ components:
           type: integer
         withdrawals:
           type: integer
+          description: Patients whose reports were erased.
+        unmatched_withdrawals:
+          type: integer
+          description: Record numbers that matched no report.
         held:
           type: array
           items:
@@ -12653,6 +12933,7 @@ components:
       - study
       - synthetic
       - title
+      - unmatched_withdrawals
       - withdrawals
     ExclusionRequest:
       type: object

@@ -1,6 +1,6 @@
 """The audit trail: recording events in a hash chain, and searching, verifying and exporting them.
 
-Other topics call `audit.record`.
+Other topics call `audit.record`, and give a new event its wording in `sentences.toml`.
 """
 
 from annotation.audit.recording import record

@@ -1,16 +1,18 @@
 from typing import Any
 
 from django.http import StreamingHttpResponse
-from django.urls import URLPattern, path
+from django.urls import URLPattern, include, path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.audit.exports import SUFFIXES, export_trail, require_auditor
-from annotation.audit.queries import THE_OPERATOR, EventFilter, matching
+from annotation.audit.queries import ANONYMOUS, THE_OPERATOR, EventFilter, matching
 from annotation.exporting.api.serializers import file_replies
+from annotation.governance.receipts import require_receipt
 from annotation.models import AuditEvent, Role, Study
+from annotation.reports.finding import public_id_of
 from annotation.web.api import PageQuery, Serializer, StudyView, View, page_of, replies
 from annotation.web.downloads import attachment
 from annotation.writers.formats import FORMATS
@@ -19,7 +21,7 @@ from annotation.writers.formats import FORMATS
 class AuditEventSerializer(Serializer):
     number = serializers.IntegerField(help_text="From 1 in each trail, with no gap.")
     at = serializers.DateTimeField()
-    actor = serializers.SerializerMethodField(help_text="Null for the operator.")
+    actor = serializers.SerializerMethodField(help_text="Null for the operator, and for a failed login.")
     event = serializers.CharField()
     report = serializers.CharField(allow_blank=True)
     details = serializers.DictField()
@@ -30,9 +32,14 @@ class AuditEventSerializer(Serializer):
 
 
 class AuditQuery(Serializer):
-    actor = serializers.CharField(required=False, help_text=f"A user name, or `{THE_OPERATOR}`.")
+    actor = serializers.CharField(
+        required=False, help_text=f"A user name, `{THE_OPERATOR}` or `{ANONYMOUS}`."
+    )
     event = serializers.CharField(required=False, help_text="Such as `corpus.exported`.")
-    report = serializers.CharField(required=False, help_text="A public id.")
+    report = serializers.CharField(
+        required=False,
+        help_text="A public id or an accession number. Lists and exports that held it count too.",
+    )
     since = serializers.DateField(required=False, help_text="The first day, in the server's time zone.")
     until = serializers.DateField(required=False, help_text="The last day.")
 
@@ -52,6 +59,18 @@ class _OfInstallation(View):
         require_auditor(self.actor, None)
 
 
+class _OfDestroyedStudy(View):
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        self.study = require_receipt(self.actor, self.kwargs.pop("study")).study
+
+
+def _wanted(view: Any) -> EventFilter:
+    query = view.query(AuditQuery)
+    report = public_id_of(actor=view.actor, study=view.study, given=query.pop("report", ""))
+    return EventFilter(**query, report=report)
+
+
 def _routes(base: Any, name: str) -> list[URLPattern]:
     operation = name.replace("-", "_")
 
@@ -64,7 +83,7 @@ def _routes(base: Any, name: str) -> list[URLPattern]:
         )
         def get(self, request: Request) -> Response:
             """Who did what, oldest first. Leads see a study's trail; administrators, the server's."""
-            events = matching(self.study, EventFilter(**self.query(AuditQuery)))
+            events = matching(self.study, _wanted(self))
             page: Response = self.paged(events, AuditEventSerializer, by="number")
             return page
 
@@ -78,7 +97,7 @@ def _routes(base: Any, name: str) -> list[URLPattern]:
             )
             def get(self, request: Request) -> StreamingHttpResponse:
                 """The trail, streamed."""
-                wanted = EventFilter(**self.query(AuditQuery))
+                wanted = _wanted(self)
                 return attachment(
                     export_trail(actor=self.actor, study=self.study, suffix=suffix, wanted=wanted)
                 )
@@ -89,5 +108,8 @@ def _routes(base: Any, name: str) -> list[URLPattern]:
     return [path("audit/", Trail.as_view(), name=f"api-{name}"), *map(export, SUFFIXES)]
 
 
-root_urlpatterns = _routes(_OfInstallation, "installation-audit")
+root_urlpatterns = [
+    *_routes(_OfInstallation, "installation-audit"),
+    path("receipts/<slug:study>/", include(_routes(_OfDestroyedStudy, "receipt-audit"))),
+]
 urlpatterns = _routes(_OfStudy, "audit")

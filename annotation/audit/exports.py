@@ -8,7 +8,7 @@ from annotation.audit.queries import EventFilter, entries, matching
 from annotation.core.downloads import Download
 from annotation.core.errors import NotAllowed
 from annotation.core.permissions import Actor, is_administrator, require_role
-from annotation.models import Role, Study
+from annotation.models import Destruction, Role, Study, User
 from annotation.writers.delimited import write_csv
 from annotation.writers.formats import FORMATS
 from annotation.writers.json_lines import encode_lines
@@ -19,7 +19,12 @@ _COLUMNS = ("number", "at", "actor", "event", "report", "details", "hash")
 
 
 def require_auditor(actor: Actor, study: Study | None) -> None:
-    if study is not None:
+    if study is not None and study.state == Study.State.DESTROYED:
+        # It has no members, so its trail is open to those who may read its receipt.
+        leads = Destruction.objects.get(study=study).leads
+        if not (is_administrator(actor) or (isinstance(actor, User) and actor.pk in leads)):
+            raise NotAllowed("Only its last leads and administrators may see a destroyed study's trail.")
+    elif study is not None:
         require_role(actor, study, Role.LEAD)
     elif not is_administrator(actor):
         raise NotAllowed("Only an administrator may see the installation's audit trail.")

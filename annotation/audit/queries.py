@@ -11,10 +11,13 @@ from django.db.models.functions import Cast
 from django.utils import timezone
 
 from annotation.audit.chain import Entry
+from annotation.audit.report_index import ReportHistory
 from annotation.models import AuditEvent, Study
 
-# What stands for the operator in a filter. No account can have this name.
-THE_OPERATOR = "(operator)"
+# What stands in a filter for the operator, and for somebody not logged in. No account can have these names.
+THE_OPERATOR, ANONYMOUS = "(operator)", "(anonymous)"
+# Like the operator's events, these have no actor.
+_ANONYMOUS_EVENTS = Q(event__in=("user.login_failed", "user.locked_out"))
 _FEW, _CHUNK = 900, 2000
 
 
@@ -33,9 +36,14 @@ def trail(study: Study | None) -> QuerySet[AuditEvent]:
 
 def matching(study: Study | None, wanted: EventFilter) -> QuerySet[AuditEvent]:
     events = trail(study)
-    tests = [Q(**{name: value}) for name in ("report", "event") if (value := getattr(wanted, name))]
+    tests = []
+    if wanted.report:
+        tests.append(Q(number__in=ReportHistory(study, wanted.report).numbers() if study else []))
+    if wanted.event:
+        tests.append(Q(event=wanted.event))
     if wanted.actor:
-        tests.append(Q(actor_name="" if wanted.actor == THE_OPERATOR else wanted.actor))
+        nameless = {THE_OPERATOR: Q(actor_name="") & ~_ANONYMOUS_EVENTS, ANONYMOUS: _ANONYMOUS_EVENTS}
+        tests.append(nameless.get(wanted.actor, Q(actor_name=wanted.actor)))
     if len(tests) > 1:
         # Each has an index, and the database cannot tell which of them is the short way.
         for test in tests:

@@ -55,7 +55,7 @@ def ethics_document(sheet: Mapping[str, Any]) -> Sheet:
         "Created": _moment(sheet["created_at"]),
         "Reports": f"{sheet['reports']:,}",
         "Patients": f"{sheet['patients']:,}, counting a report with no patient id as one",
-        "Patients withdrawn": f"{sheet['withdrawals']:,}",
+        "Patients withdrawn": f"{sheet['withdrawals']:,}{_unmatched(sheet['unmatched_withdrawals'])}",
         "Metadata columns": ", ".join(sheet["metadata"]) or "None",
         "This sheet was made": _moment(sheet["made_at"]),
     }
@@ -71,12 +71,21 @@ def ethics_document(sheet: Mapping[str, Any]) -> Sheet:
         "members",
         "Who has access",
         ["Person", "Roles", "Access"],
-        [[m["name"], ", ".join(m["roles"]), "Yes" if m["active"] else "Ended"] for m in sheet["members"]],
+        [[m["name"], ", ".join(m["roles"]), _access_of(m)] for m in sheet["members"]],
         words=3,
         notes=["The server's operator holds the keys, and so can read everything."],
         empty="The study has no members. The server's operator holds the keys, and so can read everything.",
     )
     return Sheet("Ethics sheet", sheet["title"], facts, [held, members, *_access(sheet)], warnings)
+
+
+def _unmatched(count: int) -> str:
+    numbers = f"{count:,} record number{'s' * (count != 1)}"
+    return f", not counting {numbers} that matched no report, which imports will leave out" if count else ""
+
+
+def _access_of(member: Mapping[str, Any]) -> str:
+    return "Yes" if member["active"] else "No: the account is disabled" if member["disabled"] else "Ended"
 
 
 def receipt_document(receipt: Mapping[str, Any]) -> Sheet:

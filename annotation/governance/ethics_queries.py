@@ -19,6 +19,7 @@ PHI_ACCESS_EVENTS = {
     "originals.surveyed": "Reviewed words in the originals",
     "import.originals_previewed": "Previewed an upload as it arrived",
     "patient.looked_up": "Looked a patient up by a hospital id",
+    "report.looked_up": "Looked a report up by a hospital id",
     "experiment.originals_used": "Ran an experiment on the originals",
 }
 EXPORTS = {
@@ -39,6 +40,8 @@ def data_inventory() -> dict[str, Any]:
 
 def ethics_sheet(study: Study) -> dict[str, Any]:
     members = study.memberships.select_related("user").order_by("user__username")
+    withdrawals = study.audit_events.filter(event="patient.withdrawn").values_list("details", flat=True)
+    erased = [details["reports"] for details in withdrawals]
     return {
         "study": study.slug,
         "title": study.title,
@@ -52,10 +55,19 @@ def ethics_sheet(study: Study) -> dict[str, Any]:
         "made_at": timezone.now(),
         "reports": study.reports.count(),
         "patients": study.patients.filter(withdrawn_at=None).count(),
-        "withdrawals": study.audit_events.filter(event="patient.withdrawn").count(),
+        "withdrawals": len(erased) - erased.count(0),
+        "unmatched_withdrawals": erased.count(0),
         "held": _fields_held(study),
         "metadata": [name for name in metadata_names(study) if name not in BUILT_IN_METADATA],
-        "members": [{"name": m.user.username, "roles": m.roles, "active": m.active} for m in members],
+        "members": [
+            {
+                "name": member.user.username,
+                "roles": member.roles,
+                "active": member.active and member.user.is_active,
+                "disabled": not member.user.is_active,
+            }
+            for member in members
+        ],
         **access(study),
     }
 

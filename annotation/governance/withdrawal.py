@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation import audit
+from annotation.audit.report_index import ReportIndex
 from annotation.core import hooks, sqlite_wal
 from annotation.core.locking import allow_closed, lock
 from annotation.core.permissions import Actor, require_role
@@ -25,27 +26,32 @@ def preview_withdrawal(*, actor: Actor, study: Study, kind: str, given: str, sit
 @transaction.atomic
 @allow_closed()
 def withdraw_patient(*, actor: Actor, study: Study, kind: str, given: str, site: str = "") -> Erasure:
-    """`kind` is one of `selectors.withdrawal.KINDS`. Doing it again changes nothing."""
+    """`kind` is one of `withdrawal_queries.KINDS`. Doing it again changes nothing."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     patients = find_patient(study, kind, given, site)
     erasure = erasure_of(study, patients)
     if erasure.already_withdrawn:
         return erasure
+    # Kept in the event, so that the trail can still say who had seen these reports.
+    erased: dict[str, int] = {}
     for patient in patients:
         if patient.withdrawn_at is None:
             patient.withdrawn_at, patient.sealed_source_id = timezone.now(), None
             patient.save()
         if patient.reports.exists():
+            erased.update(patient.reports.values_list("public_id", "pk"))
             _erase_reports(actor, study, patient)
-    audit.record(
+    number = audit.record(
         actor,
         "patient.withdrawn",
         study,
         patient=erasure.patient or patients[0].public_id,
         reports=erasure.reports,
         readings=erasure.readings,
+        erased=erased,
     )
+    ReportIndex(study, number).add(erased.values())
     return erasure
 
 

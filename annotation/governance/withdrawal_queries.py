@@ -1,6 +1,7 @@
 """Whom a withdrawal means, and what it would erase."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 from django.db.models import Q, Value
 
@@ -12,7 +13,14 @@ from annotation.formats.record import FHIR_ID, PatientNumber
 from annotation.formats.table import value_of
 from annotation.governance.early_fhir import Found, find_early_fhir_patients
 from annotation.models import Annotation, Patient, PatientAlias, Report, Split, Study, Suggestion
-from annotation.reports.lookups import patient_lookup, report_lookup, several_sites, site_named, sites_meant
+from annotation.reports.lookups import (
+    other_cases,
+    patient_lookup,
+    report_lookup,
+    several_sites,
+    site_named,
+    sites_meant,
+)
 from annotation.reports.patients import PatientDirectory, are_several, authorities_differ
 
 # The ways to name a patient. They are the crosswalk's columns, with `report` for its `id`.
@@ -89,6 +97,34 @@ def _with_report(study: Study, spellings: list[str], site: str) -> list[Patient]
     return next(filter(None, (list(study.patients.filter(condition)) for condition in found)), [])
 
 
+def _was_imported(study: Study, patient: Patient) -> bool:
+    """False for the tombstone of a number that matched nobody, which may have been mistyped."""
+    withdrawals = study.audit_events.filter(event="patient.withdrawn")
+    unmatched = withdrawals.filter(details__reports=0, details__patient=patient.public_id)
+    return patient.withdrawn_at is None or not unmatched.exists()
+
+
+def _in_other_case(study: Study, kind: str, given: str, sites: list[str]) -> dict[str, list[Patient]]:
+    """By site, the patient whose id differs from this one in case alone."""
+    lookup, search = (
+        (patient_lookup, _with_number) if kind == "source_patient" else (report_lookup, _with_report)
+    )
+    tables = (study.patients, study.patient_aliases, study.reports, study.document_aliases)
+    by_site: dict[str, list[Patient]] = {}
+    for site in sites:
+        cases = {lookup(study, spelling, site): spelling for spelling in other_cases(given)}
+        stored = [rows.filter(lookup__in=cases).values_list("lookup", flat=True) for rows in tables]
+        # Upper case is tried in any event, for the FHIR patients whose numbers have no look-up.
+        spellings = {cases[each] for each in chain(*stored)} | {given.upper()} - {given}
+        found = {tuple(search(study, [spelling], site)) for spelling in spellings} - {()}
+        found = {each for each in found if not all(p.withdrawn_at for p in each)} or set(list(found)[:1])
+        if len(found) > 1:
+            raise Invalid("Several patients have that id in other cases. Give it as it was imported.", kind)
+        if found:
+            by_site[site] = list(found.pop())
+    return by_site
+
+
 def _with_twins(study: Study, patients: list[Patient]) -> list[Patient]:
     """One person has two rows if they came by two routes before the study knew that their numbers agree."""
     own = PatientAlias.objects.filter(patient__in=patients).exclude(authority=FHIR_ID)
@@ -127,6 +163,8 @@ def find_patient(study: Study, kind: str, given: str, site: str = "") -> list[Pa
     if kind in ("source_patient", "source_id"):
         search = _with_number if kind == "source_patient" else _with_report
         by_site = {name: patients for name in sites if (patients := search(study, spellings, name))}
+        if not any(_was_imported(study, patient) for found in by_site.values() for patient in found):
+            by_site = _in_other_case(study, kind, spellings[-1], sites) or by_site
     else:
         field = "public_id" if kind == "patient" else "reports__public_id"
         patients = list(study.patients.filter(**{field: given}))
@@ -140,7 +178,8 @@ def find_patient(study: Study, kind: str, given: str, site: str = "") -> list[Pa
     if len(sites) > 1:
         raise Invalid(f"{_UNKNOWN} To keep them out of later imports, name their site (--site).", "site")
     # No model learns from the test split, so a tombstone there casts doubt on none.
-    return [Patient(study=study, lookup=patient_lookup(study, spellings[-1], sites[0]), split=Split.TEST)]
+    cases = dict.fromkeys([number := spellings[-1], number.upper(), number.lower()])
+    return [Patient(study=study, lookup=patient_lookup(study, c, sites[0]), split=Split.TEST) for c in cases]
 
 
 def erasure_of(study: Study, patients: list[Patient]) -> Erasure:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+from itertools import product
 
 from annotation.core import keys
 from annotation.core.errors import Invalid
@@ -10,6 +11,8 @@ from annotation.models.reports import LONGEST_SITE
 
 # Names the reports that were imported without a site, in a study that has sites too.
 NO_SITE = "none"
+# An id with more letters than this is tried in upper, lower and title case only.
+_MOST_LETTERS = 10
 
 
 def _lookup(kind: str, study: Study, value: str, site: str) -> str:
@@ -22,6 +25,14 @@ def report_lookup(study: Study, source_id: str, site: str = "") -> str:
 
 def patient_lookup(study: Study, source_patient: str, site: str = "") -> str:
     return _lookup("patient", study, source_patient, site)
+
+
+def other_cases(value: str) -> list[str]:
+    """The same id with its letters in other cases. A hash finds only the exact spelling, so each is tried."""
+    spellings = [value.upper(), value.lower(), value.title()]
+    if sum(map(str.isalpha, value)) <= _MOST_LETTERS:
+        spellings += map("".join, product(*(dict.fromkeys((c.upper(), c.lower())) for c in value)))
+    return [spelling for spelling in dict.fromkeys(spellings) if spelling != value]
 
 
 def site_named(study: Study, name: str, *, must_exist: bool = False) -> str:

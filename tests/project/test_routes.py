@@ -4,9 +4,11 @@ import re
 
 import pytest
 from django.db import connection, transaction
+from django.db.models import Q
 from django.test import Client
 from django.urls import URLResolver, get_resolver
 
+from annotation.audit.queries import EventFilter, matching
 from annotation.models import AuditEvent
 from tests.harness.scene import ROLES, Scene
 
@@ -15,6 +17,11 @@ UNAUDITED_WRITE = re.compile(
     r'"(django_session|annotation_(exposure|lane|idempotentrequest))"'
     r'|"(lease_ends_at|guideline_seen|bulk_view_at)" = '
 )
+# Words of the scene's reports, and the queries that fetch answers or final labels.
+REPORT_TEXT = re.compile(rb"New subdural hematoma|No acute hemorrhage\. Series|Seen (03/04/2021|\[DATE)")
+READS_ANSWERS = re.compile(r'(annotation_(answer|finallabel)"|U0)\."label"')
+# These show again what a person holds, and taking it was recorded.
+SHOW_WHAT_IS_HELD = ("read", "read-submit", "api-next", "dispute")
 
 
 def url_names(patterns):
@@ -35,23 +42,41 @@ def send(scene, route, client):
     json = {"content_type": "application/json"} if takes_json else {}
     if route.method == "post" and not takes_json:
         data = {**data, "csrfmiddlewaretoken": "of one page"}
-    writes = []
+    writes, queries = [], []
 
     def watch(execute, sql, parameters, many, context):
         result = execute(sql, parameters, many, context)
+        queries.append(sql)
         if sql.startswith("INSERT") or (sql.startswith(("UPDATE", "DELETE")) and context["cursor"].rowcount):
             writes.append(sql)
         return result
 
+    last = AuditEvent.objects.order_by("pk").last().pk
     with connection.execute_wrapper(watch):
         reply = getattr(client, route.method)(url, data, headers={"Idempotency-Key": "1"}, **json)
         body = reply.getvalue()
+    reply.unaudited = list(unaudited_views(scene, route, body, queries, last))
     return reply, body, [sql[:60] for sql in writes if not UNAUDITED_WRITE.search(sql)]
+
+
+def unaudited_views(scene, route, body, queries, last):
+    """What a reply shows of reports that the trail, when asked about each, does not say that it showed."""
+    named = set(map(bytes.decode, re.findall(rb"\br[a-z2-7]{13}\b", body)))
+    named = list(scene.study.reports.filter(public_id__in=named).values_list("public_id", flat=True))
+    if not (REPORT_TEXT.search(body) or (named and any(map(READS_ANSWERS.search, queries)))):
+        return
+    for report in named or [""]:
+        events = matching(scene.study, EventFilter(report=report))
+        held = Q(event__in=("report.served", "dispute.viewed") if route.name in SHOW_WHAT_IS_HELD else ())
+        if not events.filter(Q(pk__gt=last) | held).exists():
+            yield "showed text or answers, and left no event for them: call disclose()"
+            return
 
 
 def repeat_faults(scene, route, client, first):
     """A write that is sent again changes nothing, and ends as it did. A view may be recorded again."""
     reply, _, writes = send(scene, route, client)
+    yield from (f"when sent again, {fault}" for fault in reply.unaudited)
     if changes := [sql for sql in writes if "annotation_audit" not in sql]:
         yield f"when sent again, ran {changes[0]}"
     if (reply.status_code, reply.get("Location")) != (first.status_code, first.get("Location")):
@@ -91,6 +116,7 @@ def test_each_route_admits_its_roles_alone_escapes_text_and_audits_changes(db, r
                     faults.append(f"{label} may be cached")
                 if re.search(r"unsafe-|\*", reply["Content-Security-Policy"]):
                     faults.append(f"{label} has a lax content security policy")
+            faults += [f"{label} {fault}" for fault in reply.unaudited]
             if writes and AuditEvent.objects.count() == events:
                 faults.append(f"{label} left no audit event for {writes[0]}")
             if route.method not in ("get", "options") and role in route.roles.split():

@@ -48,7 +48,8 @@ class HoldingSerializer(Serializer):
 class AccessSerializer(Serializer):
     name = serializers.CharField()
     roles = serializers.ListField(child=serializers.CharField())
-    active = serializers.BooleanField()
+    active = serializers.BooleanField(help_text="Whether they have access now.")
+    disabled = serializers.BooleanField(help_text="Whether their whole account is disabled.")
 
 
 class _RecordSerializer(EthicsDetailsSerializer):
@@ -67,7 +68,8 @@ class EthicsSheetSerializer(_RecordSerializer):
     retention_passed = serializers.BooleanField()
     made_at = serializers.DateTimeField()
     patients = serializers.IntegerField()
-    withdrawals = serializers.IntegerField()
+    withdrawals = serializers.IntegerField(help_text="Patients whose reports were erased.")
+    unmatched_withdrawals = serializers.IntegerField(help_text="Record numbers that matched no report.")
     held = HoldingSerializer(many=True, help_text="The fields that could identify a patient.")
     metadata = serializers.ListField(child=serializers.CharField())
     members = AccessSerializer(many=True)

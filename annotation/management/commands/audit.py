@@ -5,13 +5,14 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.audit.exports import SUFFIXES, export_trail
-from annotation.audit.queries import THE_OPERATOR, EventFilter
+from annotation.audit.queries import ANONYMOUS, THE_OPERATOR, EventFilter
 from annotation.audit.verify import Checkpoint, checkpoints_in, verify
 from annotation.core.errors import Conflict, Invalid
 from annotation.core.permissions import OPERATOR
 from annotation.management.base import OverreadCommand
 from annotation.management.downloads import print_chunks, save
 from annotation.models import Study
+from annotation.reports.finding import public_id_of
 from annotation.studies.queries import study_named
 
 
@@ -34,9 +35,11 @@ class Command(OverreadCommand):
         export.add_argument("study", nargs="?", help="default: the installation's trail")
         export.add_argument("--format", choices=SUFFIXES, help="default: the suffix of --output, or jsonl")
         export.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
-        export.add_argument("--actor", default="", metavar="NAME", help=f"a user name, or {THE_OPERATOR}")
+        export.add_argument(
+            "--actor", default="", metavar="NAME", help=f"a user name, {THE_OPERATOR} or {ANONYMOUS}"
+        )
         export.add_argument("--event", default="", help="such as corpus.exported")
-        export.add_argument("--report", default="", metavar="ID", help="a public id")
+        export.add_argument("--report", default="", metavar="ID", help="a public id or an accession number")
         for name, purpose in ("since", "the first day"), ("until", "the last day"):
             export.add_argument(f"--{name}", type=date.fromisoformat, metavar="YYYY-MM-DD", help=purpose)
 
@@ -48,7 +51,8 @@ class Command(OverreadCommand):
         output = options["output"]
         suffix = options["format"] or ("csv" if output and output.suffix.lower() == ".csv" else "jsonl")
         wanted = EventFilter(
-            **{name: options[name] for name in ("actor", "event", "report", "since", "until")}
+            report=public_id_of(actor=OPERATOR, study=study, given=options["report"]),
+            **{name: options[name] for name in ("actor", "event", "since", "until")},
         )
         chunks = export_trail(actor=OPERATOR, study=study, suffix=suffix, wanted=wanted).chunks
         if output:

@@ -23,6 +23,11 @@ def routes(scene):
         Route("receipt", "lead", ["gone"], in_study=False),
         Route("receipt", "lead", ["gone"], "post", in_study=False),
         Route("receipt-file", "lead", ["gone"], in_study=False),
+        Route("receipt-audit", "lead", ["gone"], in_study=False),
+        *(
+            Route(f"api-receipt-audit{kind}", "lead", ["gone"], in_study=False)
+            for kind in ("", "-csv", "-jsonl")
+        ),
         Route("api-ethics", "lead"),
         Route("api-ethics", "lead", method="patch", data=details),
         Route("api-study-close", "lead", method="post", data={"cancel_jobs": True}),

@@ -68,8 +68,9 @@ def score(scene, source):
 
 def routes(scene):
     study = scene.study
-    stand_in_version(scene, "asked")
-    stand_in_version(scene, "imported")
+    with locked(study):
+        stand_in_version(scene, "asked")
+        stand_in_version(scene, "imported")
     outside = study.suggestion_sources.create(name=f"Scored {MARKUP}", outside=True)
     score(scene, outside)
     enqueue(actor=scene.lead, study=study, title=MARKUP, kind=job_kinds.TRAIN)

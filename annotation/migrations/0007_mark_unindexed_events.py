@@ -1,0 +1,18 @@
+"""Notes how far each trail had come before events were indexed by the reports that they showed."""
+
+from django.db import migrations
+from django.db.models import Max
+
+UNINDEXED = -1
+
+
+def mark(apps, schema_editor):
+    events, index = apps.get_model("annotation", "AuditEvent"), apps.get_model("annotation", "AuditedReports")
+    for study, last in events.objects.exclude(study=None).values_list("study").annotate(Max("number")):
+        index.objects.create(study_id=study, number=last, block=UNINDEXED, bits=0)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("annotation", "0006_imports_not_in_english")]
+
+    operations = [migrations.RunPython(mark, migrations.RunPython.noop)]
