@@ -13,6 +13,6 @@ def mark(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("annotation", "0006_imports_not_in_english")]
+    dependencies = [("annotation", "0007_kinds_of_question")]
 
     operations = [migrations.RunPython(mark, migrations.RunPython.noop)]
