@@ -236,7 +236,12 @@ def test_the_field_samples_give_their_right_values(db, run):
 
 
 def test_undoing_an_import_takes_back_its_replacement_and_its_cancellation(cast, run):
-    steps = [("new", "A", "", "1"), ("add", "X", "A", "more"), ("replace", "B", "A", "2"), ("cancel", "X", "", "")]
+    steps = [
+        ("new", "A", "", "1"),
+        ("add", "X", "A", "more"),
+        ("replace", "B", "A", "2"),
+        ("cancel", "X", "", ""),
+    ]
     messages = list(hl7_chain(steps))
     run(cast, "".join(messages[:2]), name="a.hl7")
     run(cast, "".join(messages[2:]), name="b.hl7")
