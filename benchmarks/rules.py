@@ -16,10 +16,10 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from annotation.schemes import built_in
+from annotation.text import tokens
+from annotation.text.context import NEGATED, Passage
 from annotation.text.preparation import TextSettings, prepare_text
 from benchmarks.model_corpora import read_splits
-from modeling.ml import tokens
-from modeling.ml.context import NEGATED, Passage
 from modeling.ml.data import Example
 from modeling.ml.rulebook import STARTERS, Rulebook
 from modeling.ml.untrained import rules_model

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from modeling.ml import archive, files, tokens
+from annotation.text import tokens
+from modeling.ml import archive, files
 from modeling.ml.card import model_card
 from modeling.ml.data import Task
 from modeling.ml.errors import ModelError

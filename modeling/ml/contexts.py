@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from annotation.text.context import Passage
 from modeling.ml.arrays import Integers
-from modeling.ml.context import Passage
 
 
 class Outline(NamedTuple):

@@ -7,7 +7,8 @@ from typing import IO
 
 import numpy as np
 
-from modeling.ml import archive, tokens
+from annotation.text import tokens
+from modeling.ml import archive
 from modeling.ml.data import Document, Task
 from modeling.ml.errors import ModelError
 from modeling.ml.estimators import EstimatorScorer

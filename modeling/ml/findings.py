@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from modeling.ml.context import HISTORICAL, Mention, Passage
-from modeling.ml.context.phrases import PhraseIndex
-from modeling.ml.context.sentences import Sentence
+from annotation.text.context import HISTORICAL, Mention, Passage
+from annotation.text.context.phrases import PhraseIndex
+from annotation.text.context.sentences import Sentence
 from modeling.ml.errors import ModelError
 
 # The states in which a finding is there today.

@@ -7,7 +7,7 @@ takes its state from the finding's other mentions, from what causes it, and from
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from modeling.ml.context import Mention, Passage
+from annotation.text.context import Mention, Passage
 from modeling.ml.findings import PRESENT, Finding, Pattern, Sighting
 
 _COMPARED = ("stable", "improving")

@@ -9,8 +9,8 @@ from functools import cache, cached_property
 from importlib.resources import files
 from typing import Any, Self
 
+from annotation.text.context import Passage
 from annotation.text.phrases import phrase_problem
-from modeling.ml.context import Passage
 from modeling.ml.data import Task
 from modeling.ml.errors import ModelError
 from modeling.ml.findings import PRESENT, Finder, Finding, Pattern, Sighting

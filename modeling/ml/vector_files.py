@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from modeling.ml import tokens
+from annotation.text import tokens
 from modeling.ml.arrays import Floats
 from modeling.ml.errors import ModelError
 from modeling.ml.vocabulary import Vocabulary

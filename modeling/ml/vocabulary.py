@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from modeling.ml import tokens
+from annotation.text import tokens
 from modeling.ml.arrays import Integers
 from modeling.ml.contexts import Contexts
 from modeling.ml.data import Document

@@ -13,8 +13,8 @@ from annotation.core.locking import allow_closed, lock
 from annotation.core.permissions import Actor, require_role
 from annotation.jobs.services import enqueue
 from annotation.models import Job, Role, Study
+from annotation.text import tokens
 from modeling.core import job_kinds, storage
-from modeling.ml import tokens
 from modeling.models import ModelVersion
 from modeling.sharing.queries import vocabulary_of, why_not_shareable
 

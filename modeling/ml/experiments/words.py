@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from modeling.ml import tokens
+from annotation.text import tokens
 from modeling.ml.data import Document
 from modeling.ml.vocabulary import Vocabulary
 

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
-from modeling.ml import tokens
-from modeling.ml.context import CUE, NEGATED, Passage
-from modeling.ml.context.phrases import PhraseIndex
-from modeling.ml.context.words import DATA, words_of
+from annotation.text import tokens
+from annotation.text.context import CUE, NEGATED, Passage
+from annotation.text.context.phrases import PhraseIndex
+from annotation.text.context.words import DATA, words_of
 from tests.modeling.ml.sentences import cases
 
 
@@ -84,7 +84,7 @@ def test_choices_in_shipped_phrases():
 
 
 def test_an_index_forgets_words_and_still_matches(monkeypatch):
-    monkeypatch.setattr("modeling.ml.context.phrases._REMEMBERED_STEPS", 20)
+    monkeypatch.setattr("annotation.text.context.phrases._REMEMBERED_STEPS", 20)
     index = PhraseIndex([("a* b", 1)])
     assert len(index.every([word for number in range(500) for word in (f"a{number}", "b")])) == 500
     assert len(index.start) <= 20

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from modeling.ml import tokens
+from annotation.text import tokens
 from modeling.ml.data import Document
 from modeling.ml.vocabulary import Vocabulary
 

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from modeling.ml import tokens
-from modeling.ml.context import sentences
-from modeling.ml.context.phrases import PhraseIndex
-from modeling.ml.context.scopes import CHANGES, Cue, Parse, Scope
-from modeling.ml.context.words import DATA, word_set
+from annotation.text import tokens
+from annotation.text.context import sentences
+from annotation.text.context.phrases import PhraseIndex
+from annotation.text.context.scopes import CHANGES, Cue, Parse, Scope
+from annotation.text.context.words import DATA, word_set
 
 NEGATED, UNCERTAIN, HYPOTHETICAL, HISTORICAL, OTHER_PERSON, RESOLVED, CUE = (1 << bit for bit in range(7))
 _FLAGS = {

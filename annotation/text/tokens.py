@@ -4,8 +4,7 @@ import re
 import unicodedata
 
 import numpy as np
-
-from modeling.ml.arrays import Integers
+from numpy.typing import NDArray
 
 TAG = re.compile(r"\[[A-Z][A-Z_]*\]")
 # Accents typed as separate marks belong to their word, and a decimal number is one token.
@@ -18,7 +17,7 @@ def split(text: str) -> list[str]:
     return TOKEN.findall(text)
 
 
-def locate(text: str, lengths: Integers) -> Integers:
+def locate(text: str, lengths: NDArray[np.integer]) -> NDArray[np.integer]:
     """A row of start and end, in code points, for each of the text's tokens, given their lengths.
 
     Tokens cover every character but white space, so counting those characters finds them.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from modeling.ml.context.phrases import PhraseIndex
-from modeling.ml.context.sizes import change_in_size
-from modeling.ml.context.words import DATA, JOIN, word_set
+from annotation.text.context.phrases import PhraseIndex
+from annotation.text.context.sizes import change_in_size
+from annotation.text.context.words import DATA, JOIN, word_set
 
 CHANGES = frozenset({"new", "worse", "stable", "improving", "resolved", "known"})
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from importlib.resources import files
 from itertools import chain
 
-from modeling.ml import tokens
+from annotation.text import tokens
 
 DATA = tomllib.loads(files(__package__).joinpath("cues.toml").read_text(encoding="utf-8"))
 

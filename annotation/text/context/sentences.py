@@ -4,8 +4,8 @@ from bisect import bisect_right
 from itertools import compress, count, pairwise
 from typing import NamedTuple
 
-from modeling.ml.context.phrases import PhraseIndex
-from modeling.ml.context.words import DATA, MINUS, QUERY, word_set, words_of
+from annotation.text.context.phrases import PhraseIndex
+from annotation.text.context.words import DATA, MINUS, QUERY, word_set, words_of
 
 _HEADINGS = PhraseIndex(
     (heading, key) for key, section in DATA["sections"].items() for heading in section["headings"]

@@ -4,7 +4,7 @@ The method is ConText's (Harkema et al. 2009): a cue such as "no" governs a scop
 parts of a sentence, so that it runs through a list and stops at a new statement. The cues are in cues.toml.
 """
 
-from modeling.ml.context.passage import (
+from annotation.text.context.passage import (
     CUE,
     HISTORICAL,
     HYPOTHETICAL,

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from itertools import compress, count
 from typing import Generic, TypeVar
 
-from modeling.ml.context.words import JOIN, MINUS, QUERY, words_of
+from annotation.text.context.words import JOIN, MINUS, QUERY, words_of
 
 T = TypeVar("T")
 
