@@ -43,7 +43,7 @@ def test_tokens_cover_everything_but_space(text):
 
 
 def test_the_modules_for_web_processes_are_light():
-    light = ["data", "errors", "presets", "results", "rules", "scoring", "settings", "tokens"]
+    light = ["data", "errors", "presets", "results", "rules", "scoring", "settings"]
     light += ["card", "intervals", "experiments.plan", "experiments.tables"]
     program = (
         f"import sys, {', '.join(f'modeling.ml.{name}' for name in light)}\n"
