@@ -9255,7 +9255,8 @@ paths:
   /api/v1/studies/{study}/models/{model}/errors/:
     get:
       operationId: models_errors_retrieve
-      description: The dev reports that it got wrong, the most confident first.
+      description: The reports that it got wrong when scored on dev, the most confident
+        first.
       parameters:
       - in: path
         name: model
@@ -9531,6 +9532,83 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/models/compare/:
+    post:
+      operationId: models_compare_create
+      description: Score two models on the same reports. The job's result has the
+        first's scores less the second's.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ComparisonRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/models/import/:
     post:
       operationId: models_import_create
@@ -9565,6 +9643,204 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Job'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/models/phrases/:
+    get:
+      operationId: models_phrases_retrieve
+      description: The rules that suggest labels with no training.
+      parameters:
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Phrases'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    patch:
+      operationId: models_phrases_partial_update
+      description: Edit the rules of the tasks that are named, or turn all rules on
+        or off.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedPhrasesRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Phrases'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/models/phrases/matches/:
+    post:
+      operationId: models_phrases_matches_create
+      description: What a task's rules, or a draft of them, match in train reports.
+        Nothing is saved.
+      parameters:
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DraftRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Matches'
           description: ''
         '400':
           content:
@@ -12545,6 +12821,30 @@ components:
       - served
       - spans
       - text_version
+    ComparisonRequest:
+      type: object
+      properties:
+        split:
+          enum:
+          - dev
+          - test
+          type: string
+          description: |-
+            * `dev` - dev
+            * `test` - test
+          x-spec-enum-id: 9ccbca8af6bd4ed8
+        first:
+          type: string
+          minLength: 1
+          description: As v3, rules or outside-7. v3:svm is a baseline of version
+            3.
+        second:
+          type: string
+          minLength: 1
+      required:
+      - first
+      - second
+      - split
     Condition:
       type: object
       properties:
@@ -12726,6 +13026,8 @@ components:
         probability:
           type: number
           format: double
+          nullable: true
+          description: Null for a model that gives only labels.
       required:
       - id
       - label
@@ -12803,6 +13105,30 @@ components:
       required:
       - next
       - results
+    DraftRequest:
+      type: object
+      properties:
+        phrases:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+              minLength: 1
+          description: By label code. It replaces all of the task's phrases.
+        starter:
+          type: boolean
+          description: Use the built-in scheme's starter rules.
+        task:
+          type: string
+          minLength: 1
+        unblind:
+          type: boolean
+          default: false
+          description: Also quote reports that you could still read blind. You then
+            cannot.
+      required:
+      - task
     Erasure:
       type: object
       properties:
@@ -12935,6 +13261,37 @@ components:
       - title
       - unmatched_withdrawals
       - withdrawals
+    Excerpt:
+      type: object
+      properties:
+        report:
+          type: string
+        before:
+          type: string
+        cue_before:
+          type: string
+          description: From a cue such as `no` up to the phrase.
+        phrase:
+          type: string
+        cue_after:
+          type: string
+        after:
+          type: string
+        suggested:
+          type: string
+          description: The label that the rules give the whole report.
+        final:
+          type: string
+          nullable: true
+      required:
+      - after
+      - before
+      - cue_after
+      - cue_before
+      - final
+      - phrase
+      - report
+      - suggested
     ExclusionRequest:
       type: object
       properties:
@@ -13562,7 +13919,7 @@ components:
       properties:
         id:
           type: string
-          description: 'How routes name it: v3, or outside-7.'
+          description: 'How routes name it: v3, rules-2, or outside-7.'
         name:
           type: string
           description: The `source` of its suggestions.
@@ -13575,13 +13932,15 @@ components:
           - automatic
           - imported
           - outside
+          - rules
           type: string
           description: |-
             * `asked` - asked
             * `automatic` - automatic
             * `imported` - imported
             * `outside` - outside
-          x-spec-enum-id: fb48ba5809ee5d8d
+            * `rules` - rules
+          x-spec-enum-id: 09f5b80c07c19144
         active:
           type: boolean
         flagged:
@@ -13593,7 +13952,15 @@ components:
         scores:
           type: object
           additionalProperties: {}
-          description: 'By split and task key: n, accuracy, macro_f1 and f1 by label.'
+          description: 'By split and task key: n, accuracy, macro_f1 and f1 by label.
+            Under dev, `with_train` says that train labels were used too, since the
+            model never saw them.'
+        shows:
+          type: object
+          additionalProperties:
+            type: string
+          description: 'By task key, what readers get from a version: model, rules
+            or nothing.'
       required:
       - active
       - created_at
@@ -13602,6 +13969,7 @@ components:
       - name
       - origin
       - scores
+      - shows
       - version
     ListedReport:
       type: object
@@ -13674,6 +14042,44 @@ components:
       - end
       - start
       - task
+    Matches:
+      type: object
+      properties:
+        reports:
+          type: integer
+          description: How many train reports were read.
+        complete:
+          type: boolean
+          description: Whether those are all that the study has.
+        labels:
+          type: object
+          additionalProperties:
+            type: integer
+          description: Reports, by label code.
+        default:
+          type: string
+          nullable: true
+          description: The label where nothing counts.
+        groups:
+          type: array
+          items:
+            $ref: '#/components/schemas/Mentions'
+        unmatched:
+          type: array
+          items:
+            type: string
+          description: Phrases found nowhere.
+        withheld:
+          type: boolean
+          description: Reports that you could still read blind are not quoted.
+      required:
+      - complete
+      - default
+      - groups
+      - labels
+      - reports
+      - unmatched
+      - withheld
     Member:
       type: object
       properties:
@@ -13765,12 +14171,37 @@ components:
       - hidden
       - served
       - text_version
+    Mentions:
+      type: object
+      properties:
+        title:
+          type: string
+        label:
+          type: string
+          nullable: true
+          description: What these mentions argue for.
+        status:
+          type: string
+          nullable: true
+          description: Or why they do not count, such as `negated`.
+        reports:
+          type: integer
+        excerpts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Excerpt'
+      required:
+      - excerpts
+      - label
+      - reports
+      - status
+      - title
     Model:
       type: object
       properties:
         id:
           type: string
-          description: 'How routes name it: v3, or outside-7.'
+          description: 'How routes name it: v3, rules-2, or outside-7.'
         name:
           type: string
           description: The `source` of its suggestions.
@@ -13783,13 +14214,15 @@ components:
           - automatic
           - imported
           - outside
+          - rules
           type: string
           description: |-
             * `asked` - asked
             * `automatic` - automatic
             * `imported` - imported
             * `outside` - outside
-          x-spec-enum-id: fb48ba5809ee5d8d
+            * `rules` - rules
+          x-spec-enum-id: 09f5b80c07c19144
         active:
           type: boolean
         flagged:
@@ -13801,7 +14234,15 @@ components:
         scores:
           type: object
           additionalProperties: {}
-          description: 'By split and task key: n, accuracy, macro_f1 and f1 by label.'
+          description: 'By split and task key: n, accuracy, macro_f1 and f1 by label.
+            Under dev, `with_train` says that train labels were used too, since the
+            model never saw them.'
+        shows:
+          type: object
+          additionalProperties:
+            type: string
+          description: 'By task key, what readers get from a version: model, rules
+            or nothing.'
         verdict:
           type: string
           description: Why it did or did not become active.
@@ -13829,6 +14270,7 @@ components:
       - name
       - origin
       - scores
+      - shows
       - summary
       - verdict
       - version
@@ -14477,6 +14919,17 @@ components:
           type: boolean
           writeOnly: true
           description: Only for one who stops annotating.
+    PatchedPhrasesRequest:
+      type: object
+      properties:
+        'on':
+          type: boolean
+          description: Whether the study has rules that are in use.
+        tasks:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/TaskPhrasesRequest'
+          description: By task key.
     PatchedRulesRequest:
       type: object
       properties:
@@ -14530,6 +14983,17 @@ components:
           type: integer
           maximum: 1000000
           minimum: 0
+    Phrases:
+      type: object
+      properties:
+        'on':
+          type: boolean
+          description: Whether the study has rules that are in use.
+        tasks:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/TaskPhrases'
+          description: By task key.
     Prevalence:
       type: object
       properties:
@@ -14726,11 +15190,17 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/ListedModel'
+        rules:
+          allOf:
+          - $ref: '#/components/schemas/ListedModel'
+          nullable: true
+          description: The current phrases and starter rules.
         test_looks:
           type: integer
       required:
       - next
       - results
+      - rules
       - test_looks
     Release:
       type: object
@@ -15471,6 +15941,10 @@ components:
           additionalProperties:
             type: number
             format: double
+        by_rules:
+          type: boolean
+          description: It comes from rules, so `probabilities` only marks the label
+            with a 1.
         attention:
           type: array
           items:
@@ -15534,6 +16008,33 @@ components:
       required:
       - key
       - title
+    TaskPhrases:
+      type: object
+      properties:
+        phrases:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+          description: By label code. It replaces all of the task's phrases.
+        starter:
+          type: boolean
+          description: Use the built-in scheme's starter rules.
+    TaskPhrasesRequest:
+      type: object
+      properties:
+        phrases:
+          type: object
+          additionalProperties:
+            type: array
+            items:
+              type: string
+              minLength: 1
+          description: By label code. It replaces all of the task's phrases.
+        starter:
+          type: boolean
+          description: Use the built-in scheme's starter rules.
     TaskPrevalence:
       type: object
       properties:

@@ -1,11 +1,13 @@
 """What `modeling` does when `annotation` has news."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from annotation.core.hooks import Listener
-from annotation.models import Patient, Study, TextVersion
+from annotation.core.permissions import Actor
+from annotation.models import Patient, Study, Suggestion, Task, TextVersion
 from modeling.active_learning import services as active_learning
 from modeling.erasure import patients, texts
+from modeling.phrases import services as phrases
 from modeling.prevalence import services as prevalence
 from modeling.training import embeddings
 from modeling.training import services as training
@@ -13,6 +15,15 @@ from modeling.versions import preannotation
 
 
 class ModelingListener(Listener):
+    def study_created(self, actor: Actor, study: Study, *, rules: bool) -> None:
+        phrases.start_study(actor, study, rules=rules)
+
+    def scheme_changed(self, actor: Actor, study: Study, before: Mapping[str, Task]) -> None:
+        phrases.follow_scheme(actor, study, before)
+
+    def suggest_now(self, study: Study, text: TextVersion) -> Suggestion | None:
+        return preannotation.suggest_now(study, text)
+
     def texts_arrived(self, study: Study, text_version_ids: Sequence[int]) -> None:
         if TextVersion.objects.filter(pk__in=text_version_ids, cause=TextVersion.Cause.MEND).exists():
             embeddings.discard_learnt(study)

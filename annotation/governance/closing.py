@@ -8,6 +8,7 @@ from annotation.core.errors import Conflict
 from annotation.core.locking import allow_closed, lock
 from annotation.core.permissions import Actor, require_role
 from annotation.jobs import services as jobs
+from annotation.jobs.registry import kind_of
 from annotation.models import Job, Role, Study
 
 
@@ -20,9 +21,10 @@ def close_study(*, actor: Actor, study: Study, cancel_jobs: bool = False) -> Non
     if study.closed:
         return
     unfinished = list(study.jobs.filter(state__in=Job.UNFINISHED).order_by("pk"))
-    if unfinished and not cancel_jobs:
+    needed = [job for job in unfinished if not kind_of(job).dispensable]
+    if needed and not cancel_jobs:
         raise Conflict(
-            f"The job “{unfinished[0].title}” has not ended, and would still change the study. "
+            f"The job “{needed[0].title}” has not ended, and would still change the study. "
             "Wait for it, or choose to cancel the jobs."
         )
     for job in unfinished:

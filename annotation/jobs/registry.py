@@ -23,6 +23,8 @@ class JobKind:
     why_not_retriable: Callable[[Job], str] = lambda job: ""
     # What release 1.0 stored in place of the name.
     old_name: str = ""
+    # Whether it only renews what can be made again, so that closing a study may cancel it without asking.
+    dispensable: bool = False
 
     def __post_init__(self) -> None:
         _BY_STORED_NAME.update(dict.fromkeys(self.stored_names, self))

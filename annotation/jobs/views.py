@@ -1,7 +1,8 @@
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
+from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.jobs import services
@@ -25,7 +26,8 @@ def progress(request: StudyRequest, job: int) -> HttpResponse:
     """Polled by a page that shows a running job, which reloads when the job ends."""
     found = get_object_or_404(request.study.jobs, pk=job)
     if found.finished and request.htmx:
-        return HttpResponseClientRefresh()
+        # The header lets forms.js keep a form that is being filled in.
+        return HttpResponseClientRefresh(headers={"Job-Finished": "true"})
     return render(request, "jobs/progress.html", {"job": found, "unattended": unattended(found)})
 
 
@@ -34,7 +36,12 @@ def cancel(request: StudyRequest, job: int) -> HttpResponse:
     services.cancel(
         actor=request.user, study=request.study, job=get_object_or_404(request.study.jobs, pk=job)
     )
-    return go_to(request, "jobs")
+    back = request.POST.get("next", "")
+    return (
+        redirect(back)
+        if back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+        else go_to(request, "jobs")
+    )
 
 
 @study_page(Role.LEAD, methods=POST)

@@ -126,6 +126,11 @@ class Task(models.Model):
     def question(self) -> Question:
         return question_of(self.as_dict())
 
+    @property
+    def phrases(self) -> dict[str, list[str]]:
+        """By code, the phrases of the labels that have some."""
+        return {label["code"]: label["phrases"] for label in self.labels if label.get("phrases")}
+
     def as_dict(self) -> dict[str, Any]:
         return {**{name: getattr(self, name) for name in _OWN_COLUMNS}, **self.settings}
 

@@ -7,7 +7,7 @@ from annotation.models.studies import Study
 
 
 class SuggestionSource(models.Model):
-    """A model version or an outside model."""
+    """A model version, the study's rules, or an outside model."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="suggestion_sources")
     name = models.CharField(max_length=100)
@@ -15,6 +15,8 @@ class SuggestionSource(models.Model):
     active = models.BooleanField(default=False)
     # When it last became the active source. Readers get the latest such source that covers a report.
     activated_at = models.DateTimeField(null=True)
+    # When its suggestions stopped being shown at all, as when a lead turns the rules off.
+    retired_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -8,6 +8,7 @@ from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotation import audit
+from annotation.core import hooks
 from annotation.core.errors import Conflict, NotFound
 from annotation.core.locking import lock
 from annotation.core.permissions import require_member
@@ -91,8 +92,12 @@ def _choose_what_is_shown(study: Study, seat: Assignment) -> None:
         seat.suggestion = None
     seat.text_version = seat.round.text_version
     seat.guideline = current_guideline(study)
-    latest = None if seat.suggestion else suggestions.latest_for(seat.round.text_version_id)
-    if latest and not latest.labels.keys().isdisjoint(seat.tasks) and suggestions.may_assist(study, seat):
+    if seat.suggestion or not suggestions.may_assist(study, seat):
+        return
+    latest = suggestions.latest_for(seat.round.text_version_id)
+    if not (latest and latest.source.active):
+        latest = hooks.listener.suggest_now(study, seat.round.text_version) or latest
+    if latest and not latest.labels.keys().isdisjoint(seat.tasks):
         seat.suggestion, seat.assisted = latest, True
 
 

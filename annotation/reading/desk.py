@@ -23,6 +23,7 @@ class Question:
     options: list[Option]
     suggested: str = ""
     confidence: float | None = None
+    by_rules: bool = False
 
 
 def questions(
@@ -48,8 +49,9 @@ def questions(
             for (code, name), shortcut in zip(task.names.items(), _shortcuts(task), strict=True)
         ]
         suggestion = (suggestions or {}).get(key, {})
-        label = suggestion.get("label", "")
-        asked.append(Question(task, options, label, suggestion.get("probabilities", {}).get(label)))
+        label, by_rules = suggestion.get("label", ""), suggestion.get("by_rules", False)
+        confidence = None if by_rules else suggestion.get("probabilities", {}).get(label)
+        asked.append(Question(task, options, label, confidence, by_rules))
     return asked
 
 

@@ -1,6 +1,6 @@
 """Storing suggestions, and deciding which reader is shown one."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -22,8 +22,8 @@ from annotation.models import (
 )
 from annotation.text import suggestion_packing as packing
 
-# By task key: {"label", "probabilities"}, and optionally "attention" and "evidence". Those two are lists as
-# in the REST API, or objects with the arrays `starts`, `ends` and `weights`.
+# By task key: {"label", "probabilities"}, and optionally "by_rules", "attention" and "evidence". The last two
+# are lists as in the REST API, or objects with the arrays `starts`, `ends` and `weights`.
 Suggested = Mapping[str, Mapping[str, Any]]
 
 
@@ -83,8 +83,14 @@ def activate(source: SuggestionSource) -> None:
     """Make this the source that readers see. The caller checks permission and writes the audit event."""
     lock(source.study)
     source.study.suggestion_sources.filter(active=True).update(active=False)
-    source.active, source.activated_at = True, timezone.now()
-    source.save(update_fields=["active", "activated_at"])
+    source.active, source.activated_at, source.retired_at = True, timezone.now(), None
+    source.save(update_fields=["active", "activated_at", "retired_at"])
+
+
+@needs_lock
+def retire(study: Study, source_ids: Collection[int]) -> None:
+    """Stop showing these sources' suggestions. What readers were shown stays on record."""
+    study.suggestion_sources.filter(pk__in=source_ids).update(active=False, retired_at=timezone.now())
 
 
 def latest_for(text_version_id: int) -> Suggestion | None:
@@ -94,7 +100,9 @@ def latest_for(text_version_id: int) -> Suggestion | None:
 
 @prepared
 def _latest(text_version_id: int) -> QuerySet[Suggestion]:
-    once_active = Suggestion.objects.filter(text_version=text_version_id, source__activated_at__isnull=False)
+    once_active = Suggestion.objects.filter(
+        text_version=text_version_id, source__activated_at__isnull=False, source__retired_at__isnull=True
+    )
     return once_active.select_related("source").order_by("-source__activated_at")[:1]
 
 

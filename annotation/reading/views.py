@@ -124,6 +124,7 @@ def _desk(
         "given": given,
         "questions": desk.questions(request.study, seat.tasks, chosen=given.answers, suggestions=shown),
         "highlights": highlights,
+        "only_rules": all(task.get("by_rules") for task in (shown or {}).values()),
         "script_data": desk.script_data(request.study, given.marks, highlights),
         "progress": queries.own_progress(request.membership, holding="annotation" not in context),
         "reasons": Exclusion.Reason.choices,

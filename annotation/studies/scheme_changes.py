@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation import audit
+from annotation.core import hooks
 from annotation.core.chunks import chunked
 from annotation.core.errors import Conflict
 from annotation.core.locking import lock
@@ -54,6 +55,7 @@ def update_scheme(*, actor: Actor, study: Study, tasks: object) -> None:
     # Figures cached under the old scheme are stale now, even where a job is yet to come.
     settle(study, [])
     audit.record(actor, "scheme.changed", study, added=added, removed=removed)
+    hooks.listener.scheme_changed(actor, study, before)
 
 
 def _stop_asking(actor: Actor, study: Study, removed: list[str], added: list[str]) -> None:

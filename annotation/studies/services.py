@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation import audit
+from annotation.core import hooks
 from annotation.core.errors import Conflict, Invalid, NotAllowed
 from annotation.core.locking import allow_closed, lock
 from annotation.core.permissions import Actor, as_user, is_administrator, may_create_study, require_role
@@ -36,8 +37,11 @@ def require_may_create(actor: Actor) -> None:
 
 
 @transaction.atomic
-def create_study(*, actor: Actor, slug: str, scheme: Scheme, **settings: Any) -> Study:
-    """`settings` are fields of `Study`. A person who creates a study leads it."""
+def create_study(*, actor: Actor, slug: str, scheme: Scheme, rules: bool = True, **settings: Any) -> Study:
+    """`settings` are fields of `Study`. A person who creates a study leads it.
+
+    With `rules`, the scheme's phrases and starter rules give suggestions from the first report.
+    """
     require_may_create(actor)
     refuse_new_kinds(scheme.tasks)
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", slug):
@@ -64,6 +68,8 @@ def create_study(*, actor: Actor, slug: str, scheme: Scheme, **settings: Any) ->
     if isinstance(actor, User):
         Membership.objects.create(study=study, user=actor, roles=[Role.LEAD])
     audit.record(actor, "study.created", study)
+    lock(study)
+    hooks.listener.study_created(actor, study, rules=rules)
     return study
 
 

@@ -45,6 +45,9 @@ class SuggestionSerializer(Serializer):
     source = serializers.CharField()  # type: ignore[assignment]
     label = serializers.CharField()  # type: ignore[assignment]
     probabilities = serializers.DictField(child=serializers.FloatField(), required=False)
+    by_rules = serializers.BooleanField(
+        required=False, help_text="It comes from rules, so `probabilities` only marks the label with a 1."
+    )
     attention = HighlightSerializer(many=True, required=False)
     evidence = HighlightSerializer(many=True, required=False)
 

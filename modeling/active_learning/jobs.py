@@ -16,6 +16,7 @@ from annotation.jobs.running import JobRun
 from annotation.models import Batch, Report, Split, Study
 from annotation.reading.new_batches import create_batch
 from annotation.reading.queueing import queue_reports
+from modeling.active_learning.doubts import doubts_of_rules
 from modeling.active_learning.queries import BY_LOT, HELD_OUT, describe_draw, totals, train_pool
 from modeling.active_learning.services import EMPTY_POOL, halt
 from modeling.core.errors import as_user_errors
@@ -28,6 +29,7 @@ from modeling.ml.dataset import distinct, trainable
 from modeling.ml.model import Classifier
 from modeling.ml.presets import RULES
 from modeling.models import ActiveDraw, ModelVersion, StandingQueue
+from modeling.rules.queries import current_rules, rulebook_in
 from modeling.versions.queries import active_version, load
 
 # These two keep a draw's cost the same in a study of any size.
@@ -84,16 +86,20 @@ def _choose(study: Study, size: int, progress: Progress) -> _Choice:
         raise Conflict(EMPTY_POOL)
 
     version = _fit_version(study, labelled)
+    rulebook = rulebook_in(current_rules(study))
     model: Classifier | None
     if version:
         model, chosen_by = load(version), f"Version {version.number}"
     else:
-        model = quick_model(
-            tasks_of(study), labelled, examples_in(study, Split.DEV), portion(progress, 0, 0.3)
-        )
+        dev = examples_in(study, Split.DEV)
+        model = quick_model(tasks_of(study), labelled, dev, portion(progress, 0, 0.3), rulebook=rulebook)
         chosen_by = f"A linear model of {len(labelled):,} labelled reports" if model else BY_LOT
     report_ids, documents = list(candidates), list(candidates.values())
     probabilities = _probabilities(model, documents, portion(progress, 0.3, 0.9)) if model else {}
+    if by_rules := [key for key in probabilities if model and model.labels_only(key)]:
+        probabilities |= doubts_of_rules(rulebook.only(by_rules), documents)
+        if len(by_rules) == len(probabilities):
+            chosen_by = "The rules"
 
     progress(0.9, "Leaving out near-copies")
     taken = study.reports.filter(patient__split=Split.TRAIN).exclude(state=Report.State.POOL)
@@ -120,7 +126,7 @@ def _choose(study: Study, size: int, progress: Progress) -> _Choice:
 def _fit_version(study: Study, labelled: Sequence[Example]) -> ModelVersion | None:
     """The active version, if it has probabilities, knows most labels and answers what can be learnt."""
     version, texts = active_version(study), distinct(labelled)
-    if version is None or version.summary["settings"]["model"] in RULES:
+    if version is None or version.summary["settings"]["model"] in RULES or version.answered_by_rules:
         return None
     learnable = {task.key for task in trainable(tasks_of(study), texts)[0]}
     fresh = version.summary["train_reports"] >= FRESH_SHARE * len(texts)

@@ -86,7 +86,7 @@ def overview(request: StudyRequest) -> HttpResponse:
             for key, task in study.scheme.items()
             if curves.get(key)
         ],
-        can_draw_curve=active is not None and not active.imported,
+        can_draw_curve=active is not None and active.trained_here,
     )
 
 

@@ -15,7 +15,7 @@ from modeling.cohorts.rows import RowLayout
 from modeling.cohorts.runs import advance
 from modeling.core.examples import documents_by_text, still_usable, usable_texts
 from modeling.models import ClassificationChunk
-from modeling.versions.predictions import suggest_for_storing
+from modeling.versions.predictions import classify, suggest_for_storing
 
 STEP = 250
 # On SQLite a reader waits for whichever write is in hand.
@@ -69,14 +69,16 @@ def _predict(run: JobRun, source: SuggestionSource, text_ids: list[int]) -> dict
     documents = documents_by_text(texts)
     wanted = _wanting_suggestions(source, texts)
     explained = suggest_for_storing(source.version, {pk: documents[pk] for pk in wanted & documents.keys()})
-    others = {pk: document for pk, document in documents.items() if pk not in explained}
     if explained:
         packed = suggestions.pack_all(explained)
         with run.publishing():
             # Meanwhile a text may have been erased or hidden, or another version may have become active.
             kept = _wanting_suggestions(source, texts)
             suggestions.replace(source, {pk: packed[pk] for pk in packed if pk in kept})
-    return {**explained, **suggest_for_storing(source.version, others, explain=False)}
+    # Suggestions serve as the cohort's answers too, unless they leave a task out or give the rules' answer.
+    answered = {} if source.version.withheld else explained
+    others = {pk: document for pk, document in documents.items() if pk not in answered}
+    return {**answered, **classify(source.version, others)}
 
 
 def _wanting_suggestions(source: SuggestionSource, texts: QuerySet[TextVersion]) -> set[int]:

@@ -13,12 +13,13 @@ from annotation.core import keys
 from annotation.core.bulk import among
 from annotation.core.chunks import chunked
 from annotation.exporting.lines import CHUNK, lines_of
-from annotation.models import Patient, Study
+from annotation.models import Patient, Study, SuggestionSource
 from annotation.writers.shapes import Contents, FlatTable, Row
 from modeling.cohorts.blocks import Block
 from modeling.cohorts.queries import FINAL, PREDICTED, Census, Filter, sift
 from modeling.cohorts.rows import NO_LABEL
 from modeling.models import Classification
+from modeling.versions.queries import answered_by_rules
 
 # By report id or patient id, in that order.
 Lines = dict[int, dict[str, Any]]
@@ -29,24 +30,25 @@ def report_lines(
 ) -> Iterator[Lines]:
     for block, passes, *_ in sift(classification, wanted, after):
         for rows in chunked(np.flatnonzero(passes).tolist(), size):
-            yield _report_lines(classification.source.name, block, rows, contents)
+            yield _report_lines(classification.source, block, rows, contents)
 
 
-def _report_lines(source: str, block: Block, rows: list[int], contents: Contents) -> Lines:
+def _report_lines(source: SuggestionSource, block: Block, rows: list[int], contents: Contents) -> Lines:
     ids = block.reports[rows].tolist()
     lines: Lines = {pk: dict(line) for pk, line in lines_of(block.study, ids, contents).items()}
     for line in lines.values():
         line["origins"], line["suggestions"] = dict(line.pop("label_sources")), {}
     for key, task in block.study.scheme.items():
-        codes = list(task.names)
+        codes, mark = list(task.names), {"by_rules": True} if key in answered_by_rules(source) else {}
         labels, spreads = block.predicted(key)[rows].tolist(), block.probabilities(key)[rows].tolist()
         for pk, label, spread in zip(ids, labels, spreads, strict=True):
             if pk in lines and label != NO_LABEL and key not in lines[pk]["labels"]:
                 lines[pk]["origins"][key] = PREDICTED
                 lines[pk]["suggestions"][key] = {
-                    "source": source,
+                    "source": source.name,
                     "label": codes[label],
                     "probabilities": dict(zip(codes, spread, strict=True)),
+                    **mark,
                 }
     return lines
 
@@ -65,7 +67,12 @@ def report_table(study: Study, chunks: Iterable[Lines], contents: Contents) -> F
         for key, codes in tasks.items():
             cells += [line["origins"].get(key), line["labels"].get(key)]
             if suggestion := line["suggestions"].get(key):
-                cells += [suggestion["label"], *suggestion["probabilities"].values()]
+                spread = (
+                    [None] * len(codes)
+                    if suggestion.get("by_rules")
+                    else suggestion["probabilities"].values()
+                )
+                cells += [suggestion["label"], *spread]
                 source = suggestion["source"]
             else:
                 cells += [None] * (1 + len(codes))

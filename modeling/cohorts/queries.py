@@ -13,18 +13,24 @@ import numpy as np
 from django.db.models import Max, Min
 
 from annotation.batches.queries import pool
+from annotation.core.bulk import among
 from annotation.core.errors import Invalid
 from annotation.exporting import selection
-from annotation.models import Split, Study
+from annotation.models import Split, Study, TextVersion
 from annotation.stats.arrays import Ints, Mask
 from annotation.stats.wording import plural
 from modeling.cohorts.blocks import Block, blocks_of, usable_reports
 from modeling.cohorts.rows import NO_LABEL, SPLITS
+from modeling.ml.rulebook import Rulebook
 from modeling.models import Classification
+from modeling.rules.queries import rulebook_in
 from modeling.second_looks.queries import awaiting_ruling
+from modeling.versions.queries import answered_by_rules
 
 FINAL, PREDICTED = ORIGINS = ("final", "predicted")
 REPORT, PATIENT = LEVELS = ("report", "patient")
+# Rules read this many reports in about a second.
+_READ_FOR_HEDGES = 2000
 
 
 @dataclass(frozen=True)
@@ -208,7 +214,30 @@ class Census:
 
 
 def least_sure(classification: Classification, wanted: Filter, size: int) -> list[int]:
-    """The train reports in the pool whose two likeliest labels are closest, in any task asked about."""
+    """The train reports in the pool whose two likeliest labels are closest, in any task asked about.
+
+    Rules have no probabilities, so where they answer every task, reports that hedge come first.
+    """
+    source = classification.source
+    if by_rules := answered_by_rules(source):
+        version = source.version
+        keys = version.shows.keys() & (wanted.codes or version.shows).keys()
+        if keys <= by_rules:
+            rulebook = rulebook_in(version if version.is_rules else version.built_on).only(keys)
+            candidates = _closest_calls(classification, wanted, max(size, _READ_FOR_HEDGES))
+            hedged = set(_hedged(rulebook, candidates[:_READ_FOR_HEDGES]))
+            return sorted(candidates, key=lambda report: report not in hedged)[:size]
+    return _closest_calls(classification, wanted, size)
+
+
+def _hedged(rulebook: Rulebook, report_ids: list[int]) -> Iterator[int]:
+    texts = TextVersion.objects.filter(report__in=among(report_ids), current=True)
+    for report, text in texts.values_list("report", "text").iterator():
+        if any(verdict.unsure for verdict in rulebook.read(text).values()):
+            yield report
+
+
+def _closest_calls(classification: Classification, wanted: Filter, size: int) -> list[int]:
     study = classification.study
     candidates = pool(study).filter(likeness__repeats__isnull=True)
     reports, margins = np.empty(0, np.int64), np.empty(0)

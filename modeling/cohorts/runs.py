@@ -16,7 +16,7 @@ from annotation.models import Job, Role, Study, SuggestionSource
 from modeling.cohorts.run_queries import jobs_of, superseded, unfinished
 from modeling.core import job_kinds
 from modeling.models import Classification, ClassificationChunk
-from modeling.versions.queries import file_content
+from modeling.versions.queries import check_usable
 
 CHUNK_REPORTS = 2000
 WAITING_CHUNKS = 3
@@ -25,8 +25,7 @@ WAITING_CHUNKS = 3
 def classify(*, actor: Actor, study: Study, source: SuggestionSource) -> Classification:
     """Resumes this model's unfinished classification, if there is one, and gives up any other model's."""
     require_role(actor, study, Role.LEAD)
-    if not source.outside:
-        file_content(source.version)
+    check_usable(source)
     ranges = list(_ranges(study))
     if not ranges:
         raise Conflict("This study has no reports to classify. Import some first.")

@@ -29,7 +29,7 @@ from modeling.cohorts import run_queries, services
 from modeling.cohorts import runs as cohort_runs
 from modeling.cohorts.queries import FINAL, PATIENT, PREDICTED, REPORT, Census, filter_from
 from modeling.core.pages import RESULTS, show
-from modeling.versions.queries import address
+from modeling.versions.queries import address, answered_by_rules, sources_on_offer
 
 
 def _probability(label: str) -> forms.FloatField:
@@ -123,7 +123,7 @@ def _progress(study: Study) -> dict[str, Any]:
 def cohort(request: StudyRequest) -> HttpResponse:
     """A POST is the choice to see the list although it unblinds."""
     study = request.study
-    sources = study.suggestion_sources.order_by("-active", "-pk")
+    sources = sources_on_offer(study)
     context: dict[str, Any] = {
         **_progress(study),
         "sources": sources,
@@ -142,7 +142,16 @@ def cohort(request: StudyRequest) -> HttpResponse:
 def _results(request: StudyRequest, chosen: dict[str, Any]) -> dict[str, Any]:
     census, given = Census(**chosen), request.GET.get("after", "")
     after = int(given) if given.isdecimal() and len(given) < 19 else 0
-    results = {**chosen, "count": census.count, "after": after, "of_patients": census.wanted.level == PATIENT}
+    source, scheme = census.classification.source, request.study.scheme
+    withheld = () if source.outside else source.version.withheld
+    results = {
+        **chosen,
+        "by_rules": bool(answered_by_rules(source)),
+        "unearned": [task.title for key, task in scheme.items() if key in withheld],
+        "count": census.count,
+        "after": after,
+        "of_patients": census.wanted.level == PATIENT,
+    }
     try:
         listing = services.list_cohort(
             actor=request.user,
@@ -164,7 +173,8 @@ def _results(request: StudyRequest, chosen: dict[str, Any]) -> dict[str, Any]:
 def _cell(line: dict[str, Any], key: str, names: dict[str, str]) -> dict[str, Any]:
     if suggestion := line["suggestions"].get(key):
         label = suggestion["label"]
-        return {"name": names[label], "predicted": True, "probability": suggestion["probabilities"][label]}
+        probability = None if suggestion.get("by_rules") else suggestion["probabilities"][label]
+        return {"name": names[label], "predicted": True, "probability": probability}
     return {"name": names.get(line["labels"].get(key, "")), "origin": line["origins"].get(key)}
 
 

@@ -1,7 +1,7 @@
 """The study's reports and final labels, as the learning library takes them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from django.db.models import BooleanField, ExpressionWrapper, Max, Q, QuerySet
@@ -63,6 +63,20 @@ def examples_by_text(labels: Labels, split: str) -> dict[int, Example]:
 
 def examples_in(study: Study, split: str) -> list[Example]:
     return list(examples_by_text(labels_in(study, split), split).values())
+
+
+def examples_to_score(study: Study, split: str, unseen: Collection[str] = ()) -> dict[int, Example]:
+    """By text version id. Dev is joined by the train labels of the tasks that a model has never seen."""
+    examples = examples_by_text(labels_in(study, split), split)
+    if split == Split.DEV and unseen:
+        kept = {
+            text_id: {key: label for key, label in labels.items() if key in unseen}
+            for text_id, labels in labels_in(study, Split.TRAIN).items()
+        }
+        examples |= examples_by_text(
+            {text_id: labels for text_id, labels in kept.items() if labels}, Split.TRAIN
+        )
+    return examples
 
 
 def documents_by_text(texts: QuerySet[TextVersion]) -> dict[int, Document]:

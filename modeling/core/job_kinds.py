@@ -29,13 +29,18 @@ LEARNING_CURVE = JobKind(
     old_name="modeling.jobs.training.draw_learning_curve",
 )
 SCORE = JobKind(
-    "model.score", "modeling.versions.jobs.scores.score_source", old_name="modeling.jobs.scores.score_source"
+    "model.score",
+    "modeling.versions.jobs.scores.score_source",
+    old_name="modeling.jobs.scores.score_source",
+    dispensable=True,
 )
 PREANNOTATE = JobKind(
     "model.preannotate",
     "modeling.versions.jobs.preannotation.preannotate",
     old_name="modeling.jobs.preannotation.preannotate",
+    dispensable=True,
 )
+COMPARE = JobKind("model.compare", "modeling.versions.jobs.comparison.compare_models")
 MAKE_BUNDLE = JobKind(
     "bundle.make", "modeling.sharing.jobs.make_bundle", old_name="modeling.jobs.sharing.make_bundle"
 )
@@ -75,4 +80,14 @@ CLASSIFY_CHUNK = JobKind(
 )
 
 # Those that the pages of models list. Experiments and cohorts show their own progress.
-OF_MODELS = (TRAIN, LEARNING_CURVE, SCORE, PREANNOTATE, MAKE_BUNDLE, IMPORT_BUNDLE, ACTIVE_DRAW, CHECK_LABELS)
+OF_MODELS = (
+    TRAIN,
+    LEARNING_CURVE,
+    SCORE,
+    COMPARE,
+    PREANNOTATE,
+    MAKE_BUNDLE,
+    IMPORT_BUNDLE,
+    ACTIVE_DRAW,
+    CHECK_LABELS,
+)

@@ -10,7 +10,7 @@ from modeling.models import Scorecard
 def forget_patient(study: Study, patient: Patient) -> None:
     """Call before the patient's reports are erased."""
     forget_texts(study, TextVersion.objects.filter(report__patient=patient))
-    if patient.split == Split.DEV:
+    if patient.split != Split.TEST:
         _forget_errors(study, set(patient.reports.values_list("public_id", flat=True)))
 
 

@@ -6,19 +6,25 @@ from modeling.models.embeddings import VectorFile
 
 
 class ModelVersion(models.Model):
-    """A stored model. It is the active one when its suggestion source is."""
+    """A stored model, or the study's rules at one time. It is active when its suggestion source is."""
 
     class Origin(models.TextChoices):
         ASKED = "asked", "Trained on request"
         AUTOMATIC = "automatic", "Retrained by itself"
         IMPORTED = "imported", "Imported from a bundle"
+        RULES = "rules", "Phrases and starter rules"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="model_versions", db_index=False)
-    number = models.PositiveIntegerField()
+    # Rules have no number and no file, so a study's first training is always version 1.
+    number = models.PositiveIntegerField(null=True)
     source = models.OneToOneField(SuggestionSource, models.CASCADE, related_name="version")
     origin = models.CharField(max_length=9, choices=Origin)
     file = models.FileField(max_length=200)
     checksum = models.CharField(max_length=64)
+    # For rules, an `ml.rulebook.Rulebook`.
+    rulebook = models.JSONField(null=True)
+    # For a trained version, the rules that the study had when the training began.
+    built_on = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     # `ml.results.Summary`: settings, seed, data fingerprint, library versions and the choice for each task.
     summary = models.JSONField()
     # What was done to the text that it learnt from.
@@ -50,3 +56,33 @@ class ModelVersion(models.Model):
     @property
     def imported(self) -> bool:
         return self.origin == self.Origin.IMPORTED
+
+    @property
+    def is_rules(self) -> bool:
+        return self.origin == self.Origin.RULES
+
+    @property
+    def trained_here(self) -> bool:
+        return not (self.imported or self.is_rules)
+
+    @property
+    def title(self) -> str:
+        """How a sentence names it."""
+        return "the rules" if self.is_rules else f"version {self.number}"
+
+    @property
+    def shows(self) -> dict[str, str]:
+        """By task key, what readers get from it: "model", "rules" or "nothing"."""
+        return {key: task.get("shows", "model") for key, task in self.summary["tasks"].items()}
+
+    @property
+    def answered_by_rules(self) -> set[str]:
+        """The tasks for which it gives a label but no probability: by rules, or by uncalibrated keywords."""
+        unlearnt = not self.summary["corpus_reports"]
+        return {key for key, task in self.summary["tasks"].items() if unlearnt or task["model"] == "rules"}
+
+    @property
+    def withheld(self) -> list[str]:
+        """The tasks whose model has not earned the right to be shown to readers."""
+        answered_by_rules = self.answered_by_rules
+        return [key for key, shows in self.shows.items() if shows != "model" and key not in answered_by_rules]

@@ -2,6 +2,7 @@ from django.db import models
 
 from annotation.core.prepared import first, prepared
 from annotation.models import Study
+from modeling.models.versions import ModelVersion
 
 
 class Workbench(models.Model):
@@ -10,6 +11,13 @@ class Workbench(models.Model):
     study = models.OneToOneField(Study, models.CASCADE, related_name="workbench")
     # Keyword patterns and ICD codes by task key. A task that is absent has the shipped lists.
     rules = models.JSONField(default=dict)
+    # The scheme's phrases and the starter rules, as they stand. None while there are none, or they are off.
+    current_rules = models.ForeignKey(ModelVersion, models.SET_NULL, null=True, related_name="+")
+    rules_off = models.BooleanField(default=False)
+    # The keys of the tasks that use the built-in scheme's starter rules. A study of release 1.0 has none.
+    starter_tasks = models.JSONField(default=list)
+    # The keys of the tasks whose rules were edited while there were train reports to fit them to.
+    edited_tasks = models.JSONField(default=list)
     embeddings = models.FileField(max_length=200, blank=True)
     # Embeddings whose training began before this may hold erased text, and are not kept.
     text_erased_at = models.DateTimeField(null=True)

@@ -9,6 +9,7 @@ import numpy as np
 
 from annotation.models import Annotation, Batch, SuggestionSource
 from annotation.stats.wording import plural
+from modeling.models import Workbench
 from modeling.prevalence import samples
 from modeling.prevalence.samples import Item
 from modeling.versions.queries import made_elsewhere
@@ -57,6 +58,9 @@ def cautions(source: SuggestionSource, sample: Batch, drawn: dict[int, Item]) ->
     notes = []
     if made_elsewhere(source):
         notes.append(f"The estimate holds only if {source.name} was not trained or tuned on the sample.")
+    elif source.version.is_rules:
+        if source.created_at > sample.created_at and Workbench.of(source.study).edited_tasks:
+            notes.append("The estimate holds only if the phrases were not edited to fit the sample's labels.")
     elif source.created_at > sample.created_at:
         others = np.array(list(samples.learnt_from(source) - drawn.keys()), np.int64)
         if since := int(samples.frame_of(sample).holds(others).sum()):

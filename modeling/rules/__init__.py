@@ -1,4 +1,4 @@
 """A study's keyword rules, as its lead edits them.
 
-Other topics call `queries.rules_of`.
+Other topics call `queries`, which also finds the rules that `modeling.phrases` makes.
 """

@@ -1,6 +1,16 @@
 from annotation.models import Study
+from modeling.ml.rulebook import Rulebook
 from modeling.ml.rules import Rules, shipped_rules
-from modeling.models import Workbench
+from modeling.models import ModelVersion, Workbench
+
+
+def current_rules(study: Study) -> ModelVersion | None:
+    """The study's phrases and starter rules as a model. None while it has none, or they are off."""
+    return Workbench.of(study).current_rules
+
+
+def rulebook_in(rules: ModelVersion | None) -> Rulebook:
+    return Rulebook.from_json(rules.rulebook) if rules and rules.rulebook else Rulebook()
 
 
 def rules_of(study: Study) -> dict[str, Rules]:

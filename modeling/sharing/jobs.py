@@ -9,13 +9,13 @@ from annotation.jobs.running import JobRun
 from annotation.models import Split
 from modeling.core import storage
 from modeling.core.errors import as_user_errors
-from modeling.core.examples import examples_in, tasks_of
+from modeling.core.examples import tasks_of
 from modeling.ml.bundle import Bundle, export_bundle, load_bundle
 from modeling.models import ModelVersion
 from modeling.sharing.queries import vocabulary_of, why_not_shareable
 from modeling.versions.jobs.scores import score_model
 from modeling.versions.queries import load, version_named
-from modeling.versions.score_queries import headline, scorecards_of
+from modeling.versions.score_queries import headline, scorecards_of, unseen_by_import
 from modeling.versions.scores import keep_scores
 from modeling.versions.services import add_version
 
@@ -56,7 +56,8 @@ def import_bundle(run: JobRun) -> None:
             bundle = load_bundle(file.read())
             bundle.check_fits(tasks_of(study))
             bundle.check_meanings({key: task.names for key, task in study.scheme.items()})
-            dev = score_model(bundle.model, examples_in(study, Split.DEV), Split.DEV)
+            unseen = unseen_by_import(study, bundle.model.summary.fingerprint)
+            dev = score_model(study, bundle.model, Split.DEV, unseen)
         with run.publishing():
             if same := study.model_versions.filter(checksum=checksum).first():
                 raise Conflict(f"This bundle was imported before, as version {same.number}.")

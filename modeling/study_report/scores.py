@@ -7,18 +7,29 @@ from typing import Any
 from annotation.models import Split, Study, SuggestionSource, Task
 from annotation.stats.wording import plural
 from annotation.writers.documents import Cell, PrintedTable
-from modeling.ml.presets import AUTO, TITLES
+from modeling.ml.presets import AUTO, PHRASES, TITLES
 from modeling.models import Scorecard
 from modeling.study_report import small_cells
 from modeling.study_report.parts import Blank, Part, Subject, estimate, listed, not_done, span
-from modeling.versions.queries import made_elsewhere
-from modeling.versions.score_queries import scorecards_of
+from modeling.versions.comparisons import comparisons_of
+from modeling.versions.queries import address, made_elsewhere, versions_of
+from modeling.versions.score_queries import presentable, readers_agreement, scorecards_of, unedited_tasks
 
 TITLE = "Models against baselines"
+_OVERALL = ("accuracy", "macro_f1", "kappa")
 
 
 def name_of(source: SuggestionSource) -> str:
-    return f"the outside model {source.name}" if source.outside else f"model version {source.version.number}"
+    if source.outside:
+        return f"the outside model {source.name}"
+    return "the rule-based model" if source.version.is_rules else f"model version {source.version.number}"
+
+
+def _scored_on(card: Scorecard) -> str:
+    with_train = [bool(found.get("with_train")) for found in card.evaluations.values() if found["n"]]
+    if not any(with_train):
+        return card.split
+    return "train and dev" if all(with_train) else "train and dev (dev alone, for tasks with edited rules)"
 
 
 def part(subject: Subject) -> Part:
@@ -41,21 +52,23 @@ def part(subject: Subject) -> Part:
 
     over = span(found["n"] for _, found in _scored_tasks(study, card))
     said = [
-        f"These are the scores of {name_of(source)} on {card.split}, as of {card.scored_at:%Y-%m-%d}.",
+        f"These are the scores of {name_of(source)} on {_scored_on(card)}, as of {card.scored_at:%Y-%m-%d}.",
         looked,
     ]
     methods.append(
-        f"It was scored on {over} {card.split} reports by accuracy and macro F1, with 95% intervals from "
-        "resampling patients."
+        f"It was scored on {over} {_scored_on(card)} reports by accuracy, macro F1, Cohen's kappa with the "
+        "final labels, and each label's sensitivity, specificity and predictive values, with 95% intervals "
+        "from resampling patients."
     )
     if card.split == Split.DEV:
-        chosen_here = not made_elsewhere(source)
+        chosen_here = not made_elsewhere(source) and bool(source.version.summary["corpus_reports"])
         caveat = ", and scores on dev, which guided its choice, are optimistic" * chosen_here
         said.insert(1, f"It has not been scored on test{caveat}. A lead can score it on its page.")
         methods.append(f"It was not scored on the test set{caveat}.")
     tables = [
         _comparison(subject, source, card),
         _differences(study, card),
+        *_comparisons(study, source),
         _by_label(subject, card),
         _confusion(subject, card),
         _by_subgroup(subject, card),
@@ -71,7 +84,12 @@ def _origin(source: SuggestionSource) -> list[str]:
             Blank("What that model is, and whether it had seen any of these reports."),
         ]
     summary = source.version.summary
-    settings, tasks = summary["settings"], summary["tasks"].values()
+    settings = summary["settings"]
+    tasks = [task for task in summary["tasks"].values() if task["model"] != PHRASES]
+    if not tasks:
+        return _rules(source)
+    if not summary["corpus_reports"]:
+        return ["Reports were labelled by a search for keywords, with no training and no regard to negation."]
     served = listed(sorted({TITLES.get(task["model"], task["model"]) for task in tasks}))
     methods = [
         f"A classifier ({served}) was trained in Overread on {summary['train_reports']:,} distinct train "
@@ -82,20 +100,37 @@ def _origin(source: SuggestionSource) -> list[str]:
         ways = {"dev": "on the dev set"}
         how = " or ".join(sorted({ways.get(task["chosen_by"], "by cross-validation") for task in tasks}))
         methods.append(f"For each task the best of several candidates was chosen {how}.")
+    methods += _rules(source)
     if baselines := [
         TITLES[name] for name in settings["baselines"] if any(name in t["others"] for t in tasks)
     ]:
         methods.append(f"The baselines were: {listed(baselines)}.")
     if source.version.flagged_at:
         methods.append("Some of the reports that it learnt from have since been erased from the study.")
-    if (versions := source.study.model_versions.count()) > 1:
+    if (versions := versions_of(source.study).count()) > 1:
         methods.append(f"It is number {source.version.number} of the study's {versions:,} model versions.")
+    return methods
+
+
+def _rules(source: SuggestionSource) -> list[str]:
+    """What the methods say of the tasks that rules answer. Nothing, if there are none."""
+    study, answered = source.study, source.version.summary["tasks"]
+    ruled = [task for key, task in study.scheme.items() if answered.get(key, {}).get("model") == PHRASES]
+    if not ruled:
+        return []
+    methods = [
+        f"Labels for {listed([f'“{task.title}”' for task in ruled])} came from rules that match phrases and "
+        "allow for negation, uncertainty, history and other people. They learnt from no label."
+    ]
+    unedited = unedited_tasks(study)
+    if any(task.key not in unedited for task in ruled):
+        methods.append("Their phrases were edited in sight of train reports, but of no test report.")
     return methods
 
 
 def _scored_tasks(study: Study, card: Scorecard) -> list[tuple[Task, Mapping[str, Any]]]:
     scored = ((task, card.evaluations.get(key)) for key, task in study.scheme.items())
-    return [(task, found) for task, found in scored if found and found["n"]]
+    return [(task, presentable(found)) for task, found in scored if found and found["n"]]
 
 
 def _comparison(subject: Subject, source: SuggestionSource, card: Scorecard) -> PrintedTable:
@@ -113,14 +148,47 @@ def _comparison(subject: Subject, source: SuggestionSource, card: Scorecard) -> 
             if task.key in rival.evaluations:
                 yield f"{rival.source.name} (outside)", rival.evaluations[task.key]
 
+    rows: list[list[Cell]] = []
+    readers = readers_agreement(study)
+    for task, _ in _scored_tasks(study, card):
+        for name, found in models(task):
+            rows.append(
+                [task.title, name, found["n"], *(estimate(presentable(found)[each]) for each in _OVERALL)]
+            )
+        if between := readers.get(task.key):
+            agreed, kappa = estimate(between["percent_agreement"]), estimate(between["cohen_kappa"])
+            rows.append([task.title, "Between readers", between["n"], agreed, estimate(None), kappa])
+    notes = ["A model's kappa is with the final labels."]
+    if readers:
+        notes.append("The readers' figures are with each other, over every report that two of them read.")
+    if rivals:
+        notes.append("Outside models were scored apart, and may have met other reports.")
+    columns = ["Task", "Model", "Reports", "Accuracy", "Macro F1", "Kappa"]
+    return PrintedTable("models", f"Models and baselines on {_scored_on(card)}", columns, rows, 2, notes)
+
+
+def _comparisons(study: Study, source: SuggestionSource) -> list[PrintedTable]:
+    """The latest comparison that a lead has asked for between this model and each other, if any."""
+    latest = {
+        (frozenset((job.result["first"], job.result["second"])), job.result["split"]): job.result
+        for job in comparisons_of(study).reverse()
+        if address(source) in (job.result["first"], job.result["second"])
+    }
     rows: list[list[Cell]] = [
-        [task.title, name, found["n"], estimate(found["accuracy"]), estimate(found["macro_f1"])]
-        for task, _ in _scored_tasks(study, card)
-        for name, found in models(task)
+        [
+            task.title,
+            " less ".join(result["titles"]),
+            "train and dev" if found["with_train"] else result["split"],
+            found["difference"]["n"],
+            *(estimate(found["difference"][name]) for name in _OVERALL),
+        ]
+        for key, task in study.scheme.items()
+        for result in latest.values()
+        if (found := result["tasks"].get(key))
     ]
-    notes = ["Outside models were scored apart, and may have met other reports."] if rivals else []
-    columns = ["Task", "Model", "Reports", "Accuracy", "Macro F1"]
-    return PrintedTable("models", f"Models and baselines on {card.split}", columns, rows, 2, notes)
+    columns = ["Task", "Models", "On", "Reports", "Accuracy", "Macro F1", "Kappa"]
+    title, notes = "Paired differences between models", ["Both models were scored on the same reports."]
+    return [PrintedTable("model-comparisons", title, columns, rows, 3, notes)] if rows else []
 
 
 def _differences(study: Study, card: Scorecard) -> PrintedTable:
@@ -145,16 +213,19 @@ def _by_label(subject: Subject, card: Scorecard) -> PrintedTable:
         cases = small_cells.hide([[scores["cases"]] for scores in labels.values()], subject.min_cell)
         for (code, scores), [count] in zip(labels.items(), cases, strict=True):
             shown = scores if scores["cases"] >= subject.min_cell else {}
-            figures = (estimate(shown.get(name)) for name in ("recall", "precision", "auc"))
+            figures = (
+                estimate(shown.get(name)) for name in ("sensitivity", "specificity", "ppv", "npv", "auc")
+            )
             rows.append([task.title, task.names[code], count, *figures])
     notes = [
-        "Each label against the rest. Recall is sensitivity, and precision is positive predictive value."
+        "Each label against the rest. PPV and NPV are the positive and negative predictive values. "
+        "Sensitivity is also called recall, and PPV precision."
     ]
     if subject.min_cell > 1:
         notes.append(f"A label with fewer than {subject.min_cell} cases is not scored.")
-    columns = ["Task", "Label", "Cases", "Recall", "Precision", "AUC"]
+    columns = ["Task", "Label", "Cases", "Sensitivity", "Specificity", "PPV", "NPV", "AUC"]
     return PrintedTable(
-        "model-labels", f"The reported model by label, on {card.split}", columns, rows, 2, notes
+        "model-labels", f"The reported model by label, on {_scored_on(card)}", columns, rows, 2, notes
     )
 
 
@@ -174,7 +245,7 @@ def _confusion(subject: Subject, card: Scorecard) -> PrintedTable:
             cells = [small_cells.HIDDEN] * 4 if cases_cell == small_cells.HIDDEN else line
             rows.append([task.title, task.names[code], *cells])
     columns = ["Task", "Label", "True positive", "False negative", "False positive", "True negative"]
-    title = f"Predictions against final labels, on {card.split}"
+    title = f"Predictions against final labels, on {_scored_on(card)}"
     return PrintedTable(
         "model-counts",
         title,
@@ -213,7 +284,9 @@ def _by_subgroup(subject: Subject, card: Scorecard) -> PrintedTable:
         notes.append(f"Subgroups of fewer than {subject.min_cell} patients are left out.")
     columns = ["Task", "Subgroup", "Reports", "Accuracy", "Macro F1", "Baseline's F1"]
     empty = "There are no scores by subgroup: the scored reports had no year or metadata that formed any."
-    return PrintedTable("model-subgroups", f"By subgroup, on {card.split}", columns, rows, 2, notes, empty)
+    return PrintedTable(
+        "model-subgroups", f"By subgroup, on {_scored_on(card)}", columns, rows, 2, notes, empty
+    )
 
 
 def _looks(study: Study) -> PrintedTable:

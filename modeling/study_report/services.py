@@ -11,7 +11,7 @@ from annotation.exporting.services import checked_contents
 from annotation.models import Role, Study, SuggestionSource
 from annotation.writers.shapes import Contents
 from modeling.study_report.parts import Subject
-from modeling.versions.queries import source_named
+from modeling.versions.queries import source_named, sources_on_offer
 
 if TYPE_CHECKING:
     from modeling.study_report.document import StudyReport
@@ -42,7 +42,7 @@ def make_report(
 
 def usual_source(study: Study) -> SuggestionSource | None:
     """The active model, or else the latest."""
-    return study.suggestion_sources.order_by("active", "pk").last()
+    return sources_on_offer(study).first()
 
 
 def download(document: "StudyReport", suffix: str) -> Download:

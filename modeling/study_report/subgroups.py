@@ -11,6 +11,7 @@ from annotation.models import Report
 from modeling.ml.arrays import Floats, Integers
 from modeling.ml.data import Example, Task
 from modeling.ml.dataset import UNLABELLED, label_numbers
+from modeling.ml.evaluation import across_labels
 from modeling.ml.folds import linked_groups
 from modeling.ml.intervals import Bootstrap
 from modeling.study_report.characteristics import MOST_CATEGORIES, NOT_GIVEN, categories
@@ -55,12 +56,15 @@ def score_subgroups(
         found = {
             "n": len(rows),
             "patients": len({examples[row].group for row in rows}),
-            "accuracy": own.accuracy().statistic(),
-            "macro_f1": own.macro_f1().statistic(),
+            "accuracy": across_labels(own.accuracy(), truth[rows]),
+            "macro_f1": across_labels(own.macro_f1(), truth[rows]),
         }
         if baseline:
             other = Bootstrap(truth[rows], baseline[1][rows], patients[rows]).macro_f1()
-            found |= {"baseline": other.statistic(), "difference": (own.macro_f1() - other).statistic()}
+            found |= {
+                "baseline": across_labels(other, truth[rows]),
+                "difference": across_labels(own.macro_f1() - other, truth[rows]),
+            }
         return found
 
     labelled = np.flatnonzero(truth != UNLABELLED)

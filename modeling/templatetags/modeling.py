@@ -10,10 +10,11 @@ from annotation.stats.svg import Canvas
 from annotation.stats.wording import number
 from annotation.templatetags.agreement import figure
 from modeling.ml.presets import TITLES
-from modeling.versions.queries import address
+from modeling.versions.queries import address, title_of
 
 register = template.Library()
 register.filter(address)
+register.filter(title_of)
 
 
 @register.filter

@@ -26,13 +26,15 @@ from modeling.ml.embeddings import Embeddings
 from modeling.ml.errors import ModelError
 from modeling.ml.evaluation import compare
 from modeling.ml.model import Model
+from modeling.ml.presets import PHRASES
 from modeling.ml.training import train
 from modeling.models import ModelVersion, VectorFile, Workbench
+from modeling.rules.queries import current_rules
 from modeling.training import embeddings, services
 from modeling.versions.jobs.scores import score_model
 from modeling.versions.queries import active_version, load, preprocessing_of, version_named
-from modeling.versions.score_queries import headline
-from modeling.versions.scores import enqueue_scoring, keep_scores
+from modeling.versions.score_queries import headline, unedited_tasks
+from modeling.versions.scores import keep_scores, score_rivals
 from modeling.versions.services import add_version, make_active
 
 
@@ -51,10 +53,10 @@ def train_version(run: JobRun) -> dict[str, Any] | None:
             sentence = str(error).replace(PurePath(str(vectors.file)).name, vectors.name)
             embeddings.discard_if_unused(vectors)
             raise Invalid(sentence) from None
-    elif sentence := services.shortfall(study):
+    elif sentence := services.labels_lacking(study):
         # Early in a study this is the normal state of things, and no failure.
         return {"waiting": sentence}
-    elif (active := active_version(study)) and not active.imported:
+    elif (active := active_version(study)) and active.trained_here:
         _train(run, services.choices_of(active), active.vectors, ModelVersion.Origin.AUTOMATIC)
     else:
         _train(run, {}, None, ModelVersion.Origin.AUTOMATIC)
@@ -65,19 +67,20 @@ def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, ori
     study, started, progress = run.study, timezone.now(), progress_of(run)
     progress(0, "Reading the labels")
     train_examples, dev = examples_in(study, Split.TRAIN), examples_in(study, Split.DEV)
-    last_report, earlier = last_report_id(study), _kept_embeddings(study)
+    last_report, earlier, rules = last_report_id(study), _kept_embeddings(study), current_rules(study)
     model = train(
         tasks_of(study),
         train_examples,
         dev,
         corpus(study, last_report),
-        services.settings_for(study, choices, vectors),
+        services.settings_for(study, choices, vectors, rules),
         portion(progress, 0, 0.95),
         embeddings=earlier,
     )
-    scores = {Split.DEV: score_model(model, dev, Split.DEV)}
+    only_rules = model.summary.settings["model"] == PHRASES
+    scores = {Split.DEV: score_model(study, model, Split.DEV, unedited_tasks(study) if only_rules else ())}
     if run.arguments.get("test"):
-        scores[Split.TEST] = score_model(model, examples_in(study, Split.TEST), Split.TEST)
+        scores[Split.TEST] = score_model(study, model, Split.TEST)
     content = ContentFile(files.dump(model))
     learnt = model.embeddings if model.embeddings is not earlier else None
     fields = {
@@ -86,9 +89,11 @@ def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, ori
         "summary": model.summary.to_json(),
         "preprocessing": preprocessing_of(study),
         "vectors": vectors,
+        "built_on": rules,
         "reused_embeddings": earlier is not None and model.embeddings is earlier,
-        "last_report": last_report,
-        "labelled_reports": _report_ids([*train_examples, *dev]),
+        # Rules and lists that were only written hold nothing of any report.
+        "last_report": last_report if model.summary.corpus_reports else 0,
+        "labelled_reports": _report_ids([*train_examples, *dev]) if model.summary.corpus_reports else [],
     }
 
     with ExitStack() as saved:
@@ -104,6 +109,13 @@ def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, ori
             with run.publishing():
                 if _active_source(study) != rival:
                     continue
+                if rules != current_rules(study) and "model" not in (
+                    task.shows for task in model.summary.tasks.values()
+                ):
+                    wins, verdict = (
+                        False,
+                        "It did not become active, since the rules changed while it trained.",
+                    )
                 version = add_version(
                     run.actor,
                     study,
@@ -118,9 +130,7 @@ def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, ori
                     _keep_embeddings(study, embeddings_file, started)
                 if wins:
                     make_active(run.actor, study, version.source)
-                # So that the Models page sets them beside this version on the same dev reports.
-                for outside in study.suggestion_sources.filter(outside=True):
-                    enqueue_scoring(run.actor, study, outside, Split.DEV)
+                score_rivals(run.actor, study)
                 run.finish(headline(version))
                 return
 
@@ -134,14 +144,14 @@ def _judge(model: Model, rival: SuggestionSource | None, dev: Sequence[Example])
         return True, "It became active, since no other model was."
     if rival.outside:
         return False, "It did not become active, since a lead had chosen an outside model for readers."
-    number = rival.version.number
+    title = rival.version.title
     try:
         active = load(rival.version)
     except UserError:
-        return True, f"It replaced version {number}, whose file could not be read."
+        return True, f"It replaced {title}, whose file could not be read."
     comparison = compare(model, active, dev)
     outcome = "replaced" if comparison.no_worse else "did not replace"
-    return comparison.no_worse, f"It {outcome} version {number}. {comparison.reason}"
+    return comparison.no_worse, f"It {outcome} {title}. {comparison.reason}"
 
 
 def _report_ids(examples: Sequence[Example]) -> list[int]:
@@ -183,7 +193,7 @@ def draw_learning_curve(run: JobRun) -> None:
         examples_in(study, Split.TRAIN),
         examples_in(study, Split.DEV),
         corpus(study, last_report_id(study)),
-        services.settings_for(study, services.choices_of(version), version.vectors),
+        services.settings_for(study, services.choices_of(version), version.vectors, current_rules(study)),
         progress_of(run),
         embeddings=_kept_embeddings(study),
     )

@@ -16,9 +16,10 @@ from annotation.models import Job, Role, Split, Study
 from modeling.core import job_kinds
 from modeling.core.errors import as_user_errors
 from modeling.core.examples import examples_in, tasks_of
+from modeling.ml.presets import LISTS, PHRASES
 from modeling.ml.settings import Settings
 from modeling.models import ModelVersion, VectorFile, Workbench
-from modeling.rules.queries import rules_of
+from modeling.rules.queries import current_rules, rulebook_in, rules_of
 
 AUTOMATIC = "retrain"
 # The settings that a lead may choose. The rest come from the study.
@@ -44,8 +45,7 @@ def request_training(
             raise Invalid(
                 "The file embedding needs a file of vectors, and none has been supplied.", "vectors"
             )
-    settings_for(study, chosen, vectors)
-    if sentence := shortfall(study):
+    if sentence := shortfall(study, settings_for(study, chosen, vectors, current_rules(study))):
         raise Conflict(sentence)
 
     arguments = {"choices": chosen, "vectors": vectors and vectors.pk, "test": test}
@@ -61,7 +61,13 @@ def request_training(
 @needs_lock
 def retrain_if_due(study: Study) -> None:
     if study.retrain_every and labels_since_training(study) >= study.retrain_every:
-        _enqueue(OPERATOR, study, "Retraining", {"automatic": True}, AUTOMATIC)
+        retrain(study)
+
+
+@needs_lock
+def retrain(study: Study) -> None:
+    """Train again with the active version's settings, unless no task can be learnt yet."""
+    _enqueue(OPERATOR, study, "Retraining", {"automatic": True}, AUTOMATIC)
 
 
 def labels_since_training(study: Study) -> int:
@@ -73,8 +79,19 @@ def count_labels_afresh(study: Study) -> None:
     Workbench.objects.update_or_create(study=study, defaults={"labels_at_training": study.final_labels_made})
 
 
-def shortfall(study: Study) -> str:
-    """If no task has enough labels to train on, a sentence that says how many are needed."""
+def shortfall(study: Study, settings: Settings) -> str:
+    """If a training could answer no task, a sentence that says what it lacks."""
+    from modeling.ml.untrained import written_tasks
+
+    if written_tasks(tasks_of(study), settings) or (settings.rulebook and settings.model not in LISTS):
+        return ""
+    if settings.model == PHRASES:
+        return "This study has no rules. Write phrases, or turn the rules on, under Phrases."
+    return labels_lacking(study)
+
+
+def labels_lacking(study: Study) -> str:
+    """If no task has enough labels to learn from, a sentence that says how many are needed."""
     from modeling.ml.dataset import distinct, trainable
 
     ready, skipped = trainable(tasks_of(study), distinct(examples_in(study, Split.TRAIN)))
@@ -85,11 +102,18 @@ def choices_of(version: ModelVersion) -> dict[str, Any]:
     return {name: version.summary["settings"][name] for name in CHOICES}
 
 
-def settings_for(study: Study, choices: Mapping[str, Any], vectors: VectorFile | None) -> Settings:
+def settings_for(
+    study: Study, choices: Mapping[str, Any], vectors: VectorFile | None, rules: ModelVersion | None
+) -> Settings:
     for name in sorted(choices.keys() - set(CHOICES)):
         raise Invalid(f"There is no training setting named {name}. Choose from {', '.join(CHOICES)}.")
     with as_user_errors():
-        return Settings(**choices, rules=rules_of(study), vectors_file=vectors.file.path if vectors else None)
+        return Settings(
+            **choices,
+            rules=rules_of(study),
+            rulebook=rulebook_in(rules),
+            vectors_file=vectors.file.path if vectors else None,
+        )
 
 
 @transaction.atomic
@@ -97,6 +121,10 @@ def request_learning_curve(*, actor: Actor, study: Study, version: ModelVersion)
     require_role(actor, study, Role.LEAD)
     if version.imported:
         raise Conflict("An imported version was not trained on this study's labels, so it has no curve here.")
+    if version.is_rules:
+        raise Conflict(
+            "Rules do not learn from labels, so they have no learning curve. Train a version first."
+        )
     job = enqueue(
         actor=actor,
         study=study,

@@ -15,9 +15,10 @@ from modeling.core.api import ModelView
 from modeling.ml.presets import AUTO, EMBEDDING_METHODS, MODEL_NAMES
 from modeling.training.embeddings import supply_vectors
 from modeling.training.services import request_learning_curve, request_training
+from modeling.versions.comparisons import contender_named, request_comparison
 from modeling.versions.dev_errors import open_dev_errors
-from modeling.versions.queries import source_named, version_named
-from modeling.versions.score_queries import registry, scorecards_of
+from modeling.versions.queries import source_named, version_or_rules
+from modeling.versions.score_queries import registry, rules_entry, scorecards_of
 from modeling.versions.scores import request_scoring
 from modeling.versions.serializers import ListedModelSerializer, listed
 from modeling.versions.services import activate
@@ -39,6 +40,7 @@ class TrainingSerializer(Serializer):
 class RegistrySerializer(Serializer):
     next = serializers.URLField(allow_null=True)
     results = ListedModelSerializer(many=True)
+    rules = ListedModelSerializer(allow_null=True, help_text="The current phrases and starter rules.")
     test_looks = serializers.IntegerField()
 
 
@@ -52,6 +54,11 @@ class ModelSerializer(ListedModelSerializer):
 
 class ScoringSerializer(Serializer):
     split = serializers.ChoiceField([Split.DEV.value, Split.TEST.value])
+
+
+class ComparisonSerializer(ScoringSerializer):
+    first = serializers.CharField(help_text="As v3, rules or outside-7. v3:svm is a baseline of version 3.")
+    second = serializers.CharField()
 
 
 class VectorsSerializer(Serializer):
@@ -70,7 +77,9 @@ class DevErrorSerializer(Serializer):
     label = serializers.CharField(help_text="The final label when it was scored.")  # type: ignore[assignment]
     label_now = serializers.CharField(allow_null=True)
     predicted = serializers.CharField()
-    probability = serializers.FloatField()
+    probability = serializers.FloatField(
+        allow_null=True, help_text="Null for a model that gives only labels."
+    )
 
 
 class DevErrorsSerializer(Serializer):
@@ -104,6 +113,7 @@ class Models(ModelView):
         entries = {entry["source"].pk: entry for entry in registry(self.study)}
         sources = SuggestionSource.objects.filter(pk__in=entries)
         reply = self.paged(sources, lambda page: [listed(**entries[source.pk]) for source in page])
+        reply.data["rules"] = (rules := rules_entry(self.study)) and listed(**rules)
         reply.data["test_looks"] = self.study.looks.count()
         return reply
 
@@ -154,18 +164,30 @@ class Scores(ModelView):
         )
 
 
+class Comparisons(ModelView):
+    @extend_schema(request=ComparisonSerializer, responses=replies(409, accepted=JobSerializer))
+    def post(self, request: Request) -> Response:
+        """Score two models on the same reports. The job's result has the first's scores less the second's."""
+        given = self.body(ComparisonSerializer)
+        first, second = (contender_named(self.study, given[side]) for side in ("first", "second"))
+        job = request_comparison(
+            actor=self.actor, study=self.study, first=first, second=second, split=given["split"]
+        )
+        return accepted(request, job)
+
+
 class LearningCurve(ModelView):
     @extend_schema(request=None, responses=replies(409, accepted=JobSerializer))
     def post(self, request: Request, model: str) -> Response:
         """Train with this version's settings on growing shares of the train labels."""
-        version = version_named(self.study, model)
+        version = version_or_rules(self.study, model)
         return accepted(request, request_learning_curve(actor=self.actor, study=self.study, version=version))
 
 
 class Errors(ModelView):
     @extend_schema(parameters=[TaskQuery], responses=replies(ok=DevErrorsSerializer))
     def get(self, request: Request, model: str) -> Response:
-        """The dev reports that it got wrong, the most confident first."""
+        """The reports that it got wrong when scored on dev, the most confident first."""
         source, task = source_named(self.study, model), task_named(self.study, self.query(TaskQuery)["task"])
         found = open_dev_errors(actor=self.actor, study=self.study, source=source, task=task)
         return Response({"mistakes": found["errors"], "withheld": found["withheld"]})
@@ -174,6 +196,7 @@ class Errors(ModelView):
 urlpatterns = [
     path("models/", Models.as_view(), name="api-models"),
     path("models/vectors/", Vectors.as_view(), name="api-model-vectors"),
+    path("models/compare/", Comparisons.as_view(), name="api-model-compare"),
     path("models/<slug:model>/", Model.as_view(), name="api-model"),
     path("models/<slug:model>/activate/", Activation.as_view(), name="api-model-activate"),
     path("models/<slug:model>/scores/", Scores.as_view(), name="api-model-scores"),

@@ -1,4 +1,4 @@
-"""The dev reports that a model got wrong. They give away final labels, so blindness applies."""
+"""The reports that a model got wrong. They give away final labels, so blindness applies."""
 
 from typing import Any
 
@@ -11,13 +11,14 @@ from modeling.core.examples import usable_texts
 
 
 def open_dev_errors(*, actor: Actor, study: Study, source: SuggestionSource, task: Task) -> dict[str, Any]:
-    """The most confident first. `withheld` says whether the actor must still read some dev report blind.
+    """The most confident first. `withheld` says whether some may be left out to keep the actor blind.
 
     How many errors are among those is not given, since that could tell a reader something of their labels.
     """
     require_role(actor, study, Role.LEAD, Role.ANALYST)
     card = source.scorecards.filter(split=Split.DEV).first()
-    errors = card.evaluations.get(task.key, {}).get("errors", []) if card else []
+    found = card.evaluations.get(task.key, {}) if card else {}
+    errors, splits = found.get("errors", []), [Split.DEV, *[Split.TRAIN] * found.get("with_train", False)]
     wrong = study.reports.filter(
         public_id__in=[error["id"] for error in errors], hidden=False, excluded=False
     )
@@ -43,5 +44,8 @@ def open_dev_errors(*, actor: Actor, study: Study, source: SuggestionSource, tas
             for error in errors
             if error["id"] in texts
         ],
-        "withheld": study.reports.filter(blindness.blind_to(actor, study), patient__split=Split.DEV).exists(),
+        "withheld": study.reports.filter(
+            blindness.blind_to(actor, study), patient__split__in=splits
+        ).exists(),
+        "with_train": Split.TRAIN in splits,
     }

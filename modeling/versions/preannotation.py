@@ -5,11 +5,17 @@ from django.db.models import Max
 from annotation.core.locking import needs_lock
 from annotation.core.permissions import OPERATOR
 from annotation.jobs.services import enqueue
-from annotation.models import Job, Study, TextVersion
+from annotation.models import Job, Study, Suggestion, TextVersion
+from annotation.reading import suggestions
 from modeling.core import job_kinds
+from modeling.ml.data import Document
 from modeling.models import Workbench
+from modeling.versions.predictions import suggest_for_storing
+from modeling.versions.queries import active_version
 
 KEY = "pre-annotate"
+# The study is locked meanwhile, so a longer text waits for the worker.
+_MOST_CHARACTERS_NOW = 30_000
 
 
 @needs_lock
@@ -29,4 +35,15 @@ def start_over(study: Study) -> None:
         # What lay in the pool before there was a model waits until it is queued.
         workbench.last_text = TextVersion.objects.aggregate(last=Max("pk"))["last"] or 0
     workbench.save()
-    request_preannotation(study)
+    if study.reports.exists():
+        request_preannotation(study)
+
+
+@needs_lock
+def suggest_now(study: Study, text: TextVersion) -> Suggestion | None:
+    """Rules take about a millisecond, so a reader who is ahead of the worker need not go without."""
+    version = active_version(study)
+    if version is None or not version.is_rules or len(text.text) > _MOST_CHARACTERS_NOW:
+        return None
+    suggestions.store(version.source, suggest_for_storing(version, {text.pk: Document(text=text.text)}))
+    return suggestions.latest_for(text.pk)

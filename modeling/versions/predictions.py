@@ -1,7 +1,7 @@
 """A version's suggestions for texts. Nothing here stores anything."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from annotation.formats.record import Record, Skipped
 from annotation.models import Study
@@ -12,31 +12,36 @@ from modeling.ml.data import Document
 from modeling.models import ModelVersion
 from modeling.versions.queries import load
 
-_STORED = ("label", "probabilities", "attention", "evidence")
+if TYPE_CHECKING:
+    from modeling.ml.results import Prediction
+
+_STORED = ("label", "probabilities", "by_rules", "attention", "evidence")
+# By text version id, and then by task key.
+Answers = dict[int, dict[str, dict[str, Any]]]
 
 
-def suggest(
-    version: ModelVersion, documents: Iterable[Document], *, explain: bool
-) -> list[dict[str, dict[str, Any]]]:
-    """For each document, a suggestion by task key."""
+def suggest_for_storing(version: ModelVersion, documents: Mapping[int, Document]) -> Answers:
+    """What readers may be shown, with highlights left as the arrays that the model gave."""
     with as_user_errors():
-        predictions = load(version).predict(documents, explain=explain)
-    return [{key: prediction.to_json() for key, prediction in tasks.items()} for tasks in predictions]
+        return _by_text(documents, load(version).suggest(documents.values(), explain=True))
 
 
-def suggest_for_storing(
-    version: ModelVersion, documents: Mapping[int, Document], *, explain: bool = True
-) -> dict[int, dict[str, dict[str, Any]]]:
-    """As `suggest`, by text version id, with highlights left as the arrays that the model gave."""
+def classify(version: ModelVersion, documents: Mapping[int, Document]) -> Answers:
+    """The version's answer to each of its tasks, whether or not readers may be shown it."""
     with as_user_errors():
-        predictions = load(version).predict(documents.values(), explain=explain)
+        return _by_text(documents, load(version).predict(documents.values()))
+
+
+def _by_text(text_ids: Iterable[int], predictions: Sequence[Mapping[str, "Prediction"]]) -> Answers:
     return {
-        text_id: {
-            key: {name: value for name in _STORED if (value := getattr(prediction, name)) is not None}
-            for key, prediction in tasks.items()
-        }
-        for text_id, tasks in zip(documents, predictions, strict=True)
+        text_id: {key: _stored(prediction) for key, prediction in tasks.items()}
+        for text_id, tasks in zip(text_ids, predictions, strict=True)
     }
+
+
+def _stored(prediction: "Prediction") -> dict[str, Any]:
+    values = {name: getattr(prediction, name) for name in _STORED}
+    return {name: value for name, value in values.items() if value is not None and value is not False}
 
 
 def predict_records(
@@ -50,12 +55,17 @@ def predict_records(
         for record, text in zip(records, texts, strict=True)
         if text
     ]
-    suggested = iter(suggest(version, documents, explain=explain))
+    with as_user_errors():
+        predictions = iter(load(version).predict(documents, explain=explain))
+    marks = {key: {"withheld": True} for key in version.withheld}
     for record, text in zip(records, texts, strict=True):
         if text is None:
             yield Skipped(record.file, record.row, "de-identification failed, so the report was held back")
         else:
-            tasks = {key: {"source": version.source.name, **task} for key, task in next(suggested).items()}
+            tasks = {
+                key: {"source": version.source.name, **prediction.to_json(), **marks.get(key, {})}
+                for key, prediction in next(predictions).items()
+            }
             yield {"id": record.source_id, "text": text.text, "suggestions": tasks}
 
 

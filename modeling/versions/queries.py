@@ -12,7 +12,9 @@ from annotation.core.errors import Conflict, NotFound
 from annotation.models import Study, SuggestionSource
 from annotation.studies.queries import text_settings
 from modeling.core.errors import as_user_errors
-from modeling.models import ModelVersion
+from modeling.ml.presets import PHRASES
+from modeling.models import ModelVersion, Workbench
+from modeling.rules.queries import current_rules, rulebook_in
 
 if TYPE_CHECKING:
     from modeling.ml.model import Model
@@ -23,13 +25,25 @@ class Damaged(Conflict):
 
 
 def versions_of(study: Study) -> QuerySet[ModelVersion]:
-    """Newest first."""
-    versions = study.model_versions.select_related("source", "created_by").order_by("-number")
-    return versions.defer("labelled_reports", "card")
+    """The numbered versions, newest first."""
+    return _with_rules(study).exclude(number=None).order_by("-number")
+
+
+def _with_rules(study: Study) -> QuerySet[ModelVersion]:
+    versions = study.model_versions.select_related("source", "created_by")
+    return versions.defer("labelled_reports", "card", "rulebook")
+
+
+def sources_on_offer(study: Study) -> QuerySet[SuggestionSource]:
+    """The active one, and then the newest first. Rules that have been edited since are left out."""
+    outdated = study.model_versions.filter(number=None, source__active=False)
+    outdated = outdated.exclude(pk=Workbench.of(study).current_rules_id)
+    return study.suggestion_sources.exclude(version__in=outdated).order_by("-active", "-pk")
 
 
 def active_version(study: Study) -> ModelVersion | None:
-    return versions_of(study).filter(source__active=True).first()
+    """It may be the rules."""
+    return _with_rules(study).filter(source__active=True).first()
 
 
 def version_named(study: Study, name: int | str) -> ModelVersion:
@@ -46,11 +60,21 @@ def version_named(study: Study, name: int | str) -> ModelVersion:
     raise NotFound(f"This study has no model version {name}. {cure}")
 
 
+def version_or_rules(study: Study, name: int | str) -> ModelVersion:
+    """As `version_named`, but "rules" names the current rules, and "rules-2" those of an earlier time."""
+    if not str(name).startswith(PHRASES):
+        return version_named(study, name)
+    found = current_rules(study) if name == PHRASES else _with_rules(study).filter(source__name=name).first()
+    if found is None:
+        raise NotFound("This study has no such rules. A lead writes them, or turns them on, under Phrases.")
+    return found
+
+
 def source_named(study: Study, name: str) -> SuggestionSource:
-    """A version's source or an outside model, by its `address`."""
+    """The source of a version, of the rules or of an outside model, by its `address`."""
     digits = name.removeprefix("outside-")
     if digits == name:
-        return version_named(study, name).source
+        return version_or_rules(study, name).source
     known = digits.isdecimal() and len(digits) < 10
     if known and (found := study.suggestion_sources.filter(outside=True, pk=digits).first()):
         return found
@@ -62,6 +86,18 @@ def address(source: SuggestionSource) -> str:
     return f"outside-{source.pk}" if source.outside else source.name
 
 
+def title_of(source: SuggestionSource) -> str:
+    """How a page heads a source."""
+    if source.outside:
+        return source.name
+    return "Rules" if source.version.is_rules else f"Version {source.version.number}"
+
+
+def answered_by_rules(source: SuggestionSource) -> set[str]:
+    """The keys of the tasks for which its probabilities only mark a label, and are not to be shown."""
+    return set() if source.outside else source.version.answered_by_rules
+
+
 def made_elsewhere(source: SuggestionSource) -> bool:
     """Then the study cannot know which of its reports the model has seen."""
     return source.outside or source.version.imported
@@ -70,14 +106,23 @@ def made_elsewhere(source: SuggestionSource) -> bool:
 def version_to_use(study: Study, name: int | str | None = None) -> ModelVersion:
     """The named version, or else the active one."""
     if name is not None:
-        return version_named(study, name)
+        return version_or_rules(study, name)
     if active := active_version(study):
         return active
     if latest := versions_of(study).first():
         raise Conflict(
             f"No model version is active. Activate one, or name one: the latest is {latest.number}."
         )
-    raise Conflict(f"This study has no model yet. Train one with `overread train {study.slug}`.")
+    raise Conflict(
+        f"This study has no model yet. Train one with `overread train {study.slug}`, "
+        f"or give it rules: see `overread phrases {study.slug}`."
+    )
+
+
+def check_usable(source: SuggestionSource) -> None:
+    """Refuses a version whose file is damaged."""
+    if not source.outside and not source.version.is_rules:
+        file_content(source.version)
 
 
 def file_content(version: ModelVersion) -> bytes:
@@ -85,7 +130,9 @@ def file_content(version: ModelVersion) -> bytes:
 
 
 def load(version: ModelVersion) -> "Model":
-    """This imports the learning libraries. The model stays in memory for the worker's next job."""
+    """Any version but the rules imports the learning libraries. The model stays in memory for next time."""
+    if version.is_rules:
+        return _load_rules(version.pk, version.checksum)
     return _load(str(version.file), version.checksum, version.number)
 
 
@@ -99,7 +146,7 @@ def preprocessing_of(study: Study) -> dict[str, Any]:
     }
 
 
-def _content(stored: str, checksum: str, number: int) -> bytes:
+def _content(stored: str, checksum: str, number: int | None) -> bytes:
     cure = "Restore it from a backup, activate another version or train again."
     try:
         with default_storage.open(stored) as file:
@@ -112,9 +159,17 @@ def _content(stored: str, checksum: str, number: int) -> bytes:
 
 
 @lru_cache(maxsize=2)
-def _load(stored: str, checksum: str, number: int) -> "Model":
+def _load(stored: str, checksum: str, number: int | None) -> "Model":
     content = _content(stored, checksum, number)
     from modeling.ml import files
 
     with as_user_errors():
         return files.load(content)
+
+
+@lru_cache(maxsize=16)
+def _load_rules(version_id: int, checksum: str) -> "Model":
+    """The checksum is there for the cache, since a restored database may give the id to other rules."""
+    from modeling.ml.untrained import rules_model
+
+    return rules_model(rulebook_in(ModelVersion.objects.get(pk=version_id)))

@@ -10,16 +10,23 @@ from modeling.versions.queries import address
 
 
 class ListedModelSerializer(Serializer):
-    id = serializers.CharField(help_text="How routes name it: v3, or outside-7.")
+    id = serializers.CharField(help_text="How routes name it: v3, rules-2, or outside-7.")
     name = serializers.CharField(help_text="The `source` of its suggestions.")
     version = serializers.IntegerField(allow_null=True)
-    origin = serializers.ChoiceField(["asked", "automatic", "imported", "outside"])
+    origin = serializers.ChoiceField(["asked", "automatic", "imported", "outside", "rules"])
     active = serializers.BooleanField()
     flagged = serializers.BooleanField(
         help_text="It learnt from reports that have since been withdrawn or erased."
     )
     created_at = serializers.DateTimeField()
-    scores = serializers.DictField(help_text="By split and task key: n, accuracy, macro_f1 and f1 by label.")
+    scores = serializers.DictField(
+        help_text="By split and task key: n, accuracy, macro_f1 and f1 by label. "
+        "Under dev, `with_train` says that train labels were used too, since the model never saw them."
+    )
+    shows = serializers.DictField(
+        child=serializers.CharField(),
+        help_text="By task key, what readers get from a version: model, rules or nothing.",
+    )
 
 
 def listed(source: SuggestionSource, scores: dict[str, Any]) -> dict[str, Any]:
@@ -33,4 +40,5 @@ def listed(source: SuggestionSource, scores: dict[str, Any]) -> dict[str, Any]:
         "flagged": bool(version and version.flagged_at),
         "created_at": source.created_at.isoformat(),
         "scores": scores,
+        "shows": version.shows if version else {},
     }

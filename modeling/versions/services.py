@@ -6,13 +6,15 @@ from django.db import transaction
 from django.db.models import Max
 
 from annotation import audit
+from annotation.core.errors import Conflict
 from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.models import Role, Study, SuggestionSource
 from annotation.reading import suggestions
 from modeling.models import ModelVersion
+from modeling.rules.queries import current_rules
 from modeling.versions import preannotation
-from modeling.versions.queries import file_content
+from modeling.versions.queries import check_usable
 
 
 @needs_lock
@@ -27,10 +29,11 @@ def add_version(actor: Actor, study: Study, **fields: Any) -> ModelVersion:
 def activate(*, actor: Actor, study: Study, source: SuggestionSource) -> None:
     """Show readers this version's or outside model's suggestions. Activating an older version rolls back."""
     require_role(actor, study, Role.LEAD)
-    if not source.outside:
-        file_content(source.version)
+    check_usable(source)
     with transaction.atomic():
         lock(study)
+        if not source.outside and source.version.is_rules and source.version != current_rules(study):
+            raise Conflict("These rules have since been edited or turned off. Change them under Phrases.")
         if not study.suggestion_sources.get(pk=source.pk).active:
             make_active(actor, study, source)
 

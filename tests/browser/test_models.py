@@ -39,3 +39,34 @@ def test_a_lead_trains_reads_the_scores_and_shares_the_version(visit):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the bundle").click()
     assert download.value.suggested_filename == "head-ct-v1.zip"
+
+
+def test_a_finishing_job_leaves_the_train_form_as_it_was_filled_in(visit):
+    cast = Cast("ams", rules=True)
+    cast.add_reports(["Confused."])
+    page = visit(cast.lead, cast.url("models/"))
+    page.get_by_text("More settings").click()
+    page.get_by_label("Seed").fill("77")
+    run_jobs()
+    expect(page.get_by_text("Pre-annotation")).to_have_count(0)
+    expect(page.get_by_label("Seed")).to_have_value("77")
+    expect(page.get_by_label("Seed")).to_be_focused()
+    page.get_by_role("button", name="Train").click()
+    page.get_by_role("button", name="Cancel Training").click()
+    expect(page.get_by_text("Waiting for a worker")).to_have_count(0)
+    assert cast.study.jobs.get(state="cancelled").arguments["choices"]["seed"] == 77
+
+
+def test_a_lead_sees_what_phrases_match_while_typing_them(visit):
+    cast = Cast("ams", rules=True, deidentify=False)
+    cast.add_reports(["He was befuddled.", "She is not befuddled."], split="train")
+    page = visit(cast.lead, cast.url("models/phrases/"))
+    box = page.get_by_role("textbox").last
+    box.fill("bef*ddled")
+    expect(page.get_by_role("alert")).to_contain_text("only at the end of a word")
+    box.fill("befuddl*")
+    expect(page.locator("mark")).to_have_text(["befuddled", "not befuddled"])
+    assert cast.study.tasks.get().phrases == {}
+    page.get_by_role("button", name="Save").click()
+    page.get_by_text("are saved").wait_for()
+    assert cast.study.tasks.get().phrases == {"1": ["befuddl*"]}

@@ -40,7 +40,7 @@ class Cast:
     def __init__(self, scheme="head-ct", slug=None, **settings):
         slug = slug or (scheme if isinstance(scheme, str) else "own")
         scheme = schemes.built_in(scheme) if isinstance(scheme, str) else scheme
-        settings.setdefault("retrain_every", 0)
+        settings = {"retrain_every": 0, "rules": False, **settings}
         self.study = studies.create_study(actor=OPERATOR, slug=slug, scheme=scheme, **settings)
         self.lead = self.join("lead", "lead")
         self.ann = self.join("ann", "annotator")

@@ -41,3 +41,34 @@ document.addEventListener("input", ({ target }) => {
 document.addEventListener("focusin", ({ target }) => {
   if (target.matches("[data-select]")) target.select();
 });
+
+// A page reloads when a job on it ends. If a form is being filled in, the rest is renewed around that form.
+const edited = new WeakSet();
+document.addEventListener("input", ({ target }) => target.form && edited.add(target.form));
+
+function twinOf(form, main) {
+  const alike = (root) =>
+    [...root.querySelectorAll("form")].filter((other) => other.getAttribute("action") === form.getAttribute("action"));
+  return alike(main)[alike(document.querySelector("main")).indexOf(form)];
+}
+
+async function renewAroundEditedForms() {
+  const reply = await fetch(location.href);
+  const main = new DOMParser().parseFromString(await reply.text(), "text/html").querySelector("main");
+  const forms = [...document.querySelectorAll("main form")].filter((form) => edited.has(form));
+  const twins = forms.map((form) => main && twinOf(form, main));
+  if (!reply.ok || reply.redirected || !twins.every(Boolean)) return location.reload();
+  const focused = document.activeElement;
+  twins.forEach((twin, place) => twin.replaceWith(forms[place]));
+  document.querySelector("main").replaceWith(main);
+  htmx.process(main);
+  showRelevant();
+  focused.focus({ preventScroll: true });
+}
+
+document.addEventListener("htmx:beforeOnLoad", (event) => {
+  if (event.detail.xhr.getResponseHeader("Job-Finished") && [...document.forms].some((form) => edited.has(form))) {
+    event.preventDefault();
+    renewAroundEditedForms();
+  }
+});

@@ -10,15 +10,16 @@ from annotation.studies.queries import study_named
 from modeling.management.base import JobCommand, open_file
 from modeling.sharing import services as sharing
 from modeling.sharing.queries import prepared_differently, warnings_before_sharing
+from modeling.versions.comparisons import Contender, contender_named, request_comparison
 from modeling.versions.queries import source_named, version_named
-from modeling.versions.score_queries import registry, scorecards_of
+from modeling.versions.score_queries import macro_f1_of, registry, rules_entry, scorecards_of
 from modeling.versions.scores import request_scoring
 from modeling.versions.serializers import listed
 from modeling.versions.services import activate
 
 
 class Command(JobCommand):
-    help = "List, activate, score and share a study's model versions."
+    help = "List, activate, score, compare and share a study's model versions."
 
     def add_arguments(self, parser: CommandParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -30,14 +31,20 @@ class Command(JobCommand):
                 added.add_argument("model", metavar="V", help=subject)
             return added
 
-        either, version = "a version's number, or an outside model's name", "a version's number"
+        either, version = "a version's number, rules, or an outside model's name", "a version's number"
         action("list", "every version and outside model").add_argument("--json", action="store_true")
         action("activate", "show readers this model's suggestions; an older version rolls back", either)
-        score = action("score", "score on the dev labels as they are now", either)
+        score = action("score", "score on today's dev labels, and on train labels that it never saw", either)
         score.add_argument(
             "--test", action="store_true", help="on the test split instead; the look is counted"
         )
         score.add_argument("--json", action="store_true")
+        compare = action(
+            "compare", "the paired difference between two models", f"{either}; 3:svm is a baseline"
+        )
+        compare.add_argument("other", metavar="OTHER", help="the model to subtract")
+        compare.add_argument("--test", action="store_true", help="on the test split; the look is counted")
+        compare.add_argument("--json", action="store_true")
         action("vocabulary", "print the words that a bundle would hold", version)
         export = action("export", "write a bundle for another installation", version)
         export.add_argument("--output", type=Path, metavar="FILE", required=True)
@@ -51,9 +58,12 @@ class Command(JobCommand):
 
     def _list(self, study: Study, options: dict[str, Any]) -> None:
         entries = [listed(**entry) for entry in registry(study)]
+        rules = [listed(**entry) for entry in filter(None, [rules_entry(study)])]
         if options["json"]:
-            self.print_json({"models": entries, "test_looks": study.looks.count()})
-        elif not entries:
+            self.print_json(
+                {"models": entries, "rules": next(iter(rules), None), "test_looks": study.looks.count()}
+            )
+        elif not entries + rules:
             self.note(f"There is no model yet. Train one with `overread train {study.slug}`.")
         else:
             rows = [
@@ -61,9 +71,9 @@ class Command(JobCommand):
                     entry["name"],
                     ", ".join(flag for flag in ("active", "flagged") if entry[flag]),
                     entry["origin"],
-                    *(entry["scores"].get("dev", {}).get(key, {}).get("macro_f1") for key in study.scheme),
+                    *(macro_f1_of(entry["scores"].get("dev", {}).get(key, {})) for key in study.scheme),
                 ]
-                for entry in entries
+                for entry in entries + rules
             ]
             self.print_table([["Model", "State", "Origin", *(f"{key} F1" for key in study.scheme)], *rows])
 
@@ -84,6 +94,27 @@ class Command(JobCommand):
             self.print_json({"tasks": {key: {split: score} for key, score in scores.items()}})
         else:
             self._print_scores(split, scores)
+
+    def _compare(self, study: Study, options: dict[str, Any]) -> None:
+        first, second = (_contender(study, options[name]) for name in ("model", "other"))
+        split = Split.TEST if options["test"] else Split.DEV
+        job = request_comparison(actor=OPERATOR, study=study, first=first, second=second, split=split)
+        result = self.result_of(job)
+        rows: list[list[object]] = [
+            ["Task", "Reports", "Measure", *result["titles"], "Difference", "Low", "High"]
+        ]
+        for key, found in result["tasks"].items():
+            difference = found["difference"]
+            for sentence in difference["warnings"]:
+                self.note(f"{key}: {sentence}")
+            for name in ("accuracy", "macro_f1", "kappa"):
+                values = (found[side][name]["value"] for side in ("first", "second"))
+                interval = map(difference[name].get, ("value", "low", "high"))
+                rows.append([key, difference["n"], name, *values, *interval])
+        if options["json"]:
+            self.print_json(result)
+        else:
+            self.print_table(rows)
 
     def _vocabulary(self, study: Study, options: dict[str, Any]) -> None:
         version = version_named(study, options["model"])
@@ -116,10 +147,22 @@ class Command(JobCommand):
 
     def _print_scores(self, split: str, scores: dict[str, Any]) -> None:
         rows = [
-            [key, split, score["n"], score["accuracy"], score["macro_f1"]] for key, score in scores.items()
+            [
+                key,
+                "train+dev" if score.get("with_train") else split,
+                score["n"],
+                score["accuracy"],
+                score["macro_f1"],
+            ]
+            for key, score in scores.items()
         ]
         self.print_table([["Task", "Split", "Reports", "Accuracy", "Macro F1"], *rows])
 
 
 def _source(study: Study, name: str) -> SuggestionSource:
     return study.suggestion_sources.filter(name=name).first() or source_named(study, name)
+
+
+def _contender(study: Study, name: str) -> Contender:
+    source = study.suggestion_sources.filter(name=name).first()
+    return Contender(source) if source else contender_named(study, name)

@@ -22,7 +22,9 @@ class Command(OverreadCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
         parser.add_argument("file", type=Path, help="anything that `overread import` reads")
-        parser.add_argument("--model-version", metavar="V", help="in place of the active one")
+        parser.add_argument(
+            "--model-version", metavar="V", help="a number, or rules, in place of the active one"
+        )
         parser.add_argument("--explain", action="store_true", help="add attention and evidence")
         parser.add_argument("--id", metavar="COL", default="")
         parser.add_argument("--text", metavar="COL", action="append", default=[])
@@ -32,6 +34,8 @@ class Command(OverreadCommand):
     def handle(self, *arguments: Any, **options: Any) -> None:
         study = study_named(options["study"])
         version = version_to_use(study, options["model_version"])
+        for key in version.withheld:
+            self.note(f"{key}: {version.summary['tasks'][key]['reason']}")
         choices = Choices(
             id=options["id"],
             text=tuple(options["text"]),

@@ -47,7 +47,7 @@ class Command(JobCommand):
         for sentence in result["skipped"].values():
             self.note(sentence)
         for key, task in result["tasks"].items():
-            for sentence in task["notes"]:
+            for sentence in filter(None, [task["reason"], *task["notes"]]):
                 self.note(f"{key}: {sentence}")
         if options["test"]:
             card = scorecards_of(version_named(study, result["version"]).source)["test"]
@@ -68,5 +68,9 @@ def _rows(tasks: dict[str, Any]) -> list[list[object]]:
     for key, task in tasks.items():
         scores = [(f"{task['model']} (served)", split, task.get(split)) for split in ("dev", "test")]
         scores += [(name, "dev", score) for name, score in task["baselines"].items()]
-        rows += [[key, name, split, s["n"], s["accuracy"], s["macro_f1"]] for name, split, s in scores if s]
+        rows += [
+            [key, name, "train+dev" if s.get("with_train") else split, s["n"], s["accuracy"], s["macro_f1"]]
+            for name, split, s in scores
+            if s
+        ]
     return rows

@@ -33,7 +33,7 @@ def preannotate(run: JobRun) -> dict[str, Any]:
     arrived = _arrivals(study, version.source, workbench.last_text or 0, last_text)
     wanted, done = list(dict.fromkeys([*queued, *arrived])), 0
     for chunk in chunked(wanted, CHUNK):
-        run.progress(done, len(wanted), f"Suggesting labels with version {version.number}")
+        run.progress(done, len(wanted), f"Suggesting labels with {version.title}")
         if not attach_suggestions(run, version, chunk):
             return {"reports": done}
         done += len(chunk)

@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.urls import path
 
 from annotation.core.permissions import require_held
-from annotation.models import Role, Split
+from annotation.models import Role, Split, Study
 from annotation.reading.answers import final_labels
 from annotation.web.forms import StudyForm
 from annotation.web.pages import GET_POST, StudyRequest, errors_into, go_to, posted, study_page
@@ -17,10 +17,12 @@ from modeling.core.job_queries import latest_of
 from modeling.core.pages import RESULTS, show
 from modeling.ml import presets
 from modeling.ml.settings import MIN_TRAIN_REPORTS
+from modeling.models import ModelVersion, Workbench
+from modeling.phrases.queries import lagging, tasks_with_a_starter
 from modeling.training import services as training
 from modeling.training.embeddings import supply_vectors
 from modeling.versions.queries import active_version
-from modeling.versions.score_queries import registry
+from modeling.versions.score_queries import macro_f1_of, registry, rules_entry
 
 _GROUPS = {
     "Usual": [presets.AUTO, *presets.AUTO_MEMBERS, "svm"],
@@ -34,7 +36,7 @@ _GROUPS = {
 class TrainingForm(StudyForm):
     model = forms.ChoiceField(
         choices=[(group, [(n, presets.TITLES[n]) for n in names]) for group, names in _GROUPS.items()],
-        help_text="Best per task lets NAM, the CNN, a linear model and their mean compete on dev.",
+        help_text="Best per task lets NAM, the CNN, a linear model and their mean compete with the rules.",
     )
     embedding = forms.ChoiceField(
         label="Word vectors",
@@ -66,7 +68,7 @@ class TrainingForm(StudyForm):
 @study_page(*RESULTS, methods=GET_POST)
 def models(request: StudyRequest) -> HttpResponse:
     study, active = request.study, active_version(request.study)
-    choices = training.choices_of(active) if active and not active.imported else {"shared_encoder": True}
+    choices = training.choices_of(active) if active and active.trained_here else {"shared_encoder": True}
     initial = {**choices, "network_per_task": not choices["shared_encoder"]}
     form = TrainingForm(study, posted(request), request.FILES or None, initial=initial)
     if form.is_bound:
@@ -76,12 +78,14 @@ def models(request: StudyRequest) -> HttpResponse:
             _train(request, form.cleaned_data)
             return go_to(request, "models")
 
-    entries = registry(study)
-    for entry in entries:
-        dev = entry["scores"].get(Split.DEV, {})
-        entry["dev"] = [dev.get(key, {}).get("macro_f1") for key in study.scheme]
-        entry["reports"] = max((score["n"] for score in dev.values()), default=None)
+    entries, rules = registry(study), rules_entry(study)
+    unnumbered = [*filter(None, [rules]), *(entry for entry in entries if entry["source"].outside)]
     versions = [entry for entry in entries if not entry["source"].outside]
+    for entry in (*unnumbered, *versions):
+        dev = entry["scores"].get(Split.DEV, {})
+        entry["dev"] = [macro_f1_of(dev.get(key, {})) for key in study.scheme]
+        entry["reports"] = max((score["n"] for score in dev.values()), default=None)
+        entry["with_train"] = any(score.get("with_train") for score in dev.values())
     labelled = final_labels(study).filter(report__hidden=False).values("report").distinct()
     return show(
         request,
@@ -89,14 +93,36 @@ def models(request: StudyRequest) -> HttpResponse:
         form=form,
         networks=",".join([presets.AUTO, *presets.NETWORKS]),
         jobs=latest_of(study, *job_kinds.OF_MODELS),
-        active=next((entry["source"] for entry in entries if entry["source"].active), None),
+        active=study.suggestion_sources.filter(active=True).first(),
+        shown_tasks=_what_readers_get(study, active) if active else [],
+        rules=rules,
+        lagging=lagging(study),
+        has_starter=bool(tasks_with_a_starter(study)),
         versions=Paginator(versions, 20).get_page(request.GET.get("page")),
-        outside=[entry for entry in entries if entry["source"].outside],
+        unnumbered=unnumbered,
         labelled={split: labelled.filter(report__patient__split=split).count() for split in Split.values},
         labels_to_go=max(study.retrain_every - training.labels_since_training(study), 1),
         looks=study.looks.count(),
         minimum=MIN_TRAIN_REPORTS,
     )
+
+
+def _what_readers_get(study: Study, active: ModelVersion) -> list[dict[str, Any]]:
+    """For each task, whether readers get the model's suggestion, that of the rules or none, and why."""
+    rows = []
+    for key, task in study.scheme.items():
+        trained = active.summary["tasks"].get(key, {})
+        if active.is_rules:
+            sources = ["the starter rules"] * (key in Workbench.of(study).starter_tasks) + [
+                "the study's phrases"
+            ] * bool(task.phrases)
+            reason = f"From {' and '.join(sources)}." if trained else "It has no phrases yet."
+        else:
+            lacking = active.summary["skipped"].get(key, "This version does not answer it.")
+            reason = trained.get("reason", "") if trained else lacking
+        shows = active.shows.get(key, "nothing")
+        rows.append({"task": task, "shows": shows, "model": trained.get("model"), "reason": reason})
+    return rows
 
 
 def _train(request: StudyRequest, given: dict[str, Any]) -> None:

@@ -20,7 +20,7 @@ from modeling.sharing.queries import prepared_differently
 from modeling.training.services import request_learning_curve
 from modeling.versions.dev_errors import open_dev_errors
 from modeling.versions.queries import source_named, version_named
-from modeling.versions.score_queries import readers_agreement, scorecards_of
+from modeling.versions.score_queries import presentable, readers_agreement, scorecards_of, unseen_tasks
 from modeling.versions.scores import request_scoring
 from modeling.versions.services import activate
 
@@ -35,7 +35,7 @@ def model_page(request: StudyRequest, model: str) -> HttpResponse:
     version = None if source.outside else source.version
     split = Split.TEST if request.GET.get("split") == Split.TEST else Split.DEV
     card, readers = scorecards_of(source).get(split), readers_agreement(study)
-    evaluations = card.evaluations if card else {}
+    evaluations = {key: presentable(found) for key, found in card.evaluations.items()} if card else {}
     trained = version.summary["tasks"] if version else {}
     context: dict[str, Any] = {
         "overview": [
@@ -49,7 +49,11 @@ def model_page(request: StudyRequest, model: str) -> HttpResponse:
         ],
         "trained": trained.get(task.key),
         "skipped": version and version.summary["skipped"].get(task.key),
-        "prepared_differently": version and prepared_differently(study, version),
+        "unseen": bool(unseen_tasks(study, source)),
+        "by_rules": version and task.key in version.answered_by_rules,
+        "prepared_differently": version
+        and version.summary["corpus_reports"]
+        and prepared_differently(study, version),
     }
     if card and evaluations.get(task.key, {}).get("n"):
         context |= _task_scores(task, card, version, readers.get(task.key))
@@ -72,12 +76,14 @@ def model_page(request: StudyRequest, model: str) -> HttpResponse:
 def _task_scores(
     task: Task, card: Scorecard, version: ModelVersion | None, readers: dict[str, Any] | None
 ) -> dict[str, Any]:
-    found = card.evaluations[task.key]
+    found = presentable(card.evaluations[task.key])
     served = (
         TITLES.get(version.summary["tasks"][task.key]["model"], "This model") if version else "This model"
     )
-    others = sorted(card.others.get(task.key, {}).items(), key=lambda other: -other[1]["macro_f1"]["value"])
-    rivals = [(served, found), *((TITLES.get(name, name), other) for name, other in others)]
+    others = sorted(
+        card.others.get(task.key, {}).items(), key=lambda other: -(other[1]["macro_f1"]["value"] or 0)
+    )
+    rivals = [(served, found), *((TITLES.get(name, name), presentable(other)) for name, other in others)]
     categories = [name for name, _ in rivals] + ["Between readers"] * bool(readers)
     accuracy = [each["accuracy"] for _, each in rivals] + ([readers["percent_agreement"]] if readers else [])
     series = [
@@ -90,6 +96,7 @@ def _task_scores(
         "categories": categories,
         "series": series,
     }
+    scored, bins = found["accuracy"]["value"] is not None, found["calibration"]["bins"]
     # A label that the scheme gained after the scoring has no figures.
     names = {code: name for code, name in task.names.items() if code in found["labels"]}
     return {
@@ -102,9 +109,9 @@ def _task_scores(
         ],
         "mistakes": found["n"] - sum(found["confusion"][code][code] for code in found["confusion"]),
         "rivals": [(name, each, [each["labels"][code]["f1"] for code in names]) for name, each in rivals],
-        "rivals_plot": plots.interval_plot(plot),
-        "calibration_plot": found["calibration"]["bins"]
-        and plots.calibration_plot(found["calibration"]["bins"]),
+        "rivals_plot": scored and len(categories) > 1 and plots.interval_plot(plot),
+        "has_probabilities": any(scores["auc"]["value"] is not None for scores in found["labels"].values()),
+        "calibration_plot": scored and bins and plots.calibration_plot(bins),
     }
 
 
@@ -119,7 +126,10 @@ def errors(request: StudyRequest, model: str) -> HttpResponse:
 def activation(request: StudyRequest, model: str) -> HttpResponse:
     source = source_named(request.study, model)
     activate(actor=request.user, study=request.study, source=source)
-    messages.success(request, f"Readers now get the suggestions of {source.name}.")
+    messages.success(
+        request,
+        f"Readers now get the suggestions of {source.name if source.outside else source.version.title}.",
+    )
     return go_to(request, "models")
 
 

@@ -87,6 +87,7 @@ def routes(scene):
     ).pk
     stopped = study.experiments.create(**made).pk
     v1, lists = ["v1"], {"bleed": {"keywords": {"2": [MARKUP]}}}
+    pair = {"first": "v1", "second": "v2", "split": "dev"}
     return [
         Route("models", RESULTS),
         Route("models", "lead", method="post", data={"model": "svm"}),
@@ -101,6 +102,16 @@ def routes(scene):
         Route("model-import", "lead"),
         Route("model-rules", "lead"),
         Route("model-rules", "lead", method="post", data={"bleed.codes.2": MARKUP}),
+        Route("model-compare", RESULTS),
+        Route("model-compare", "lead", method="post", data=pair),
+        Route("phrases", "lead"),
+        Route("phrases", "lead", method="post", data={"label-1": f"hemorrhage\n{MARKUP}", "save": ""}),
+        Route("phrases-matches", "lead", method="post", data={"label-1": f"alert\n{MARKUP} not there"}),
+        Route("phrases-switch", "lead", method="post", data={"on": "true"}),
+        Route("api-model-compare", "lead", method="post", data=pair),
+        Route("api-phrases", RESULTS),
+        Route("api-phrases", "lead", method="patch", data={"on": True}),
+        Route("api-phrases-matches", "lead", method="post", data={"task": "bleed"}),
         Route("experiments", RESULTS),
         Route("experiments", "lead", method="post", data={"name": "obeid"}),
         Route("experiment", RESULTS, [done]),

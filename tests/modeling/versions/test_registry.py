@@ -164,7 +164,7 @@ def test_an_outside_model_is_scored_like_ours_and_can_be_what_readers_see(lab):
     assert [(error["id"], error["probability"]) for error in found["errors"]] == [
         (lab.dev_reports[0].public_id, 0.6)
     ]
-    assert "no suggestion for 10 of the 20" in found["warnings"][-1]
+    assert "no suggestion for 34 of the 44" in found["warnings"][-1]
     assert "0.899" in lab.browser(lab.analyst).get(lab.url("models/")).text
 
     command("model", "activate", "ams", "Local LLM")

@@ -1,0 +1,81 @@
+"""Scoring two models on the very same reports."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from annotation.core.errors import Conflict
+from annotation.jobs.running import JobRun
+from annotation.models import Split
+from modeling.core.errors import as_user_errors
+from modeling.core.examples import examples_to_score, tasks_of
+from modeling.ml.data import Example, Task
+from modeling.ml.differences import paired_difference
+from modeling.ml.evaluation import evaluate_task
+from modeling.versions.comparisons import Contender, contender_named, unseen_by_both
+from modeling.versions.jobs.scores import stored_answers
+from modeling.versions.queries import load
+from modeling.versions.scores import count_look
+
+_SIDES = ("first", "second")
+_KEPT = ("accuracy", "macro_f1", "kappa", "labels")
+# By task key, and then by text version id.
+_Labels = dict[str, dict[int, str]]
+
+
+@as_user_errors()
+def compare_models(run: JobRun) -> None:
+    study, split = run.study, run.arguments["split"]
+    first, second = (contender_named(study, run.arguments[side]) for side in _SIDES)
+    unseen = unseen_by_both(study, first, second)
+    examples = examples_to_score(study, split, unseen)
+    answers = [_answers(contender, examples) for contender in (first, second)]
+    tasks = {
+        task.key: {**found, "with_train": split == Split.DEV and task.key in unseen}
+        for task in tasks_of(study)
+        if (found := _compare(task, examples, [each.get(task.key, {}) for each in answers]))
+    }
+    if not tasks:
+        raise Conflict("There is no labelled report on which both models answer the same task.")
+    with run.publishing():
+        if split == Split.TEST:
+            count_look(run.actor, study, source=first.source)
+        run.finish({**run.arguments, "titles": [first.title, second.title], "tasks": tasks})
+
+
+def _answers(contender: Contender, examples: Mapping[int, Example]) -> _Labels:
+    found: _Labels = {}
+    if contender.source.outside:
+        for text_id, tasks in stored_answers(contender.source, examples).items():
+            for key, answer in tasks.items():
+                found.setdefault(key, {})[text_id] = answer["label"]
+        return found
+    model = load(contender.source.version)
+    for key, rows in model.probabilities(examples.values(), model=contender.member or None).items():
+        labels = model.heads[key].task.labels
+        found[key] = {
+            text_id: labels[best] for text_id, best in zip(examples, rows.argmax(axis=1), strict=True)
+        }
+    return found
+
+
+def _compare(task: Task, examples: Mapping[int, Example], answers: list[dict[int, str]]) -> dict[str, Any]:
+    """Over the labelled reports that both models answer. Empty if there are none."""
+    labelled = [text_id for text_id, example in examples.items() if task.key in example.labels]
+    shared = [text_id for text_id in labelled if all(each.get(text_id) in task.labels for each in answers)]
+    if not shared:
+        return {}
+    reports = [examples[text_id] for text_id in shared]
+    rows = [
+        np.array([[each[text_id] == label for label in task.labels] for text_id in shared], float)
+        for each in answers
+    ]
+    difference = paired_difference(task, reports, rows[0], rows[1])
+    if missing := len(labelled) - len(shared):
+        difference["warnings"].append(
+            f"{missing:,} of the {len(labelled):,} labelled reports lack a model's answer, and are left out."
+        )
+    scores: list[Mapping[str, Any]] = [evaluate_task(task, reports, each, labels_only=True) for each in rows]
+    sides = {side: {name: found[name] for name in _KEPT} for side, found in zip(_SIDES, scores, strict=True)}
+    return {**sides, "difference": difference}
