@@ -33,7 +33,7 @@ _POOL_WEIGHT = 10  # in final labels, so that the rules lead at first and then f
 def fit_bag(
     preset: BagPreset, data: Dataset, vocabulary: Vocabulary, settings: Settings, pool: Dataset | None = None
 ) -> Scorer:
-    """`pool` holds reports as the rules label them. Only the linear model of `auto` can learn from them."""
+    """`pool` holds machine-labelled reports. Only the linear model of `auto` can learn from them."""
     read_by_people = len(data)
     if pool:
         data = data.joined(pool)

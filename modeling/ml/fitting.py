@@ -45,7 +45,7 @@ class Fitter:
     vocabulary: Vocabulary
     vectors: dict[str, Floats]  # each network's starting point
     epochs: dict[tuple[str, str], int] = field(default_factory=dict)  # found by stopping, by model and task
-    pool: Sequence[Example] = ()  # unlabelled reports, as the rules label them
+    pool: Sequence[Example] = ()  # reports as the rules or another model label them
     _last_lessons: _Lessons | None = None
 
     def tasks_for(self, name: str, tasks: Sequence[Task]) -> list[Task]:
@@ -173,12 +173,13 @@ def prepare(
     earlier: Embeddings | None,
     progress: Progress,
     labelled: Sequence[Example] = (),
+    machine_labels: Sequence[Example] = (),
 ) -> Prepared:
     """Read the corpus, for the vocabulary and the word vectors that the named models start from.
 
-    Models that start from the rules also get a pool: a sample of the documents that are not among `labelled`.
+    Models that start from the rules also get a pool of machine-labelled reports outside `labelled`.
     """
-    pool = Pool(settings.rulebook, labelled)
+    pool = Pool(settings.rulebook, labelled, machine_labels)
     if settings.rulebook and settings.starts_from_rules:
         documents = pool.sampling(documents)
     progress(0.0, "Reading the corpus")

@@ -132,7 +132,7 @@ def fit_network(
 ) -> tuple[NetworkScorer, int]:
     """Train for `stop` epochs, or until the loss on `stop` no longer falls. Also gives the epochs kept.
 
-    The network first learns `pool`, which holds reports as the rules label them.
+    The network first learns `pool`, which holds reports that a machine has labelled.
     """
     # Only words that occur can learn, so the optimiser is spared the rest of the vocabulary.
     read = [each.reports.words for each in (data, stop, pool) if isinstance(each, Dataset)]
@@ -144,7 +144,7 @@ def fit_network(
     )
     network = trainer.average
     if pool:
-        progress(0.0, f"Training {preset.title} on the rules' labels")
+        progress(0.0, f"Training {preset.title} on a machine's labels")
         trainer.study(_renumbered(pool, numbers))
         for _ in range(POOL_EPOCHS):
             trainer.epoch()

@@ -1,4 +1,4 @@
-"""Unlabelled reports as the rules label them, from which a model learns before it has many labels."""
+"""Reports that only a machine has labelled, from which a model learns before people have labelled many."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,30 +10,41 @@ SIZE = 1000
 
 
 class Pool:
-    """A sample of the corpus, taken as it streams past. The smallest digests are a uniform sample."""
+    """The reports that another model has labelled, and a sample of the corpus as the rules label it.
 
-    def __init__(self, rulebook: Rulebook, labelled: Sequence[Example]) -> None:
+    The sample is taken as the corpus streams past: the smallest digests are a uniform sample.
+    """
+
+    def __init__(
+        self, rulebook: Rulebook, labelled: Sequence[Example], machine_labels: Sequence[Example] = ()
+    ) -> None:
         self._rulebook = rulebook
         # A labelled patient may be held out to judge the model, which must then know nothing of them.
         self._patients = {example.group for example in labelled}
         self._labelled = {example.digest for example in labelled}
         self._kept: dict[int, Document] = {}
+        self._given = {example.digest: example for example in machine_labels if self._admits(example)}
+
+    def _admits(self, document: Document) -> bool:
+        return document.group not in self._patients and document.digest not in self._labelled
 
     def sampling(self, documents: Iterable[Document]) -> Iterator[Document]:
         for document in documents:
-            if document.group not in self._patients and (digest := document.digest) not in self._labelled:
-                self._kept.setdefault(digest, document)
+            if self._admits(document):
+                self._kept.setdefault(document.digest, document)
                 if len(self._kept) > 2 * SIZE:
                     self._kept = {each: self._kept[each] for each in heapq.nsmallest(SIZE, self._kept)}
             yield document
 
     def examples(self) -> list[Example]:
-        documents = [self._kept[digest] for digest in heapq.nsmallest(SIZE, self._kept)]
-        return [
-            Example(
-                text=document.text,
-                patient=document.patient,
-                labels={key: verdict.label for key, verdict in self._rulebook.read(document.text).items()},
-            )
-            for document in documents
-        ]
+        """The rules label only the tasks that the other model has left alone."""
+        taught = {key for example in self._given.values() for key in example.labels}
+        rulebook = self._rulebook.only({task.key for task in self._rulebook.tasks} - taught)
+        examples = dict(self._given)
+        for digest in heapq.nsmallest(SIZE if rulebook else 0, self._kept):
+            document = self._kept[digest]
+            labels = {key: verdict.label for key, verdict in rulebook.read(document.text).items()}
+            if digest in examples:
+                labels |= examples[digest].labels
+            examples[digest] = Example(text=document.text, patient=document.patient, labels=labels)
+        return [examples[digest] for digest in sorted(examples)]

@@ -39,15 +39,21 @@ def train(
     progress: Progress = silent,
     *,
     embeddings: Embeddings | None = None,
+    machine_labels: Sequence[Example] = (),
 ) -> TrainedModel:
     """Fit on `train_examples`; stop, calibrate and choose on `dev_examples`. Never pass in test reports.
 
     `corpus` gives the vocabulary and the word vectors: every report outside the test split, labelled or not.
     It defaults to the examples. `embeddings` from an earlier training are reused if they still suit it.
     A task that has rules in `settings.rulebook` keeps them until a model is shown to beat them.
+
+    `machine_labels` are train reports as another model labelled them. `auto` and its members learn from them
+    first, as they do from the rules, and are never scored on them.
     """
     settings = settings or Settings()
-    check_labels(tasks, [*train_examples, *dev_examples])
+    check_labels(tasks, [*train_examples, *dev_examples, *machine_labels])
+    if machine_labels and not settings.starts_from_rules:
+        raise ModelError(f"{TITLES[settings.model]} cannot learn from another model's labels. Choose auto.")
     training = distinct(train_examples)
     if _is_written(tasks, training, settings):
         model, embeddings = written_model(tasks, train_examples, dev_examples, settings), None
@@ -55,7 +61,7 @@ def train(
         model, embeddings = _with_rules(None, tasks, train_examples, dev_examples, settings), None
     else:
         model, embeddings = _learn(
-            tasks, train_examples, dev_examples, corpus, settings, progress, embeddings
+            tasks, train_examples, dev_examples, corpus, settings, progress, embeddings, machine_labels
         )
         if any(task.key not in model.heads for task in _keeps_rules(tasks, settings)):
             model = _with_rules(model, tasks, train_examples, dev_examples, settings)
@@ -118,6 +124,7 @@ def _learn(
     settings: Settings,
     progress: Progress,
     embeddings: Embeddings | None,
+    machine_labels: Sequence[Example],
 ) -> tuple[Model, Embeddings | None]:
     training = distinct(train_examples)
     dev = distinct(dev_examples, without=training)
@@ -125,8 +132,10 @@ def _learn(
     names = model_names(settings, training)
 
     labelled = [*training, *dev]
-    documents = labelled if corpus is None else corpus
-    prepared = prepare(documents, names, settings, embeddings, portion(progress, 0, 0.2), labelled)
+    documents = [*labelled, *machine_labels] if corpus is None else corpus
+    prepared = prepare(
+        documents, names, settings, embeddings, portion(progress, 0, 0.2), labelled, machine_labels
+    )
     selection = select(prepared.fitter, names, tasks, ready, training, dev, portion(progress, 0.2, 0.97))
 
     progress(0.97, "Scoring")
