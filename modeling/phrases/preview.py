@@ -15,8 +15,8 @@ from annotation.models import Exposure, Report, Role, Split, Study, Task, TextVe
 from annotation.reading import blindness
 from annotation.reading.answers import final_labels
 from annotation.reading.disclosure import Shows, disclose
+from annotation.text.context.phrases import PhraseIndex
 from modeling.core.examples import still_usable
-from modeling.ml.context.phrases import PhraseIndex
 from modeling.ml.rulebook import Match, Verdict
 from modeling.phrases.queries import Phrases, rulebook_for, with_phrases
 
