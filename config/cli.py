@@ -1,5 +1,6 @@
 """The `overread` command."""
 
+import gc
 import io
 import os
 import sys
@@ -53,6 +54,8 @@ def main() -> None:
         return
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    # Imports leave almost no garbage, yet the collector would search them at every 700 new objects.
+    gc.set_threshold(50_000)
     from django.core.management import execute_from_command_line
 
     module = name if name.startswith("-") else name.replace("-", "_")

@@ -31,6 +31,11 @@ class Conflict(UserError):
     code = "conflict"
 
 
+class TooLarge(UserError):
+    status = 413
+    code = "too_large"
+
+
 class Unavailable(UserError):
     """Something that the server rests on has failed. The same request may work later."""
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.conf import settings
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -19,7 +20,10 @@ MAX_REPORTS = 2000
 
 class NewReportSerializer(Serializer):
     source_id = Name(help_text="Sending it again with other text corrects the report.")
-    text = serializers.CharField(allow_blank=True, trim_whitespace=False)
+    # A report that is too long is skipped with its reason, and does not spoil the rest of the request.
+    text = serializers.CharField(
+        allow_blank=True, trim_whitespace=False, max_length=settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+    )
     source_patient = Cell(required=False)
     split = serializers.RegexField(
         f"^({'|'.join(SPLITS)})$", required=False, error_messages={"invalid": "Give train, dev or test."}

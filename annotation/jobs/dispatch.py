@@ -7,12 +7,14 @@ from django.conf import settings
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotation.jobs.tasks import run_job
 from annotation.models import Job
 
 
 def dispatch_once(queues: Collection[str] = tuple(Job.Queue.values)) -> int:
     """Send every waiting job or, when embedded, run the first. Returns how many that was."""
+    # Celery is slow to import, and commands use this module without dispatching.
+    from annotation.jobs.tasks import run_job
+
     recover_lapsed()
     if not settings.REDIS_URL:
         # Quick jobs go first, so that a pre-annotation does not wait behind a queued training.

@@ -35,7 +35,7 @@ class ReadingSerializer(Serializer):
     answers = answers_field()
     unsure = serializers.BooleanField(default=False, help_text="Send the report to adjudication.")
     note = note_field()
-    marks = MarkSerializer(many=True, default=list)
+    marks = MarkSerializer(many=True, default=list, max_length=submitting.MAX_MARKS)
 
 
 class SubmissionSerializer(ReadingSerializer):

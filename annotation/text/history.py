@@ -53,7 +53,8 @@ _PROSE = re.compile(r"\b(?:s?he|they|patient|pt|was|were|has|had|seems?|now|then
 
 # A label may open a line or a sentence, follow a flattened line break, or stand out by its capitals.
 _PLACE = re.compile(
-    r"""(?P<line>^[ \t]*+(?:[#*_=~>\[<\u2022-][ \t]?|(?:\d{1,2}|[IVX]{1,4})[.)][ ]){0,80}+[ \t]*+)(?=[A-Za-z])
+    r"""(?P<line>^[ \t]*+(?>(?:[#*_=~>\[<\u2022-][ \t]?|(?:\d{1,2}|[IVX]{1,4})[.)][ ]){0,80})[ \t]*+)
+    (?=[A-Za-z])
       | (?P<sentence>[.!?:;|][ \t]*+,?[ \t]*+|,(?![ ])|[ \t]{2,}+|\t)[*_]{0,2}(?=[A-Za-z])
       | (?<!,)[ ](?=[A-Z][A-Za-z /&]{1,40}+:)""",
     re.MULTILINE | re.VERBOSE,

@@ -12,7 +12,7 @@ from deid import TAG_PATTERN
 
 # Raw HTML stays text. Images are off, since one would make every reader's browser call another server.
 _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
-_BLANK_LINES = re.compile(r"(?<=\n)(?:[ \t\r]*+\n)++")
+_BLANK_LINES = re.compile(r"(?<=\n)(?>(?:[ \t\r]*+\n)+)")
 
 
 def report_html(text: str) -> str:

@@ -52,7 +52,7 @@ _LISTED = re.compile(
 # breaks into commas or double spaces, so those open a phrase too.
 _CANDIDATE = re.compile(
     r"""(?: (?P<line>^[ \t#*]{0,12}+) | [.,;!?:][ \t]{0,12}+ | [ \t]{2} )
-        (?= (?P<name>[A-Za-z](?:[A-Za-z0-9/&#]|-(?=\w)|[ ](?![ -])|\([A-Za-z]{1,5}\)){0,60}+)
+        (?= (?P<name>[A-Za-z](?>(?:[A-Za-z0-9/&#]|-(?=\w)|[ ](?![ -])|\([A-Za-z]{1,5}\)){0,60}))
             (?P<close>[ *]{0,4}+(?:[:)]\*{0,2}|[-=]+(?=\s)|\.?\r?$|,)) )""",
     re.MULTILINE | re.VERBOSE,
 )

@@ -22,6 +22,7 @@ from annotation.core.validation import refuse_nul_in
 from annotation.models import Membership, Role, Study, User
 from annotation.web import idempotency
 from annotation.web.api_errors import ErrorSerializer
+from annotation.web.api_limits import limit_work
 from annotation.web.api_parsing import check_kinds, check_not_blank
 
 Serializer = serializers.Serializer[Any]
@@ -72,6 +73,7 @@ class View(APIView):
 
     def body(self, serializer_class: type[Serializer], **options: Any) -> Any:
         serializer = serializer_class(data=self.request.data, **options)
+        limit_work(serializer, self.request.data)
         serializer.is_valid(raise_exception=True)
         if not isinstance(self.request.data, QueryDict):
             check_kinds(serializer, self.request.data)

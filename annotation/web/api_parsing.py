@@ -1,7 +1,6 @@
 """Reading a request as strictly as the OpenAPI document describes it."""
 
 import json
-import re
 from collections.abc import Mapping
 from typing import IO, Any
 
@@ -14,7 +13,8 @@ from rest_framework.utils import json as strict_json
 
 from annotation.core.errors import Invalid
 
-_ESCAPED_NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")
+# Parsed, a value takes up to 30 times its bytes.
+MAX_VALUES = 1_000_000
 
 
 class TextSafeJSONParser(BaseParser):
@@ -29,6 +29,8 @@ class TextSafeJSONParser(BaseParser):
         body = stream.read(limit + 1)
         if len(body) > limit:
             raise ParseError(f"The body is over {limit // 2**20} MB. Send it in parts.")
+        if _has_too_many_values(body):
+            raise ParseError(f"The body has over {MAX_VALUES:,} values. Send it in parts.")
         try:
             document = strict_json.loads(body)
             storable = json.dumps(document, ensure_ascii=False).encode()
@@ -36,9 +38,20 @@ class TextSafeJSONParser(BaseParser):
             raise ParseError(f"The body is not valid JSON: {error}.") from None
         except (ValueError, RecursionError):
             raise ParseError("The body must be JSON in valid Unicode, with finite numbers.") from None
-        if _ESCAPED_NUL.search(storable):
+        if rb"\u0000" in storable.replace(rb"\\", b""):
             raise ParseError("The body holds a NUL character, which is not text.")
         return document
+
+
+def _has_too_many_values(body: bytes) -> bool:
+    """Counts the commas and opening brackets that stand outside strings, without parsing."""
+    if len(body) <= MAX_VALUES:
+        return False
+    unescaped = body.replace(rb"\\", b"").replace(rb"\"", b"")
+    if unescaped.count(b'"') > 4 * MAX_VALUES:
+        return True
+    outside = b"".join(unescaped.split(b'"')[::2])
+    return sum(map(outside.count, (b",", b"[", b"{"))) > MAX_VALUES
 
 
 @extend_schema_field({"anyOf": [{"type": "string", "minLength": 1}, {"type": "number"}]})

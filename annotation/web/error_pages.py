@@ -12,6 +12,7 @@ _TITLES = {
     403: "Not with your role",
     404: "Not found",
     409: "Not possible now",
+    413: "Too large",
     503: "Not available now",
 }
 

@@ -2,7 +2,6 @@ from django.db import models
 from django.utils import timezone
 
 from annotation.models import Job, Study, User
-from modeling.ml.experiments.plan import EXPERIMENTS
 
 
 class Experiment(models.Model):
@@ -27,6 +26,9 @@ class Experiment(models.Model):
 
     @property
     def title(self) -> str:
+        # It needs numpy, which would slow the start of every command.
+        from modeling.ml.experiments.plan import EXPERIMENTS
+
         return EXPERIMENTS[self.name]
 
 

@@ -9,7 +9,6 @@ from annotation import schemes
 from annotation.core.errors import Conflict, Invalid
 from annotation.core.permissions import OPERATOR
 from annotation.governance import closing, destruction, ethics
-from annotation.governance.api.ethics import EthicsSheetSerializer, ReceiptSerializer
 from annotation.governance.documents import Sheet, ethics_document, receipt_document
 from annotation.governance.ethics_queries import ethics_sheet
 from annotation.governance.receipts import receipt, require_receipt
@@ -79,6 +78,9 @@ class Command(OverreadCommand):
                 self.note(f"The retention date of {study.slug}, {study.retain_until}, has passed.")
 
     def _ethics(self, options: dict[str, Any]) -> None:
+        # Importing the REST framework takes longer than the other actions do.
+        from annotation.governance.api.ethics import EthicsSheetSerializer
+
         study = study_named(options["study"])
         details = {name: options[name] for name in ethics.DETAILS if options[name] is not None}
         if "retain_until" in details:
@@ -118,6 +120,8 @@ class Command(OverreadCommand):
         self._receipt(options)
 
     def _receipt(self, options: dict[str, Any]) -> None:
+        from annotation.governance.api.ethics import ReceiptSerializer
+
         found = receipt(require_receipt(OPERATOR, options["study"]))
         self._give(options, ReceiptSerializer(found).data, receipt_document(found))
 
