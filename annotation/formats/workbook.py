@@ -23,7 +23,7 @@ _KEPT_ROWS = 600
 _FILLED_CELL = re.compile(
     rb"""<(?:\w{1,20}:)?c\s[^<>]{0,200}?\br=["']([A-Z]+)(\d{1,12})["'][^<>]{0,200}(?<!/)>"""
 )
-_SHARED_TEXT = re.compile(rb"<si>((?>(?:[^<]++|<(?!/?si>))*))</si>")
+_SHARED_TEXT = re.compile(rb"<si>(.*?)(?:</si>|\Z)", re.DOTALL)
 _SHARED_CELL = re.compile(rb't="s"[^<>]{0,200}><v>(\d{1,9})</v>')
 
 
