@@ -14532,6 +14532,7 @@ components:
           description: Sending it again with other text corrects the report.
         text:
           type: string
+          maxLength: 33554432
         source_patient:
           anyOf:
           - type: string

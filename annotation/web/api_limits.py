@@ -9,7 +9,7 @@ from annotation.formats import limits
 
 # For a field that has no `max_length` of its own.
 _LIMITS: dict[type, tuple[int, str]] = {
-    list: (50_000, "items"),
+    list: (50_000, "elements"),
     dict: (limits.COLUMNS, "keys"),
     str: (limits.REPORT_CHARACTERS, "characters"),
 }
@@ -29,7 +29,7 @@ def _check_sizes(field: Any, value: Any, path: str) -> None:
     # A string's own limit is measured after trimming, so it is left to its field.
     most = max(most, own) if isinstance(value, str) else own or most
     if len(value) > most:
-        message = f"This may have no more than {most:,} {unit}."
+        message = f"Ensure this field has no more than {most} {unit}."
         raise Invalid(f"{path}: {message}" if path else message, path)
     if isinstance(value, str):
         return

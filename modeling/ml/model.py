@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from annotation.text.contexts import Contexts
 from modeling.ml.arrays import Floats, softmax
-from modeling.ml.contexts import Contexts
 from modeling.ml.data import Document, Example, Task
 from modeling.ml.dataset import UNLABELLED, check_labels, label_numbers
 from modeling.ml.errors import ModelError

@@ -15,10 +15,10 @@ from annotation.web.api_limits import limit_work
 @pytest.mark.parametrize(
     ("body", "field", "limit"),
     [
-        ({"marks": [{}] * 400_000}, "marks", "100 items"),
-        ({"answers": dict.fromkeys(map(str, range(3000)), "")}, "answers", "2,000 keys"),
-        ({"note": "a" * 600_000}, "note", "500,000 characters"),
-        ({"marks": [{"task": "a" * 600_000}]}, "marks.0.task", "500,000 characters"),
+        ({"marks": [{}] * 400_000}, "marks", "100 elements"),
+        ({"answers": dict.fromkeys(map(str, range(3000)), "")}, "answers", "2000 keys"),
+        ({"note": "a" * 600_000}, "note", "500000 characters"),
+        ({"marks": [{"task": "a" * 600_000}]}, "marks.0.task", "500000 characters"),
     ],
     ids=["list", "object", "string", "nested"],
 )
