@@ -59,6 +59,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     }
 else:
     DATABASES["default"]["OPTIONS"] = {"connect_timeout": 10, **DATABASES["default"].get("OPTIONS", {})}
+    # This prepares the statements of `annotation.core.sql`. The ORM's are never prepared.
+    DATABASES["default"]["OPTIONS"].setdefault("prepare_threshold", 1)
 if OVERREAD_KEYS and DATABASES["default"]["ENGINE"].endswith("postgresql"):
     DATABASES["default"].setdefault("OPTIONS", {})["application_name"] = keys.connection_name(OVERREAD_KEYS)
 DATABASES["default"].update(CONN_MAX_AGE=600, CONN_HEALTH_CHECKS=True)

@@ -45,6 +45,8 @@ def pytest_collection_modifyitems(items):
     """On PostgreSQL, only the tests that reach a database can tell anything new."""
     if connection.vendor != "sqlite":
         items[:] = [item for item in items if _uses_database(item) and not item.get_closest_marker("sqlite")]
+    else:
+        items[:] = [item for item in items if not item.get_closest_marker("postgresql")]
 
 
 def _uses_database(item):

@@ -6,13 +6,13 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation import audit
 from annotation.core.errors import Conflict, Invalid, NotAllowed, NotFound, UserError
 from annotation.core.permissions import Actor, Operator, require_administrator, require_member
-from annotation.core.prepared import first, prepared
+from annotation.core.sql import Query
 from annotation.core.validation import check_model
 from annotation.models import ApiToken, Study, User
 
@@ -102,18 +102,23 @@ def why_unusable(token: ApiToken) -> str:
     return ""
 
 
-@prepared
-def _with_digest(digest: str) -> QuerySet[ApiToken]:
-    return ApiToken.objects.filter(digest=digest).select_related("user").annotate(study_slug=F("study__slug"))
+_WITH_DIGEST = Query("""
+    SELECT token.*, person.*, study.slug FROM annotation_apitoken token
+    JOIN annotation_user person ON person.id = token.user_id
+    LEFT JOIN annotation_study study ON study.id = token.study_id
+    WHERE token.digest = :digest
+""")
 
 
 def authenticate(token: str) -> ApiToken:
     """The stored token, with its user and `study_slug`, in one query."""
-    found = first(_with_digest(_digest(token)))
+    found: ApiToken | None
+    found, _, slug = _WITH_DIGEST.first(digest=_digest(token)) or (None, None, None)
     if found is None or found.revoked_at or not found.user.is_active:
         raise Unusable("This token is unknown or revoked. Make a new one on your account page.")
     if fault := why_unusable(found):
         raise Unusable(f"This token {fault}. Make a new one on your account page.")
     if found.last_active_on < (today := timezone.localdate()):
         ApiToken.objects.filter(pk=found.pk).update(last_active_on=today)
+    vars(found)["study_slug"] = slug
     return found

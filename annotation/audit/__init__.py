@@ -3,6 +3,6 @@
 Other topics call `audit.record`, and give a new event its wording in `sentences.toml`.
 """
 
-from annotation.audit.recording import record
+from annotation.audit.recording import HEAD_COLUMNS, Head, record, writes_after
 
-__all__ = ["record"]
+__all__ = ["HEAD_COLUMNS", "Head", "record", "writes_after"]

@@ -6,12 +6,13 @@ before it changes any row, and before it records in the installation's trail.
 """
 
 import json
+from typing import NamedTuple
 
 from django.db import connection, transaction
-from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
 from annotation.audit.chain import Entry, link
+from annotation.core import sql
 from annotation.core.permissions import Actor, as_user
 from annotation.models import AuditChain, Report, Study
 
@@ -32,6 +33,19 @@ _APPEND = (
     "(study_id, hash, number, at, actor_id, actor_name, event, report, details) "
     "VALUES (%s, %s, %s, %s, %s, %s, %s, %s, %s)"
 )
+# SQL for the two values of a `Head`, in a query that has the parameter `:study`.
+HEAD_COLUMNS = """
+    (SELECT length FROM annotation_auditchain WHERE id = :study),
+    (SELECT hash FROM annotation_auditevent
+     WHERE study_id = :study AND number = (SELECT length FROM annotation_auditchain WHERE id = :study))
+"""
+
+
+class Head(NamedTuple):
+    """The last event of a study's trail, as read under the study's lock."""
+
+    number: int | None
+    hash: str | None
 
 
 def record(actor: Actor, event: str, subject: Study | Report | None = None, **details: object) -> int:
@@ -42,31 +56,49 @@ def record(actor: Actor, event: str, subject: Study | Report | None = None, **de
     study_id, report = (subject.pk if subject else None), ""
     if isinstance(subject, Report):
         study_id, report = subject.study_id, subject.public_id
-    chain, user = study_id or AuditChain.INSTALLATION, as_user(actor)
-    user_id, name = (user.pk, user.username) if user else (None, "")
     said = json.dumps(details, allow_nan=False)
-    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
-        number, previous = _advance(cursor, chain)
-        entry = Entry(number, timezone.now(), user_id, name, event, report, said)
-        at = connection.ops.adapt_datetimefield_value(entry.at)
-        cursor.execute(_APPEND, [study_id, link(chain, previous, entry), number, at, *entry[2:]])
+    with transaction.atomic(savepoint=False):
+        number, previous = _advance(study_id or AuditChain.INSTALLATION)
+        sql.write([_append(study_id, number, previous, actor, event, report, said)])
     return number
 
 
-def _advance(cursor: CursorWrapper, chain: int) -> tuple[int, str]:
-    """Takes the chain's next number, with the hash before it. Plain SQL: a reading comes here twice."""
+def writes_after(
+    head: Head, actor: Actor, event: str, report: Report, **details: object
+) -> list[sql.Statement]:
+    """What `record` would write, to be sent with other writes. The database refuses a head that is stale."""
+    number, said = (head.number or 0) + 1, json.dumps(details, allow_nan=False)
+    return [
+        sql.Statement(_ADVANCE.format(first=_FIRST), [report.study_id]),
+        _append(report.study_id, number, head.hash or "", actor, event, report.public_id, said),
+    ]
+
+
+def _append(
+    study_id: int | None, number: int, previous: str, actor: Actor, event: str, report: str, details: str
+) -> sql.Statement:
+    user_id, name = (user.pk, user.username) if (user := as_user(actor)) else (None, "")
+    entry = Entry(number, timezone.now(), user_id, name, event, report, details)
+    hashed = link(study_id or AuditChain.INSTALLATION, previous, entry)
+    at = connection.ops.adapt_datetimefield_value(entry.at)
+    return sql.Statement(_APPEND, [study_id, hashed, number, at, *entry[2:]])
+
+
+def _advance(chain: int) -> tuple[int, str]:
+    """Takes the chain's next number, with the hash before it."""
     of_study = chain != AuditChain.INSTALLATION
     locks = of_study and connection.features.has_select_for_update
     advance = _ADVANCE.format(first=_FIRST_UNDER_LOCK if locks else _FIRST)
     head = _HEAD.format(study="= annotation_auditchain.id" if of_study else "IS NULL")
-    if connection.features.can_return_columns_from_insert:
-        cursor.execute(f"{advance} RETURNING {head}", [chain])
+    with connection.cursor() as cursor:
+        if connection.features.can_return_columns_from_insert:
+            cursor.execute(f"{advance} RETURNING {head}", [chain])
+            number, previous = cursor.fetchone()
+            if previous:
+                return number, previous
+        else:
+            cursor.execute(advance, [chain])
+        # A statement that waited for its turn cannot see the event of the writer that it waited for.
+        cursor.execute(f"SELECT {head} FROM annotation_auditchain WHERE id = %s", [chain])
         number, previous = cursor.fetchone()
-        if previous:
-            return number, previous
-    else:
-        cursor.execute(advance, [chain])
-    # A statement that waited for its turn cannot see the event of the writer that it waited for.
-    cursor.execute(f"SELECT {head} FROM annotation_auditchain WHERE id = %s", [chain])
-    number, previous = cursor.fetchone()
     return number, previous or ""

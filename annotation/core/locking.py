@@ -9,14 +9,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 from django.conf import settings
 from django.db import connection
-from django.db.models import QuerySet
 
 from annotation.core.errors import Closed
-from annotation.core.prepared import prepared
+from annotation.core.sql import POSTGRESQL, Query
 from annotation.models import Study
 
 Arguments = ParamSpec("Arguments")
@@ -25,6 +24,8 @@ Result = TypeVar("Result")
 _closed_allowed = ContextVar("closed_allowed", default=False)
 # For each thread, by study id: the atomic block in which the lock was last taken.
 _taken = threading.local()
+_LOCKING = "FOR NO KEY UPDATE" if POSTGRESQL else ""
+_LOCKED_ROW = Query(f"SELECT study.* FROM annotation_study study WHERE id = :study {_LOCKING}")
 
 
 def lock(study: Study) -> None:
@@ -36,8 +37,8 @@ def lock(study: Study) -> None:
 
 def lock_any_state(study: Study) -> None:
     """`lock`, whatever the study's state. For running jobs, which were admitted when they were asked for."""
-    [row] = _locked_row(study.pk)
-    study.__dict__.update(row)
+    [fresh] = _LOCKED_ROW.column(study=study.pk)
+    study.__dict__.update({name: value for name, value in vars(fresh).items() if name != "_state"})
     study.__dict__.pop("scheme", None)
     if settings.OVERREAD_CHECK_LOCKS and study.pk not in _locked_studies():
         vars(_taken)[str(study.pk)] = connection.atomic_blocks[-1]
@@ -60,11 +61,6 @@ def needs_lock(function: Callable[Arguments, Result]) -> Callable[Arguments, Res
         return function(*arguments, **named)
 
     return checked if settings.OVERREAD_CHECK_LOCKS else function
-
-
-@prepared
-def _locked_row(study_id: int) -> QuerySet[Study, Any]:
-    return Study.objects.select_for_update(no_key=True).filter(pk=study_id).values()
 
 
 def require_open(study: Study) -> None:

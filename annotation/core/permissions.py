@@ -2,10 +2,8 @@
 
 from typing import Final, final
 
-from django.db.models import QuerySet
-
 from annotation.core.errors import NotAllowed, NotFound
-from annotation.core.prepared import first, prepared
+from annotation.core.sql import Query
 from annotation.models import Destruction, Membership, Role, Study, User
 
 
@@ -23,20 +21,24 @@ def as_user(actor: Actor) -> User | None:
     return actor if isinstance(actor, User) else None
 
 
-@prepared
-def _membership(user_id: int, study_id: int) -> QuerySet[Membership]:
-    return Membership.objects.filter(study=study_id, user=user_id, active=True)
-
-
-@prepared
-def _membership_with_study(user_id: int, slug: str) -> QuerySet[Membership]:
-    return Membership.objects.select_related("study").filter(study__slug=slug, user=user_id, active=True)
+_MEMBERSHIP = Query("""
+    SELECT member.* FROM annotation_membership member WHERE study_id = :study AND user_id = :user
+""")
+_MEMBERSHIP_WITH_STUDY = Query("""
+    SELECT member.*, study.* FROM annotation_membership member
+    JOIN annotation_study study ON study.id = member.study_id
+    WHERE study.slug = :slug AND member.user_id = :user
+""")
 
 
 def require_member(user: User, study: Study, *roles: Role) -> Membership:
     """The person's membership, which must hold one of the roles if any are named."""
-    membership = first(_membership(user.pk, study.pk))
-    if membership is None:
+    return require_active(_MEMBERSHIP.value(study=study.pk, user=user.pk), *roles)
+
+
+def require_active(membership: Membership | None, *roles: Role) -> Membership:
+    """`require_member`, for a caller that has looked the membership up."""
+    if membership is None or not membership.active:
         raise no_such_study()
     require_held(membership, *roles)
     return membership
@@ -53,9 +55,7 @@ def require_role(actor: Actor, study: Study, *roles: Role) -> None:
 
 
 def membership_in(user: User, slug: str) -> Membership:
-    membership = first(_membership_with_study(user.pk, slug))
-    if membership is None:
-        raise no_such_study()
+    membership = require_active(_MEMBERSHIP_WITH_STUDY.value(slug=slug, user=user.pk))
     membership.user = user
     return membership
 

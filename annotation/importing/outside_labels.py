@@ -207,7 +207,6 @@ def _create_annotations(study: Study, readings: list[tuple[Round, OutsideLabels]
             round=round_,
             seat=free.seat if free else max(seat.seat for seat in existing) + 1,
             state=State.DONE,
-            lane_id=existing[0].lane_id,
             position=existing[0].position,
             annotator_id=entry.annotator_id,
             tasks=list(entry.answers),
@@ -227,7 +226,7 @@ def _create_annotations(study: Study, readings: list[tuple[Round, OutsideLabels]
                 imported=True,
             )
         )
-    Assignment.objects.filter(pk__in=replaced).update(state=State.CLOSED)
+    Assignment.objects.filter(pk__in=replaced).update(state=State.CLOSED, lane=None)
     Assignment.objects.bulk_create(annotation.assignment for annotation in annotations)
     Annotation.objects.bulk_create(annotations)
     Revision.objects.bulk_create(

@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -33,6 +35,11 @@ class Annotation(models.Model):
             models.Index(fields=["study", "annotator", "id"], name="annotations_by_reader"),
             models.Index(fields=["annotator", "report"], name="reports_by_reader"),
         ]
+
+    @cached_property
+    def standing(self) -> tuple["Revision", list["Answer"]]:
+        """The current revision and its answers. Storing a revision sets this."""
+        return self.revisions.get(current=True), list(self.answers.filter(current=True))
 
 
 class Revision(models.Model):

@@ -49,7 +49,7 @@ class Lane(models.Model):
     """The open seats that the same people may take.
 
     Finding a reader's next report looks only at the head of each lane, so it never walks past the reports
-    that they have read, however far ahead they are.
+    that they have read, however far ahead they are. Lanes that have emptied are dropped.
     """
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="lanes", db_index=False)
@@ -84,7 +84,8 @@ class Assignment(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="assignments")
     seat = models.PositiveSmallIntegerField()
     state = models.CharField(max_length=7, choices=State, default=State.OPEN)
-    lane = models.ForeignKey(Lane, models.CASCADE, null=True, related_name="assignments", db_index=False)
+    # It means nothing once the seat is claimed or closed.
+    lane = models.ForeignKey(Lane, models.RESTRICT, null=True, related_name="assignments", db_index=False)
     position = models.BigIntegerField()
     # Set from the start on a personal seat, and otherwise when the seat is claimed.
     annotator = models.ForeignKey(User, models.PROTECT, null=True, related_name="assignments", db_index=False)
@@ -122,7 +123,9 @@ class Assignment(models.Model):
         ]
         indexes = [
             models.Index(
-                fields=["lane", "position", "seat", "round"], condition=Q(state="open"), name="lane_heads"
+                fields=["lane", "state", "position", "seat", "round"],
+                condition=Q(lane__isnull=False),
+                name="seats_by_lane",
             ),
             models.Index(fields=["study", "annotator"], condition=Q(state="skipped"), name="skipped_seats"),
         ]

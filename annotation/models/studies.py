@@ -6,12 +6,13 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
-from annotation.core.prepared import prepared
+from annotation.core.sql import Query
 from annotation.questions import Question, question_of
 from annotation.text.sections import SECTIONS, offered_to
 
 MAX_READERS = 20
 _OWN_COLUMNS = ("key", "title", "ordinal", "labels")
+_TASKS = Query("SELECT task.* FROM annotation_task task WHERE study_id = :study ORDER BY position")
 
 
 class SuggestionPolicy(models.TextChoices):
@@ -95,7 +96,7 @@ class Study(models.Model):
     @cached_property
     def scheme(self) -> dict[str, "Task"]:
         """The tasks by key, in the order asked."""
-        return {task.key: task for task in _tasks(self.pk)}
+        return {task.key: task for task in _TASKS.column(study=self.pk)}
 
     @property
     def questions(self) -> dict[str, Question]:
@@ -139,8 +140,3 @@ class Task(models.Model):
         """The fields that store one task of a checked scheme."""
         settings = {name: value for name, value in task.items() if name not in _OWN_COLUMNS}
         return {**{name: task[name] for name in _OWN_COLUMNS if name in task}, "settings": settings}
-
-
-@prepared
-def _tasks(study_id: int) -> models.QuerySet[Task]:
-    return Task.objects.filter(study=study_id)

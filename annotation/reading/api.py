@@ -1,14 +1,12 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.db.models import QuerySet
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.core.prepared import prepared
 from annotation.models import Annotation, Answer, Revision, Role
 from annotation.reading import claiming, exclusions, submitting, suggestions
 from annotation.reading.disclosure import Shows, disclose
@@ -65,16 +63,6 @@ def _saved(
     }
 
 
-@prepared
-def _revisions(annotation_id: int) -> QuerySet[Revision]:
-    return Revision.objects.filter(annotation=annotation_id)
-
-
-@prepared
-def _answers(annotation_id: int) -> QuerySet[Answer]:
-    return Answer.objects.filter(annotation=annotation_id)
-
-
 class AnnotatorView(StudyView):
     roles = (Role.ANNOTATOR,)
 
@@ -83,9 +71,8 @@ class AnnotatorView(StudyView):
         return {task.pk: key for key, task in self.study.scheme.items()}
 
     def saved(self, annotation: Annotation) -> Response:
-        return Response(
-            _saved(annotation, _revisions(annotation.pk), _answers(annotation.pk), self.task_keys)
-        )
+        revision, answers = annotation.standing
+        return Response(_saved(annotation, [revision], answers, self.task_keys))
 
 
 class Next(AnnotatorView):

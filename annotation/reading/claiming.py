@@ -1,103 +1,183 @@
 """Giving a reader their next report, and taking a seat back."""
 
-from datetime import datetime, timedelta
-from typing import Any
+from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
 from annotation import audit
-from annotation.core import hooks
+from annotation.core import sql
 from annotation.core.errors import Conflict, NotFound
 from annotation.core.locking import lock
-from annotation.core.permissions import require_member
-from annotation.core.prepared import first, prepared
-from annotation.models import Assignment, Exposure, Lane, Role, Study, User
-from annotation.reading import seats, suggestions
+from annotation.core.permissions import require_active, require_member
+from annotation.models import Assignment, Exposure, Lane, Membership, Role, Study, Suggestion, User
+from annotation.reading import lanes, seats, suggestions
 from annotation.reading.finals import settle
-from annotation.reading.guidelines import current_guideline
 
 State = Assignment.State
 
+# Empty lanes are dropped a few at a time, because with two readers the same ones soon fill again.
+EMPTY_LANES_KEPT = 10
 _SEATS = Assignment.objects.select_related("round__report__patient", "round__text_version", "round__batch")
 _SET_BY_A_CLAIM = (
     "state", "annotator", "claimed_at", "tasks", "lease_ends_at", "text_version", "guideline", "suggestion",
-    "assisted",
+    "assisted", "lane",
 )  # fmt: skip
-
-
-@prepared
-def _seat(assignment_id: int) -> QuerySet[Assignment]:
-    return _SEATS.filter(pk=assignment_id)
-
-
-@prepared
-def _own_seat(assignment_id: int, study_id: int, user_id: int) -> QuerySet[Assignment]:
-    seats_shown = Assignment.objects.filter(study=study_id, annotator=user_id, text_version__isnull=False)
-    return seats_shown.select_related("round__report", "round__text_version").filter(pk=assignment_id)
-
-
-@prepared
-def _own_or_expired_leases(study_id: int, user_id: int, now: datetime) -> QuerySet[Assignment]:
-    leases = Assignment.objects.filter(study=study_id, state=State.LEASED)
-    return leases.filter(Q(annotator=user_id) | Q(lease_ends_at__lt=now))
-
-
-@prepared
-def _lanes_with_heads(study_id: int) -> QuerySet[Any]:
-    heads = Assignment.objects.filter(lane=OuterRef("pk"), state=State.OPEN).order_by("position", "seat")[:1]
-    return Lane.objects.filter(study=study_id).annotate(
-        position=Subquery(heads.values("position")), head=Subquery(heads.values("pk"))
+_UNUSED = "report.sealed_source_id report.icd_codes report.metadata text.spans"
+_NEWEST_GUIDELINE = (
+    "(SELECT id FROM annotation_guideline WHERE study_id = :study ORDER BY version DESC LIMIT 1)"
+)
+_LEASES = "FROM annotation_assignment WHERE study_id = :study AND state = 'leased'"
+_HEAD = (
+    "FROM annotation_assignment WHERE lane_id = lane.id AND state = 'open' ORDER BY position, seat LIMIT 1"
+)
+# A row for each lane. Only the lane's own three values differ between the rows.
+_QUEUE = sql.Query(f"""
+    SELECT member.*, lane.*, (SELECT position {_HEAD}), (SELECT id {_HEAD}),
+        (SELECT 1 FROM annotation_assignment WHERE lane_id = lane.id AND state = 'paused' LIMIT 1),
+        (SELECT id {_LEASES} AND annotator_id = :user),
+        (SELECT MIN(lease_ends_at) < :now {_LEASES}),
+        {_NEWEST_GUIDELINE}, {audit.HEAD_COLUMNS}
+    FROM annotation_membership member LEFT JOIN annotation_lane lane ON lane.study_id = member.study_id
+    WHERE member.study_id = :study AND member.user_id = :user
+""")
+# A row for each other seat of the round that waits for any reader.
+_SEAT_TO_SHOW = sql.Query(
+    f"""
+    SELECT seat.*, round.*, report.*, patient.*, text.*, batch.*, suggestion.*, source.*, other.id
+    FROM annotation_assignment seat
+    JOIN annotation_round round ON round.id = seat.round_id
+    JOIN annotation_report report ON report.id = round.report_id
+    JOIN annotation_patient patient ON patient.id = report.patient_id
+    JOIN annotation_textversion text ON text.id = round.text_version_id
+    JOIN annotation_batch batch ON batch.id = round.batch_id
+    LEFT JOIN annotation_suggestion suggestion ON suggestion.id = COALESCE(
+        CASE WHEN seat.text_version_id = text.id THEN seat.suggestion_id END,
+        {suggestions.LATEST_ID.format(text="text.id")}
     )
+    LEFT JOIN annotation_suggestionsource source ON source.id = suggestion.source_id
+    LEFT JOIN annotation_assignment other ON other.round_id = round.id AND other.id <> seat.id
+        AND other.state IN ('open', 'paused') AND NOT other.personal
+    WHERE seat.id = :seat
+    """,
+    defer=_UNUSED,
+)
+_HOLD = sql.Query(
+    f"""
+    SELECT member.*, seat.*, round.*, report.*, text.*, exposure.*,
+        (SELECT 1 FROM annotation_round earlier JOIN annotation_assignment held ON held.round_id = earlier.id
+         WHERE earlier.report_id = report.id AND held.annotator_id = :user AND held.assisted LIMIT 1),
+        {_NEWEST_GUIDELINE}, {audit.HEAD_COLUMNS}
+    FROM annotation_membership member
+    LEFT JOIN annotation_assignment seat ON seat.id = :seat AND seat.study_id = member.study_id
+        AND seat.annotator_id = member.user_id AND seat.text_version_id IS NOT NULL
+    LEFT JOIN annotation_round round ON round.id = seat.round_id
+    LEFT JOIN annotation_report report ON report.id = round.report_id
+    LEFT JOIN annotation_textversion text ON text.id = round.text_version_id
+    LEFT JOIN annotation_exposure exposure ON exposure.report_id = report.id
+        AND exposure.user_id = member.user_id
+    WHERE member.study_id = :study AND member.user_id = :user
+    """,
+    defer=_UNUSED,
+)
+
+
+@dataclass(frozen=True)
+class _Queue:
+    """A study's queue as one reader meets it."""
+
+    membership: Membership
+    lanes: list[Lane]
+    empty_lanes: list[int]
+    # Seats are named by id.
+    held_seat: int | None
+    first_open_seat: int | None
+    has_expired_leases: bool
+    guideline_id: int
+    trail: audit.Head
+
+
+@dataclass(frozen=True)
+class Hold:
+    """A seat that was shown to a reader, with what else their submit rests on."""
+
+    seat: Assignment
+    membership: Membership
+    exposure: Exposure | None
+    # Whether they have seen a suggestion on this report, in any hold of it.
+    ever_assisted: bool
+    newest_guideline_id: int
+    trail: audit.Head
 
 
 @transaction.atomic
 def claim_next(*, actor: User, study: Study) -> Assignment | None:
     """The seat that the reader already holds, or else the first that they may take."""
     lock(study)
-    membership = require_member(actor, study, Role.ANNOTATOR)
-    now = timezone.now()
-    leases = _own_or_expired_leases(study.pk, actor.pk, now)
-    seat = next((lease for lease in leases if lease.annotator_id == actor.pk), None)
-    fresh = seat is None
-    if seat is None:
-        if membership.quota_reached:
+    queue, now = _queue(actor, study), timezone.now()
+    if queue.held_seat is None:
+        if queue.membership.quota_reached:
             return None
-        if expired := leases:
-            seats.give_up(study, expired, State.LAPSED)
-            settle(study, _reports_of(expired), revised=False)
-        seat = _first_open_seat(actor, study)
-        if seat is None:
-            return None
-        seat.state, seat.annotator, seat.claimed_at = State.LEASED, actor, now
+        if queue.has_expired_leases or len(queue.empty_lanes) > EMPTY_LANES_KEPT:
+            _tidy(study, queue)
+            queue = _queue(actor, study)
+    if (seat_id := queue.held_seat or queue.first_open_seat) is None:
+        return None
+    rows = _SEAT_TO_SHOW.all(seat=seat_id)
+    seat: Assignment
+    seat, *_, suggestion, _, _ = rows[0]
+    writes = []
+    if queue.held_seat is None:
+        if not seat.personal and (others := [other for *_, other in rows if other]):
+            lane = next(lane for lane in queue.lanes if lane.pk == seat.lane_id)
+            without_them = lanes.Lanes(study, queue.lanes).get(lane.only, [*lane.barred, actor.pk])
+            writes.append(sql.update(Assignment, others, lane_id=without_them))
+        seat.state, seat.annotator, seat.claimed_at, seat.lane = State.LEASED, actor, now, None
         seat.tasks = seat.round.open_tasks
-    seat.lease_ends_at = now + timedelta(minutes=study.lease_minutes)
-    _choose_what_is_shown(study, seat)
-    seat.save(update_fields=_SET_BY_A_CLAIM)
-    if fresh:
-        seats.relane(study, [seat.round_id])
-        audit.record(actor, "report.served", seat.round.report, assignment=seat.pk)
+        writes += audit.writes_after(
+            queue.trail, actor, "report.served", seat.round.report, assignment=seat.pk
+        )
+    seat.lease_ends_at, seat.guideline_id = now + timedelta(minutes=study.lease_minutes), queue.guideline_id
+    _choose_what_is_shown(study, seat, suggestion)
+    sql.write([*writes, sql.save(seat, *_SET_BY_A_CLAIM)])
     return seat
 
 
-def _first_open_seat(actor: User, study: Study) -> Assignment | None:
-    lanes = _lanes_with_heads(study.pk)
-    candidates = [(lane.position, lane.head) for lane in lanes if lane.head and lane.admits(actor.pk)]
-    return _seat(min(candidates)[1])[0] if candidates else None
+def _queue(actor: User, study: Study) -> _Queue:
+    rows = _QUEUE.all(study=study.pk, user=actor.pk, now=timezone.now())
+    membership = require_active(rows[0][0] if rows else None, Role.ANNOTATOR)
+    *_, held, expired, guideline_id, last_number, last_hash = rows[0]
+    all_lanes = [row[1:5] for row in rows if row[1]]
+    heads = [(position, head) for lane, position, head, _ in all_lanes if head and lane.admits(actor.pk)]
+    return _Queue(
+        membership,
+        lanes=[lane for lane, *_ in all_lanes],
+        empty_lanes=[lane.pk for lane, _, head, paused in all_lanes if not head and not paused],
+        held_seat=held,
+        first_open_seat=min(heads)[1] if heads else None,
+        has_expired_leases=bool(expired),
+        guideline_id=guideline_id,
+        trail=audit.Head(last_number, last_hash),
+    )
 
 
-def _choose_what_is_shown(study: Study, seat: Assignment) -> None:
+def _tidy(study: Study, queue: _Queue) -> None:
+    """Drop the empty lanes, and take back the seats whose lease has run out."""
+    lanes.drop(study, queue.empty_lanes)
+    if queue.has_expired_leases:
+        expired = list(_SEATS.filter(study=study, state=State.LEASED, lease_ends_at__lt=timezone.now()))
+        seats.give_up(study, expired, State.LAPSED)
+        settle(study, _reports_of(expired), revised=False)
+
+
+def _choose_what_is_shown(study: Study, seat: Assignment, latest: Suggestion | None) -> None:
     if seat.text_version_id != seat.round.text_version_id:
         seat.suggestion = None
     seat.text_version = seat.round.text_version
-    seat.guideline = current_guideline(study)
-    if seat.suggestion or not suggestions.may_assist(study, seat):
+    if seat.suggestion_id or not latest or latest.labels.keys().isdisjoint(seat.tasks):
         return
-    latest = suggestions.latest_for(seat.round.text_version_id)
-    if not (latest and latest.source.active):
-        latest = hooks.listener.suggest_now(study, seat.round.text_version) or latest
-    if latest and not latest.labels.keys().isdisjoint(seat.tasks):
+    if suggestions.may_assist(study, seat):
         seat.suggestion, seat.assisted = latest, True
 
 
@@ -105,11 +185,20 @@ def _reports_of(assignments: list[Assignment]) -> set[int]:
     return {seat.round.report_id for seat in assignments}
 
 
-def own_seat(actor: User, study: Study, assignment_id: int) -> Assignment:
-    seat = first(_own_seat(assignment_id, study.pk, actor.pk))
+def own_hold(actor: User, study: Study, assignment_id: int) -> Hold:
+    """It also checks that the person is an annotator of the study."""
+    # A number from an address may be larger than a database can be given.
+    seat_id = assignment_id if assignment_id.bit_length() < 64 else 0
+    row = _HOLD.first(study=study.pk, user=actor.pk, seat=seat_id) or [None]
+    membership = require_active(row[0], Role.ANNOTATOR)
+    _, seat, *_, exposure, assisted, guideline_id, last_number, last_hash = row
     if seat is None:
         raise NotFound("You have no such assignment.")
-    return seat
+    return Hold(seat, membership, exposure, bool(assisted), guideline_id, audit.Head(last_number, last_hash))
+
+
+def own_seat(actor: User, study: Study, assignment_id: int) -> Assignment:
+    return own_hold(actor, study, assignment_id).seat
 
 
 def retake(study: Study, seat: Assignment) -> None:
@@ -126,7 +215,7 @@ def retake(study: Study, seat: Assignment) -> None:
         raise Conflict("You no longer hold this report, and it needs no reading from you. Go on to the next.")
     # Their own seat if it is free, since the seat decides who is shown a suggestion.
     taken = next((other for other in free if other.seat == seat.seat), free[0])
-    Assignment.objects.filter(pk=taken.pk).update(state=State.CLOSED)
+    Assignment.objects.filter(pk=taken.pk).update(state=State.CLOSED, lane=None)
     seat.seat = taken.seat
 
 
@@ -134,7 +223,6 @@ def retake(study: Study, seat: Assignment) -> None:
 def skip(*, actor: User, study: Study, assignment_id: int) -> None:
     """Leave a report to the other readers."""
     lock(study)
-    require_member(actor, study, Role.ANNOTATOR)
     seat = own_seat(actor, study, assignment_id)
     if seat.state == State.DONE:
         raise Conflict("You have already answered this report, so it cannot be skipped.")
@@ -148,7 +236,6 @@ def skip(*, actor: User, study: Study, assignment_id: int) -> None:
 def undo_skip(*, actor: User, study: Study, assignment_id: int) -> None:
     """Hold a skipped report again. The report that the reader was given meanwhile returns to the queue."""
     lock(study)
-    require_member(actor, study, Role.ANNOTATOR)
     seat = own_seat(actor, study, assignment_id)
     if seat.state == State.LEASED:
         return
@@ -183,6 +270,6 @@ def _unskip(actor: User, study: Study, skipped: list[Assignment]) -> None:
     seen = set(
         Exposure.objects.filter(user=actor, report__in=_reports_of(skipped)).values_list("report", flat=True)
     )
-    seats.reopen(seat for seat in skipped if seat.personal and seat.round.report_id not in seen)
+    seats.reopen(study, [seat for seat in skipped if seat.personal and seat.round.report_id not in seen])
     seats.relane(study, {seat.round_id for seat in skipped})
     settle(study, _reports_of(skipped), revised=False)

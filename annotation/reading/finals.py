@@ -7,24 +7,19 @@ final labels, disputes, a report's state and whether a round is open.
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
-from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from annotation.core import hooks
+from annotation.core import hooks, sql
 from annotation.core.chunks import chunked
 from annotation.core.locking import needs_lock
-from annotation.core.prepared import prepared
 from annotation.models import (
-    Answer,
     Assignment,
     Dispute,
     DisputedTask,
     FinalLabel,
     Report,
     Round,
-    Ruling,
     Study,
     Task,
 )
@@ -32,6 +27,35 @@ from annotation.reading import seats
 from annotation.reading.consensus import Decision, Disputed, Final, Vote, derive
 
 Outcomes = dict[int, Final | Disputed]
+Writes = list[sql.Statement]
+
+# A row for each pending seat. It also says which of the other queries could find anything.
+_ROUNDS = sql.Query("""
+    SELECT round.*, seat.*, report.id, report.excluded, report.hidden, report.state,
+        (SELECT 1 FROM annotation_adjudication WHERE report_id = report.id LIMIT 1),
+        (SELECT 1 FROM annotation_finallabel WHERE report_id = report.id LIMIT 1)
+    FROM annotation_report report
+    LEFT JOIN annotation_round round ON round.report_id = report.id
+    LEFT JOIN annotation_assignment seat ON seat.round_id = round.id
+        AND seat.state IN ('open', 'paused', 'leased')
+    WHERE report.id IN (:reports) ORDER BY round.number
+""")
+_RULINGS = sql.Query("""
+    SELECT decided.report_id, ruling.task_id, decided.kind, ruling.label FROM annotation_adjudication decided
+    JOIN annotation_ruling ruling ON ruling.adjudication_id = decided.id
+    WHERE decided.report_id IN (:reports) AND NOT ruling.retired ORDER BY ruling.id
+""")
+_ANSWERS = sql.Query("""
+    SELECT reading.report_id, reading.round_id, answer.task_id, answer."label", revision.unsure
+    FROM annotation_annotation reading
+    JOIN annotation_revision revision ON revision.annotation_id = reading.id AND revision."current"
+    JOIN annotation_answer answer ON answer.annotation_id = reading.id AND answer."current"
+    WHERE reading.report_id IN (:reports) AND answer.retired = ''
+""")
+_FINALS = sql.Query("""
+    SELECT id, report_id, task_id, label, source FROM annotation_finallabel
+    WHERE report_id IN (:reports) AND "current"
+""")
 
 
 @dataclass
@@ -40,7 +64,10 @@ class _Facts:
 
     set_aside: str
     state: str
+    ever_decided: bool
+    ever_final: bool
     rounds: list[Round] = field(default_factory=list)
+    pending_seats: defaultdict[int, list[Assignment]] = field(default_factory=lambda: defaultdict(list))
     decisions: dict[int, Decision] = field(default_factory=dict)
     votes: defaultdict[tuple[int, int], list[Vote]] = field(default_factory=lambda: defaultdict(list))
 
@@ -49,99 +76,75 @@ class _Facts:
 def settle(study: Study, report_ids: Iterable[int], *, revised: bool = True) -> None:
     """Bring the reports' states and final labels up to date. `revised` says that an answer changed."""
     made = 0
+    writes: Writes = []
     for chunk in chunked(report_ids):
+        sql.write(writes)
         facts = _load(chunk)
-        _settle_rounds(study, facts)
+        writes = _settle_rounds(study, facts)
+        _load_votes(facts)
         outcomes = {report_id: _outcomes(study, report) for report_id, report in facts.items()}
-        made += _store_finals(outcomes)
+        finals = _new_finals(facts, outcomes)
+        made += len(finals)
         _store_disputes(study, facts, outcomes)
-        _store_states(study, facts, outcomes)
-        if revised:
-            Report.objects.filter(pk__in=chunk).update(revision=F("revision") + 1)
+        writes += [*sql.inserts(finals), *_new_states(study, facts, outcomes, revised)]
     study.revision += 1
     study.final_labels_made += made
-    study.save(update_fields=["revision", "final_labels_made"])
+    sql.write([*writes, sql.save(study, "revision", "final_labels_made")])
     if made:
         hooks.listener.labels_became_final(study)
 
 
-@prepared
-def _reports(report_ids: list[int]) -> QuerySet[Report, Any]:
-    return Report.objects.filter(pk__in=report_ids).values_list("pk", "excluded", "hidden", "state")
-
-
-@prepared
-def _rounds(report_ids: list[int]) -> QuerySet[Round]:
-    return Round.objects.filter(report__in=report_ids).order_by("number")
-
-
-@prepared
-def _rulings(report_ids: list[int]) -> QuerySet[Ruling, Any]:
-    rulings = Ruling.objects.filter(adjudication__report__in=report_ids, retired=False).order_by("pk")
-    return rulings.values_list("adjudication__report", "task", "adjudication__kind", "label")
-
-
-@prepared
-def _answers(report_ids: list[int]) -> QuerySet[Answer, Any]:
-    return Answer.objects.filter(
-        annotation__report__in=report_ids, annotation__revisions__current=True, current=True, retired=""
-    ).values_list("annotation__report", "annotation__round", "task", "label", "annotation__revisions__unsure")
-
-
-@prepared
-def _pending_seats(round_ids: list[int]) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(round__in=round_ids, state__in=Assignment.PENDING)
-
-
-@prepared
-def _current_finals(report_ids: list[int]) -> QuerySet[FinalLabel, Any]:
-    finals = FinalLabel.objects.filter(report__in=report_ids, current=True)
-    return finals.values_list("pk", "report", "task", "label", "source")
-
-
 def _load(report_ids: list[int]) -> dict[int, _Facts]:
-    facts = {
-        pk: _Facts(Report.State.EXCLUDED if excluded else Report.State.HIDDEN if hidden else "", state)
-        for pk, excluded, hidden, state in _reports(report_ids)
-    }
-    for round_ in _rounds(report_ids):
-        facts[round_.report_id].rounds.append(round_)
-    for report_id, task_id, kind, label in _rulings(report_ids):
-        facts[report_id].decisions[task_id] = Decision(kind, label)
-    for report_id, round_id, task_id, label, unsure in _answers(report_ids):
-        facts[report_id].votes[round_id, task_id].append(Vote(label, unsure))
-    return facts
+    facts: dict[int, _Facts] = {}
+    for round_, seat, pk, excluded, hidden, state, decided, final in _ROUNDS.all(reports=report_ids):
+        if pk not in facts:
+            set_aside = Report.State.EXCLUDED if excluded else Report.State.HIDDEN if hidden else ""
+            facts[pk] = _Facts(set_aside, state, bool(decided), bool(final))
+        if round_ and round_ not in facts[pk].rounds:
+            facts[pk].rounds.append(round_)
+        if seat:
+            facts[pk].pending_seats[round_.pk].append(seat)
+    if ruled_on := [pk for pk, report in facts.items() if report.ever_decided]:
+        for report_id, task_id, kind, label in _RULINGS.all(reports=ruled_on):
+            facts[report_id].decisions[task_id] = Decision(kind, label)
+    return {pk: facts[pk] for pk in sorted(facts)}
 
 
-def _settle_rounds(study: Study, facts: dict[int, _Facts]) -> None:
+def _load_votes(facts: dict[int, _Facts]) -> None:
+    """The answers of a round count only once it is complete, so most first readings need none."""
+    if complete := [pk for pk, report in facts.items() if not all(round_.open for round_ in report.rounds)]:
+        for report_id, round_id, task_id, label, unsure in _ANSWERS.all(reports=complete):
+            facts[report_id].votes[round_id, task_id].append(Vote(label, bool(unsure)))
+
+
+def _settle_rounds(study: Study, facts: dict[int, _Facts]) -> Writes:
     """Close, pause or resume seats, and note on each round whether it is open and what it still asks."""
-    pending = defaultdict(list)
-    all_rounds = [round_.pk for report in facts.values() for round_ in report.rounds]
-    for seat in _pending_seats(all_rounds):
-        pending[seat.round_id].append(seat)
-
     moves: defaultdict[str, list[int]] = defaultdict(list)
     changed: defaultdict[tuple[bool, tuple[str, ...]], list[int]] = defaultdict(list)
     for report in facts.values():
         for round_ in report.rounds:
+            pending = report.pending_seats[round_.pk]
             asked = [key for key in round_.tasks if _still_asked(study.scheme[key], round_, report)]
-            leased = [seat for seat in pending[round_.pk] if seat.state == Assignment.State.LEASED]
+            leased = [seat for seat in pending if seat.state == Assignment.State.LEASED]
             if leased and report.set_aside:
                 seats.give_up(study, leased, Assignment.State.LAPSED)
             unclaimed = Assignment.State.PAUSED if report.set_aside else Assignment.State.OPEN
             wanted = unclaimed if asked else Assignment.State.CLOSED
             kept = leased if not report.set_aside else []
-            if any(seat.state != wanted and seat not in kept for seat in pending[round_.pk]):
+            if any(seat.state != wanted and seat not in kept for seat in pending):
                 moves[wanted].append(round_.pk)
-            is_open = bool(pending[round_.pk] if asked else kept)
+            is_open = bool(pending if asked else kept)
             if (is_open, asked) != (round_.open, round_.open_tasks):
                 round_.open, round_.open_tasks = is_open, asked
                 changed[is_open, tuple(asked)].append(round_.pk)
 
     for state, round_ids in moves.items():
-        Assignment.objects.filter(round__in=round_ids, state__in=Assignment.UNCLAIMED).update(state=state)
-    for (is_open, tasks), round_ids in changed.items():
-        Round.objects.filter(pk__in=round_ids).update(open=is_open, open_tasks=list(tasks))
+        moved = Assignment.objects.filter(round__in=round_ids, state__in=Assignment.UNCLAIMED)
+        moved.update(state=state, **({"lane": None} if state == Assignment.State.CLOSED else {}))
+    return [
+        sql.update(Round, round_ids, open=is_open, open_tasks=list(tasks))
+        for (is_open, tasks), round_ids in changed.items()
+    ]
 
 
 def _still_asked(task: Task, round_: Round, report: _Facts) -> bool:
@@ -171,7 +174,8 @@ def _outcomes(study: Study, report: _Facts) -> Outcomes:
     return outcomes
 
 
-def _store_finals(outcomes: dict[int, Outcomes]) -> int:
+def _new_finals(facts: dict[int, _Facts], outcomes: dict[int, Outcomes]) -> list[FinalLabel]:
+    """End the final labels that no longer hold, and give those that are yet to be stored."""
     wanted = {
         (report_id, task_id): outcome
         for report_id, tasks in outcomes.items()
@@ -179,18 +183,18 @@ def _store_finals(outcomes: dict[int, Outcomes]) -> int:
         if isinstance(outcome, Final)
     }
     ended = []
-    for pk, report_id, task_id, label, source in _current_finals(list(outcomes)):
+    labelled = [pk for pk, report in facts.items() if report.ever_final]
+    for pk, report_id, task_id, label, source in _FINALS.all(reports=labelled) if labelled else ():
         if wanted.get((report_id, task_id)) == Final(label, source):
             del wanted[report_id, task_id]
         else:
             ended.append(pk)
     if ended:
         FinalLabel.objects.filter(pk__in=ended).update(current=False, ended_at=timezone.now())
-    FinalLabel.objects.bulk_create(
+    return [
         FinalLabel(report_id=report_id, task_id=task_id, label=final.label, source=final.source)
         for (report_id, task_id), final in wanted.items()
-    )
-    return len(wanted)
+    ]
 
 
 def _store_disputes(study: Study, facts: dict[int, _Facts], outcomes: dict[int, Outcomes]) -> None:
@@ -203,6 +207,8 @@ def _store_disputes(study: Study, facts: dict[int, _Facts], outcomes: dict[int, 
     if were_disputed:
         DisputedTask.objects.filter(dispute__report__in=were_disputed).delete()
         Dispute.objects.filter(report__in=set(were_disputed) - set(wanted)).delete()
+    if not wanted:
+        return
     # An update keeps the dispute's place in the queue and its holder.
     disputes = Dispute.objects.bulk_create(
         [
@@ -220,7 +226,9 @@ def _store_disputes(study: Study, facts: dict[int, _Facts], outcomes: dict[int, 
     )
 
 
-def _store_states(study: Study, facts: dict[int, _Facts], outcomes: dict[int, Outcomes]) -> None:
+def _new_states(
+    study: Study, facts: dict[int, _Facts], outcomes: dict[int, Outcomes], revised: bool
+) -> Writes:
     moves = defaultdict(list)
     for report_id, report in facts.items():
         if report.set_aside:
@@ -233,7 +241,9 @@ def _store_states(study: Study, facts: dict[int, _Facts], outcomes: dict[int, Ou
             state = Report.State.READING
         else:
             state = Report.State.POOL
-        if state != report.state:
-            moves[state].append(report_id)
-    for state, report_ids in moves.items():
-        Report.objects.filter(pk__in=report_ids).update(state=state)
+        if revised or state != report.state:
+            moves[state if state != report.state else ""].append(report_id)
+    return [
+        sql.update(Report, report_ids, add={"revision": int(revised)}, **({"state": state} if state else {}))
+        for state, report_ids in moves.items()
+    ]

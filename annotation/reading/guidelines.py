@@ -2,30 +2,29 @@
 
 from collections.abc import Collection
 
-from django.db.models import QuerySet
-
 from annotation.core.errors import Conflict
-from annotation.core.prepared import prepared
+from annotation.core.sql import Query
 from annotation.models import Guideline, Membership, Study
 
-
-@prepared
-def _newest(study_id: int) -> QuerySet[Guideline]:
-    return Guideline.objects.filter(study=study_id).order_by("-version")[:1]
+_NEWEST = Query("""
+    SELECT guideline.* FROM annotation_guideline guideline
+    WHERE study_id = :study ORDER BY version DESC LIMIT 1
+""")
+_LATER = Query("""
+    SELECT guideline.* FROM annotation_guideline guideline
+    WHERE study_id = :study AND version > :version AND created_at > :since ORDER BY version
+""")
 
 
 def current_guideline(study: Study) -> Guideline:
-    return _newest(study.pk)[0]
-
-
-@prepared
-def _later(study_id: int, guideline_id: int) -> QuerySet[Guideline]:
-    return Guideline.objects.filter(study=study_id, pk__gt=guideline_id)
+    newest: Guideline = _NEWEST.value(study=study.pk)
+    return newest
 
 
 def require_unchanged(study: Study, guideline_id: int, tasks: Collection[str]) -> None:
     """Refuse answers given under this guideline, if the meaning of one of their tasks has changed since."""
-    if any(set(later.changed_tasks).intersection(tasks) for later in _later(study.pk, guideline_id)):
+    later = study.guidelines.filter(pk__gt=guideline_id)
+    if any(set(guideline.changed_tasks).intersection(tasks) for guideline in later):
         raise Conflict(
             "The guideline changed while you had this report. Load it again and check your answers."
         )
@@ -33,7 +32,7 @@ def require_unchanged(study: Study, guideline_id: int, tasks: Collection[str]) -
 
 def unseen_changes(membership: Membership) -> list[Guideline]:
     """Changes of substance since this person joined that they have not been shown, oldest first."""
-    later = membership.study.guidelines.filter(
-        version__gt=membership.guideline_seen, created_at__gt=membership.created_at
+    later = _LATER.column(
+        study=membership.study_id, version=membership.guideline_seen, since=membership.created_at
     )
-    return [guideline for guideline in later.order_by("version") if guideline.changed_tasks]
+    return [guideline for guideline in later if guideline.changed_tasks]

@@ -24,7 +24,8 @@ from annotation.models import (
     TextVersion,
 )
 from annotation.reading.finals import settle
-from annotation.reading.seats import Lanes, RoundPlan, draw_assisted_seat, open_rounds, queue_position
+from annotation.reading.lanes import Lanes
+from annotation.reading.seats import RoundPlan, draw_assisted_seat, open_rounds, queue_position
 
 
 @needs_lock

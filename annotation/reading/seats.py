@@ -1,18 +1,16 @@
 """Opening rounds, and moving their seats between lanes. Callers then call `settle`."""
 
-import hashlib
 import random
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Exists, Max, OuterRef
 
 from annotation.core.chunks import chunked
 from annotation.core.locking import needs_lock
-from annotation.core.prepared import first, prepared
-from annotation.models import Assignment, Batch, Exposure, Lane, Round, Study, TextVersion
+from annotation.models import Assignment, Batch, Exposure, Round, Study, TextVersion
+from annotation.reading.lanes import Lanes
 
 State = Assignment.State
 
@@ -32,27 +30,6 @@ def queue_position(batch: Batch) -> int:
     """Batches are read in the order they were made, calibration first, and each in random order."""
     ahead = 1 << 62 if batch.kind == Batch.Kind.CALIBRATION else 0
     return (batch.pk << 32) + random.getrandbits(32) - ahead
-
-
-@prepared
-def _lane(study_id: int, key: str) -> QuerySet[Lane]:
-    return Lane.objects.filter(study=study_id, key=key)
-
-
-class Lanes:
-    """Finds or makes a study's lanes, asking the database once for each."""
-
-    def __init__(self, study: Study) -> None:
-        self.study = study
-        self.ids: dict[str, int] = {}
-
-    def get(self, only: Iterable[int], barred: Iterable[int] = ()) -> int:
-        members = {"only": sorted(set(only)), "barred": sorted(set(barred))}
-        key = hashlib.sha256(repr(members).encode()).hexdigest()
-        if key not in self.ids:
-            lane = first(_lane(self.study.pk, key)) or self.study.lanes.create(key=key, **members)
-            self.ids[key] = lane.pk
-        return self.ids[key]
 
 
 @needs_lock
@@ -123,7 +100,7 @@ def cancel_rounds(round_ids: Iterable[int]) -> None:
     for chunk in chunked(round_ids):
         Round.objects.filter(~shown, pk__in=chunk).delete()
         Round.objects.filter(pk__in=chunk).update(tasks=[], open_tasks=[], open=False)
-        Assignment.objects.filter(round__in=chunk).update(state=State.CLOSED)
+        Assignment.objects.filter(round__in=chunk).update(state=State.CLOSED, lane=None)
 
 
 @needs_lock
@@ -145,30 +122,21 @@ def reseat(study: Study, batch: Batch, round_ids: Sequence[int]) -> None:
         Assignment.objects.bulk_create(fresh)
 
 
-@prepared
-def _shared_seats(round_ids: list[int]) -> QuerySet[Assignment, Any]:
-    shared = Assignment.objects.filter(round__in=round_ids, personal=False)
-    return shared.values_list("pk", "round", "state", "annotator")
-
-
-@prepared
-def _admissions(round_ids: list[int]) -> QuerySet[Round, Any]:
-    return Round.objects.filter(pk__in=round_ids).values_list("pk", "batch__allowed_readers", "barred")
-
-
 @needs_lock
 def relane(study: Study, round_ids: Collection[int]) -> None:
     """Put the rounds' unclaimed seats in the lane of those who may now take them."""
     lanes = Lanes(study)
     for chunk in chunked(round_ids):
         taken, unclaimed = defaultdict(list), defaultdict(list)
-        for pk, round_id, state, annotator_id in _shared_seats(chunk):
+        shared = Assignment.objects.filter(round__in=chunk, personal=False)
+        for pk, round_id, state, annotator_id in shared.values_list("pk", "round", "state", "annotator"):
             if state in Assignment.UNCLAIMED:
                 unclaimed[round_id].append(pk)
             elif state in (State.LEASED, State.DONE, State.SKIPPED):
                 taken[round_id].append(annotator_id)
         moves = defaultdict(list)
-        for round_id, only, barred in _admissions(list(unclaimed)) if unclaimed else ():
+        rounds = Round.objects.filter(pk__in=list(unclaimed))
+        for round_id, only, barred in rounds.values_list("pk", "batch__allowed_readers", "barred"):
             moves[lanes.get(only, [*barred, *taken[round_id]])].extend(unclaimed[round_id])
         for lane_id, seat_ids in moves.items():
             Assignment.objects.filter(pk__in=seat_ids).update(lane=lane_id)
@@ -180,18 +148,20 @@ def give_up(study: Study, seats: Sequence[Assignment], state: str) -> None:
     if not seats:
         return
     Assignment.objects.filter(pk__in=[seat.pk for seat in seats]).update(state=state)
-    reopen([seat for seat in seats if not seat.personal or state == State.LAPSED])
+    reopen(study, [seat for seat in seats if not seat.personal or state == State.LAPSED])
     relane(study, {seat.round_id for seat in seats})
 
 
 @needs_lock
-def reopen(seats: Iterable[Assignment]) -> None:
+def reopen(study: Study, seats: Iterable[Assignment]) -> None:
+    """Open a fresh seat in the place of each. The caller then calls `relane` for those that are shared."""
+    lanes = Lanes(study)
     Assignment.objects.bulk_create(
         Assignment(
             study_id=seat.study_id,
             round_id=seat.round_id,
             seat=seat.seat,
-            lane_id=seat.lane_id,
+            lane_id=lanes.get([seat.annotator_id] if seat.personal and seat.annotator_id else []),
             position=seat.position,
             personal=seat.personal,
             annotator_id=seat.annotator_id if seat.personal else None,

@@ -5,14 +5,12 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from annotation import audit
+from annotation.core import sql
 from annotation.core.errors import Conflict, Invalid
 from annotation.core.locking import lock, needs_lock
-from annotation.core.permissions import require_member
-from annotation.core.prepared import first, prepared
 from annotation.core.validation import check_answers, clean_note
 from annotation.models import (
     Adjudication,
@@ -22,14 +20,13 @@ from annotation.models import (
     Exposure,
     Membership,
     Revision,
-    Role,
     Ruling,
     Study,
     TextVersion,
     User,
 )
 from annotation.reading import seats, suggestions
-from annotation.reading.claiming import own_seat, retake
+from annotation.reading.claiming import own_hold, own_seat, retake
 from annotation.reading.finals import settle
 from annotation.reading.guidelines import current_guideline, require_unchanged
 
@@ -69,31 +66,35 @@ def submit(
     `guideline_id` is the guideline that was on screen, which in a second tab can be older than the seat's.
     """
     lock(study)
-    membership = require_member(actor, study, Role.ANNOTATOR)
-    seat = own_seat(actor, study, assignment_id)
-    round_ = seat.round
+    hold = own_hold(actor, study, assignment_id)
+    seat, round_ = hold.seat, hold.seat.round
     text_version = round_.text_version
     reading = _checked(study, reading, seat.tasks, text_version)
     if seat.state == Assignment.State.DONE:
         if not _already_recorded(seat.annotation, reading):
             raise Conflict("You have already given other answers for this report. Send a correction instead.")
         return seat.annotation
-    require_unchanged(study, guideline_id or seat.guideline_id or 0, seat.tasks)
+    if (on_screen := guideline_id or seat.guideline_id or 0) != hold.newest_guideline_id:
+        require_unchanged(study, on_screen, seat.tasks)
     if seat.text_version_id != text_version.pk:
         raise Conflict("This report's text changed while you had it. Load it again and check your answers.")
     late = seat.state != Assignment.State.LEASED
     if late:
         retake(study, seat)
     seat.state = Assignment.State.DONE
-    seat.save(update_fields=["state", "seat"])
+    writes = [sql.save(seat, "state", "seat")]
     if late:
+        sql.write([writes.pop()])
         seats.relane(study, [round_.pk])
 
-    # A suggestion seen on an earlier hold of this report still sways the reader.
-    holds = [seat] if seat.assisted else suggestions.assisted_holds(seat)
-    shown = next((hold for hold in holds if hold.annotator_id == actor.pk), None)
+    shown = seat if seat.assisted else None
+    if hold.ever_assisted and not shown:
+        # A suggestion seen on an earlier hold of this report still sways the reader.
+        shown = next(
+            (held for held in suggestions.assisted_holds(seat) if held.annotator_id == actor.pk), None
+        )
     held_for = (timezone.now() - (seat.claimed_at or timezone.now())).total_seconds()
-    annotation = Annotation.objects.create(
+    annotation = Annotation(
         assignment=seat,
         study=study,
         report=round_.report,
@@ -105,16 +106,14 @@ def submit(
         assisted=shown is not None,
         suggestion_id=shown.suggestion_id if shown else None,
     )
-    _store_revision(study, annotation, reading, 1, text_version, annotation.guideline_id)
-    Membership.objects.filter(pk=membership.pk).update(readings=F("readings") + 1)
+    sql.create(annotation)
+    writes += _new_revision(study, annotation, reading, 1, text_version, seat.guideline_id, hold.exposure)
+    writes += audit.writes_after(
+        hold.trail, actor, "reading.submitted", round_.report, annotation=annotation.pk
+    )
+    sql.write([*writes, sql.update(Membership, [hold.membership.pk], add={"readings": 1})])
     settle(study, [round_.report_id], revised=round_.kind in round_.DECIDING)
-    audit.record(actor, "reading.submitted", round_.report, annotation=annotation.pk)
     return annotation
-
-
-@prepared
-def _exposure(report_id: int, user_id: int) -> QuerySet[Exposure]:
-    return Exposure.objects.filter(report=report_id, user=user_id)
 
 
 def _already_recorded(annotation: Annotation, reading: Reading) -> bool:
@@ -139,7 +138,6 @@ def correct(
     tell the reader that somebody disagreed. The ruling then stands, and agreement keeps the answer ruled on.
     """
     lock(study)
-    require_member(actor, study, Role.ANNOTATOR)
     seat = own_seat(actor, study, assignment_id)
     if seat.state != Assignment.State.DONE:
         raise Conflict("You have not answered this report, so there is nothing to correct.")
@@ -194,26 +192,31 @@ def revise(
     retired = dict(annotation.answers.filter(current=True).values_list("task__key", "retired"))
     annotation.revisions.update(current=False)
     annotation.answers.update(current=False)
-    _store_revision(study, annotation, reading, number, text_version, guideline_id, retired, ruled)
+    exposure = Exposure.objects.filter(report=annotation.report_id, user=annotation.annotator_id).first()
+    sql.write(
+        _new_revision(
+            study, annotation, reading, number, text_version, guideline_id, exposure, retired, ruled
+        )
+    )
 
 
-def _store_revision(
+def _new_revision(
     study: Study,
     annotation: Annotation,
     reading: Reading,
     number: int,
     text_version: TextVersion,
     guideline_id: int | None,
+    exposure: Exposure | None,
     retired: Mapping[str, str] | None = None,
     ruled: Collection[int] = (),
-) -> None:
-    exposure = first(_exposure(annotation.report_id, annotation.annotator_id))
+) -> list[sql.Statement]:
     tasks = [study.scheme[key] for key in reading.answers]
     unseen = [task for task in tasks if exposure is None or exposure.last_at < task.created_at]
     blind = [task for task in unseen if task.pk not in ruled]
     if number > 1:
         annotation.answers.filter(task__in=blind).update(independent=False)
-    Revision.objects.create(
+    revision = Revision(
         annotation=annotation,
         number=number,
         unsure=reading.unsure,
@@ -223,7 +226,7 @@ def _store_revision(
         guideline_id=guideline_id,
     )
     retired = {**annotation.round.retired_tasks, **(retired or {})}
-    Answer.objects.bulk_create(
+    answers = [
         Answer(
             annotation=annotation,
             revision=number,
@@ -233,7 +236,9 @@ def _store_revision(
             retired=retired.get(task.key, ""),
         )
         for task in tasks
-    )
+    ]
+    annotation.standing = revision, answers
+    return [*sql.inserts([revision]), *sql.inserts(answers)]
 
 
 def _checked(study: Study, reading: Reading, asked: list[str], text_version: TextVersion) -> Reading:

@@ -4,12 +4,12 @@ from collections.abc import Collection, Mapping
 from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from annotation.core.bulk import among
 from annotation.core.locking import lock, needs_lock
-from annotation.core.prepared import first, prepared
+from annotation.core.sql import Query
 from annotation.models import (
     Annotation,
     Assignment,
@@ -25,6 +25,23 @@ from annotation.text import suggestion_packing as packing
 # By task key: {"label", "probabilities"}, and optionally "by_rules", "attention" and "evidence". The last two
 # are lists as in the REST API, or objects with the arrays `starts`, `ends` and `weights`.
 Suggested = Mapping[str, Mapping[str, Any]]
+
+# SQL for the id of what `latest_for` gives.
+LATEST_ID = """(
+    SELECT candidate.id FROM annotation_suggestion candidate
+    JOIN annotation_suggestionsource maker ON maker.id = candidate.source_id
+    WHERE candidate.text_version_id = {text} AND maker.activated_at IS NOT NULL
+    ORDER BY maker.activated_at DESC LIMIT 1
+)"""
+_LATEST = Query(f"""
+    SELECT suggestion.*, source.* FROM annotation_suggestion suggestion
+    JOIN annotation_suggestionsource source ON source.id = suggestion.source_id
+    WHERE suggestion.id = {LATEST_ID.format(text=":text")}
+""")
+_ASSISTED_SEATS = Query("""
+    SELECT seat.* FROM annotation_round round JOIN annotation_assignment seat ON seat.round_id = round.id
+    WHERE round.report_id = :report AND seat.assisted ORDER BY seat.id
+""")
 
 
 class Packed(NamedTuple):
@@ -95,15 +112,8 @@ def retire(study: Study, source_ids: Collection[int]) -> None:
 
 def latest_for(text_version_id: int) -> Suggestion | None:
     """The active source's suggestion or, until it has covered this text, that of the one before."""
-    return first(_latest(text_version_id))
-
-
-@prepared
-def _latest(text_version_id: int) -> QuerySet[Suggestion]:
-    once_active = Suggestion.objects.filter(
-        text_version=text_version_id, source__activated_at__isnull=False, source__retired_at__isnull=True
-    )
-    return once_active.select_related("source").order_by("-source__activated_at")[:1]
+    latest: Suggestion | None = _LATEST.value(text=text_version_id)
+    return latest
 
 
 def may_assist(study: Study, seat: Assignment) -> bool:
@@ -126,15 +136,10 @@ def assisted_holds(seat: Assignment) -> list[Assignment]:
     """
     return [
         hold
-        for hold in _assisted_seats(seat.round.report_id)
+        for hold in _ASSISTED_SEATS.column(report=seat.round.report_id)
         if (hold.round_id == seat.round_id or hold.state != Assignment.State.DONE)
         and not set(hold.tasks).isdisjoint(seat.tasks)
     ]
-
-
-@prepared
-def _assisted_seats(report_id: int) -> QuerySet[Assignment]:
-    return Assignment.objects.filter(round__report=report_id, assisted=True).order_by("pk")
 
 
 def unpack(suggestion: Suggestion) -> dict[str, dict[str, Any]]:

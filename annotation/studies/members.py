@@ -109,6 +109,6 @@ def _retire_answers(study: Study, user: User) -> None:
         last = dict(Assignment.objects.filter(round__in=round_ids).values_list("round").annotate(Max("seat")))
         for seat in deciding:
             seat.seat = last[seat.round_id] + 1
-        seats.reopen(deciding)
+        seats.reopen(study, deciding)
         seats.bar_exposed_readers(study, round_ids)
         settle(study, {seat.round.report_id for seat in chunk})

@@ -1,8 +1,10 @@
 from django.db import models
 
-from annotation.core.prepared import first, prepared
+from annotation.core.sql import Query
 from annotation.models import Study
 from modeling.models.versions import ModelVersion
+
+_OF_STUDY = Query("SELECT bench.* FROM modeling_workbench bench WHERE study_id = :study")
 
 
 class Workbench(models.Model):
@@ -30,9 +32,4 @@ class Workbench(models.Model):
     @classmethod
     def of(cls, study: Study) -> "Workbench":
         """Unsaved, for a study that has none yet."""
-        return first(_of_study(study.pk)) or cls(study=study)
-
-
-@prepared
-def _of_study(study_id: int) -> models.QuerySet[Workbench]:
-    return Workbench.objects.filter(study=study_id)
+        return _OF_STUDY.value(study=study.pk) or cls(study=study)

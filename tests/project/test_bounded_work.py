@@ -7,7 +7,6 @@ from importlib import import_module
 import pytest
 from django.conf import settings
 from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from annotation.core.bulk import refresh_statistics
 from annotation.core.permissions import OPERATOR
@@ -21,10 +20,17 @@ GROWING = (
 )
 
 
-def statements(action):
-    with CaptureQueriesContext(connection) as captured:
+def statements(action, kinds="SELECT|UPDATE|DELETE|WITH"):
+    """Each with its values."""
+    run = []
+
+    def note(execute, sql, values, *rest):
+        run.append((sql, values))
+        return execute(sql, values, *rest)
+
+    with connection.execute_wrapper(note):
         action()
-    return [query["sql"] for query in captured if re.match("SELECT|UPDATE|DELETE", query["sql"])]
+    return [(sql, values) for sql, values in run if re.match(kinds, sql)]
 
 
 def read_by_page(cast, browser):
@@ -45,18 +51,33 @@ def test_next_and_submit_make_as_many_queries_however_far_ahead_a_reader_is(cast
     assert len(statements(lambda: read_by_page(cast, browser))) == early
 
 
+def test_next_plus_submit_takes_few_statements(cast):
+    cast.add_reports(5, split="train")
+    counts = []
+    for client in 2 * [cast.api(cast.ann), cast.api(cast.bob)]:
+
+        def read(client=client):
+            seat = client.post(cast.api_url("next/")).json()["assignment"]
+            client.post(cast.api_url(f"assignments/{seat}/submit/"), {"answers": cast.answers()}, "json")
+
+        counts.append(len(statements(read, "SELECT|INSERT|UPDATE|DELETE|WITH")))
+    # A report's first reader and its last. SQLite cannot send writes together, and has no round trip to save.
+    assert counts[2:] == ([15, 16] if connection.vendor == "postgresql" else [24, 26])
+
+
 def walks(queries):
     found = []
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             # It would rightly walk tables as small as these, unless told to use any index that serves.
             cursor.execute("SET LOCAL enable_seqscan = off")
-        for sql in queries:
-            cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}")
+        for sql, values in queries:
+            cursor.execute(f"{connection.ops.explain_query_prefix()} {sql}", values)
             steps = [row[-1] for row in cursor.fetchall()]
-            found += [
-                (step, sql) for step in steps if re.search(rf"(SCAN|Seq Scan on) ({GROWING}|[UV]\d)\b", step)
-            ]
+            tables = "|".join(
+                [GROWING, r"[UV]\d", *(names[-1] for names in re.findall(rf"{GROWING} (\w+)", sql))]
+            )
+            found += [(step, sql) for step in steps if re.search(rf"(SCAN|Seq Scan on) ({tables})\b", step)]
     return found
 
 
@@ -129,7 +150,7 @@ def work(action):
     if connection.vendor == "sqlite":
         connection.connection.set_progress_handler(lambda: instructions.append(1), 1)
     try:
-        return [sql for sql in statements(action) if re.search(GROWING, sql)], len(instructions)
+        return [each for each in statements(action) if re.search(GROWING, each[0])], len(instructions)
     finally:
         if connection.vendor == "sqlite":
             connection.connection.set_progress_handler(None, 0)

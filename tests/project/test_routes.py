@@ -47,7 +47,9 @@ def send(scene, route, client):
     def watch(execute, sql, parameters, many, context):
         result = execute(sql, parameters, many, context)
         queries.append(sql)
-        if sql.startswith("INSERT") or (sql.startswith(("UPDATE", "DELETE")) and context["cursor"].rowcount):
+        if sql.startswith(("INSERT", "WITH step")) or (
+            sql.startswith(("UPDATE", "DELETE")) and context["cursor"].rowcount
+        ):
             writes.append(sql)
         return result
 
