@@ -23,10 +23,9 @@ from modeling.core.errors import as_user_errors
 from modeling.core.examples import CHUNK, documents_by_text, examples_in, tasks_of, usable_texts
 from modeling.core.progress import progress_of
 from modeling.ml.active_learning import choose, quick_model
-from modeling.ml.arrays import Floats
 from modeling.ml.data import Document, Example, Progress, portion
 from modeling.ml.dataset import distinct, trainable
-from modeling.ml.model import Classifier
+from modeling.ml.predictor import Choices, Predictor
 from modeling.ml.presets import RULES
 from modeling.models import ActiveDraw, ModelVersion, StandingQueue
 from modeling.rules.queries import current_rules, rulebook_in
@@ -87,7 +86,7 @@ def _choose(study: Study, size: int, progress: Progress) -> _Choice:
 
     version = _fit_version(study, labelled)
     rulebook = rulebook_in(current_rules(study))
-    model: Classifier | None
+    model: Predictor | None
     if version:
         model, chosen_by = load(version), f"Version {version.number}"
     else:
@@ -95,8 +94,11 @@ def _choose(study: Study, size: int, progress: Progress) -> _Choice:
         model = quick_model(tasks_of(study), labelled, dev, portion(progress, 0, 0.3), rulebook=rulebook)
         chosen_by = f"A linear model of {len(labelled):,} labelled reports" if model else BY_LOT
     report_ids, documents = list(candidates), list(candidates.values())
-    probabilities = _probabilities(model, documents, portion(progress, 0.3, 0.9)) if model else {}
-    if by_rules := [key for key in probabilities if model and model.labels_only(key)]:
+    choices = _choices(model, documents, portion(progress, 0.3, 0.9)) if model else {}
+    probabilities = {
+        key: each.probabilities for key, each in choices.items() if each.probabilities is not None
+    }
+    if by_rules := [key for key in choices if key not in probabilities]:
         probabilities |= doubts_of_rules(rulebook.only(by_rules), documents)
         if len(by_rules) == len(probabilities):
             chosen_by = "The rules"
@@ -140,13 +142,13 @@ def _documents(study: Study, report_ids: Iterable[int]) -> Iterator[tuple[int, D
         yield from ((reports[pk], found) for pk, found in documents_by_text(texts).items() if pk in reports)
 
 
-def _probabilities(model: Classifier, documents: Sequence[Document], progress: Progress) -> dict[str, Floats]:
+def _choices(model: Predictor, documents: Sequence[Document], progress: Progress) -> dict[str, Choices]:
     def watched() -> Iterator[Document]:
         for done, document in enumerate(documents):
             progress(done / len(documents), f"Classifying {len(documents):,} train reports")
             yield document
 
-    return model.probabilities(watched())
+    return model.choices(watched())
 
 
 def _publish(run: JobRun, number: int, choice: _Choice, growth: Growth) -> ActiveDraw:

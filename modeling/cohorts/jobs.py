@@ -36,8 +36,8 @@ def classify_chunk(run: JobRun) -> None:
     parts, done = [layout.rows([], [])], 0
     for step in _steps(list(places)):
         run.progress(done, len(places), f"Classifying with {source.name}")
-        suggested = _stored(source, step) if source.outside else _predict(run, source, step)
-        found = [pk for pk in step if pk in suggested]
+        suggested = _predict(run, source, step)
+        found = [pk for pk in step if suggested.get(pk)]
         parts.append(layout.rows([places[pk] for pk in found], [suggested[pk] for pk in found]))
         done += len(step)
 
@@ -58,16 +58,12 @@ def _steps(text_ids: Sequence[int]) -> Iterator[list[int]]:
             yield step
 
 
-def _stored(source: SuggestionSource, text_ids: list[int]) -> dict[int, Suggested]:
-    stored = source.suggestions.filter(text_version__in=text_ids)
-    return {suggestion.text_version_id: suggestions.unpack(suggestion) for suggestion in stored}
-
-
 def _predict(run: JobRun, source: SuggestionSource, text_ids: list[int]) -> dict[int, Suggested]:
     """Predicts every text, and stores a suggestion wherever readers would be shown it."""
     texts = still_usable(text_ids)
     documents = documents_by_text(texts)
-    wanted = _wanting_suggestions(source, texts)
+    if not (wanted := _wanting_suggestions(source, texts)):
+        return {**classify(source, documents)}
     explained = suggest_for_storing(source.version, {pk: documents[pk] for pk in wanted & documents.keys()})
     if explained:
         packed = suggestions.pack_all(explained)
@@ -78,13 +74,13 @@ def _predict(run: JobRun, source: SuggestionSource, text_ids: list[int]) -> dict
     # Suggestions serve as the cohort's answers too, unless they leave a task out or give the rules' answer.
     answered = {} if source.version.withheld else explained
     others = {pk: document for pk, document in documents.items() if pk not in answered}
-    return {**answered, **classify(source.version, others)}
+    return {**answered, **classify(source, others)}
 
 
 def _wanting_suggestions(source: SuggestionSource, texts: QuerySet[TextVersion]) -> set[int]:
-    """None, for a version that has never been active. An older version only fills the gaps of newer ones."""
+    """None, unless it is a version that has been active. An older one only fills the gaps of newer ones."""
     source.refresh_from_db(fields=["activated_at"])
-    if source.activated_at is None:
+    if source.outside or source.activated_at is None:
         return set()
     as_new = SuggestionSource.objects.filter(study=source.study_id, activated_at__gte=source.activated_at)
     covered = Suggestion.objects.filter(text_version=OuterRef("pk"), source__in=list(as_new))

@@ -103,4 +103,5 @@ def _rows(texts: QuerySet[TextVersion]) -> Iterator[tuple[int, str, dict[str, An
     for text_id, public_id, text, codes, patient, is_known in texts.values_list(
         "pk", "report__public_id", "text", "report__icd_codes", "report__patient__public_id", known
     ):
-        yield text_id, public_id, {"text": text, "patient": patient if is_known else None, "codes": (*codes,)}
+        fields = {"text": text, "patient": patient if is_known else None, "codes": (*codes,)}
+        yield text_id, public_id, {**fields, "text_id": text_id}

@@ -30,6 +30,7 @@ class Document:
     text: str
     patient: str | None = None
     codes: tuple[str, ...] = ()  # ICD codes
+    text_id: int | None = field(default=None, compare=False)  # where the caller has stored it
 
     @property
     def digest(self) -> int:

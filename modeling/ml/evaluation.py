@@ -13,6 +13,7 @@ from modeling.ml.dataset import UNLABELLED, check_labels, distinct, label_number
 from modeling.ml.folds import linked_groups
 from modeling.ml.intervals import Bootstrap, Resampled, Statistic, wilson
 from modeling.ml.model import Classifier
+from modeling.ml.predictor import Choices, Predictor
 from modeling.ml.presets import PHRASES
 from modeling.ml.scoring import can_score
 
@@ -194,31 +195,28 @@ class Comparison:
     active: dict[str, float]
 
 
-def compare(new: Classifier, active: Classifier, dev_examples: Sequence[Example]) -> Comparison:
+def compare(new: Predictor, active: Predictor, dev_examples: Sequence[Example]) -> Comparison:
     """By mean macro F1 over the active version's tasks, on the same distinct dev texts.
 
     Where the active version serves rules and the new one has rules too, its training has compared them
     already, on more reports than dev has.
     """
-    if lost := [key for key in active.heads if key not in new.heads]:
+    keys, answered = [task.key for task in active.tasks], {task.key for task in new.tasks}
+    if lost := [key for key in keys if key not in answered]:
         return Comparison(
             False, f"It does not answer {', '.join(lost)}, which the active version does.", {}, {}
         )
-    contested = [
-        key
-        for key, head in active.heads.items()
-        if head.served != PHRASES or PHRASES not in new.heads[key].blends
-    ]
+    contested = [key for key in keys if active.members(key)[0] != PHRASES or PHRASES not in new.members(key)]
     if not contested:
         return Comparison(True, "It keeps the rules for every task on which it does not beat them.", {}, {})
     examples = distinct(dev_examples)
     ours, theirs, scorable = {}, {}, set()
-    found, earlier = new.probabilities(examples), active.probabilities(examples)
+    found, earlier = new.choices(examples), active.choices(examples)
     for key in contested:
         rows = [row for row, example in enumerate(examples) if key in example.labels]
         if truth := [examples[row].labels[key] for row in rows]:
-            ours[key] = _macro_f1(truth, new.heads[key].task, found[key][rows])
-            theirs[key] = _macro_f1(truth, active.heads[key].task, earlier[key][rows])
+            ours[key] = _macro_f1(truth, found[key], rows)
+            theirs[key] = _macro_f1(truth, earlier[key], rows)
             if len(set(truth)) > 1:
                 scorable.add(key)
     if not ours:
@@ -240,8 +238,8 @@ def compare(new: Classifier, active: Classifier, dev_examples: Sequence[Example]
     )
 
 
-def _macro_f1(truth: Sequence[str], task: Task, probabilities: Floats) -> float:
+def _macro_f1(truth: Sequence[str], choices: Choices, rows: list[int]) -> float:
     """Over the labels that occur, by code, so both versions face the same ones."""
-    actual, predicted = np.array(truth), np.array(task.labels)[probabilities.argmax(axis=1)]
+    actual, predicted = np.array(truth), np.array(choices.labels)[rows]
     masks = [(actual == label, predicted == label) for label in np.unique(actual)]
     return float(np.mean([2 * (has & given).sum() / (has.sum() + given.sum()) for has, given in masks]))

@@ -5,17 +5,19 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from annotation.text.contexts import Contexts
 from modeling.ml.arrays import Floats, softmax
-from modeling.ml.data import Document, Example, Task
+from modeling.ml.contexts import Contexts
+from modeling.ml.data import Document, Example, Progress, Task
 from modeling.ml.dataset import UNLABELLED, check_labels, label_numbers
 from modeling.ml.errors import ModelError
 from modeling.ml.explanations import attention_spans, evidence_spans
 from modeling.ml.phrase_scorer import PhraseReading
+from modeling.ml.predictor import Choices, Predictor, Reports, Trainable, TrainingData
 from modeling.ml.presets import PHRASES
 from modeling.ml.results import Prediction, Score, Summary
 from modeling.ml.scorers import Contributions, Reading, Scorer
 from modeling.ml.scoring import score
+from modeling.ml.settings import Settings
 from modeling.ml.vocabulary import RESERVED, Encoded, Vocabulary
 
 EVIDENCE_LIMIT = 20
@@ -50,7 +52,7 @@ class Head:
 
 
 @dataclass(repr=False, eq=False)
-class Classifier:
+class Classifier(Predictor):
     vocabulary: Vocabulary
     scorers: dict[str, list[Scorer]]
     heads: dict[str, Head]
@@ -80,6 +82,17 @@ class Classifier:
     def labels_only(self, key: str, name: str | None = None) -> bool:
         """Whether a task's served or named model gives no probabilities, so its rows only mark a label."""
         return self.heads[key].labels_only(name or self.heads[key].served)
+
+    def members(self, key: str) -> list[str]:
+        return list(dict.fromkeys([self.heads[key].served, *self.heads[key].blends]))
+
+    def choices(self, reports: Reports, *, model: str | None = None) -> dict[str, Choices]:
+        return {
+            key: Choices(
+                self.heads[key].task, rows.argmax(axis=1), None if self.labels_only(key, model) else rows
+            )
+            for key, rows in self.probabilities(reports, model=model).items()
+        }
 
     def attention_from(self, head: Head) -> str | None:
         if head.by_rules:
@@ -141,10 +154,30 @@ class Classifier:
 
 
 @dataclass(repr=False, eq=False)
-class Model(Classifier):
+class Model(Classifier, Trainable):
     """A classifier with the record of its training."""
 
     summary: Summary
+
+    # These three import late, since the learning libraries are slow to load and the rules need none of them.
+    @classmethod
+    def fit(cls, data: TrainingData, settings: Settings, progress: Progress) -> "Model":
+        from modeling.ml.training import train
+
+        return train(
+            data.tasks, data.train, data.dev, data.corpus, settings, progress, embeddings=data.embeddings
+        )
+
+    def save(self) -> bytes:
+        from modeling.ml import files
+
+        return files.dump(self)
+
+    @classmethod
+    def load(cls, content: bytes) -> "Model":
+        from modeling.ml import files
+
+        return files.load(content)
 
     def suggest(
         self, reports: Iterable[str | Document], *, explain: bool = False

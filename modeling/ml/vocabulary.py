@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from annotation.text import tokens
-from annotation.text.contexts import Contexts
 from modeling.ml.arrays import Integers
+from modeling.ml.contexts import Contexts
 from modeling.ml.data import Document
 
 PADDING, UNKNOWN, UNKNOWN_MARK = 0, 1, 2

@@ -19,15 +19,14 @@ from modeling.core.errors import as_user_errors
 from modeling.core.examples import corpus, examples_in, last_report_id, tasks_of
 from modeling.core.progress import progress_of
 from modeling.erasure.texts import erased_since
-from modeling.ml import files
 from modeling.ml.curves import learning_curve
 from modeling.ml.data import Example, portion
 from modeling.ml.embeddings import Embeddings
 from modeling.ml.errors import ModelError
 from modeling.ml.evaluation import compare
-from modeling.ml.model import Model
+from modeling.ml.kinds import class_of
+from modeling.ml.predictor import Predictor, TrainingData
 from modeling.ml.presets import PHRASES
-from modeling.ml.training import train
 from modeling.models import ModelVersion, VectorFile, Workbench
 from modeling.rules.queries import current_rules
 from modeling.training import embeddings, services
@@ -68,20 +67,20 @@ def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, ori
     progress(0, "Reading the labels")
     train_examples, dev = examples_in(study, Split.TRAIN), examples_in(study, Split.DEV)
     last_report, earlier, rules = last_report_id(study), _kept_embeddings(study), current_rules(study)
-    model = train(
-        tasks_of(study),
-        train_examples,
-        dev,
-        corpus(study, last_report),
-        services.settings_for(study, choices, vectors, rules),
-        portion(progress, 0, 0.95),
+    settings = services.settings_for(study, choices, vectors, rules)
+    data = TrainingData(
+        tasks=tasks_of(study),
+        train=train_examples,
+        dev=dev,
+        corpus=corpus(study, last_report),
         embeddings=earlier,
     )
+    model = class_of(settings.model).fit(data, settings, portion(progress, 0, 0.95))
     only_rules = model.summary.settings["model"] == PHRASES
     scores = {Split.DEV: score_model(study, model, Split.DEV, unedited_tasks(study) if only_rules else ())}
     if run.arguments.get("test"):
         scores[Split.TEST] = score_model(study, model, Split.TEST)
-    content = ContentFile(files.dump(model))
+    content = ContentFile(model.save())
     learnt = model.embeddings if model.embeddings is not earlier else None
     fields = {
         "origin": origin,
@@ -139,7 +138,7 @@ def _active_source(study: Study) -> SuggestionSource | None:
     return study.suggestion_sources.filter(active=True).first()
 
 
-def _judge(model: Model, rival: SuggestionSource | None, dev: Sequence[Example]) -> tuple[bool, str]:
+def _judge(model: Predictor, rival: SuggestionSource | None, dev: Sequence[Example]) -> tuple[bool, str]:
     if rival is None:
         return True, "It became active, since no other model was."
     if rival.outside:

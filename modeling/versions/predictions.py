@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from annotation.formats.record import Record, Skipped
-from annotation.models import Study
+from annotation.models import Study, SuggestionSource
 from annotation.reports import storing
 from annotation.studies.queries import text_settings
 from modeling.core.errors import as_user_errors
 from modeling.ml.data import Document
 from modeling.models import ModelVersion
-from modeling.versions.queries import load
+from modeling.versions.queries import load, model_of
 
 if TYPE_CHECKING:
     from modeling.ml.results import Prediction
@@ -26,10 +26,10 @@ def suggest_for_storing(version: ModelVersion, documents: Mapping[int, Document]
         return _by_text(documents, load(version).suggest(documents.values(), explain=True))
 
 
-def classify(version: ModelVersion, documents: Mapping[int, Document]) -> Answers:
-    """The version's answer to each of its tasks, whether or not readers may be shown it."""
+def classify(source: SuggestionSource, documents: Mapping[int, Document]) -> Answers:
+    """The model's answer to each of its tasks, whether or not readers may be shown it."""
     with as_user_errors():
-        return _by_text(documents, load(version).predict(documents.values()))
+        return _by_text(documents, model_of(source).predict(documents.values()))
 
 
 def _by_text(text_ids: Iterable[int], predictions: Sequence[Mapping[str, "Prediction"]]) -> Answers:

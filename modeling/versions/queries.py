@@ -17,7 +17,7 @@ from modeling.models import ModelVersion, Workbench
 from modeling.rules.queries import current_rules, rulebook_in
 
 if TYPE_CHECKING:
-    from modeling.ml.model import Model
+    from modeling.ml.predictor import Predictor, Trainable
 
 
 class Damaged(Conflict):
@@ -129,11 +129,18 @@ def file_content(version: ModelVersion) -> bytes:
     return _content(str(version.file), version.checksum, version.number)
 
 
-def load(version: ModelVersion) -> "Model":
+def load(version: ModelVersion) -> "Trainable":
     """Any version but the rules imports the learning libraries. The model stays in memory for next time."""
     if version.is_rules:
         return _load_rules(version.pk, version.checksum)
-    return _load(str(version.file), version.checksum, version.number)
+    return _load(str(version.file), version.checksum, version.number, version.summary["settings"]["model"])
+
+
+def model_of(source: SuggestionSource) -> "Predictor":
+    """Whatever answers under this source's name."""
+    from modeling.versions.stored_model import StoredModel
+
+    return StoredModel(source) if source.outside else load(source.version)
 
 
 def preprocessing_of(study: Study) -> dict[str, Any]:
@@ -159,16 +166,16 @@ def _content(stored: str, checksum: str, number: int | None) -> bytes:
 
 
 @lru_cache(maxsize=2)
-def _load(stored: str, checksum: str, number: int | None) -> "Model":
+def _load(stored: str, checksum: str, number: int | None, model: str) -> "Trainable":
     content = _content(stored, checksum, number)
-    from modeling.ml import files
+    from modeling.ml.kinds import class_of
 
     with as_user_errors():
-        return files.load(content)
+        return class_of(model).load(content)
 
 
 @lru_cache(maxsize=16)
-def _load_rules(version_id: int, checksum: str) -> "Model":
+def _load_rules(version_id: int, checksum: str) -> "Trainable":
     """The checksum is there for the cache, since a restored database may give the id to other rules."""
     from modeling.ml.untrained import rules_model
 

@@ -14,14 +14,13 @@ from modeling.ml.data import Example, Task
 from modeling.ml.differences import paired_difference
 from modeling.ml.evaluation import evaluate_task
 from modeling.versions.comparisons import Contender, contender_named, unseen_by_both
-from modeling.versions.jobs.scores import stored_answers
-from modeling.versions.queries import load
+from modeling.versions.queries import model_of
 from modeling.versions.scores import count_look
 
 _SIDES = ("first", "second")
 _KEPT = ("accuracy", "macro_f1", "kappa", "labels")
 # By task key, and then by text version id.
-_Labels = dict[str, dict[int, str]]
+_Labels = dict[str, dict[int, str | None]]
 
 
 @as_user_errors()
@@ -45,22 +44,13 @@ def compare_models(run: JobRun) -> None:
 
 
 def _answers(contender: Contender, examples: Mapping[int, Example]) -> _Labels:
-    found: _Labels = {}
-    if contender.source.outside:
-        for text_id, tasks in stored_answers(contender.source, examples).items():
-            for key, answer in tasks.items():
-                found.setdefault(key, {})[text_id] = answer["label"]
-        return found
-    model = load(contender.source.version)
-    for key, rows in model.probabilities(examples.values(), model=contender.member or None).items():
-        labels = model.heads[key].task.labels
-        found[key] = {
-            text_id: labels[best] for text_id, best in zip(examples, rows.argmax(axis=1), strict=True)
-        }
-    return found
+    choices = model_of(contender.source).choices(examples.values(), model=contender.member or None)
+    return {key: dict(zip(examples, found.labels, strict=True)) for key, found in choices.items()}
 
 
-def _compare(task: Task, examples: Mapping[int, Example], answers: list[dict[int, str]]) -> dict[str, Any]:
+def _compare(
+    task: Task, examples: Mapping[int, Example], answers: list[dict[int, str | None]]
+) -> dict[str, Any]:
     """Over the labelled reports that both models answer. Empty if there are none."""
     labelled = [text_id for text_id, example in examples.items() if task.key in example.labels]
     shared = [text_id for text_id in labelled if all(each.get(text_id) in task.labels for each in answers)]

@@ -14,7 +14,7 @@ from modeling.cohorts import jobs as cohort_jobs
 from modeling.cohorts import runs
 from modeling.cohorts.rows import RowLayout
 from modeling.cohorts.run_queries import classification_to_use, run_status
-from modeling.versions.predictions import suggest
+from modeling.versions.queries import load
 from tests.harness.cast import command
 
 
@@ -43,8 +43,10 @@ def test_every_report_gets_the_suggestion_that_predict_gives(lab):
     assert result == {"model": "v1", "state": "done", "done": 52, "reports": 52, "error": ""}
     assert classified(classification_to_use(lab.study)) == sorted(r.pk for r in lab.study.reports.all())
     texts = list(TextVersion.objects.all())
-    for text, expected in zip(texts, suggest(version, [t.text for t in texts], explain=True), strict=True):
-        stored, expected = unpack(latest_for(text.pk))["ams"], expected["ams"]
+    for text, expected in zip(
+        texts, load(version).predict([t.text for t in texts], explain=True), strict=True
+    ):
+        stored, expected = unpack(latest_for(text.pk))["ams"], expected["ams"].to_json()
         assert stored["label"] == expected["label"]
         assert stored["probabilities"] == pytest.approx(expected["probabilities"], abs=1e-5)
         for kind in ("attention", "evidence"):
