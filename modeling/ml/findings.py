@@ -40,6 +40,7 @@ class Pattern:
     unless_beside: tuple[str, ...] = ()  # none of these may be in the same part of the sentence
     state: str = "stated"  # what the phrases imply if the sentence gives no age or change
     indirect: bool = False  # a sign, which does not count if the finding is denied by name or explained
+    needs_cause: bool = False  # a weak sign, which counts only beside a finding that this one follows
 
     def __post_init__(self) -> None:
         if self.state not in STATES:

@@ -52,11 +52,15 @@ class _Account:
             return "hypothetical"
         if self._pattern(sighting).indirect and state != "acute" and self._signs_are_explained:
             return "overruled"
+        if self._pattern(sighting).needs_cause and state == "stated" and not self._causes:
+            return "overruled"
         if state == "new":
             return "stable" if self._is_concluded_stable else state
         if state == "stable" and self._is_first_seen(mention):
             return mention.age or "stated"
         if (state == "stable" or (state == "stated" and self._is_general(mention))) and self._is_ruled_out:
+            return "overruled"
+        if state == "stated" and self._is_general(mention) and self._is_denied_later(mention):
             return "overruled"
         return self._of_bare_mention(state, mention) if state in ("stated", "acute") else state
 
@@ -95,6 +99,21 @@ class _Account:
             for each in self.denials
         )
 
+    def _is_denied_later(self, mention: Mention) -> bool:
+        """In "Suspected stroke. No infarct", a mention on no side is the reason for the study."""
+        return not self.concluded and mention.start < self._last_plain_denial and not self._side(mention)
+
+    @cached_property
+    def _last_plain_denial(self) -> int:
+        """Where its sentence starts."""
+        places = (each.mention.start for each in self.denials if self._is_plain(each.mention))
+        return max((self.passage.sentence_at(place).start for place in places), default=0)
+
+    @cached_property
+    def _causes(self) -> list[Sighting]:
+        causes = (each for name in self.finding.follows for each in self.others.get(name, ()))
+        return [each for each in causes if each.state in PRESENT]
+
     @cached_property
     def _acute_is_denied(self) -> bool:
         denied = (each.mention for each in self.denials if each.mention.age == "acute")
@@ -103,8 +122,7 @@ class _Account:
     @cached_property
     def _is_known(self) -> bool:
         """Whether the report implies that an earlier study showed the finding, as "no new bleed" does."""
-        overall = self.passage.overall
-        causes = [each for name in self.finding.follows for each in self.others.get(name, ())]
+        overall, causes = self.passage.overall, self._causes
         return (
             "unchanged" in overall
             or ("stable" in self.states and "no_prior" not in overall)

@@ -20,8 +20,9 @@ _CUES = PhraseIndex(
 )
 _VERBS, _SEEN, _OPENERS, _CLOSERS = map(word_set, ("verbs", "seen", "openers", "closers"))
 _DETERMINERS, _PARTICULARS, _PATIENT = map(word_set, ("determiners", "particulars", "patient"))
+_EVENTS, _THRESHOLDS = word_set("events"), word_set("thresholds")
 _FILLERS = word_set("fillers") | _VERBS | _SEEN | {JOIN}
-_STOPS, _GIVEN = ("stop", "subject"), ("place", "given")
+_STOPS, _GIVEN, _WITH = ("stop", "subject"), ("place", "given"), ("with", "implies")
 # A longer sentence may have lost its punctuation, so in it a scope goes only some tokens into any one part.
 _LONG_SENTENCE, _FURTHEST = 50, 14
 _LONGEST_FIELD = 12
@@ -146,7 +147,7 @@ class Parse:
                     given = given or joiner
                 elif not ((waiting and joiner != "aside") or depth or self._runs_on(cue, number)):
                     return
-                elif joiner in ("or", "comma"):
+                elif joiner in ("or", "comma", "implies"):
                     given = ""
             if start == part.end:
                 continue
@@ -173,18 +174,31 @@ class Parse:
             return passes and not (has_verb and self._has_verb(parts[cue.part]))
         if cue.form == "adjective" or joiner in ("aside", "dash"):
             return False
-        if joiner == "with":
-            return cue.form != "preposition" and cue.kind in ("negated", "hypothetical", "other_person")
+        if joiner in _WITH:
+            # In "a lesion without edema consistent with a scar", it is the lesion that is the scar.
+            stops = cue.form == "preposition" and (
+                joiner == "with" or "with" in self.words[parts[number - 1].end : parts[number].start]
+            )
+            return not stops and cue.kind in ("negated", "hypothetical", "other_person")
+        if words[0] in _EVENTS and cue.form != "verb":
+            return False
         if has_verb and (_SEEN.isdisjoint(words) or self._has_verb(parts[cue.part])):
             return False
         ends_list = joiner == "and" and number > cue.part + 1 and parts[number - 1].joiner == "comma"
+        within_list = words[0] in _THRESHOLDS and joiner == self._next_joiner(number) == "comma"
         states = (
-            cue.form == "verb"
+            (cue.form == "verb" and not self._lists_adjectives(cue))
             or words[0] in _DETERMINERS
-            or (words[0] in _OPENERS and not ends_list)
+            or (words[0] in _OPENERS and not ends_list and not within_list)
             or (cue.kind == "negated" and not _PARTICULARS.isdisjoint(words))
         )
         return not states or self._or_follows(number)
+
+    def _lists_adjectives(self, cue: Cue) -> bool:
+        """True of "not displaced, compressed, dilated", but not of "not eating, weak, confused"."""
+        rest = self.parts[cue.part + 1 :]
+        is_list = len(rest) > 1 and all(self._is_empty(part.start + 1, part.end) for part in rest)
+        return is_list and self.words[self.parts[cue.part].end - 1].endswith("ed")
 
     def _or_follows(self, number: int) -> bool:
         """Whether the numbered part is an item in a list that ends in "or"."""
@@ -193,7 +207,7 @@ class Parse:
             joiner = self.parts[later].joiner
             if joiner == "or":
                 return True
-            if joiner in (*_STOPS, "aside", "colon", "with") or later in denials:
+            if joiner in (*_STOPS, *_WITH, "aside", "colon") or later in denials:
                 break
         return False
 
@@ -204,7 +218,9 @@ class Parse:
         # In "the hematoma, now 2 cm, is unchanged" the cue's own part has no subject, so one is sought.
         seeks = self._is_empty(part.start, end)
         has_verb = not _VERBS.isdisjoint(self.words[part.start : end + 1])
-        own, listed, in_name = True, False, False
+        # Three items make a list even with no "and": "blood, edema, mass effect were not seen".
+        listed = has_verb and number > 1 and part.joiner == parts[number - 1].joiner == "comma"
+        own, in_name = True, False
         while True:
             joiner = part.joiner
             if part.start < end:
@@ -235,7 +251,7 @@ class Parse:
         joiner, words = following.joiner, self.words[part.start : part.end]
         if self._has_verb(part):
             return False
-        if joiner == "with":
+        if joiner in _WITH:
             return has_verb and cue.kind != "uncertain"
         if joiner in ("and", "comma") and listed:
             # In "small infarcts in the pons and left thalamus are not seen", the list is one of places.

@@ -19,7 +19,7 @@ _IMAGING, _NOTE = (
     {"hpi", "chief_complaint", "physical_exam", "review"},
 )
 _WRAPPED_LINE = 55  # characters; a shorter line was ended on purpose
-_LONGEST_HEADING, _LONGEST_BRIEF_LINE = 8, 45  # tokens
+_LONGEST_HEADING, _LONGEST_BRIEF_LINE, _LONGEST_REQUEST = 8, 45, 50  # tokens
 _LONGEST_ENTRY = 4  # sentences
 # Text with no full stops is read in pieces, so that the work on one sentence has a bound.
 _LONGEST_SENTENCE = 150
@@ -150,6 +150,8 @@ def _sections(
     keys = {heading.key for heading in headings}
     is_imaging = bool(keys & _IMAGING or "impression" in keys) and not keys & _NOTE
     findings = max((heading.start for heading in headings if heading.key == "findings"), default=-1)
+    if opening := _request_before_findings(words, headings, lines):
+        sections[: bisect_right(cuts, opening - 1)] = ["indication"] * bisect_right(cuts, opening - 1)
     ends = [heading.start for heading in headings[1:]] + [len(words)]
     for (start, body, key), end in zip(headings, ends, strict=False):
         if key == "history" and is_imaging:
@@ -159,6 +161,14 @@ def _sections(
         first, last = bisect_right(cuts, start) - 1, bisect_right(cuts, end - 1)
         sections[first:last] = [key] * (last - first)
     return sections
+
+
+def _request_before_findings(words: list[str], headings: list[_Heading], lines: list[int]) -> int:
+    """How many words open a report, with no heading that we know, before its technique or findings."""
+    first = next((heading for heading in headings if heading.key in _IMAGING), None)
+    if first is None or first.start not in lines or first.start > min(_LONGEST_REQUEST, len(words) / 2):
+        return 0
+    return first.start if any(heading.key == "findings" for heading in headings) else 0
 
 
 def _end_of_entry(
