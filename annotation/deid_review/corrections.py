@@ -1,7 +1,7 @@
 """A lead compares a report's original with its result, and says which spans are identifiers."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 
@@ -16,6 +16,12 @@ from annotation.deid_review.text_versions import publish
 from annotation.models import DeidAudit, Leak, Report, Role, Study, TextVersion
 from annotation.reading.disclosure import Shows, disclose
 from annotation.studies.queries import text_settings
+
+
+class Mended(NamedTuple):
+    served: TextVersion
+    # The phrases that were newly removed, and each part of a name among them.
+    removed: Sequence[str] = ()
 
 
 def compare(*, actor: Actor, study: Study, report: Report, sample: DeidAudit | None = None) -> dict[str, Any]:
@@ -66,17 +72,17 @@ def mend(
     purged: bool = False,
     last_leak: int | None = None,
     sample: DeidAudit | None = None,
-) -> TextVersion:
+) -> Mended:
     """Replace exactly these spans in the text that `compare` gave with this `text_version` and `purged`.
 
-    Reported leaks are closed once the text that was reported is gone. Gives the text now served.
+    Reported leaks are closed once the text that was reported is gone.
     """
     lock(study)
     require_role(actor, study, Role.LEAD)
     source, spans = TextOrigin(current_texts(study).get(report=report)), sorted(spans)
     if (text_version, purged) != (source.version.number, source.purged):
         if spans == source.spans and not source.purged:
-            return source.version
+            return Mended(source.version)
         raise Conflict("This report's text or original has changed since you opened it. Look at it again.")
     _check(source.text, spans)
     audits.score(actor, source, spans, sample)
@@ -85,13 +91,13 @@ def mend(
     standing = leaks.open_leaks(report, last_leak)
     outdated = set(standing.exclude(text_version=source.version).values_list("text_version", flat=True))
     if spans == source.spans and not outdated:
-        return source.version
+        return Mended(source.version)
     publish(actor, study, [draft], TextVersion.Cause.MEND, reported=outdated)
     served = report.text_versions.get(current=True)
     audit.record(actor, "report.mended", report, text_version=served.number, removed=len(draft.leaked))
     if not standing.exclude(text_version__text="").exists():
         leaks.close_leaks(actor, study, report, Leak.Outcome.MENDED, last_leak)
-    return served
+    return Mended(served, list(draft.leaked_words))
 
 
 def _check(text: str, spans: Sequence[deid.Span]) -> None:

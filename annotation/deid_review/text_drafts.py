@@ -16,7 +16,7 @@ from annotation.models import SpanEdits, Study, TextVersion
 from annotation.reports.storing import TextJob, patient_secret, prepare
 from annotation.text import alignment
 from annotation.text.preparation import PreparedText, TextSettings, prepare_text
-from annotation.text.span_edits import Edits, as_spans, cut, phrase_pattern, ranges
+from annotation.text.span_edits import Edits, as_spans, cut, listed_spans, ranges
 from deid.spans import PEOPLE
 
 
@@ -46,9 +46,9 @@ class TextOrigin:
         self.text: str = version.text if self._sealed is None else self._sealed["text"]
         self.spans = [] if self.purged else as_spans(version.spans)
         self.secret = patient_secret(self.report.patient.lookup)
-        sealed = self._sealed or {"date": None, "identifiers": ()}
+        sealed = self._sealed or {"date": None, "identifiers": []}
         self.date = datetime.date.fromisoformat(sealed["date"][:10]) if sealed["date"] else None
-        self.identifiers = tuple((kind, value) for kind, value in sealed["identifiers"])
+        self.identifiers = tuple((kind, value) for kind, value in sealed["identifiers"] or ())
 
     def replaced(self, spans: Sequence[deid.Span], options: deid.Options) -> deid.Result:
         return deid.replace_spans(
@@ -72,14 +72,16 @@ class TextOrigin:
         edits = self.edits.after(self.spans, spans)
         return Draft(self, spans, found_unaided(self.version), edits, settings)
 
+    def without_listed(self, settings: TextSettings) -> "Draft":
+        """Remove the terms that the study always removes, and change no other span."""
+        listed = listed_spans(self.text, settings.options.always, [*ranges(self.spans), *self.edits.restored])
+        return self.by_hand(sorted([*self.spans, *listed]), settings)
+
     def afresh(self, settings: TextSettings) -> "Draft | None":
         """Run the de-identifier again, as an import would. None if it fails on this text."""
         if self._sealed is None:
-            # Only listed terms are looked for: the detectors would take surrogates for identifiers.
-            terms = phrase_pattern(settings.options.always if settings.deidentify else ())
-            tags = [tag.span() for tag in deid.TAG_PATTERN.finditer(self.text)]
-            listed = [deid.Span(*match.span(), "OTHER") for match in terms.finditer(self.text)]
-            return self.by_hand(cut(self.text, listed, tags), settings)
+            # The detectors would take surrogates for identifiers.
+            return self.without_listed(settings) if settings.deidentify else self.by_hand([], settings)
         patient_id = self.report.patient.sealed_source_id
         record = Record(
             source_id=keys.decrypt(self.report.sealed_source_id).decode(),
@@ -150,8 +152,15 @@ class Draft:
         return {" ".join(text.lower().split()): kind for text, kind in (words | phrases).items()}
 
     def leaks_in(self, text: str) -> bool:
-        text = " ".join(text.lower().split())
-        return any(word in text for word in self.leaked_words)
+        """Whether an older text holds what this draft newly removes, or a listed term that it lacks."""
+        plain = " ".join(text.lower().split())
+        if any(word in plain for word in self.leaked_words):
+            return True
+        return bool(self._listed_in(text) - self._listed_in(self.prepared.text))
+
+    def _listed_in(self, text: str) -> set[str]:
+        spans = listed_spans(text, self.settings.options.always)
+        return {" ".join(text[span.start : span.end].lower().split()) for span in spans}
 
     def alignment_from(self, old: TextVersion) -> alignment.Alignment:
         source, new = self.source, self.prepared.text

@@ -51,7 +51,8 @@ def _copy_outside_suggestions(old: TextVersion, new: TextVersion, draft: Draft) 
 @needs_lock
 def scrub_notes(draft: Draft) -> None:
     """A reader's or an adjudicator's note may have quoted what leaked."""
-    report, classes = draft.source.report, draft.leaked_words
+    report = draft.source.report
+    classes = {term.lower(): "OTHER" for term in draft.settings.options.always} | draft.leaked_words
     noted: list[QuerySet[Any]] = [
         Revision.objects.filter(annotation__report=report),
         report.adjudications.all(),

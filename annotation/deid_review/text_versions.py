@@ -43,7 +43,8 @@ def publish(
         # A report that is all one section keeps its text, but no longer lacks that section.
         if not draft.changes_text and draft.prepared.sections != draft.source.version.sections:
             TextVersion.objects.filter(pk=draft.source.version.pk).update(sections=draft.prepared.sections)
-    drafts = [draft for draft in drafts if draft.changes_text or reported]
+    # A text that needs no change may have older versions that do.
+    drafts = [draft for draft in drafts if draft.changes_text or reported or draft.source.version.number > 1]
     if not drafts:
         return
     earlier = defaultdict(list)
@@ -58,14 +59,17 @@ def publish(
             arrived.append(new.pk)
         others = [version for version in versions if version.text and version.pk != new.pk]
         leaking = [old for old in others if old.pk in reported or draft.leaks_in(old.text)]
+        if not (draft.changes_text or leaking):
+            continue
         # A reading of the text as it was before a correction stays with that text, unless it leaks.
         move_onto(new, draft, [old for old in others if old in leaking or old.original_id == new.original_id])
         if leaking:
             TextVersion.objects.filter(pk__in=[old.pk for old in leaking]).update(text="")
             scrub_notes(draft)
             mended.append(new.report_id)
-    study.revision += 1
-    study.save(update_fields=["revision"])
+    if arrived or mended:
+        study.revision += 1
+        study.save(update_fields=["revision"])
     if arrived:
         hooks.listener.texts_arrived(study, arrived)
     if mended:
@@ -144,9 +148,25 @@ def refresh_texts(
     return job
 
 
+@needs_lock
+def remove_listed_terms(*, actor: Actor, study: Study) -> Job:
+    """Ask for the terms that the study always removes to be taken out of its reports, and nothing else."""
+    job = jobs.enqueue(
+        actor=actor,
+        study=study,
+        title="Remove words from every report",
+        kind=kinds.REFRESH_TEXTS,
+        arguments={"cause": Cause.MEND, "serve_originals": False, "listed_only": True},
+        key="texts listed",
+    )
+    audit.record(actor, "texts.removal_asked", study, job=job.pk)
+    return job
+
+
 def run_refresh(run: JobRun) -> dict[str, int]:
     """Each chunk is written together with how far the job has come, so another attempt goes on from there."""
     study, serve_originals = run.study, run.arguments["serve_originals"]
+    listed_only = run.arguments.get("listed_only", False)
     tally: dict[str, Any] = run.job.result or dict.fromkeys(("after", *_COUNTS), 0)
     total, settings = study.reports.count(), _working_settings(study)
     _start_over_if_changed(tally, settings)
@@ -155,7 +175,10 @@ def run_refresh(run: JobRun) -> dict[str, int]:
     ):
         texts = current_texts(study).filter(report__in=ids)
         sources = [TextOrigin(version) for version in texts]
-        drafts = [redraft(source, settings, serve_originals) for source in sources]
+        drafts = [
+            source.without_listed(settings) if listed_only else redraft(source, settings, serve_originals)
+            for source in sources
+        ]
         with run.publishing():
             fresh = set(texts.values_list("pk", flat=True)) == {source.version.pk for source in sources}
             settled = text_settings(study) == settings

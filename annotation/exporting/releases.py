@@ -105,8 +105,17 @@ def download_release(*, actor: Actor, study: Study, release: Release, unblind: b
             f"The file of the release {release.name} is missing or damaged. "
             f"The operator can restore {release.archive} from a backup."
         )
-    held = {"release": release.pk, "reports": release.reports, "text": release.holds.text}
-    disclose(actor, study, "release.downloaded", reports_in(release), Shows.ANSWERS, unblind=unblind, **held)
+    disclose(
+        actor,
+        study,
+        "release.downloaded",
+        reports_in(release),
+        Shows.ANSWERS,
+        unblind=unblind,
+        release=release.pk,
+        reports=release.reports,
+        text=release.holds.text,
+    )
     name = f"{study.slug}-{release.name}.zip"
     return Download(name, "application/zip", _stored_chunks(release), size=release.size)
 

@@ -81,7 +81,7 @@ def looks_unfilled(cells: Sequence[str], reports: Sequence[str]) -> bool:
     cells = [cell.strip() for cell in cells]
     if not cells or not cells[0] or all(cells) or any(cell.lower() == "final" for cell in cells):
         return False
-    filled_down = list(accumulate(cells, lambda above, cell: cell or above))
+    filled_down: list[str] = list(accumulate(cells, lambda above, cell: cell or above))
     if len(set(zip(reports, filled_down, strict=True))) < len(cells):
         return False
     above_a_blank = sum(bool(upper and not lower) for upper, lower in pairwise(cells))

@@ -82,7 +82,8 @@ class RowReader:
         repeats, columns = self.layout.repeats, self.columns
         is_record_id = columns.id == next(iter(self.table.columns))
         first_rows: dict[int, int] = {}
-        record_id, shared = "", {}
+        record_id = ""
+        shared: dict[str, str] = {}
         for row in self.rows():
             if isinstance(row, Skipped):
                 yield row

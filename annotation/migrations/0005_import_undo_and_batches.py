@@ -1,8 +1,10 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def mark_growing_batches(apps, schema_editor):
+def mark_growing_batches(apps: Any, schema_editor: Any) -> None:
     """Release 1.0 found these batches by their names."""
     batches = apps.get_model('annotation', 'Batch').objects.using(schema_editor.connection.alias)
     batches.filter(name='Added by REST', method='import').update(collects='rest')

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from deid import Span
+from deid import TAG_PATTERN, Span
 
 Range = tuple[int, int]
 _FIRST_TO_LAST_WORD = re.compile(r"[^\W_](?:.*[^\W_])?", re.DOTALL)
@@ -68,3 +68,9 @@ def phrase_pattern(phrases: Iterable[str]) -> re.Pattern[str]:
     longest_first = sorted({phrase for phrase in phrases if phrase.strip()}, key=len, reverse=True)
     choices = "|".join(r"\s+".join(map(re.escape, phrase.split())) for phrase in longest_first)
     return re.compile(rf"(?<![^\W_])(?:{choices or '(?!)'})(?![^\W_])", re.IGNORECASE)
+
+
+def listed_spans(text: str, terms: Iterable[str], holes: Sequence[Range] = ()) -> list[Span]:
+    """Where the terms stand in a text, outside its tags and the `holes`."""
+    spans = [Span(*match.span(), "OTHER") for match in phrase_pattern(terms).finditer(text)]
+    return cut(text, cut(text, spans, [tag.span() for tag in TAG_PATTERN.finditer(text)]), sorted(holes))

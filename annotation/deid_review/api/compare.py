@@ -5,8 +5,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 import deid
-from annotation.deid_review import corrections, leaks
+from annotation.deid_review import corrections, elsewhere, leaks
 from annotation.deid_review.audit_queries import audit_numbered
+from annotation.deid_review.settings import MAX_TERM_LENGTH
+from annotation.jobs.api import JobSerializer, accepted
 from annotation.models import Leak, Role
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reports.queries import report_named
@@ -74,7 +76,24 @@ class MendSerializer(LeaksSeenSerializer):
     )
 
 
+class RecurrenceSerializer(Serializer):
+    term = serializers.CharField()
+    reports = serializers.IntegerField(help_text=f"Counted up to {elsewhere.MAX_COUNTED:,}.")
+    report = serializers.CharField(help_text="The first of them, where `before` and `after` stand around it.")
+    before = serializers.CharField()
+    after = serializers.CharField()
+
+
+class EverywhereSerializer(Serializer):
+    terms = serializers.ListField(
+        child=serializers.CharField(max_length=MAX_TERM_LENGTH), min_length=1, max_length=elsewhere.MAX_TERMS
+    )
+
+
 class MendedSerializer(Serializer):
+    elsewhere = RecurrenceSerializer(
+        many=True, help_text="What was removed here and is still in other reports."
+    )
     text_version = serializers.IntegerField()
     served = serializers.CharField()
     hidden = serializers.BooleanField()
@@ -120,10 +139,24 @@ class Comparison(StudyView):
         number = fields.pop("audit")
         fields["sample"] = None if number is None else audit_numbered(self.study, number)
         fields["spans"] = [deid.Span(**span) for span in fields["spans"]]
-        served = corrections.mend(actor=self.actor, study=self.study, report=found, **fields)
+        served, removed = corrections.mend(actor=self.actor, study=self.study, report=found, **fields)
         found.refresh_from_db()
         disclose(self.actor, self.study, "report.viewed", found, Shows.TEXT)
-        return Response({"text_version": served.number, "served": served.text, "hidden": found.hidden})
+        others = elsewhere.find_elsewhere(actor=self.actor, study=self.study, report=found, terms=removed)
+        reply = {"text_version": served.number, "served": served.text, "hidden": found.hidden}
+        return Response(MendedSerializer({**reply, "elsewhere": others}).data)
+
+
+class Everywhere(StudyView):
+    roles = (Role.LEAD,)
+
+    @extend_schema(request=EverywhereSerializer, responses=replies(409, accepted=JobSerializer))
+    def post(self, request: Request) -> Response:
+        """Add terms to those always removed, and take them out of every stored report."""
+        job = elsewhere.remove_everywhere(
+            actor=self.actor, study=self.study, **self.body(EverywhereSerializer)
+        )
+        return accepted(request, job)
 
 
 class Dismiss(StudyView):
@@ -141,6 +174,7 @@ class Dismiss(StudyView):
 
 urlpatterns = [
     path("reports/<slug:report>/leak/", ReportLeak.as_view(), name="api-leak"),
+    path("deid/everywhere/", Everywhere.as_view(), name="api-deid-everywhere"),
     path("deid/leaks/", Leaks.as_view(), name="api-leaks"),
     path("deid/reports/<slug:report>/", Comparison.as_view(), name="api-deid-report"),
     path("deid/reports/<slug:report>/dismiss/", Dismiss.as_view(), name="api-deid-dismiss"),

@@ -10,12 +10,12 @@ from django.urls import path, reverse
 
 import deid
 from annotation.core.errors import Invalid
-from annotation.deid_review import corrections, leaks
+from annotation.deid_review import corrections, elsewhere, leaks
 from annotation.deid_review.audit_queries import audit_numbered, next_report
 from annotation.deid_review.settings import deid_settings
 from annotation.models import DeidAudit, Report, Role
 from annotation.reports.queries import report_named
-from annotation.web.pages import GET_POST, StudyRequest, errors_into, go_to, posted, study_page
+from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
 
 
 class MendForm(forms.Form):
@@ -52,8 +52,17 @@ def comparison(request: StudyRequest, report: str) -> HttpResponse:
             return go_to(request, "deid")
         with errors_into(form):
             fields = form.cleaned_data | {"spans": form.identifier_spans()}
-            served = corrections.mend(actor=request.user, study=study, report=found, sample=sample, **fields)
-            return _after_saving(request, found, sample, changed=served.number != fields["text_version"])
+            served, removed = corrections.mend(
+                actor=request.user, study=study, report=found, sample=sample, **fields
+            )
+            onward = _after_saving(request, found, sample, changed=served.number != fields["text_version"])
+            if others := elsewhere.find_elsewhere(
+                actor=request.user, study=study, report=found, terms=removed
+            ):
+                # The words are identifiers, so they cannot travel in an address or a message.
+                offer = {"elsewhere": others, "most": elsewhere.MAX_COUNTED, "onward": onward["Location"]}
+                return render(request, "deid/elsewhere.html", {"report": found, **offer})
+            return onward
 
     shown = corrections.compare(actor=request.user, study=study, report=found, sample=sample)
     context = {
@@ -83,7 +92,7 @@ def _after_saving(
             request, "The report is still hidden. Remove what was reported, or close it as a false alarm."
         )
     elif report.hidden:
-        messages.success(request, "Mended. The leaking text is erased, and the report is shown again.")
+        messages.success(request, "The identifier is erased from this report, which is shown again.")
         return go_to(request, "deid")
     else:
         messages.success(
@@ -92,6 +101,16 @@ def _after_saving(
     return go_to(request, "deid-report", report.public_id)
 
 
+@study_page(Role.LEAD, methods=POST)
+def everywhere(request: StudyRequest) -> HttpResponse:
+    if terms := request.POST.getlist("terms"):
+        elsewhere.remove_everywhere(actor=request.user, study=request.study, terms=terms)
+    else:
+        messages.info(request, "No word was ticked, so the other reports stay as they are.")
+    return go_to(request, "deid")
+
+
 urlpatterns = [
+    path("deid/everywhere/", everywhere, name="deid-everywhere"),
     path("deid/reports/<slug:report>/", comparison, name="deid-report"),
 ]

@@ -41,7 +41,7 @@ class SettingsForm(DeidFields):
     always = TermsField(
         label="Always remove",
         required=False,
-        help_text="One term a line, such as your hospital's wards and nicknames.",
+        help_text="One term a line, such as your hospital's wards and nicknames. It is stored encrypted.",
     )
     never = TermsField(
         label="Never remove",

@@ -21,6 +21,8 @@ def routes(scene):
         Route("deid-settings", "lead"),
         Route("deid-settings", "lead", method="post", data={"mode": "generic"}),
         Route("deid-again", "lead", method="post"),
+        Route("deid-everywhere", "lead", method="post", data={"terms": ["Zorb"]}),
+        Route("api-deid-everywhere", "lead", method="post", data={"terms": ["Zorb"]}),
         Route("deid-words", "lead"),
         Route("deid-words", "lead", method="post", data={"word": "Zorb", "decision": "remove"}),
         Route("deid-purge", "lead"),
