@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from annotation.core.errors import Invalid
+from annotation.core.locking import lock
 from annotation.core.permissions import Actor, require_role
 from annotation.deid_review.text_versions import remove_listed_terms
 from annotation.deid_review.words import decide_word
@@ -60,6 +61,8 @@ def find_elsewhere(*, actor: Actor, study: Study, report: Report, terms: Iterabl
 @transaction.atomic
 def remove_everywhere(*, actor: Actor, study: Study, terms: Sequence[str]) -> Job:
     """Put the terms on the list of those always removed, and take them out of every stored report."""
+    lock(study)
+    require_role(actor, study, Role.LEAD)
     if not 0 < len(terms) <= MAX_TERMS:
         raise Invalid(f"Choose from 1 to {MAX_TERMS} terms to remove.", "terms")
     for term in terms:

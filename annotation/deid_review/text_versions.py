@@ -57,7 +57,8 @@ def publish(
         if draft.changes_text:
             new = _add_version(draft, max(version.number for version in versions) + 1, cause)
             arrived.append(new.pk)
-        others = [version for version in versions if version.text and version.pk != new.pk]
+        # The source is blank where an undo goes back to a text that had been erased.
+        others = [old for old in versions if old.pk != new.pk and (old.text or old == draft.source.version)]
         leaking = [old for old in others if old.pk in reported or draft.leaks_in(old.text)]
         if not (draft.changes_text or leaking):
             continue
@@ -212,7 +213,7 @@ def _working_settings(study: Study) -> TextSettings:
 def redraft(source: TextOrigin, settings: TextSettings, serve_originals: bool = False) -> Draft | None:
     if not settings.deidentify and not serve_originals:
         # Neither other sections nor a setting changed while the job waited may bring identifiers back.
-        return source.by_hand(source.spans, settings)
+        return source.without_listed(settings)
     return source.afresh(settings)
 
 

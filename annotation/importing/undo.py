@@ -32,6 +32,7 @@ from annotation.models import (
     Revision,
     Role,
     Round,
+    SpanEdits,
     Study,
     TextVersion,
 )
@@ -73,11 +74,21 @@ def _earlier_texts(chunk: ImportedChunk) -> list[TextVersion]:
     return [text for text in texts if text.number == first[text.report_id] - 1]
 
 
+def _can_remake(erased: TextVersion) -> bool:
+    """What a lead removed by hand from a later text would come back with this one's original."""
+    by_hand = (
+        erased.report.leaks.exists() or SpanEdits.objects.filter(original__report=erased.report).exists()
+    )
+    return erased.original.sealed is not None and not by_hand
+
+
 def _obstacles(chunk: ImportedChunk) -> dict[int, str]:
     """The reports of a chunk that cannot be taken back, each with the reason."""
     created, corrections = chunk.created_reports, _corrections(chunk)
     first = {report: original for original, report in sorted(corrections.items(), reverse=True)}
-    obstacles = {text.report_id: _ERASED for text in _earlier_texts(chunk) if not text.text}
+    obstacles = {
+        text.report_id: _ERASED for text in _earlier_texts(chunk) if not (text.text or _can_remake(text))
+    }
     others = TextVersion.objects.filter(report__in=[*created, *first], cause=TextVersion.Cause.CORRECTION)
     later = {
         pk: report

@@ -10,9 +10,9 @@ from annotation.models import AuditEvent, Release
 from annotation.reading import submitting, suggestions
 from tests.harness.cast import finals, run_jobs, state
 
-TEXT = "🧠 Seen 03/04/2021.\r\nThe night owl has a small bleed. No shift."
-LEAKING = "🧠 Seen [DATE].\r\nThe night owl has a small bleed. No shift."
-MENDED = "🧠 Seen [DATE].\r\nThe [PATIENT] has a small bleed. No shift."
+TEXT = "🧠 Seen 03/04/2021.\nThe night owl has a small bleed. No shift."
+LEAKING = "🧠 Seen [DATE].\nThe night owl has a small bleed. No shift."
+MENDED = "🧠 Seen [DATE].\nThe [PATIENT] has a small bleed. No shift."
 
 
 def mark(text, phrase, **more):
@@ -42,7 +42,7 @@ def test_a_mend_leaves_the_identifier_nowhere_in_the_clear_and_keeps_the_answers
 
     reply = lead.mend(report, ["night owl"]).json()
 
-    assert reply == {"text_version": 2, "served": MENDED, "hidden": False}
+    assert reply == {"text_version": 2, "served": MENDED, "hidden": False, "elsewhere": []}
     assert texts(report) == ["", MENDED]
     assert (state(report), finals(report)) == ("final", labels)
     assert " owl" not in database().lower()
@@ -113,7 +113,12 @@ def test_a_leak_in_an_outdated_text_is_mended_by_saving(cast, lead):
     cast.add_reports([Record("a", "No bleed.")])
     lead.hears_of_leak(report, cast.ann)
 
-    assert lead.mend(report).json() == {"text_version": 2, "served": "No bleed.", "hidden": False}
+    assert lead.mend(report).json() == {
+        "text_version": 2,
+        "served": "No bleed.",
+        "hidden": False,
+        "elsewhere": [],
+    }
     assert texts(report) == ["", "No bleed."]
     assert cast.claim(cast.bob).text_version.text == "No bleed."
 
@@ -131,7 +136,7 @@ def test_edits_outlast_a_second_run_in_another_mode(cast, lead):
     lead.mend(report, ["night owl"], restore=["03/04/2021"])
     lead.configure(mode="generic", always=["shift"])
     assert lead.again()["state"] == "done"
-    assert texts(report)[-1] == "🧠 Seen 03/04/2021.\r\nThe [PHI] has a small bleed. No [PHI]. Next on [PHI]."
+    assert texts(report)[-1] == "🧠 Seen 03/04/2021.\nThe [PHI] has a small bleed. No [PHI]. Next on [PHI]."
     assert [span["by_hand"] for span in lead.compare(report)["spans"]] == [True, False, False]
 
 
@@ -240,7 +245,12 @@ def test_a_leak_is_mended_from_the_served_text_after_a_purge(cast, lead):
     lead.hears_of_leak(report, cast.ann)
     assert lead.mend(report, ["night owl"], purged=False).status_code == 409
 
-    assert lead.mend(report, ["night owl"]).json() == {"text_version": 2, "served": MENDED, "hidden": False}
+    assert lead.mend(report, ["night owl"]).json() == {
+        "text_version": 2,
+        "served": MENDED,
+        "hidden": False,
+        "elsewhere": [],
+    }
 
     assert annotation.revisions.get().marks == [mark(MENDED, "small bleed")]
     lead.configure(always=["Shift", "patient"])
