@@ -6216,6 +6216,83 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/deid/everywhere/:
+    post:
+      operationId: deid_everywhere_create
+      description: Add terms to those always removed, and take them out of every stored
+        report.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - deid
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EverywhereRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/deid/leaks/:
     get:
       operationId: deid_leaks_list
@@ -13261,6 +13338,19 @@ components:
       - title
       - unmatched_withdrawals
       - withdrawals
+    EverywhereRequest:
+      type: object
+      properties:
+        terms:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 200
+          maxItems: 20
+          minItems: 1
+      required:
+      - terms
     Excerpt:
       type: object
       properties:
@@ -14161,6 +14251,11 @@ components:
     Mended:
       type: object
       properties:
+        elsewhere:
+          type: array
+          items:
+            $ref: '#/components/schemas/Recurrence'
+          description: What was removed here and is still in other reports.
         text_version:
           type: integer
         served:
@@ -14168,6 +14263,7 @@ components:
         hidden:
           type: boolean
       required:
+      - elsewhere
       - hidden
       - served
       - text_version
@@ -15180,6 +15276,28 @@ components:
       - sights
       - study
       - title
+    Recurrence:
+      type: object
+      properties:
+        term:
+          type: string
+        reports:
+          type: integer
+          description: Counted up to 1,000.
+        report:
+          type: string
+          description: The first of them, where `before` and `after` stand around
+            it.
+        before:
+          type: string
+        after:
+          type: string
+      required:
+      - after
+      - before
+      - report
+      - reports
+      - term
     Registry:
       type: object
       properties:
