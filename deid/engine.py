@@ -67,6 +67,8 @@ def find_spans(text: str, *, known: Iterable[Known] = (), options: Options = DEF
 
 
 def _in_original(spans: list[Span], view: View) -> list[Span]:
+    if not view.is_rewritten:
+        return spans
     return [Span(view.original(span.start), view.original(span.end), span.type) for span in spans]
 
 

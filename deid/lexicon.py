@@ -74,6 +74,7 @@ def keys_with(wanted: int, unwanted: int, shortest: int = 4) -> list[str]:
     )
 
 
+@cache
 def cues(name: str) -> frozenset[str]:
     return lexicon().lists[name]
 
@@ -87,7 +88,12 @@ def describe(word: str) -> tuple[str, int]:
     is_jargon = kind & (k.MEDICAL | k.ABBREVIATION) and not kind & (
         k.COMMON | k.LISTED_NAME | k.STREET | k.TITLE
     )
-    if (is_jargon and (len(key) > 6 or kind & k.ABBREVIATION or not kind & k.ENGLISH)) or kind & k.IMAGING:
+    is_eponym = kind & k.EPONYM and not kind & (k.FREQUENT | k.TOWN)
+    if (
+        is_eponym
+        or (is_jargon and (len(key) > 6 or kind & k.ABBREVIATION or not kind & k.ENGLISH))
+        or kind & k.IMAGING
+    ):
         kind |= k.TECHNICAL
     if word.isupper():
         kind |= k.UPPER

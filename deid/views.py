@@ -53,6 +53,7 @@ class View:
             self._lost.append(self._lost[-1] + end - start - 1)
             read = end
         self.text = "".join([*pieces, text[read:]])
+        self.is_rewritten = bool(pieces)
 
     def original(self, offset: int) -> int:
         return offset + self._lost[bisect_left(self._places, offset)]

@@ -111,6 +111,8 @@ def with_rest(doc: Document, first: int, last: int) -> Iterator[Find]:
         end = dwelling.end() if (dwelling := _DWELLING.match(doc.text, end)) else end
     yield Find(doc.starts[first], end, "ADDRESS")
     town = doc.covered(end - 1, end).stop
+    if town < doc.count and doc.gaps[town] in (", ", " ") and (code := ZIP.match(doc.text, doc.starts[town])):
+        yield Find(*code.span(), "ADDRESS")
     if town >= doc.count or doc.gaps[town] == ". " or not _NEXT_PART.fullmatch(doc.gaps[town]):
         return
     if not doc.is_proper(town) or doc.has(town, k.FUNCTION) or doc.is_label(town):

@@ -1,4 +1,7 @@
-"""A conditional random field that tags names, places and organisations from their surroundings."""
+"""A conditional random field that tags names, places and organisations from their surroundings.
+
+Its model is that of release 1.0 and is no longer trained. It stays so that `crf=True` keeps working.
+"""
 
 import threading
 from collections.abc import Iterator
@@ -15,7 +18,6 @@ from deid.views import MASK
 
 MODEL_FILE = DATA / "names.crfsuite"
 OUTSIDE = "O"
-TYPES = ("NAME", "HOSPITAL", "ORGANIZATION", "ADDRESS")
 LEAST_PROBABILITY = 0.9
 _LONGEST_SENTENCE = 200
 # A tagger keeps the sentence that it last read.

@@ -186,7 +186,7 @@ def _is_short_date(doc: Document, i: int, match: re.Match[str]) -> bool:
     is_fraction = _FRACTIONS.fullmatch(match[0])
     if _is_dated(doc, i):
         return not (is_fraction and doc.keys[after] in ("of", "normal", "nasal", "side", "sides"))
-    if nearby & cues("score_words"):
+    if nearby & cues("score_words") and doc.phrase(i - 2, i - 1) != "last dose":
         return False
     previous = i - 1 - (before in ("to", "and", "through", "thru"))
     follows_date = (
@@ -203,6 +203,13 @@ def _is_short_date(doc: Document, i: int, match: re.Match[str]) -> bool:
         return False
     # Scores are out of a round number.
     is_day = int(top) <= 12 and 13 <= int(bottom) <= 31 and int(bottom) % 5 and int(bottom) != 24
+    if (
+        int(top) <= 12
+        and int(bottom) <= 31
+        and doc.gaps[after] == " "
+        and doc.keys[after] in cues("after_dates")
+    ):
+        return True
     cue = doc.keys[i - 2] if before == "of" else before
     is_cued = cue in cues("date_cues") and cue != "for"
     return top.startswith("0") or bottom.startswith("0") or is_cued or bool(is_day)

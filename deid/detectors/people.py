@@ -115,7 +115,13 @@ def _can_open(doc: Document, i: int, cue: Cue) -> bool:
             return False
         is_rare = not kind & k.COMMON and not (kind & k.LOWER and doc.has(i - 1, k.TITLE_CASE))
         is_possessive = doc.keys[i].endswith("s") and describe(doc.keys[i][:-1])[1] & k.FREQUENT
-        return bool(is_rare or is_possessive) or doc.has(i, k.STRANGE | k.FREQUENT | k.PARTICLE)
+        is_surname = (
+            kind & k.SURNAME
+            and doc.keys[i - 1] == "dr"
+            and doc.has(i + 1, k.PLACING)
+            and not _is_verb(doc, i)
+        )
+        return bool(is_rare or is_possessive or is_surname) or doc.has(i, k.STRANGE | k.FREQUENT | k.PARTICLE)
     if kind & k.STRANGE:
         return True
     if doc.keys[i] in cues("person_verbs") and not kind & k.TITLE_CASE:
@@ -140,6 +146,15 @@ def _can_open(doc: Document, i: int, cue: Cue) -> bool:
     if kind & k.PARTICLE:
         return bool(doc.kinds[i + 1] & (k.STRANGE | k.PARTICLE)) and doc.is_proper(i) and doc.keys[i] != "y"
     return bool(kind & (k.LISTED_NAME | k.EPONYM | k.TOWN)) and (doc.is_proper(i) or bool(cue.strength))
+
+
+def _is_verb(doc: Document, i: int) -> bool:
+    key = doc.keys[i]
+    return (
+        key.endswith(("s", "ed", "ing"))
+        or key in cues("irregular_verbs")
+        or key in ("visit", "office", "note")
+    )
 
 
 def _read_name(doc: Document, first: int, cue: Cue) -> int:

@@ -7,7 +7,7 @@ from deid import kinds as k
 from deid.detectors.clinical import is_clinical_term
 from deid.detectors.imaging import describes_images
 from deid.detectors.roles import Strength, cue_before
-from deid.detectors.usage import is_used_as_thing
+from deid.detectors.usage import is_used_as_test
 from deid.document import Document, Find
 from deid.lexicon import cues, lexicon
 
@@ -136,7 +136,12 @@ def _is_place(doc: Document, first: int, last: int, type: str, *, is_home: bool)
         return False
     if is_home:
         return True
-    if not (has_state or is_placed) and type != "REGION" and is_used_as_thing(doc, first, last):
+    if (
+        not (has_state or is_placed)
+        and type != "REGION"
+        and doc.keys[first - 1] not in ("a", "an")
+        and is_used_as_test(doc, first, last)
+    ):
         return False
     is_anatomy = doc.keys[first - 1] in ("to", "of") or (
         doc.has(first, k.EPONYM) and doc.has(first - 2, k.TECHNICAL)

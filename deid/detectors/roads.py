@@ -10,9 +10,10 @@ from deid.detectors.proper_names import is_joined
 from deid.document import Document, Find
 from deid.lexicon import cues
 
-_HIGHWAY = re.compile(
-    r"(?:i-?|(?:interstate|route|rte?\.?|us|sr|fm|cr|state (?:route|road)|county (?:road|rd)|exit)[ -]?)"
-    r"\d{1,4}[a-z]?\b(?![./]\d)",
+# Highways, exits and blocks. I-131 and its like are iodine.
+_NUMBERED = re.compile(
+    r"(?:i-?(?!1(?:23|25|31))|(?:interstate|(?:rural |state )?route|rte?\.?|us|sr|fm|cr|exit|lot"
+    r"|(?:state|county) (?:road|rd))[ -]?)\d{1,4}[a-z]?\b(?![./]\d)|(?:the )?\d{1,4}0 block of \w+",
     re.IGNORECASE,
 )
 _ORDINAL = re.compile(r"\d{1,3}(?:st|nd|rd|th)")
@@ -24,29 +25,18 @@ _NEVER = k.FUNCTION | k.UNIT | k.KIN | k.STAFF | k.MONTH | k.TITLE
 
 
 def find_roads(doc: Document) -> Iterator[Find]:
+    kinds = doc.kinds
     for lead in doc.having(k.PLACING):
         first = lead + 1
-        if (
-            not (doc.kinds[first] | doc.kinds[first + 1] | doc.kinds[first + 2] | doc.kinds[first + 3])
-            & _SIGNS
-        ):
+        if not (kinds[first] | kinds[first + 1] | kinds[first + 2] | kinds[first + 3]) & _SIGNS:
             continue
-        if (
-            doc.gaps[first] != " "
-            or doc.claimed[first]
-            or doc.has(first, k.FUNCTION | k.UNIT) > doc.has(first, k.LETTER)
-        ):
+        is_grammar = doc.has(first, k.FUNCTION | k.UNIT) and not doc.has(first, k.LETTER)
+        if doc.gaps[first] != " " or doc.claimed[first] or is_grammar:
             continue
-        if doc.keys[first].startswith(tuple("irusfce")) and (
-            road := _HIGHWAY.match(doc.text, doc.starts[first])
-        ):
-            # Iodine is I-131, and "rt 2nd" is a side.
-            is_road = doc.keys[lead] not in ("of", "for", "in") and not re.fullmatch(
-                r"(?i)i-?1(?:23|25|31)", road[0]
-            )
-            if is_road and not doc.unit_follows(road.end()):
+        if road := _NUMBERED.match(doc.text, doc.starts[first]):
+            if doc.keys[lead] not in ("of", "for", "in") and not doc.unit_follows(road.end()):
                 yield Find(*road.span(), "ADDRESS")
-        elif (last := _street_end(doc, lead)) is not None or (last := _crossing_end(doc, lead)) is not None:
+        elif last := _street_end(doc, lead) or _crossing_end(doc, lead):
             yield from with_rest(doc, first, last)
 
 

@@ -11,162 +11,151 @@ from deid.detectors.roles import cue_after, cue_before, in_family_history
 from deid.document import Document
 from deid.lexicon import cues
 
-# The share of technical words from which a text is clinical. Elsewhere, an odd word is more likely a name.
-_CLINICAL_SHARE = 0.04
+# A text is clinical when it has this share of technical words, and this many. Elsewhere, an odd word is more
+# likely a name.
+_CLINICAL_SHARE, _CLINICAL_WORDS = 0.03, 2
 _GRADE = re.compile(r"\d\d?[a-c]?|(?:i{1,3}|iv|vi{0,3})[a-c]?|[a-e]\d?")
-_CAMEL_CASE = re.compile(r"(?!Mac|Van|Von|Del|Fitz)[A-Z][a-z]{2,}[A-Z]")
+_AFTER_AGE_OR_TIME = frozenset({"y", "yo", "yr", "yrs", "year", "years", "m", "f", "yom", "yof", "am", "pm"})
 _ABOUT_PEOPLE = k.CUE | k.FIELD | k.PHONE_LABEL | k.ID_LABEL | k.ORGANIZATION_HEAD | k.STREET | k.MONTH
+_NO_NOUN = k.FUNCTION | k.DIGITS | k.LETTER | k.NAME_LIKE | k.HARMLESS
+_POSSESSIVES = ("'s ", "'S ", "' ")
 
 
 def is_used_as_thing(doc: Document, first: int, last: int) -> bool:
     if _is_usual_name(doc, first, last):
         return False
-    if doc.share_of(k.TECHNICAL) < _CLINICAL_SHARE:
-        return doc.keys[last + 1] in cues("results") and _has_result(doc, last)
+    if doc.share_of(k.TECHNICAL) < max(_CLINICAL_SHARE, _CLINICAL_WORDS / doc.count):
+        is_named = doc.gaps[last + 1] == " " and doc.keys[last + 1] in cues("results") | cues("sure_heads")
+        return is_named and _is_treated_as_term(doc, first, last)
     if describes_images(doc, first, last):
         return True
-    if first == last and doc.has(first, k.UNLISTED) and (_is_slip(doc, first) or _is_brand(doc, first)):
+    is_double = first < last and _is_hyphenated(doc, first, last)
+    is_rare = not any(doc.has(i, k.GIVEN) for i in range(first, last + 1)) and not doc.has(last, k.FREQUENT)
+    if (is_rare or is_double) and not _may_be_somebody(doc, first, last):
         return True
-    is_double = first < last and all(doc.gaps[i] == "-" for i in range(first + 1, last + 1))
-    if is_double and not (_acts(doc, last) or (doc.has(first, k.GIVEN) and doc.has(last, k.GIVEN))):
-        return _is_in_sentence(doc, first, last) or doc.gaps[first] == ", " or doc.has(first, k.EPONYM)
-    if first < last and not is_double and any(doc.has(i, k.GIVEN) for i in (first, last)):
+    if first < last and not is_double and doc.has(first, k.GIVEN):
         return _has_result(doc, last)
     return _is_treated_as_term(doc, first, last)
-
-
-def _is_treated_as_term(doc: Document, first: int, last: int) -> bool:
-    return _is_qualified(doc, first) or _has_result(doc, last) or _qualifies_noun(doc, first, last)
 
 
 def is_graded(doc: Document, i: int) -> bool:
     """Whether a grade follows, as in "Fisher 3" or "Salter II", rather than an age, a time or a date."""
     grade = i + 1 + (doc.keys[i + 1] in ("of", "about", "approx", "is", "was") and doc.has(i + 2, k.DIGITS))
-    if (
-        doc.gaps[i + 1] not in (" ", "-", "=", " = ")
-        or doc.claimed[grade]
-        or not _GRADE.fullmatch(doc.keys[grade])
-    ):
+    if doc.gaps[i + 1].strip() not in ("", "-", "=") or "\n" in doc.gaps[i + 1] or doc.claimed[grade]:
         return False
-    if doc.has(grade, k.LETTER) and (
-        doc.gaps[grade + 1][:1] in (".", "/") or doc.has(grade, k.LOWER) or doc.has(i, k.GIVEN)
-    ):
-        return False  # an initial
-    following = doc.keys[grade + 1] if doc.gaps[grade + 1] in (" ", "-", "", ":") else ""
-    is_time = following in ("am", "pm") or doc.gaps[grade + 1] == ":"
-    return not is_time and following not in ("y", "yo", "yr", "yrs", "year", "years", "m", "f", "yom", "yof")
+    gap = doc.gaps[grade + 1]
+    is_initial = gap[:1] in (".", "/") or doc.has(grade, k.LOWER) or doc.has(i, k.GIVEN)
+    is_age_or_time = gap == ":" or (gap in (" ", "-") and doc.keys[grade + 1] in _AFTER_AGE_OR_TIME)
+    if is_age_or_time or (is_initial and doc.has(grade, k.LETTER)):
+        return False
+    return _GRADE.fullmatch(doc.keys[grade]) is not None
+
+
+def _is_hyphenated(doc: Document, first: int, last: int) -> bool:
+    return all(doc.gaps[i] == "-" for i in range(first + 1, last + 1))
 
 
 def _is_usual_name(doc: Document, first: int, last: int) -> bool:
     """Whether this looks so much like somebody's name that no use excuses it."""
     words = range(first, last + 1)
-    given = [i for i in words if doc.has(i, k.GIVEN) and doc.has(i, k.NAME_LIKE) and not doc.has(i, k.EPONYM)]
+    is_given = any(doc.kinds[i] & (k.GIVEN | k.NAME_LIKE | k.EPONYM) == k.GIVEN | k.NAME_LIKE for i in words)
     if first == last:
-        is_term = (
-            doc.has(last + 1, k.IMAGING) or doc.gaps[first] == "-" or _is_treated_as_term(doc, first, last)
-        )
-        return bool(given) and doc.has(first, k.FREQUENT) and not is_term
-    if all(doc.gaps[i] == "-" for i in words[1:]):
-        return False
+        if not (is_given and doc.has(first, k.FREQUENT)):
+            return False
+        is_compound = doc.has(last + 1, k.IMAGING) or doc.gaps[first] == "-"
+        return not is_compound and not _is_treated_as_term(doc, first, last)
+    if _is_hyphenated(doc, first, last):
+        return doc.has(first, k.GIVEN) and doc.has(last, k.GIVEN) and is_given
     if doc.has(first, k.GIVEN) and doc.has(first, k.FREQUENT) and doc.has(last, k.LETTER | k.STRANGE):
         return not doc.has(last, k.EPONYM) or doc.has(last, k.FREQUENT)
     is_turned = "," in doc.gaps[first + 1] and not doc.has(first, k.ABBREVIATION)
     if doc.claimed[first - 1] or doc.claimed[last + 1] or is_turned:
         return True  # a header, in which a name stands beside a date or a number
-    is_initialled = doc.has(first, k.LETTER) and doc.gaps[first + 1][:1] == "." and doc.has(last, k.NAME_LIKE)
+    if doc.has(first, k.LETTER) and doc.gaps[first + 1].startswith("."):
+        return doc.has(last, k.STRANGE)
     is_full = any(doc.has(i, k.GIVEN) for i in words) and all(doc.has(i, k.FREQUENT) for i in words)
-    is_listed = bool(given) and not any(doc.has(i, k.ORDINARY) and not doc.has(i, k.FREQUENT) for i in words)
-    return is_initialled or is_full or is_listed
+    is_wordy = any(doc.has(i, k.ORDINARY) and not doc.has(i, k.FREQUENT) for i in words)
+    return is_full or (is_given and not is_wordy)
 
 
-def _is_in_sentence(doc: Document, first: int, last: int) -> bool:
-    """Whether other words stand beside these, which in a header or a signature they would not."""
-    return (first > 0 and doc.gaps[first] == " ") or (
-        last + 1 < doc.count and doc.gaps[last + 1] in (" ", "'s ")
+def _may_be_somebody(doc: Document, first: int, last: int) -> bool:
+    """Whether the words stand where a person or a place could.
+
+    In clinical text, a rare word anywhere else is far more often a brand, shorthand or a slip.
+    """
+    if doc.has(first - 1, k.KIN) and in_family_history(doc, first):
+        return False
+    if _acts(doc, last) or cue_before(doc, first).strength or cue_after(doc, last).strength:
+        return True
+    before, gap, gap_after = doc.keys[first - 1], doc.gaps[first], doc.gaps[last + 1]
+    opens_line = first == 0 or "\n" in gap or "  " in gap or "\t" in gap or "|" in gap
+    is_heading = opens_line and gap_after not in (" ", "-", *_POSSESSIVES)
+    is_beside_identifier = doc.claimed[last + 1] or (doc.claimed[first - 1] and "." not in gap)
+    is_signature = doc.ends_line(last) and gap != " " and not doc.has(first - 1, k.TECHNICAL)
+    is_owner = gap_after in _POSSESSIVES and not doc.has(last + 1, k.FUNCTION | k.EPONYM_HEAD)
+    if is_heading or is_beside_identifier or is_signature or is_owner:
+        return True
+    if not doc.text[doc.starts[first] : doc.ends[last]].isascii():
+        return True
+    if first < last and doc.gaps[last] == " ":
+        return doc.has(last, k.TITLE_CASE) and not doc.has(first - 1, k.TECHNICAL)
+    if before == "with" and doc.keys[first - 2] in cues("means_verbs"):
+        return False
+    lead = first - 1 - (before == "the" and doc.keys[first - 2] in ("in", "at", "from", "near"))
+    is_paired = before == "and" and (doc.claimed[first - 2] or doc.has(first - 2, k.NAME_LIKE))
+    return gap == " " and (
+        is_paired or (doc.keys[lead] in cues("before_people") and not doc.has(lead - 1, k.TECHNICAL))
     )
 
 
 def _acts(doc: Document, last: int) -> bool:
     """Whether a verb follows, so that the words before it could be somebody who does something."""
-    after = last + 1
+    after = last + 1 + (doc.keys[last + 1] in ("also", "then", "now", "still", "just", "never", "again"))
     key = doc.keys[after]
     if doc.gaps[after] != " " or doc.has(after, k.EPONYM_HEAD) or key in cues("handling_verbs"):
         return False
     if key in ("is", "was", "has", "had", "will", "would", "can", "did", "does", "who"):
         return not _has_result(doc, last)
     is_present = key.endswith("s") and not key.endswith(("ss", "us", "is")) and doc.has(after, k.COMMON)
-    return is_present or key.endswith("ed") or key in cues("irregular_verbs")
+    is_past = key.endswith("ed") or key in cues("irregular_verbs")
+    is_shorthand = key in cues("person_states") or doc.phrase(after, after + 1) == "c o"
+    return is_present or is_past or is_shorthand or key.endswith("ing")
 
 
-def _is_slip(doc: Document, i: int) -> bool:
-    """Without capitals to go by, an unlisted word is far more often shorthand or a slip than a name."""
-    if doc.has(i - 1, k.KIN) and in_family_history(doc, i):
-        return True
-    is_addressed = doc.has(i - 1, k.PLACING | k.CUE) and doc.keys[i - 1] not in (
-        "of",
-        "on",
-        "home",
-        "is",
-        "was",
-    )
-    is_addressed = (
-        (is_addressed and doc.has(i - 2, k.COMMON))
-        or cue_before(doc, i).strength
-        or cue_after(doc, i).strength
-    )
-    return not doc.has(i, k.TITLE_CASE) and not (_acts(doc, i) or is_addressed) and _is_in_sentence(doc, i, i)
+def _is_treated_as_term(doc: Document, first: int, last: int) -> bool:
+    return is_used_as_test(doc, first, last) or _qualifies_noun(doc, first, last)
 
 
-def _is_brand(doc: Document, i: int) -> bool:
-    """Takes "EndoCatch", "filled with Viscoat", and an unlisted word in a list of drugs."""
-    if _acts(doc, i) or cue_before(doc, i).strength:
-        return False
-    is_means = doc.keys[i - 1] == "with" and doc.keys[i - 2] in cues("means_verbs")
-    before, after = i - 1 - (doc.keys[i - 1] == "and"), i + 1 + (doc.keys[i + 1] == "and")
-    is_listed = (doc.has(before, k.TECHNICAL) and doc.gaps[before + 1] == ", ") or (
-        doc.has(after, k.TECHNICAL) and doc.gaps[i + 1] == ", " and doc.gaps[i] == ", "
-    )
-    is_site = doc.keys[i - 1] in ("in", "at", "from", "to")
-    return is_means or is_listed or bool(_CAMEL_CASE.match(doc.words[i]) and not is_site)
+def is_used_as_test(doc: Document, first: int, last: int) -> bool:
+    """The narrower question for a town, which may well stand before a noun: "a Tulsa resident"."""
+    return _is_qualified(doc, first) or _has_result(doc, last)
 
 
 def _is_qualified(doc: Document, first: int) -> bool:
-    """Takes "negative Spurling", "s/p Roux" and "via Belmont", and the second of a pair."""
+    """Takes "negative Spurling", "s/p Roux" and "+Murphy", and the second of a pair."""
+    if doc.gaps[first].endswith(("+", "(+) ", "(-) ")):
+        return True
     before = first - 1
     if doc.keys[before] in ("or", "and") and doc.has(before - 1, k.STRANGE | k.EPONYM):
         before -= 2
-    if doc.gaps[before + 1] not in (" ", "-") and doc.gaps[before + 1].strip() not in ("+", "(+)", "(-)"):
-        return False
-    is_marked = "+" in doc.gaps[first] and doc.gaps[first] != " + "
-    return is_marked or not cues("thing_cues").isdisjoint(
-        (doc.keys[before], "_".join(doc.keys[before - 1 : before + 1]))
-    )
+    words = (doc.keys[before], f"{doc.keys[before - 1]}_{doc.keys[before]}")
+    return doc.gaps[before + 1] in (" ", "-") and not cues("thing_cues").isdisjoint(words)
 
 
 def _has_result(doc: Document, last: int) -> bool:
-    after = last + 1
-    if doc.gaps[after] not in (" ", "'s ", "'S ", "' ", ": "):
-        return is_graded(doc, last) or doc.gaps[after].startswith((" (+)", " (-)", "+"))
-    after += doc.keys[after] in ("is", "was", "are", "were")
-    after += doc.keys[after] in ("not", "then", "also", "both", "still")
-    key = doc.keys[after]
+    """Takes "Babinski absent", "Cordis was placed" and "Ranson 2"."""
+    if is_graded(doc, last) or doc.gaps[last + 1].startswith((" (+)", " (-)", "+")):
+        return True
+    if doc.gaps[last + 1] not in (" ", ": ", *_POSSESSIVES):
+        return False
+    result = last + 1 + (doc.keys[last + 1] in ("is", "was", "are", "were"))
+    result += doc.keys[result] in ("not", "then", "also", "both", "still")
+    following = doc.keys[result + 1] if doc.is_spaced(result + 1) else ""
     # A person too can be "positive for flu", "given fluids" or "placed on oxygen".
-    takes_object = doc.is_spaced(after + 1) and doc.keys[after + 1] in (
-        "for",
-        "on",
-        "a",
-        "the",
-        "her",
-        "him",
-        "pt",
-    )
-    is_handled = key in cues("handling_verbs") and (
-        doc.ends_clause(after) or doc.has(after + 1, k.FUNCTION | k.DIGITS)
-    )
-    is_on_side = doc.keys[after + 1] == "on" and key in cues("results")
-    return is_graded(doc, last) or (
-        (key in cues("results") or is_handled) and (is_on_side or not takes_object)
-    )
+    if doc.keys[result] in cues("results"):
+        return following != "for"
+    takes_object = following in ("on", "a", "the", "her", "him") or not doc.has(result + 1, _NO_NOUN)
+    return doc.keys[result] in cues("handling_verbs") and not (following and takes_object)
 
 
 def _qualifies_noun(doc: Document, first: int, last: int) -> bool:
@@ -174,18 +163,15 @@ def _qualifies_noun(doc: Document, first: int, last: int) -> bool:
     noun = last + 1
     if doc.keys[noun] in ("and", "or") and doc.has(noun + 1, k.STRANGE | k.EPONYM) and doc.gaps[noun] == " ":
         noun += 2
-    gap, key = doc.gaps[noun], doc.keys[noun]
-    if gap not in (" ", "-", "'s ", "'S ") or doc.claimed[noun] or doc.is_label(noun):
+    gap, key, is_head = doc.gaps[noun], doc.keys[noun], doc.has(noun, k.EPONYM_HEAD)
+    if gap not in (" ", "-", *_POSSESSIVES) or doc.claimed[noun] or doc.is_label(noun):
         return False
-    if gap[0] == "'":
-        is_technical = doc.has(noun, k.EPONYM_HEAD) or doc.kinds[noun] & (k.MEDICAL | k.COMMON) == k.MEDICAL
-        is_surname = doc.has(last, k.SURNAME) and doc.has(noun, k.EPONYM_HEAD)
-        return is_technical and (is_surname or not doc.has(last, k.GIVEN)) and key not in cues("belongings")
-    if doc.has(noun, k.EPONYM_HEAD):
+    if gap in _POSSESSIVES:
+        is_surname = not doc.has(last, k.GIVEN) or (is_head and doc.has(last, k.SURNAME))
+        return is_surname and doc.has(noun, k.EPONYM_HEAD | k.TECHNICAL) and key not in cues("belongings")
+    if is_head:
         return True
-    is_other = doc.has(noun, _ABOUT_PEOPLE | k.FUNCTION | k.DIGITS | k.LETTER | k.NAME_LIKE | k.HARMLESS)
-    if is_other or _acts(doc, noun - 1) or key.endswith(("ed", "ing", "ly")) or key in cues("person_states"):
+    if doc.has(noun, _ABOUT_PEOPLE | _NO_NOUN) or _acts(doc, noun - 1) or key.endswith(("ed", "ly")):
         return False
-    return doc.has(noun, k.MEDICAL | k.ENGLISH | k.ABBREVIATION) and not (
-        doc.has(last, k.GIVEN) and doc.has(last, k.FREQUENT)
-    )
+    is_given_name = doc.has(last, k.GIVEN) and doc.has(last, k.FREQUENT)
+    return doc.has(noun, k.MEDICAL | k.ENGLISH | k.ABBREVIATION) and not is_given_name

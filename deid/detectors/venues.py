@@ -24,7 +24,8 @@ def find_venues(doc: Document) -> Iterator[Find]:
         first = lead + 1 + (doc.keys[lead + 1] in ("the", "a"))
         if doc.has(first, _NEVER) or doc.claimed[first] or doc.gaps[first].strip() not in ("", "@"):
             continue
-        if find := _chain(doc, first) or _named(doc, lead, first) or _hospital(doc, lead, first):
+        find = _chain(doc, first) or _named(doc, lead, first) or _hospital(doc, lead, first)
+        if find := find or _practice(doc, lead, first):
             yield find
 
 
@@ -70,6 +71,19 @@ def _hospital(doc: Document, lead: int, first: int) -> Find | None:
     return with_town(doc, first, first, "HOSPITAL") if is_name and doc.is_proper(first) else None
 
 
+def _practice(doc: Document, lead: int, first: int) -> Find | None:
+    """Takes "at bluegrass cardiology", but not "at pediatric cardiology"."""
+    last = first + 1 + (doc.keys[first + 1] not in cues("practices"))
+    if doc.keys[last] not in cues("practices") or doc.keys[lead] != "at" or lead + 1 < first:
+        return None
+    is_plain = k.SERVICE | k.TECHNICAL | k.ABBREVIATION | k.CUE | k.FIELD | k.DIGITS
+    if doc.has(first, k.COMMON) and not doc.has(first, k.SCENERY | k.TITLE_CASE):
+        return None
+    is_whole = all(doc.gaps[i] == " " and not doc.claimed[i] for i in range(first + 1, last + 1))
+    is_name = is_whole and not doc.has(first, is_plain) and not doc.has(last - 1, k.FUNCTION)
+    return with_town(doc, first, last, "HOSPITAL") if is_name else None
+
+
 def _named(doc: Document, lead: int, first: int) -> Find | None:
     last = first
     while last - first < _LONGEST and _goes_on(doc, first, last + 1):
@@ -83,9 +97,10 @@ def _named(doc: Document, lead: int, first: int) -> Find | None:
     if last == first or is_cut or not any(_is_distinctive(doc, first, i, last) for i in range(first, last)):
         return None
     is_placed = _is_placed(doc, lead)
-    if not is_placed and not (doc.has(first, k.SCENERY) and doc.has(last, k.RESIDENCE)):
+    stands_out = doc.has(first, k.SCENERY) or (doc.has(last, k.TITLE_CASE) and is_proper_noun(doc, first))
+    if not is_placed and not (stands_out and doc.has(last, k.RESIDENCE)):
         return None
-    is_person = doc.has(first, k.GIVEN) and not doc.has(first, k.SCENERY) and doc.has(last, k.FREQUENT)
+    is_person = doc.kinds[first] & (k.GIVEN | k.SCENERY) == k.GIVEN and doc.has(last, k.FREQUENT)
     is_town = (place := listed_place(doc, first)) is not None and place[0] >= last
     if is_person or is_town or is_clinical_term(doc, first, last) or describes_images(doc, first, last):
         return None

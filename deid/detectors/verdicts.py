@@ -11,6 +11,8 @@ from deid.detectors.usage import is_graded, is_used_as_thing
 from deid.document import Document
 from deid.lexicon import cues
 
+_NICKNAMING = frozenset({"by", "prefers", "called", "named", "aka", "as"})
+
 
 class Verdict(Enum):
     NO = auto()
@@ -63,48 +65,55 @@ def _is_strange(doc: Document, i: int) -> bool:
 
 
 def _fits_cue(doc: Document, first: int, last: int, words: list[int], cue: Cue) -> bool:
-    kinds = [doc.kinds[i] for i in words]
     if cue.strength == Strength.FIELD:
-        if any(kind & k.STRANGE for kind in kinds) or any(_is_strange(doc, i) for i in words):
-            return True
-        if all(kind & k.LISTED_NAME for kind in kinds):
-            is_last = (
-                doc.ends_clause(last) or doc.gaps[last + 1] == "/" or _is_word_name(doc, first, last, cue)
-            )
-            return first < last or (
-                bool(kinds[0] & (k.FREQUENT | k.GIVEN)) and is_last and not kinds[0] & k.FACILITY_PART
-            )
-        is_titled = all(kind & k.TITLE_CASE and not kind & (k.SERVICE | k.FACILITY_PART) for kind in kinds)
-        is_prose = any(doc.keys[i].endswith(("ing", "ed")) for i in words[1:]) and doc.has(first, k.COMMON)
-        fills_field = is_titled and not is_prose and doc.ends_line(last) and doc.is_label(first - 1)
-        return first < last and (fills_field or (doc.has(first, k.GIVEN) and doc.ends_clause(last)))
+        return _fills_field(doc, first, last, words, cue)
     if is_clinical_term(doc, first, last) and not doc.gaps[last + 1].startswith("'"):
         return False
-    if cue.strength == Strength.FAINT:
-        is_known = doc.has(first, k.EPONYM) and not doc.has(first, k.FREQUENT)
-        is_acronym = doc.has(first, k.ABBREVIATION) and not doc.has(first, k.TITLE_CASE) and first == last
-        if is_known or is_acronym or is_used_as_thing(doc, first, last):
-            return False
-        return doc.has(words[0], k.NAME_LIKE) or _is_word_name(doc, words[0], last, cue)
+    if cue.strength == Strength.HINT:
+        return _fits_hint(doc, first, last, words, cue)
+    is_acronym = first == last and doc.has(first, k.ABBREVIATION) and not doc.has(first, k.TITLE_CASE)
+    if is_acronym or _is_rare_eponym(doc, first) or is_used_as_thing(doc, first, last):
+        return False
+    return doc.has(words[0], k.NAME_LIKE) or _is_word_name(doc, words[0], last, cue)
+
+
+def _is_rare_eponym(doc: Document, i: int) -> bool:
+    return doc.has(i, k.EPONYM) and not doc.has(i, k.FREQUENT)
+
+
+def _fills_field(doc: Document, first: int, last: int, words: list[int], cue: Cue) -> bool:
+    kinds = [doc.kinds[i] for i in words]
+    if any(kind & k.STRANGE for kind in kinds) or any(_is_strange(doc, i) for i in words):
+        return True
+    if all(kind & k.LISTED_NAME for kind in kinds):
+        is_usual = doc.has(words[0], k.FREQUENT | k.GIVEN) and not doc.has(words[0], k.FACILITY_PART)
+        is_last = doc.ends_clause(last) or doc.gaps[last + 1] == "/" or doc.is_label(last + 1)
+        return first < last or (is_usual and (is_last or _is_word_name(doc, first, last, cue)))
+    is_titled = all(kind & k.TITLE_CASE and not kind & (k.SERVICE | k.FACILITY_PART) for kind in kinds)
+    is_prose = any(doc.keys[i].endswith(("ing", "ed")) for i in words[1:]) and doc.has(first, k.COMMON)
+    is_whole = is_titled and not is_prose and doc.ends_line(last) and doc.is_label(first - 1)
+    return first < last and (is_whole or (doc.has(first, k.GIVEN) and doc.ends_clause(last)))
+
+
+def _fits_hint(doc: Document, first: int, last: int, words: list[int], cue: Cue) -> bool:
+    kind = doc.kinds[words[0]]
+    is_flanked = cue_before(doc, first).strength and cue_after(doc, last).strength
+    if first == last and kind & k.UNLISTED and is_flanked:
+        return not looks_clinical(doc.keys[first])
     if (
         first == last
-        and doc.has(first, k.UNLISTED)
-        and cue_before(doc, first).strength
-        and cue_after(doc, last).strength
+        and doc.keys[first - 1] == "by"
+        and doc.keys[first - 2] in cues("handling_verbs")
+        and _is_rare_eponym(doc, first)
     ):
-        return not looks_clinical(doc.keys[first])
+        return False  # "placed by Seldinger"
     if any(_is_strange(doc, i) and (doc.is_proper(i) or doc.kinds[i] & k.NAME_LIKE) for i in words):
-        is_acronym = first == last and kinds[0] & k.UPPER and kinds[0] & (k.ABBREVIATION | k.UNLISTED)
+        is_acronym = first == last and kind & k.UPPER and kind & (k.ABBREVIATION | k.UNLISTED)
         return not (is_acronym and doc.is_cased(first) and len(doc.keys[first]) < 5)
-    if kinds[0] & k.TITLE_CASE:
-        is_nickname = (
-            doc.keys[first - 1] in ("by", "prefers", "called", "named", "aka", "as") and cue.type == "NAME"
-        )
-        is_name = (is_nickname or kinds[0] & (k.GIVEN | k.FREQUENT)) and (
-            first < last or ":" not in doc.gaps[first]
-        )
-        is_name = (is_name and not kinds[0] & k.FACILITY_PART) or is_introduced(doc, first)
-        if is_name and not (kinds[0] & k.FUNCTION and doc.gaps[first] != " "):
+    if kind & k.TITLE_CASE and not (kind & k.FUNCTION and doc.gaps[first] != " "):
+        is_nickname = doc.keys[first - 1] in _NICKNAMING and cue.type == "NAME"
+        is_name = (is_nickname or kind & (k.GIVEN | k.FREQUENT)) and not kind & k.FACILITY_PART
+        if (is_name and (first < last or ":" not in doc.gaps[first])) or is_introduced(doc, first):
             return True
     return _is_word_name(doc, words[0], last, cue)
 

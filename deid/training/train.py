@@ -1,4 +1,4 @@
-"""Train the CRF and the false-alarm filter on synthetic notes, and write them to deid/data.
+"""Train the false-alarm filter on synthetic notes, and write it to deid/data.
 
 python -m deid.training.train
 """
@@ -7,33 +7,16 @@ import gzip
 import json
 from collections.abc import Sequence
 
-import pycrfsuite
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.svm import LinearSVC
 
-from deid.detectors import crf, false_alarms
+from deid.detectors import false_alarms
 from deid.document import Document
 from deid.engine import apply_rules
 from deid.spans import Span
 from deid.training.notes import generate_notes
 
 Notes = Sequence[tuple[str, list[Span]]]
-
-
-def train_crf(notes: Notes, path: str) -> None:
-    trainer = pycrfsuite.Trainer(verbose=False)
-    trainer.set_params({"c1": 0.5, "c2": 1.0, "max_iterations": 80})
-    for text, spans in notes:
-        doc = Document(text)
-        labels = {
-            i: span.type
-            for span in spans
-            if span.type in crf.TYPES
-            for i in doc.covered(span.start, span.end)
-        }
-        for sentence in crf.sentences(doc):
-            trainer.append(crf.features(doc, sentence), [labels.get(i, crf.OUTSIDE) for i in sentence])
-    trainer.train(path)
 
 
 def train_filter(notes: Notes) -> dict[str, int]:
@@ -55,6 +38,5 @@ def train_filter(notes: Notes) -> dict[str, int]:
 
 if __name__ == "__main__":
     generated = list(generate_notes(20_000, seed=0))
-    train_crf(generated[:4_000], str(crf.MODEL_FILE))
     content = json.dumps(train_filter(generated)).encode("ascii")
     false_alarms.WEIGHTS_FILE.write_bytes(gzip.compress(content, mtime=0))
