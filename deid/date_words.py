@@ -29,6 +29,7 @@ ENGLISH_MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t(?:ember)?)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
 )
+WEEKDAY = r"(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?)"
 FOREIGN_MONTH = rf"(?:{'|'.join(name for name in MONTH_NAMES if name not in MONTHS[0])})\b"
 
 CARDINALS = (  # noqa: SIM905

@@ -14,6 +14,7 @@ from deid.date_words import (
     NUMBER_IN_WORDS,
     ORDINALS,
     UNTIL,
+    WEEKDAY,
     YEAR_IN_WORDS,
     spoken_value,
 )
@@ -32,6 +33,8 @@ _RANGE = re.compile(
     r"(?P<two>(?(month)(?:\d\d?/)?)\d\d?(?:st|nd|rd|th)?)(?P<after>[ ,/.].*|)",
     re.IGNORECASE,
 )
+# What may stand before a date's first number. Shifts are by whole weeks, so a weekday stays true.
+_LEAD = re.compile(rf"\A(?:{WEEKDAY}\.?,? )?(?:the )?", re.IGNORECASE)
 LEAP_YEAR = 2020
 
 Fields = dict[str, re.Match[str]]
@@ -114,7 +117,7 @@ def _split(text: str) -> tuple[str, str, bool]:
 
 
 def read_date(text: str, *, day_first: bool = False) -> Reading | None:
-    return _reading(_fields(_split(text.strip()[:LONGEST])[0], day_first=day_first))
+    return _reading(_fields(_split(_LEAD.sub("", text.strip()[:LONGEST]))[0], day_first=day_first))
 
 
 def parse_date(text: str, *, day_first: bool = False) -> date | None:
@@ -127,7 +130,7 @@ def is_day_first(dates: Iterable[str], own_date: date | None = None, *, default:
     """Whether a text writes days before months. A date that fits only one order decides."""
     orders = set()
     for written in dates:
-        if numbers := re.match(r"(\d\d?)[-/](\d\d?)(?![\d-]*/\d\d?/)([-/]\d)?", written):
+        if numbers := re.match(r"(\d\d?)[-/](\d\d?)(?![\d-]*/\d\d?/)([-/]\d)?", _LEAD.sub("", written)):
             one, two = int(numbers[1]), int(numbers[2])
             if 12 < one <= 31 or (numbers[3] and two > 12):
                 orders.add(one > 12)
@@ -138,7 +141,7 @@ def is_day_first(dates: Iterable[str], own_date: date | None = None, *, default:
 
 def ends_of(text: str) -> list[str]:
     """Both ends of a range, each written in full, or the one date that is no range."""
-    ends = _RANGE.fullmatch(text[:LONGEST])
+    ends = _RANGE.fullmatch(_LEAD.sub("", text[:LONGEST]))
     if not ends or not (ends["before"] or ends["after"] or ends["month"]):
         return [text]
     return [f"{ends['before'] or ''}{end}{ends['after']}" for end in ends.group("one", "two")]
@@ -151,10 +154,12 @@ def shift_date(text: str, days: int, *, day_first: bool = False, year: int = LEA
     """
     if len(text) > LONGEST:
         return None
+    bare = _LEAD.sub("", text)
     # A range's ends may come to lie in different months, so each is written in full.
-    ends = [_shift_one(end, days, day_first=day_first, year=year) for end in ends_of(text)]
+    ends = [_shift_one(end, days, day_first=day_first, year=year) for end in ends_of(bare)]
     joint = re.search(r" (?:and|or|to) ", text)
-    return (joint[0] if joint else " - ").join(filter(None, ends)) if all(ends) else None
+    shifted = (joint[0] if joint else " - ").join(filter(None, ends))
+    return text.removesuffix(bare) + shifted if all(ends) else None
 
 
 def _shift_one(text: str, days: int, *, day_first: bool, year: int) -> str | None:

@@ -107,6 +107,8 @@ def describe(word: str) -> tuple[str, int]:
         return key, kind | k.LETTER
     if not key.strip("x"):  # another tool's mask
         return key, kind | k.FUNCTION
+    if word.endswith(("'d", "'D", "'ed")):  # "eval'd"
+        return key, kind | k.ENGLISH
     if kind & _NOT_NAMES:
         return key, kind
     if kind & k.LISTED_NAME:

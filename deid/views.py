@@ -18,6 +18,7 @@ _ESCAPE = re.compile(
 _YEAR = r"(?:19|20)\d\d"
 _DATED = rf"(?:\d\d?([-/.])\d\d?[-/.]{_YEAR}|{_YEAR}[-/.]\d\d?[-/.]\d\d?)"
 _SLASHED = r"\d\d?/\d\d?/\d\d"
+_SHORT = r"(?:1[0-2]|0?[1-9])/[0-3]?\d"
 _PHONE = r"\d{3}[-.]\d{3}[-.]\d{4}"
 _WORDED = rf"(?i:\d\d?[- ]?{ENGLISH_MONTH}[- ]?{_YEAR})"
 _LABELS = "dob|dos|lmp|lkw|on|since|age|aged|pager|pgr|cell|tel|phone|ph|fax|badge|zip|apt|mrn|acct|ssn"
@@ -27,6 +28,7 @@ _ROLES = (
 # Each pattern ends where a space is missing. The first group starts at a digit and the second at a capital.
 _GLUED = re.compile(
     rf"(?=\d)(?:(?<=[^\W\d_])(?={_DATED}|{_PHONE}|{_WORDED})|(?<=[^\W\d_]{{2}})(?={_SLASHED}(?!\d))"
+    rf"|(?<=[^\W\d_]{{3}})(?={_SHORT}(?![\d/]))|(?<![\d/.]){_SHORT}(?=[^\W\d_]{{3}}|to|at|in|on)"
     rf"|(?<!\d)(?:{_DATED}|{_SLASHED}|{_PHONE}|{_WORDED}|(?<=\d, ){_YEAR})(?=[^\W\d_])(?![Ttx]\d|ext)"
     rf"|(?<!\d)\d\d?[-/.]\d\d?[-/.]{_YEAR}(?=\d\d:?\d\d(?!\d)))"
     rf"|\b(?:(?i:{_LABELS})(?=\d)|(?:Dr|Mrs?|{_ROLES})(?=[A-Z][a-z]{{2}}))"

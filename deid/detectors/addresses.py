@@ -113,13 +113,14 @@ def with_rest(doc: Document, first: int, last: int) -> Iterator[Find]:
     town = doc.covered(end - 1, end).stop
     if town < doc.count and doc.gaps[town] in (", ", " ") and (code := ZIP.match(doc.text, doc.starts[town])):
         yield Find(*code.span(), "ADDRESS")
+        town += 1  # In Europe the code comes before the town.
     if town >= doc.count or doc.gaps[town] == ". " or not _NEXT_PART.fullmatch(doc.gaps[town]):
         return
     if not doc.is_proper(town) or doc.has(town, k.FUNCTION) or doc.is_label(town):
         return
     if place := listed_place(doc, town):
         yield from with_state(doc, town, *place)
-    elif doc.gaps[town] != " " and doc.has(town, k.STRANGE):
+    elif doc.has(town, k.STRANGE) and (doc.gaps[town] != " " or doc.has(town - 1, k.DIGITS)):
         yield from with_state(doc, town, proper_run(doc, town), "ADDRESS")
 
 
@@ -136,8 +137,9 @@ def _around_number(doc: Document, i: int) -> Iterator[Find]:
                 return
     elif before in cues("dwellings"):
         street = _street_before(doc, i - 1)
+        is_sure = before not in ("suite", "flat") or doc.has(i + 1, k.STRANGE)
         if street is not None or (
-            before != "suite" and before != "flat" and not doc.unit_follows(doc.ends[i])
+            is_sure and doc.gaps[i] in (" ", ". ", " #") and not doc.unit_follows(doc.ends[i])
         ):
             yield from with_rest(doc, i - 1 if street is None else street, i)
     elif (
@@ -146,6 +148,9 @@ def _around_number(doc: Document, i: int) -> Iterator[Find]:
         if (street := _street_before(doc, town)) is not None:
             yield doc.find(street, town - 1, "ADDRESS")
         yield from with_state(doc, town, i - 2, "ADDRESS")
+    elif len(key) == 4 and before in ("nsw", "qld", "vic", "tas") and key.isdigit():
+        yield doc.find(i - 1, i - 1, "REGION")
+        yield doc.find(i, i, "ADDRESS")
     elif {before, doc.keys[i - 2]} & {"zip", "zipcode", "postcode", "postal"} and len(key) > 2:
         code = ZIP.match(doc.text, start)
         yield Find(start, code.end() if code else doc.ends[i], "ADDRESS")

@@ -9,7 +9,7 @@ from deid.detectors.places import listed_place
 from deid.detectors.proper_names import is_distinctive, is_joined, is_proper_noun, read_forward, with_town
 from deid.detectors.roles import Strength, cue_before
 from deid.document import Document, Find
-from deid.lexicon import cues
+from deid.lexicon import cues, lexicon
 
 _NEVER = k.FUNCTION | k.TITLE | k.DIGITS | k.FIELD | k.MONTH | k.HARMLESS | k.KIN | k.STAFF
 
@@ -35,6 +35,13 @@ def find_affiliations(doc: Document) -> Iterator[Find]:
 def _is_saints(doc: Document, i: int) -> bool:
     name = i + 1
     is_usual = doc.has(name, k.GIVEN) and doc.has(name, k.FREQUENT) and not doc.has(name, k.FUNCTION)
+    is_possessive = lexicon().kinds.get(doc.keys[name].removesuffix("s"), 0) & k.GIVEN  # "st marks"
+    is_usual = is_usual or bool(
+        is_possessive
+        and doc.keys[name].endswith("s")
+        and doc.has(i - 1, k.PLACING)
+        and not doc.has(name, k.FUNCTION)
+    )
     if not (is_usual or is_proper_noun(doc, name)) or not (is_joined(doc, name) and doc.is_proper(name)):
         return False
     is_surname = doc.has(i - 1, k.TITLE | k.NAME_LIKE) and doc.gaps[i] in (" ", ". ")

@@ -1,4 +1,4 @@
-"""Dates. A year alone, a weekday, a time of day and relative time all stay."""
+"""Dates. A year or a weekday alone, a time of day and relative time all stay."""
 
 import re
 from collections.abc import Iterator
@@ -11,9 +11,11 @@ from deid.date_words import (
     MONTHS,
     NUMBER_IN_WORDS,
     UNTIL,
+    WEEKDAY,
     YEAR_IN_WORDS,
 )
 from deid.date_words import ENGLISH_MONTH as MONTH
+from deid.detectors.imaging import describes_images
 from deid.document import Document, Find
 from deid.lexicon import cues
 
@@ -37,6 +39,7 @@ _FULL = re.compile(
     |(?:{_M}\ ?(?P<e>[-/.])\ ?{_D}\ ?(?P=e)|{_D}\ ?(?P<f>[-/.])\ ?{_M}\ ?(?P=f))\ ?{_Y}
     |(?:{_M}[-/.]{{1,2}}{_D}|{_D}[-/.]{{1,2}}{_M})[-/.]{{1,2}}{_Y}
     |{_D}[-/.\ ](?-i:[IVX]{{1,4}})[-/.\ ]{_Y}
+    |{_D}(?P<g>[/.])(?:i?[vx]|[vx]?i{{1,3}})(?P=g)(?:{_Y}|\d\d)
     )(?![^\W_]|[./]\d|%)""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -74,6 +77,8 @@ _HOLIDAY = re.compile(
     re.IGNORECASE,
 )
 _NEXT_DATE = re.compile(rf"(?:, | and |, and | ?- ?| to ){_M}/(?:1[3-9]|2[1-36-9]|31)\b")
+_TIME = re.compile(r"[0-2]\d[0-5]\d")
+_WEEKDAY = re.compile(WEEKDAY)
 _FRACTIONS = re.compile(r"1/[2348]|2/[23]|3/4|[0-5]/[456]|\d\d?/10|24/7")
 
 
@@ -85,10 +90,21 @@ def find_dates(doc: Document) -> Iterator[Find]:
             if not doc.kinds[i + 1] & k.EPONYM_HEAD and doc.keys[i + 1] != "tree":
                 yield doc.find(i, i + (doc.keys[i + 1] in ("eve", "day") and doc.is_spaced(i + 1)), "DATE")
         elif find := _foreign(doc, i) or (_numeric if doc.keys[i][0].isdigit() else _from_month)(doc, i):
-            yield find
+            yield _with_lead(doc, find)
     for i in (*doc.positions("day"), *doc.positions("eve"), *doc.positions("friday")):
         if holiday := _HOLIDAY.search(doc.text, max(doc.starts[i] - 15, 0), doc.ends[i]):
             yield Find(*holiday.span(), "DATE")
+
+
+def _with_lead(doc: Document, find: Find) -> Find:
+    """A date takes in its article and its weekday, which would narrow it down: "Tues the 8th of May"."""
+    first = doc.covered(find.start, find.end)[0]
+    is_ordinal = doc.keys[first].endswith(("st", "nd", "rd", "th")) or doc.has(first, k.NUMBER_WORD)
+    if doc.keys[first - 1] == "the" and doc.gaps[first] == " " and is_ordinal and not doc.has(first, k.MONTH):
+        first -= 1
+    if _WEEKDAY.fullmatch(doc.keys[first - 1]) and doc.gaps[first] in (" ", ", ", ". ", "., "):
+        first -= doc.gaps[first] != ". " or len(doc.keys[first - 1]) < 6
+    return find._replace(start=min(find.start, doc.starts[first]))
 
 
 def _foreign(doc: Document, i: int) -> Find | None:
@@ -102,14 +118,7 @@ def _foreign(doc: Document, i: int) -> Find | None:
 
 def _is_dated(doc: Document, i: int) -> bool:
     """Whether the word before says that a date comes here."""
-    if doc.keys[i - 1] == "for" and doc.keys[i - 2] in (
-        "set",
-        "scheduled",
-        "sched",
-        "booked",
-        "planned",
-        "appt",
-    ):
+    if doc.keys[i - 1] == "for" and doc.keys[i - 2] in cues("booking_words"):
         return True
     return doc.keys[i - 1] in cues("date_labels") and "\n" not in doc.gaps[i].partition(":")[0]
 
@@ -145,7 +154,7 @@ def _numeric(doc: Document, i: int) -> Find | None:
         return None if is_dilution or doc.unit_follows(match.end()) else Find(start, match.end(), "DATE")
     if (match := _TWO_NUMBERS.match(doc.text, start)) and _is_short_date(doc, i, match):
         return Find(start, match.end(), "DATE")
-    if (_is_dated(doc, i) or before == "from") and (find := _loose(doc, i)):
+    if (_is_dated(doc, i) or before == "from" or before in cues("event_words")) and (find := _loose(doc, i)):
         return find
     if before == "the" and re.fullmatch(rf"{_D}(?:st|nd|rd|th)", doc.keys[i]):
         is_last = doc.ends_clause(i) or doc.keys[i + 1] in cues("after_days")
@@ -186,6 +195,8 @@ def _is_short_date(doc: Document, i: int, match: re.Match[str]) -> bool:
     is_fraction = _FRACTIONS.fullmatch(match[0])
     if _is_dated(doc, i):
         return not (is_fraction and doc.keys[after] in ("of", "normal", "nasal", "side", "sides"))
+    if doc.phrase(after, after + 1) == "out of":
+        return False
     if nearby & cues("score_words") and doc.phrase(i - 2, i - 1) != "last dose":
         return False
     previous = i - 1 - (before in ("to", "and", "through", "thru"))
@@ -197,22 +208,27 @@ def _is_short_date(doc: Document, i: int, match: re.Match[str]) -> bool:
     is_listed = follows_date or is_range or _NEXT_DATE.match(doc.text, match.end())
     if is_listed or (bottom != "10" and _CLOCK_AFTER.match(doc.text, match.end())):
         return True
+    is_last = doc.ends_clause(after - 1) or (doc.has(after, k.FUNCTION) and doc.keys[after] != "of")
     if is_fraction:
-        return False
-    if top == bottom or doc.kinds[i - 1] & (k.DIGITS | k.ABBREVIATION) == k.DIGITS:
-        return False
-    # Scores are out of a round number.
-    is_day = int(top) <= 12 and 13 <= int(bottom) <= 31 and int(bottom) % 5 and int(bottom) != 24
-    if (
-        int(top) <= 12
-        and int(bottom) <= 31
-        and doc.gaps[after] == " "
-        and doc.keys[after] in cues("after_dates")
-    ):
+        return is_last and before in cues("event_words") and doc.gaps[i] in (" ", " (")
+    if doc.kinds[i - 1] & (k.DIGITS | k.ABBREVIATION) == k.DIGITS and doc.gaps[i] == " ":
+        return bool(_TIME.fullmatch(before)) and (
+            _is_dated(doc, i - 1) or doc.keys[i - 2] in cues("event_words")
+        )
+    if top == bottom:
+        return before in cues("event_words")
+    month, day = int(top), int(bottom)
+    is_valid = month <= 12 and day <= 31
+    if is_valid and doc.gaps[after] == " " and doc.keys[after] in cues("after_dates"):
         return True
-    cue = doc.keys[i - 2] if before == "of" else before
-    is_cued = cue in cues("date_cues") and cue != "for"
-    return top.startswith("0") or bottom.startswith("0") or is_cued or bool(is_day)
+    cue = doc.keys[i - 2] if before in ("of", "is", "was") else before
+    is_cued = (cue in cues("date_cues") and cue != "for") or (is_valid and cue in cues("event_words"))
+    if is_cued or top.startswith("0") or bottom.startswith("0"):
+        return True
+    # Scores are out of a round number, and their first number is the smaller.
+    is_day = is_valid and day > 12 and day % 5 != 0 and day != 24
+    is_no_score = is_valid and is_last and (day in (9, 11) or day > 12 or day < min(month, 5))
+    return is_day or (is_no_score and doc.gaps[i] == " " and not describes_images(doc, i, after - 1))
 
 
 def _from_month(doc: Document, i: int) -> Find | None:
@@ -224,7 +240,7 @@ def _from_month(doc: Document, i: int) -> Find | None:
                 return Find(match.start(), match.end(), "DATE")
     is_cued = before in cues("before_months") and doc.is_spaced(i)
     if match := _MONTH_FIRST.match(doc.text, doc.starts[i]):
-        is_word = key in ("may", "mar", "dec", "oct") and not kind & k.TITLE_CASE
+        is_word = key in ("may", "dec") and not kind & k.TITLE_CASE and doc.gaps[i + 1] != "."
         end = match.end()
         if match["until"] and not match["year"] and doc.unit_follows(end):  # "March 3 and 2 days later"
             end = match.start("until")

@@ -1,4 +1,4 @@
-"""Numbers, dates and e-mail addresses that were dictated, and so stand in words."""
+"""Numbers, dates, e-mail addresses and spellings that were dictated, and so stand in words."""
 
 import re
 from collections.abc import Iterator
@@ -11,11 +11,15 @@ from deid.lexicon import cues
 _DIGITS = frozenset([*CARDINALS[:10], "oh"])
 _SEPARATORS = frozenset({"dash", "hyphen", "slash", "dot", "double", "triple", "o"})
 _FILLERS = frozenset({"is", "was", "at", "of", "colon", "number", "area", "code", "back", "her", "him", "me"})
+_SPELLING_WORDS = frozenset({"spelled", "spelt", "spelling", "spells", "name"})
 _MAIL = re.compile(
     r"[\w.-]{1,40}(?: (?:dot|underscore|dash) [\w-]{1,40}| \w(?= )| \d{1,4}){0,4}"
     r" ?[ (\[]at[ )\]] ?[\w-]{2,40}"
-    r"(?:(?: dot |\.)[\w-]{2,40}){0,3}(?: dot |\.)(?:com|org|net|edu|gov|uk)\b",
+    r"(?:(?: dot |\.)[\w-]{2,40}){0,3}(?: dot [a-z]{2,8}|\.(?:com|org|net|edu|gov|uk))\b",
     re.IGNORECASE,
+)
+_SPELLED = re.compile(
+    r"\b(?:spel(?:led|t|ling|ls)|name(?: is)?)[:,]? ((?:[a-z][ -]){2,20}[a-z])\b", re.IGNORECASE
 )
 
 
@@ -30,6 +34,8 @@ def find_dictated(doc: Document) -> Iterator[Find]:
             last = _read_number(doc, first)
             if last > first + 1 and (type := _type_of(doc, first, last)):
                 yield doc.find(first - _is_prefix(doc, first - 1), last, type)
+    if not _SPELLING_WORDS.isdisjoint(doc.keys):
+        yield from (Find(*name.span(1), "NAME") for name in _SPELLED.finditer(doc.text))
     for dot in doc.positions("dot"):
         for first in range(max(dot - 6, 0), dot):
             match = _MAIL.match(doc.text, doc.starts[first])

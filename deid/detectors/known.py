@@ -11,6 +11,7 @@ from deid import kinds as k
 from deid.dates import parse_date
 from deid.detectors.clinical import in_phrase, is_clinical_term
 from deid.detectors.roles import cue_after, cue_before
+from deid.detectors.usage import acts
 from deid.document import Document, Find, keys_of, plain
 from deid.lexicon import cues, describe
 from deid.spans import PEOPLE, TYPES, Known
@@ -158,6 +159,8 @@ def find_repeats(doc: Document, finds: Iterable[Find]) -> Iterator[Find]:
         if first == last:
             is_word = kind & k.ORDINARY and not kind & k.NAME_LIKE
             stands_out = kind & k.TITLE_CASE or (doc.is_proper(first) and doc.opens_sentence(first))
+            if is_word and doc.opens_sentence(first) and _opens_phrase(doc, first):
+                continue
             stands_out = stands_out or (kind & k.CASELESS and _acts_as_person(doc, first))
             if is_word and (not stands_out or in_phrase(doc, first)):
                 continue
@@ -167,6 +170,20 @@ def find_repeats(doc: Document, finds: Iterable[Find]) -> Iterator[Find]:
             if is_acronym or (kind & k.EPONYM and is_clinical_term(doc, first, last)):
                 continue
         yield doc.find(first, last, type)
+
+
+def _opens_phrase(doc: Document, i: int) -> bool:
+    """Whether a surname is an adjective here: "Bright red blood" in the note of Mr. Bright."""
+    if doc.gaps[i + 1] == "-":
+        return doc.has(i + 1, k.LOWER) and doc.has(i, k.TITLE_CASE)
+    is_plain = doc.has(i + 1, k.COMMON) and not doc.has(i + 1, k.FUNCTION | k.CUE | k.TITLE_CASE)
+    is_verb = (
+        doc.keys[i + 1] in cues("handling_verbs")
+        or doc.keys[i + 1].endswith(("ly", "s"))
+        or acts(doc, i)
+        or cue_after(doc, i).strength
+    )
+    return is_plain and doc.gaps[i + 1] == " " and not is_verb and doc.keys[i + 1] != "family"
 
 
 def _acts_as_person(doc: Document, i: int) -> bool:

@@ -10,6 +10,10 @@ from deid.lexicon import cues
 # Each pattern starts at a literal or at a word's start and has bounded repeats, so time stays linear.
 _MAIL_HOST = re.compile(r"@[\w-]{1,63}(?:\.[\w-]{1,63}){0,6}\.[^\W\d_]{2,24}")
 _MAILBOX = re.compile(r"\w[\w.+%'-]{0,63}\Z")
+# An account on social media. In shorthand "@home" is a place and "@0900hrs" a time, so it needs more.
+_HANDLE = re.compile(
+    r"@(?<![^\s(:].)(?:[a-z]{2,30}[_\d]|[a-z]{2,30}\.[a-z])[\w.]{0,30}(?<!\.)", re.IGNORECASE
+)
 _URL = re.compile(r"""(?:(?:https?|ftp)://|www\.)[^\s<>"\ufffc]{0,2000}[\w/]""", re.IGNORECASE)
 _BARE_HOST = re.compile(r"\.(?:com|org|net|edu|gov|io|info|nhs\.uk|co\.uk)\b(?:/[\w./?=&%-]{0,500}\w)?", re.I)
 _HOST_START = re.compile(r"\w[\w.-]{1,100}\Z")
@@ -32,7 +36,7 @@ _GROUPS = re.compile(r"(?: \d{2,6}(?![^\W_]|[-./:]\d)){1,5}(?: [A-D]\b)?")
 _SPACED_NUMBER = re.compile(r"(?:\d{3} \d\d \d{4}|\d{4}(?: \d{4}){3})(?!\d)")
 _LABEL_GAP = re.compile(r'[ \t.)#*"|]{0,30}(?:[:=-][ \t#(*"]{0,30}(?:\r?\n[ \t]{0,9})?|\()?')
 _LAST_FOUR = re.compile(
-    r"(?:last (?:four|4)|ending in)(?: (?:digits|of|ssn|social|is|are)){0,4}[ :#]{1,3}\Z", re.I
+    r"(?:last (?:four|4)|end(?:ing|s)(?: in)?)(?: (?:digits|of|ssn|social|is|are)){0,4}[ :#]{1,3}\Z", re.I
 )
 _CLINICAL_CODE = re.compile(
     r"""(?:rs|nct|nm_|np_|isrctn)\d.*|[cgpmr]\..*            # variants, transcripts and trials
@@ -47,7 +51,7 @@ _CLINICAL_CODE = re.compile(
 )
 _LONG_CODE = re.compile(
     r"""(?<![.\d])\d{6}|^[a-z]{1,6}[-_]?\d{5}|\d{3}-\d\d-\d{4}|^\d{5}[-_]?[a-z]{1,3}\d|^\d{5,}-\d{1,4}$
-    |[a-z]-?\d{2,4}-\d{4}|^\d{2,4}-[a-z]{1,4}-?\d{3}|(?:\d{3,}-){2}\d{3}|^\d\d-\d{5}|^1\.[23]\.\d+\.\d+\.\d+\.\d
+    |[a-z]-?\d{2,4}-\d{4}|^\d{2,4}-[a-z]{1,4}-?\d{3}|(?:\d{3,}-){2}\d{3}|^(?:20)?\d\d-\d{5}|^1\.[23]\.\d+\.\d+\.\d+\.\d
     |^(?=(?:.*\d){4})(?=.{9})(?:[\d-]*[a-z][a-z-]*\d){3}""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -58,6 +62,7 @@ def find_web_addresses(doc: Document) -> Iterator[Find]:
     for host in _MAIL_HOST.finditer(text):
         if box := _MAILBOX.search(text, max(host.start() - 64, 0), host.start()):
             yield Find(box.start(), host.end(), "EMAIL")
+    yield from (Find(*handle.span(), "URL") for handle in (_HANDLE.finditer(text) if "@" in text else ()))
     if "://" in text or "www" in doc.keys:
         yield from (Find(*match.span(), "URL") for match in _URL.finditer(text))
     for ending in _BARE_HOST.finditer(text):
@@ -87,7 +92,8 @@ def _is_prefix(doc: Document, i: int) -> bool:
 
 def _is_spaced_prefix(doc: Document, i: int) -> bool:
     """Whether word i could be the letters of "member ID ZCS 448120"."""
-    is_letters = doc.is_proper(i) and len(doc.keys[i]) <= 3 and not doc.has(i, k.DIGITS)
+    is_letters = doc.is_proper(i) and not doc.has(i, k.DIGITS)
+    is_letters = is_letters and len(doc.keys[i]) <= (4 if doc.has(i, k.UNLISTED) else 3)
     is_letters = is_letters and (not doc.has(i, k.FUNCTION) or doc.words[i] == "A")
     return i > 0 and is_letters and doc.gaps[i + 1] == " " and not doc.claimed[i]
 
@@ -101,7 +107,14 @@ def _label(doc: Document, first: int, kind: int) -> int | None:
         i -= 1
     if kind == k.PHONE_LABEL and doc.keys[i] in ("number", "no", "back", "me", "us", "her", "him"):
         i -= 1
-    return i if doc.kinds[i] & kind else None
+    is_marked = (
+        kind == k.ID_LABEL and doc.gaps[first].startswith("#") and doc.has(i, k.ABBREVIATION | k.UPPER)
+    )
+    return (
+        i
+        if doc.kinds[i] & kind or (is_marked and len(doc.keys[first]) > 2 and not doc.keys[first].isdigit())
+        else None
+    )
 
 
 def _phone(doc: Document, i: int) -> Find | None:

@@ -17,8 +17,14 @@ from deid.detectors.proper_names import (
 from deid.document import Document, Find
 from deid.lexicon import cues
 
+_PROFESSIONS = ("radiolog", "cardiolog", "rheumatolog", "obstetric", "surgeons", "physicians", "emergency")
+
 
 def find_organizations(doc: Document) -> Iterator[Find]:
+    for i in doc.positions("lady"):
+        if doc.phrase(i - 1, i + 1) == "our lady of":
+            name = min(i + 2 + (doc.keys[i + 2] == "the"), doc.count - 1)
+            yield with_town(doc, i - 1, read_forward(doc, name), "HOSPITAL")
     for i in doc.having(k.ORGANIZATION_HEAD):
         if not doc.claimed[i] and (find := _around_head(doc, i)):
             yield find
@@ -76,6 +82,8 @@ def _is_something_else(doc: Document, first: int, head: int, last: int, *, is_fi
     is_owned = (
         doc.gaps[head].startswith("'") and not doc.has(head, k.TITLE_CASE) and doc.has(first - 1, k.LETTER)
     )
+    if doc.keys[last + 1] == "of" and doc.keys[last + 2].startswith(_PROFESSIONS):
+        return True  # a college that issues guidelines
     if follows_title or is_owned:
         return True  # "Dr. Okoye's clinic" holds a person's name
     if is_firm:

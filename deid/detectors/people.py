@@ -7,7 +7,7 @@ from deid import kinds as k
 from deid.detectors.clinical import in_phrase
 from deid.detectors.roles import NO_CUE, Cue, Strength, cue_after, cue_before
 from deid.detectors.spelling import looks_clinical
-from deid.detectors.verdicts import Verdict, is_introduced, judge_name
+from deid.detectors.verdicts import Verdict, is_apposed, is_introduced, judge_name
 from deid.document import Document, Find
 from deid.lexicon import cues, describe
 
@@ -92,6 +92,11 @@ def _is_initial(doc: Document, i: int) -> bool:
         return False
     if doc.gaps[i + 1].startswith("."):
         return doc.is_proper(i) or bool(doc.kinds[i - 1] & k.LOWER and doc.kinds[i - 1] & k.NAME_LIKE)
+    is_with = (
+        doc.keys[i] == "w" and doc.has(i + 1, k.GIVEN) and doc.has(i, k.LOWER) and not doc.claimed[i - 1]
+    )
+    if is_with or (doc.keys[i] in ("w", "c") and doc.keys[i - 1] in cues("talking_verbs")):  # "discussed w"
+        return False
     if doc.keys[i] in ("a", "i", "w", "x", "c") and not doc.ends_clause(i):
         return doc.is_proper(i) and bool(doc.kinds[i + 1] & k.STRANGE and doc.is_proper(i + 1))
     return doc.is_proper(i)
@@ -141,7 +146,7 @@ def _can_open(doc: Document, i: int, cue: Cue) -> bool:
         and doc.keys[i - 1] in ("by", "called", "aka", "as")
     ):
         return not kind & (k.MEDICAL | k.SERVICE) or bool(kind & k.LISTED_NAME)
-    if is_introduced(doc, i) and cue.strength == Strength.HINT:
+    if cue.strength == Strength.HINT and (is_introduced(doc, i) or is_apposed(doc, i)):
         return True
     if kind & k.PARTICLE:
         return bool(doc.kinds[i + 1] & (k.STRANGE | k.PARTICLE)) and doc.is_proper(i) and doc.keys[i] != "y"
@@ -217,7 +222,12 @@ def _is_nickname(doc: Document, i: int) -> bool:
 def _turns_at_comma(doc: Document, first: int, i: int, cue: Cue) -> bool:
     """Whether this is the comma of "SMITH, JOHN"."""
     kind = doc.kinds[i]
-    if kind & (_NEVER | k.CREDENTIAL | k.HARMLESS) or doc.is_label(i) or cue.strength == Strength.TITLE:
+    is_given_in_field = kind & k.GIVEN and cue.strength == Strength.FIELD and doc.has(i + 1, k.STRANGE)
+    if (
+        (kind & (_NEVER | k.CREDENTIAL | k.HARMLESS) and not is_given_in_field)
+        or doc.is_label(i)
+        or cue.strength == Strength.TITLE
+    ):
         return False
     is_last = doc.ends_clause(i) or doc.has(i + 1, k.CREDENTIAL | k.LETTER)
     if kind & k.FUNCTION and not kind & k.LETTER and not (kind & k.GIVEN and is_last):
@@ -237,8 +247,10 @@ def _continues(doc: Document, first: int, i: int, cue: Cue) -> bool:
     kind, before = doc.kinds[i], doc.kinds[i - 1]
     if doc.gaps[i] not in (" ", "-") and _is_nickname(doc, i):
         return True
+    if doc.keys[i] in ("jr", "sr", "ii", "iii"):
+        return i - first > 1 and doc.gaps[i] == " " and doc.has(first, k.GIVEN) and not before & k.EPONYM
     if kind & k.LETTER:
-        is_degree = doc.gaps[i + 1] == "." and doc.keys[i] + doc.keys[i + 1] in ("md", "do", "rn")
+        is_degree = doc.gaps[i + 1] in (".", " ") and doc.keys[i] + doc.keys[i + 1] in ("md", "do", "rn")
         return not is_degree and (
             _is_initial(doc, i) or (doc.keys[i] == "y" and doc.kinds[i + 1] & k.STRANGE > 0)
         )

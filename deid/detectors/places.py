@@ -13,6 +13,7 @@ from deid.lexicon import cues, lexicon
 
 ZIP = re.compile(r"\d{5}(?:-\d{4})?(?![^\W_]|[./]\d)")
 _PLACE_GAPS = (" ", "-", ". ", "'s ", "'S ")
+_FILLINGS = frozenset({"fluid", "liquid", "ascites", "effusion", "collection"})
 _SHORT_FORMS = {"st": "saint", "ft": "fort", "mt": "mount"}
 
 
@@ -51,6 +52,12 @@ def state_at(doc: Document, i: int) -> int | None:
         is_code = doc.has(i, k.UPPER) and (has_comma or not is_word)
     else:
         is_code = has_comma and (doc.ends_clause(i) or not is_word or doc.has(i + 1, k.FUNCTION))
+        is_code = is_code or (
+            doc.has(i - 1, k.STRANGE | k.TOWN)
+            and not doc.has(i, k.FUNCTION)
+            and doc.ends_clause(i)
+            and (not is_word or doc.claimed[i - 2])
+        )
     return i if is_code and not doc.is_label(i) else None
 
 
@@ -108,7 +115,9 @@ def _could_be_home(doc: Document, i: int) -> bool:
 
 def _is_place(doc: Document, first: int, last: int, type: str, *, is_home: bool) -> bool:
     """Whether a listed place is meant, rather than a word, a person or a clinical term of the same name."""
-    is_placed = doc.keys[first - 1] in ("in", "from", "to", "at", "near", "of") and doc.gaps[first] == " "
+    is_placed = (
+        doc.keys[first - 1] in ("in", "from", "to", "at", "near", "of", "outside") and doc.gaps[first] == " "
+    )
     has_state = "," in doc.gaps[last + 1] and state_at(doc, last + 1) is not None
     if has_state and doc.has(last + 1, k.CREDENTIAL) and not is_placed:
         return False  # "Jackson, MD"
@@ -143,9 +152,12 @@ def _is_place(doc: Document, first: int, last: int, type: str, *, is_home: bool)
         and is_used_as_test(doc, first, last)
     ):
         return False
-    is_anatomy = doc.keys[first - 1] in ("to", "of") or (
-        doc.has(first, k.EPONYM) and doc.has(first - 2, k.TECHNICAL)
+    is_space = doc.has(first, k.EPONYM) and (
+        doc.has(first - 2, k.TECHNICAL) or not _FILLINGS.isdisjoint(doc.keys[max(first - 9, 0) : first])
     )
+    if is_space and not has_state:
+        return False  # "fluid in Douglas"
+    is_anatomy = doc.keys[first - 1] in ("to", "of")
     is_located = has_state or (is_placed and not is_anatomy)
     return not is_clinical_term(doc, first, last) and (is_located or not describes_images(doc, first, last))
 

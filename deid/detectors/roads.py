@@ -13,14 +13,15 @@ from deid.lexicon import cues
 # Highways, exits and blocks. I-131 and its like are iodine.
 _NUMBERED = re.compile(
     r"(?:i-?(?!1(?:23|25|31))|(?:interstate|(?:rural |state )?route|rte?\.?|us|sr|fm|cr|exit|lot"
-    r"|(?:state|county) (?:road|rd))[ -]?)\d{1,4}[a-z]?\b(?![./]\d)|(?:the )?\d{1,4}0 block of \w+",
+    r"|(?:state|county) (?:road|rd))[ -]?)\d{1,4}[a-z]?\b(?![./]\d)"
+    r"|(?:the )?(?:\d{1,4}0|[a-z]{3,9} hundred) block of (?:[nsew] |north |south |east |west )?\w+",
     re.IGNORECASE,
 )
 _ORDINAL = re.compile(r"\d{1,3}(?:st|nd|rd|th)")
 # In a note these are far more often a scan, a doctor or a part of the body than a kind of street.
 _UNSURE_SUFFIXES = frozenset({"ct", "loop", "point", "run", "walk", "path", "close", "row", "ridge", "cv"})
 # Every road has a number, a street word or a name within its first few words.
-_SIGNS = k.DIGITS | k.STREET | k.SCENERY | k.STRANGE | k.TOWN
+_SIGNS = k.DIGITS | k.NUMBER_WORD | k.STREET | k.SCENERY | k.STRANGE | k.TOWN
 _NEVER = k.FUNCTION | k.UNIT | k.KIN | k.STAFF | k.MONTH | k.TITLE
 
 
@@ -61,6 +62,10 @@ def _is_scene(doc: Document, lead: int) -> bool:
 def _street_end(doc: Document, lead: int) -> int | None:
     is_numbered = is_house_number(doc, lead + 1) and not doc.unit_follows(doc.ends[lead + 1])
     name = lead + 1 + is_numbered
+    while name - lead < 6 and doc.has(name, k.NUMBER_WORD) and doc.keys[lead] == "at":  # a dictated number
+        name += 1
+        is_numbered = not doc.has(name, k.STREET)
+    name -= doc.has(name, k.STREET) and doc.has(name - 1, k.NUMBER_WORD)
     name += doc.keys[name] in ("n", "s", "e", "w") and doc.gaps[name + 1] in (" ", ". ")
     for suffix in range(name + 1, name + 4):
         if not doc.is_spaced(suffix) or doc.has(suffix - 1, _NEVER) or doc.claimed[suffix - 1]:
@@ -73,7 +78,9 @@ def _street_end(doc: Document, lead: int) -> int | None:
     is_last = (
         doc.ends_clause(last) or doc.has(last + 1, k.FUNCTION) or doc.keys[last + 1] in cues("dwellings")
     )
-    is_address = _is_scene(doc, lead) or (doc.has(name, k.SCENERY) and len(doc.keys[lead + 1]) > 1)
+    is_address = _is_scene(doc, lead) or (
+        (doc.has(name, k.SCENERY) or name > lead + 2) and len(doc.keys[lead + 1]) > 1
+    )
     return last if is_last and is_address else None
 
 
@@ -81,7 +88,8 @@ def _names_street(doc: Document, lead: int, name: int, suffix: int, *, is_number
     key = doc.keys[suffix]
     if doc.has(suffix + 1, k.ORGANIZATION_HEAD | k.RESIDENCE) and is_joined(doc, suffix + 1):
         return False  # "Pine Street Inn"
-    if key in ("dr", "st") and doc.is_spaced(suffix + 1) and doc.has(suffix + 1, k.STRANGE | k.MEDICAL):
+    goes_on = doc.has(suffix + 1, k.STRANGE | k.MEDICAL) and not doc.has(suffix + 1, k.FUNCTION)
+    if key in ("dr", "st") and doc.is_spaced(suffix + 1) and goes_on:
         return is_numbered and _is_scene(doc, lead)
     is_named = all(_is_street_name(doc, i) for i in range(name, suffix))
     if key in _UNSURE_SUFFIXES:

@@ -9,10 +9,10 @@ from deid.document import Document
 from deid.lexicon import cues
 
 _LABEL_GAP = re.compile(r"(?:\(s\))?[ )]{0,2}(?::|=| -|\t| \|)[\s*_\"|]{0,30}|\": ?\"")
-_PHRASE_GAP = re.compile(r"""(?:[,.]? {1,2}|/ ?|- ?|,(?:\r?\n){0,2}|)(?:["'(]|\(")?""")
+_PHRASE_GAP = re.compile(r"""(?:'[sS] (?=\()|[,.]? {1,2}|/ ?|- ?|,(?:\r?\n){0,2}|)(?:["'(]|\(")?""")
 _DOCTORS = frozenset({"dr", "drs", "dra", "dott", "doctor", "prof", "professor"})
 _OWNERS = frozenset({"the", "his", "her", "their", "pt", "pts", "patient", "patients", "our", "my"})
-_TRAINEE = re.compile(r"ms[1-4]|pgy\d")
+_TRAINEE = re.compile(r"ms[1-4]|pgy\d|fy[12]|st[1-8]")
 _AGE = re.compile(r"\d{1,3}(?:year|yr|yo|y|yo[mf]|[mf])")
 
 
@@ -43,7 +43,11 @@ def cue_before(doc: Document, i: int) -> Cue:
         return Cue(Strength.HINT, "NAME")
     if gap.endswith(("--", "-- ", "~", "\n-", " -")) and (doc.ends_line(i) or doc.ends_line(i + 1)):
         return _FAINT  # a signature
-    if kind & k.DIGITS and doc.keys[i - 2] in ("bed", "room", "rm", "bay") and doc.has(i, k.STRANGE):
+    if (
+        kind & k.DIGITS
+        and doc.keys[i - 2] in ("bed", "room", "rm", "bay")
+        and doc.has(i, k.STRANGE | k.FREQUENT)
+    ):
         return Cue(Strength.HINT if doc.has(i, k.NAME_LIKE) else Strength.FAINT, "PATIENT")  # a handover list
     if kind & k.DIGITS and _TRAINEE.fullmatch(doc.keys[i - 1]) and gap in (" ", ": "):
         return Cue(Strength.HINT, "PROVIDER")
@@ -64,6 +68,10 @@ def _after_title(doc: Document, i: int) -> Cue:
             and doc.has(i, k.FREQUENT | k.LETTER)
             and doc.kinds[i - 1] & doc.kinds[i] & (k.UPPER | k.LOWER)
         )
+    if key in ("mr", "ms") and not is_sure and not doc.is_cased(i) and doc.has(i, k.FREQUENT):
+        is_last = doc.ends_clause(i) or doc.has(i + 1, k.FUNCTION) or doc.keys[i + 1] in cues("person_verbs")
+        is_last = is_last or doc.keys[i + 1] in ("going", "waiting", "needs", "coming")
+        is_sure = is_last and not doc.has(i - 2, k.DIGITS) and not doc.has(i, k.FUNCTION | k.IMAGING)
     if not is_sure and doc.has(i, k.TITLE_CASE) and not doc.has(i, k.STRANGE) and key in ("mr", "ms"):
         return NO_CUE
     if gap == ", ":
@@ -119,6 +127,8 @@ def _in_phrase(doc: Document, i: int) -> Cue:
         )
     if key in ("s", "es") and gap == "/ " and doc.gaps[i - 1].endswith("/"):  # /s/ marks a signature
         return Cue(Strength.FIELD, "PROVIDER")
+    if kind & k.CREDENTIAL and gap == ", " and doc.claimed[i - 2] and doc.ends_line(i):
+        return Cue(Strength.HINT, "PROVIDER")  # "Varga MD, Ilse"
     if kind & k.STAFF or (kind & k.CREDENTIAL and key not in ("do", "pa", "rt") and gap != ", "):
         return Cue(Strength.HINT, "PROVIDER")
     if kind & k.KIN or (key == "other" and earlier == "significant"):
@@ -135,6 +145,8 @@ def _in_phrase(doc: Document, i: int) -> Cue:
     if key in ("with", "to", "w") and earlier in cues("talking_verbs"):
         return Cue(Strength.HINT, "NAME")
     if key in ("is", "was") and doc.has(i - 2, k.KIN | k.STAFF) and earlier not in _OWNERS:
+        return Cue(Strength.HINT, "PATIENT" if doc.has(i - 2, k.KIN) else "PROVIDER")
+    if key == "is" and (earlier in cues("specialties") or earlier in ("pt", "patient")):
         return _FAINT
     is_done_by = key == "by" and (earlier in cues("bringing_verbs") or doc.has(i - 2, k.DIGITS))
     is_met = key in ("with", "w", "from") and earlier in cues("meeting_verbs")
@@ -156,7 +168,10 @@ def cue_after(doc: Document, last: int) -> Cue:
             is_view = key in ("pa", "rt") and doc.has(last, k.ORDINARY)  # "Chest, PA"
             return Cue(Strength.FIELD if "," in gap and not is_view else Strength.HINT, "PROVIDER")
         is_sure = doc.is_cased(after) and key != "rt" and not doc.has(after + 1, k.IMAGING)
+        is_sure = is_sure and not (key == "pa" and doc.has(last, k.MEDICAL))
         return Cue(Strength.HINT, "PROVIDER") if is_sure else _FAINT if key in ("pa", "np") else NO_CUE
+    if kind & k.DIGITS and _TRAINEE.fullmatch(key):
+        return Cue(Strength.HINT, "PROVIDER")
     if key in ("mrn", "dob") or ("(" in gap and kind & k.KIN):
         return Cue(Strength.HINT, "PATIENT")
     age = after + 2 if key == "is" else after + 1 if key == "a" else after

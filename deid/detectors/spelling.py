@@ -29,6 +29,8 @@ def looks_clinical(key: str) -> bool:
     listed = lexicon().kinds
     if len(key) > 7 and _ENDING.search(key):
         return True
+    if key.endswith("ed") and any(listed.get(verb, 0) & _WORD for verb in (key[:-1], key[:-2])):
+        return True
     prefix = _PREFIX.match(key)
     stem = key[prefix.end() :] if prefix else key
     if any(len(word) > 4 and listed.get(word, 0) & _WORD for word in (stem, stem.removesuffix("al"))):

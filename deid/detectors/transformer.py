@@ -4,11 +4,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import groupby
+from itertools import accumulate, groupby
 from typing import Any
 
 from deid import kinds as k
 from deid.detectors.clinical import is_clinical_term
+from deid.detectors.proper_names import is_joined
 from deid.document import Document, Find
 from deid.lexicon import cues
 from deid.spans import TYPES
@@ -30,6 +31,7 @@ _UNTRAINED = "The transformer {} is not trained to tag words. Choose one that is
 _NUMBERS = ("AGE", "DATE", "ID", "PHONE", "EMAIL", "URL")
 _NO_PART_OF_NAME = k.TITLE | k.CREDENTIAL | k.FUNCTION | k.HARMLESS | k.KIN | k.STAFF
 _CLINICAL = k.MEDICAL | k.ABBREVIATION | k.SERVICE | k.EPONYM | k.LETTER | k.DIGITS | k.FACILITY | k.UNIT
+_PLAIN = _CLINICAL | k.CUE | k.FIELD | k.ID_LABEL
 # A fast tokenizer refuses to be used by two threads at once.
 _lock = threading.Lock()
 
@@ -84,7 +86,8 @@ def find_with_transformer(doc: Document, name: str) -> Iterator[Find]:
         if type := _LABELS.get(label.upper().rpartition("-")[2], "OTHER"):
             for i in doc.covered(start, end):
                 types.setdefault(i, type)
-    for type, run in groupby(range(doc.count), key=types.get):
+    sentence = list(accumulate(doc.opens_sentence(i) and not is_joined(doc, i) for i in range(doc.count)))
+    for (type, _), run in groupby(range(doc.count), key=lambda i: (types.get(i), sentence[i])):
         words = list(run)
         named = [i for i in words if not doc.has(i, _NO_PART_OF_NAME)]
         if type in _NUMBERS:
@@ -108,7 +111,7 @@ def _is_clinical(doc: Document, words: list[int], type: str) -> bool:
     if type in ("ADDRESS", "REGION") and doc.has(first, k.TOWN) and doc.has(first - 1, k.PLACING):
         return False
     return all(
-        doc.keys[i] in cues("bare_eponyms") or (doc.has(i, _CLINICAL) and not doc.has(i, k.FREQUENT))
+        doc.keys[i] in cues("bare_eponyms") or (doc.has(i, _PLAIN) and not doc.has(i, k.FREQUENT))
         for i in words
     )
 

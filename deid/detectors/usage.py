@@ -24,18 +24,33 @@ _POSSESSIVES = ("'s ", "'S ", "' ")
 def is_used_as_thing(doc: Document, first: int, last: int) -> bool:
     if _is_usual_name(doc, first, last):
         return False
+    if doc.has(first - 1, k.KIN) and not doc.has(first, k.GIVEN) and in_family_history(doc, first):
+        return True
     if doc.share_of(k.TECHNICAL) < max(_CLINICAL_SHARE, _CLINICAL_WORDS / doc.count):
         is_named = doc.gaps[last + 1] == " " and doc.keys[last + 1] in cues("results") | cues("sure_heads")
-        return is_named and _is_treated_as_term(doc, first, last)
+        is_cited = "according" in doc.keys[max(first - 4, 0) : first - 1] and doc.has(
+            first, k.EPONYM | k.TOWN
+        )
+        return (is_named or is_cited) and _is_treated_as_term(doc, first, last)
     if describes_images(doc, first, last):
         return True
     is_double = first < last and _is_hyphenated(doc, first, last)
     is_rare = not any(doc.has(i, k.GIVEN) for i in range(first, last + 1)) and not doc.has(last, k.FREQUENT)
-    if (is_rare or is_double) and not _may_be_somebody(doc, first, last):
+    is_eponym = all(doc.has(i, k.EPONYM) for i in range(first, last + 1))
+    is_compound = is_double or (first == last and "-" in (doc.gaps[first], doc.gaps[last + 1]))
+    if is_double and any(is_rare_eponym(doc, i) for i in range(first, last + 1)):
+        return True
+    if doc.phrase(last + 1, last + 2) == "et al" or (is_eponym and first == last and doc.is_label(last)):
+        return True
+    if (is_rare or is_compound or (is_eponym and first == last)) and not _may_be_somebody(doc, first, last):
         return True
     if first < last and not is_double and doc.has(first, k.GIVEN):
         return _has_result(doc, last)
     return _is_treated_as_term(doc, first, last)
+
+
+def is_rare_eponym(doc: Document, i: int) -> bool:
+    return doc.has(i, k.EPONYM) and not doc.has(i, k.FREQUENT)
 
 
 def is_graded(doc: Document, i: int) -> bool:
@@ -83,10 +98,10 @@ def _may_be_somebody(doc: Document, first: int, last: int) -> bool:
 
     In clinical text, a rare word anywhere else is far more often a brand, shorthand or a slip.
     """
-    if doc.has(first - 1, k.KIN) and in_family_history(doc, first):
-        return False
-    if _acts(doc, last) or cue_before(doc, first).strength or cue_after(doc, last).strength:
+    if cue_before(doc, first).strength or cue_after(doc, last).strength:
         return True
+    if acts(doc, last):
+        return doc.keys[first - 1] not in ("is", "was", "were", "be", "been") or doc.has(first, k.TITLE_CASE)
     before, gap, gap_after = doc.keys[first - 1], doc.gaps[first], doc.gaps[last + 1]
     opens_line = first == 0 or "\n" in gap or "  " in gap or "\t" in gap or "|" in gap
     is_heading = opens_line and gap_after not in (" ", "-", *_POSSESSIVES)
@@ -98,7 +113,8 @@ def _may_be_somebody(doc: Document, first: int, last: int) -> bool:
     if not doc.text[doc.starts[first] : doc.ends[last]].isascii():
         return True
     if first < last and doc.gaps[last] == " ":
-        return doc.has(last, k.TITLE_CASE) and not doc.has(first - 1, k.TECHNICAL)
+        are_odd = doc.has(first, k.STRANGE) and doc.has(last, k.STRANGE) and not doc.is_cased(last)
+        return (are_odd or doc.has(last, k.TITLE_CASE)) and not doc.has(first - 1, k.TECHNICAL)
     if before == "with" and doc.keys[first - 2] in cues("means_verbs"):
         return False
     lead = first - 1 - (before == "the" and doc.keys[first - 2] in ("in", "at", "from", "near"))
@@ -108,7 +124,7 @@ def _may_be_somebody(doc: Document, first: int, last: int) -> bool:
     )
 
 
-def _acts(doc: Document, last: int) -> bool:
+def acts(doc: Document, last: int) -> bool:
     """Whether a verb follows, so that the words before it could be somebody who does something."""
     after = last + 1 + (doc.keys[last + 1] in ("also", "then", "now", "still", "just", "never", "again"))
     key = doc.keys[after]
@@ -117,9 +133,25 @@ def _acts(doc: Document, last: int) -> bool:
     if key in ("is", "was", "has", "had", "will", "would", "can", "did", "does", "who"):
         return not _has_result(doc, last)
     is_present = key.endswith("s") and not key.endswith(("ss", "us", "is")) and doc.has(after, k.COMMON)
-    is_past = key.endswith("ed") or key in cues("irregular_verbs")
+    is_past = (key.endswith("ed") and key != "red") or key in cues("irregular_verbs")
     is_shorthand = key in cues("person_states") or doc.phrase(after, after + 1) == "c o"
     return is_present or is_past or is_shorthand or key.endswith("ing")
+
+
+def has_own_verb(doc: Document, i: int) -> bool:
+    """Whether word i is the subject of a verb that a person would be the subject of."""
+    key, following = doc.keys[i + 1], doc.keys[i + 2]
+    if doc.gaps[i + 1] != " " or key in cues("handling_verbs") or _has_result(doc, i):
+        return False
+    if key in ("is", "was"):
+        is_clause = following in ("that", "to", "for") or doc.has(i + 2, k.DIGITS | k.TECHNICAL)
+        return not is_clause
+    if key in cues("auxiliaries") or key in cues("person_verbs"):
+        return True
+    is_past = key.endswith("ed") or (key in cues("irregular_verbs") and key != "left")
+    is_present = key.endswith("s") and doc.has(i + 1, k.COMMON) and not doc.has(i + 1, k.MEDICAL)
+    is_whole = doc.has(i + 2, k.FUNCTION | k.KIN) or (doc.ends_clause(i + 1) and doc.has(i - 1, k.KIN))
+    return (is_past or is_present) and is_whole
 
 
 def _is_treated_as_term(doc: Document, first: int, last: int) -> bool:
@@ -171,7 +203,7 @@ def _qualifies_noun(doc: Document, first: int, last: int) -> bool:
         return is_surname and doc.has(noun, k.EPONYM_HEAD | k.TECHNICAL) and key not in cues("belongings")
     if is_head:
         return True
-    if doc.has(noun, _ABOUT_PEOPLE | _NO_NOUN) or _acts(doc, noun - 1) or key.endswith(("ed", "ly")):
+    if doc.has(noun, _ABOUT_PEOPLE | _NO_NOUN) or acts(doc, noun - 1) or key.endswith(("ed", "ly")):
         return False
     is_given_name = doc.has(last, k.GIVEN) and doc.has(last, k.FREQUENT)
     return doc.has(noun, k.MEDICAL | k.ENGLISH | k.ABBREVIATION) and not is_given_name

@@ -1,5 +1,6 @@
 """Care homes, hospitals and businesses named by everyday words: "from shady pines", "sent to mercy"."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 
@@ -15,18 +16,79 @@ _LONGEST = 5
 _NEVER = k.FUNCTION | k.DIGITS | k.KIN | k.STAFF | k.TITLE | k.MONTH
 _HEAD = k.RESIDENCE | k.ORGANIZATION_HEAD
 _PART = _HEAD | k.SCENERY | k.STREET | k.STRANGE | k.TITLE_CASE
+_TOWN_ENDING = re.compile(
+    r"...(?:ville|town|ton|burgh?|bury|boro|borough|field|wood|brook|dale|ford|port|view|crest|mont|haven|land)$"
+)
 _FILLERS = frozenset({"assisted", "senior", "mobile", "trailer", "skilled", "memory", "urgent", "family"})
 
 
 def find_venues(doc: Document) -> Iterator[Find]:
-    leads = [*doc.having(k.PLACING), *(i - 1 for i, gap in enumerate(doc.gaps) if gap in (" @ ", " @"))]
+    leads = doc.having(k.PLACING) + [i for key in ("w", "with", "called", "by") for i in doc.positions(key)]
+    if "@" in doc.text:
+        leads += [i - 1 for i, gap in enumerate(doc.gaps) if gap in (" @ ", " @")]
     for lead in leads:
         first = lead + 1 + (doc.keys[lead + 1] in ("the", "a"))
-        if doc.has(first, _NEVER) or doc.claimed[first] or doc.gaps[first].strip() not in ("", "@"):
+        if doc.has(first, _NEVER) or doc.claimed[first] or doc.gaps[first].strip() not in ("", "@", "/"):
             continue
         find = _chain(doc, first) or _named(doc, lead, first) or _hospital(doc, lead, first)
-        if find := find or _practice(doc, lead, first):
+        if find := find or _practice(doc, lead, first) or _town(doc, lead, first) or _bare(doc, lead, first):
             yield find
+    for i in doc.having(k.UNLISTED | k.TOWN):
+        if doc.keys[i + 1] in cues("agencies") and _names_agency(doc, i):
+            yield doc.find(i, i, "ORGANIZATION")
+
+
+def _bare(doc: Document, lead: int, first: int) -> Find | None:
+    """Everyday words where only a name can stand, in text of one case: "works at big sky tire"."""
+    verb = doc.keys[lead - 1]
+    is_led = verb in cues("work_verbs") or verb in cues("home_verbs") or verb in cues("visit_verbs")
+    is_led = is_led or (doc.has(lead - 1, k.GIVEN | k.STRANGE) and doc.has(lead - 2, k.CUE))
+    if (
+        doc.is_cased(first)
+        or lead + 1 < first
+        or not (doc.keys[lead] == "attends" or (doc.keys[lead] == "at" and is_led))
+    ):
+        return None
+    last = first
+    while doc.gaps[last + 1] == " " and not doc.has(last + 1, _NEVER | k.CUE) and not doc.claimed[last + 1]:
+        last += 1
+        if last - first > 3:
+            return None
+    words = range(first, last + 1)
+    if doc.has(first, k.SERVICE) and doc.keys[first] != "new":
+        return None
+    is_plain = any(
+        doc.has(i, k.TECHNICAL | k.UNIT | k.LETTER | k.NUMBER_WORD)
+        or doc.keys[i] in cues("common_places")
+        or doc.keys[i].endswith(("ed", "ing", "ly"))
+        for i in words
+    )
+    if (
+        first == last
+        or is_plain
+        or doc.has(first, k.FIELD | k.CUE)
+        or doc.keys[first] in cues("kinds_of_place")
+    ):
+        return None
+    return with_town(doc, first, last, "ORGANIZATION")
+
+
+def _names_agency(doc: Document, i: int) -> bool:
+    is_name = is_proper_noun(doc, i) and len(doc.keys[i]) > 3 and not doc.has(i, k.FREQUENT)
+    return is_name and doc.gaps[i + 1] == " " and not doc.claimed[i]
+
+
+def _town(doc: Document, lead: int, first: int) -> Find | None:
+    """A town that no list has, known by its first word or its ending: "from east pellam", "in dunbrook"."""
+    last = first + (doc.keys[first] in cues("place_openers") and doc.gaps[first + 1] == " ")
+    if doc.keys[lead] not in ("in", "from", "near", "outside") or lead + 1 < first or doc.claimed[last]:
+        return None
+    if not doc.has(last, k.STRANGE) or listed_place(doc, first) or describes_images(doc, first, last):
+        return None
+    is_town = doc.has(last, k.UNLISTED) and _TOWN_ENDING.search(doc.keys[last])
+    return (
+        doc.find(first, last, "ADDRESS") if is_town or (first < last and is_proper_noun(doc, last)) else None
+    )
 
 
 @cache
@@ -45,7 +107,7 @@ def _chain(doc: Document, first: int) -> Find | None:
 
 
 def _is_placed(doc: Document, lead: int) -> bool:
-    if doc.keys[lead] in ("at", "from", "attends") or "@" in doc.gaps[lead + 1]:
+    if doc.keys[lead] in ("at", "from", "attends", "outside", "behind", "near") or "@" in doc.gaps[lead + 1]:
         return True
     verb = doc.keys[lead - 1]
     is_sent = verb in cues("care_verbs") or verb in cues("place_verbs") or verb in cues("home_verbs")
@@ -74,10 +136,13 @@ def _hospital(doc: Document, lead: int, first: int) -> Find | None:
 def _practice(doc: Document, lead: int, first: int) -> Find | None:
     """Takes "at bluegrass cardiology", but not "at pediatric cardiology"."""
     last = first + 1 + (doc.keys[first + 1] not in cues("practices"))
-    if doc.keys[last] not in cues("practices") or doc.keys[lead] != "at" or lead + 1 < first:
+    is_led = doc.keys[lead] in ("at", "from", "w", "with", "to")
+    if doc.keys[last] not in cues("practices") or not is_led or lead + 1 < first:
         return None
     is_plain = k.SERVICE | k.TECHNICAL | k.ABBREVIATION | k.CUE | k.FIELD | k.DIGITS
-    if doc.has(first, k.COMMON) and not doc.has(first, k.SCENERY | k.TITLE_CASE):
+    is_scenic = doc.has(first, k.SCENERY) or doc.has(last - 1, k.SCENERY)
+    is_odd = doc.keys[lead] == "at" and (doc.has(first, k.TITLE_CASE) or not doc.has(first, k.COMMON))
+    if not (is_scenic or is_odd) or doc.keys[first] in cues("kinds_of_place") - {"little"}:
         return None
     is_whole = all(doc.gaps[i] == " " and not doc.claimed[i] for i in range(first + 1, last + 1))
     is_name = is_whole and not doc.has(first, is_plain) and not doc.has(last - 1, k.FUNCTION)
@@ -102,7 +167,14 @@ def _named(doc: Document, lead: int, first: int) -> Find | None:
         return None
     is_person = doc.kinds[first] & (k.GIVEN | k.SCENERY) == k.GIVEN and doc.has(last, k.FREQUENT)
     is_town = (place := listed_place(doc, first)) is not None and place[0] >= last
-    if is_person or is_town or is_clinical_term(doc, first, last) or describes_images(doc, first, last):
+    is_landmark = doc.has(first, k.EPONYM) and doc.has(last, k.EPONYM_HEAD)
+    if (
+        is_person
+        or is_town
+        or is_landmark
+        or is_clinical_term(doc, first, last)
+        or describes_images(doc, first, last)
+    ):
         return None
     is_care = doc.has(last, k.FACILITY | k.FACILITY_PART) or doc.keys[lead - 1] in cues("care_verbs")
     return with_town(doc, first, last, "HOSPITAL" if is_care else "ORGANIZATION")
@@ -125,6 +197,11 @@ def _is_distinctive(doc: Document, first: int, i: int, last: int) -> bool:
         return i == first or not doc.has(first, k.SERVICE) or doc.has(first, k.TITLE_CASE)
     if is_proper_noun(doc, i):
         return i == first and (doc.is_proper(i) or doc.has(i, k.NAME_LIKE | k.TOWN))
+    if i == first and doc.keys[last] in cues("sure_residences") and not doc.is_cased(i):
+        is_plain = doc.has(i, k.SERVICE | k.FIELD | k.CUE | k.TECHNICAL | k.ABBREVIATION | k.LETTER | _HEAD)
+        is_plain = is_plain or key.endswith(("ing", "ed")) or key in cues("kinds_of_place")
+        is_anatomy = doc.has(last, k.EPONYM_HEAD) and doc.has(i, k.COMMON | k.MEDICAL)  # "iliac crest"
+        return not (is_plain or is_anatomy)
     is_plain = (
         doc.has(i, k.SERVICE | k.FIELD | k.CUE | _HEAD) or doc.kinds[i] & (k.MEDICAL | k.COMMON) == k.MEDICAL
     )

@@ -7,10 +7,11 @@ from deid import kinds as k
 from deid.detectors.clinical import in_phrase, is_clinical_term
 from deid.detectors.roles import Cue, Strength, cue_after, cue_before, in_family_history
 from deid.detectors.spelling import looks_clinical
-from deid.detectors.usage import is_graded, is_used_as_thing
+from deid.detectors.usage import has_own_verb, is_graded, is_rare_eponym, is_used_as_thing
 from deid.document import Document
 from deid.lexicon import cues
 
+_USUAL_GIVEN = k.GIVEN | k.FREQUENT
 _NICKNAMING = frozenset({"by", "prefers", "called", "named", "aka", "as"})
 
 
@@ -30,6 +31,8 @@ def judge_name(doc: Document, first: int, last: int, cue: Cue) -> Verdict:
         return Verdict.NO
     if cue.strength and _fits_cue(doc, first, last, words, cue):
         return Verdict.YES
+    if first == last and _is_subject(doc, first):
+        return Verdict.YES
     if re.fullmatch(r"[IV]{2,3}[a-c]", doc.words[first]):  # segment IVa
         return Verdict.NO
     if len(words) > 1:
@@ -45,6 +48,39 @@ def judge_name(doc: Document, first: int, last: int, cue: Cue) -> Verdict:
     if not doc.text[doc.starts[first] : doc.ends[last]].isascii():
         return Verdict.YES  # slips and brand names have no accents
     return Verdict.PERHAPS if _is_thing(doc, first, last) else verdict
+
+
+def _is_subject(doc: Document, i: int) -> bool:
+    """Whether a given name that is also a word does something, with no article: "hunter tolerated it"."""
+    kind = doc.kinds[i]
+    is_word = kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION) and not kind & k.FREQUENT
+    if not kind & k.GIVEN or is_word or kind & (k.FUNCTION | k.MONTH | k.SERVICE | k.CUE | k.EPONYM):
+        return False
+    is_first = doc.opens_sentence(i) or "," in doc.gaps[i] or doc.keys[i - 1] in cues("conjunctions")
+    is_placed = is_first and doc.keys[i] not in cues("seldom_names") and has_own_verb(doc, i)
+    return is_placed and not is_used_as_thing(doc, i, i)
+
+
+def is_apposed(doc: Document, i: int) -> bool:
+    """Whether a word stands between a role and its verb, as only a name does: "wife dot is driving"."""
+    role = doc.keys[i - 1]
+    if (
+        not doc.has(i - 1, k.KIN | k.STAFF | k.CREDENTIAL)
+        or doc.gaps[i] != " "
+        or role in cues("loose_roles")
+    ):
+        return False
+    kind = doc.kinds[i]
+    is_word = kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION) and not kind & k.GIVEN
+    is_word = is_word or kind & (k.FUNCTION | k.CUE | k.SERVICE | k.FIELD | k.HARMLESS | k.DIGITS | k.LETTER)
+    is_initials = kind & k.UNLISTED and len(doc.keys[i]) == 2 and doc.keys[i].endswith("j")  # "grandson tj"
+    if is_word or doc.keys[i] in cues("seldom_names") or doc.keys[i].endswith(("ly", "ing", "ed")):
+        return False
+    if is_initials or (kind & k.GIVEN and doc.claimed[i + 1] and doc.has(i - 1, k.KIN)):
+        return True
+    is_placed = kind & k.GIVEN and doc.keys[i + 1] in ("in", "at", "who", "and") and doc.gaps[i + 1] == " "
+    is_named = is_placed or has_own_verb(doc, i) or cue_after(doc, i).strength
+    return bool(is_named) and not looks_clinical(doc.keys[i]) and not in_family_history(doc, i)
 
 
 def _is_thing(doc: Document, first: int, last: int) -> bool:
@@ -72,13 +108,12 @@ def _fits_cue(doc: Document, first: int, last: int, words: list[int], cue: Cue) 
     if cue.strength == Strength.HINT:
         return _fits_hint(doc, first, last, words, cue)
     is_acronym = first == last and doc.has(first, k.ABBREVIATION) and not doc.has(first, k.TITLE_CASE)
-    if is_acronym or _is_rare_eponym(doc, first) or is_used_as_thing(doc, first, last):
+    is_acronym = is_acronym and not (
+        doc.kinds[first] & _USUAL_GIVEN == _USUAL_GIVEN and not doc.is_cased(first)
+    )
+    if is_acronym or is_rare_eponym(doc, first) or is_used_as_thing(doc, first, last):
         return False
     return doc.has(words[0], k.NAME_LIKE) or _is_word_name(doc, words[0], last, cue)
-
-
-def _is_rare_eponym(doc: Document, i: int) -> bool:
-    return doc.has(i, k.EPONYM) and not doc.has(i, k.FREQUENT)
 
 
 def _fills_field(doc: Document, first: int, last: int, words: list[int], cue: Cue) -> bool:
@@ -97,6 +132,8 @@ def _fills_field(doc: Document, first: int, last: int, words: list[int], cue: Cu
 
 def _fits_hint(doc: Document, first: int, last: int, words: list[int], cue: Cue) -> bool:
     kind = doc.kinds[words[0]]
+    if first == last and is_apposed(doc, first):
+        return True
     is_flanked = cue_before(doc, first).strength and cue_after(doc, last).strength
     if first == last and kind & k.UNLISTED and is_flanked:
         return not looks_clinical(doc.keys[first])
@@ -104,14 +141,14 @@ def _fits_hint(doc: Document, first: int, last: int, words: list[int], cue: Cue)
         first == last
         and doc.keys[first - 1] == "by"
         and doc.keys[first - 2] in cues("handling_verbs")
-        and _is_rare_eponym(doc, first)
+        and is_rare_eponym(doc, first)
     ):
         return False  # "placed by Seldinger"
     if any(_is_strange(doc, i) and (doc.is_proper(i) or doc.kinds[i] & k.NAME_LIKE) for i in words):
         is_acronym = first == last and kind & k.UPPER and kind & (k.ABBREVIATION | k.UNLISTED)
         return not (is_acronym and doc.is_cased(first) and len(doc.keys[first]) < 5)
     if kind & k.TITLE_CASE and not (kind & k.FUNCTION and doc.gaps[first] != " "):
-        is_nickname = doc.keys[first - 1] in _NICKNAMING and cue.type == "NAME"
+        is_nickname = doc.keys[first - 1] in _NICKNAMING and cue.type == "NAME" and not kind & k.HARMLESS
         is_name = (is_nickname or kind & (k.GIVEN | k.FREQUENT)) and not kind & k.FACILITY_PART
         if (is_name and (first < last or ":" not in doc.gaps[first])) or is_introduced(doc, first):
             return True
@@ -122,7 +159,7 @@ def is_introduced(doc: Document, i: int) -> bool:
     """Whether a word has a capital for no reason but that it follows a role: "her son Legend"."""
     role = i - 3 if doc.keys[i - 1] == "and" else i - 1
     is_role = doc.has(role, k.KIN | k.STAFF | k.CREDENTIAL) and not doc.has(role, k.TITLE_CASE)
-    if not is_role or doc.keys[role] in ("pt", "patient", "baby", "child", "pa", "do", "rt", "referring"):
+    if not is_role or doc.keys[role] in cues("loose_roles"):
         return False
     is_term = doc.has(i, k.TECHNICAL) and (doc.has(i, k.ENGLISH) or len(doc.keys[i]) > 5)
     is_plain = is_term or doc.has(
@@ -135,7 +172,8 @@ def _is_word_name(doc: Document, i: int, last: int, cue: Cue) -> bool:
     """Whether an everyday word beside a cue is a name: "wife rose states", but not "pt rose from a chair"."""
     kind, key, following = doc.kinds[i], doc.keys[i], doc.kinds[last + 1]
     stands_out = kind & k.TITLE_CASE and not doc.opens_sentence(i)
-    if not kind & (k.GIVEN | k.FREQUENT) and not (stands_out and kind & k.SURNAME and not kind & k.MEDICAL):
+    is_surname = stands_out and kind & k.SURNAME and not kind & (k.MEDICAL | k.HARMLESS)
+    if not kind & (k.GIVEN | k.FREQUENT) and not is_surname:
         return False
     before, after = cue_before(doc, i), cue_after(doc, last)
     is_bracketed = before.strength and doc.gaps[i].endswith("(") and doc.gaps[last + 1].startswith(")")
@@ -146,7 +184,7 @@ def _is_word_name(doc: Document, i: int, last: int, cue: Cue) -> bool:
             after.strength and doc.keys[last + 1].endswith(("s", "ed", "aware", "here"))
         )
         is_full = i < last and doc.has(last, k.STRANGE)
-        return bool(is_subject or is_full or stands_out or (before.strength and doc.ends_clause(last)))
+        return bool(is_subject or is_full or stands_out or (cue.strength and doc.ends_clause(last)))
     is_shorthand = (
         kind & k.ABBREVIATION and not kind & k.TITLE_CASE and (len(key) < 4 or not kind & k.FREQUENT)
     )
@@ -225,7 +263,13 @@ def _one_word(doc: Document, i: int, *, has_initial: bool) -> Verdict:
         is_dotted = doc.gaps[i + 2].startswith(".")
         if kind & k.NAME_LIKE or (is_dotted and kind & (k.TITLE_CASE | k.FREQUENT)):
             return Verdict.YES
-    if not doc.is_proper(i) or not _is_strange(doc, i):
+    is_given = (
+        kind & k.GIVEN
+        and kind & k.FREQUENT
+        and kind & k.NAME_LIKE
+        and not kind & (k.MEDICAL | k.ABBREVIATION | k.COMMON)
+    )
+    if not (doc.is_proper(i) or is_given) or not _is_strange(doc, i):
         return Verdict.NO
     if kind & k.EPONYM:
         owns_nothing = doc.gaps[i + 1].startswith("'") and (doc.ends_clause(i) or not kind & k.GIVEN)
@@ -233,7 +277,7 @@ def _one_word(doc: Document, i: int, *, has_initial: bool) -> Verdict:
         is_bare = key in cues("bare_eponyms") or owns_nothing or is_paired
         return Verdict.PERHAPS if kind & k.FREQUENT and not (is_bare or is_graded(doc, i)) else Verdict.NO
     if not kind & k.TITLE_CASE:
-        is_short = len(key) < (4 if kind & k.FREQUENT else 5)
+        is_short = len(key) < (3 if is_given else 4 if kind & k.FREQUENT else 5)
         is_acronym = kind & k.ABBREVIATION or is_short or (doc.is_cased(i) and not kind & k.NAME_LIKE)
         return Verdict.NO if is_acronym else Verdict.PERHAPS
     is_usual = kind & k.FREQUENT and len(key) > 2
