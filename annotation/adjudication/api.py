@@ -7,6 +7,7 @@ from rest_framework.utils.urls import replace_query_param
 
 from annotation.adjudication import queries, services
 from annotation.models import DisputedTask, Role, TextVersion
+from annotation.questions.conditions import values_of
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reports.queries import report_named
 from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
@@ -90,7 +91,7 @@ class Disagreements(StudyView):
                 "annotations": [
                     {
                         "annotator": reading.reader,
-                        "answers": reading.answers,
+                        "answers": values_of(self.study.questions, reading.answers),
                         "unsure": reading.unsure,
                         "note": reading.note,
                         "marks": reading.marks_in(texts[dispute.report_id]),
@@ -127,8 +128,8 @@ class Adjudicate(StudyView):
         """Rule on the disputed tasks. 409 means that the readings have changed since that revision."""
         found = report_named(self.study, report)
         ruling = self.body(NewRulingSerializer)
-        services.adjudicate(actor=self.actor, study=self.study, report=found, **ruling)
-        return Response(RulingSerializer(ruling).data)
+        made = services.adjudicate(actor=self.actor, study=self.study, report=found, **ruling)
+        return Response(RulingSerializer({**ruling, "answers": services.ruled_answers(made)}).data)
 
 
 class Reopen(StudyView):

@@ -31,6 +31,7 @@ _FEW = 5000
 @dataclass(frozen=True)
 class AnonymousReading:
     letter: str
+    # Stored labels, by task key.
     answers: dict[str, str]
     unsure: bool
     note: str

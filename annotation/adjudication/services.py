@@ -1,6 +1,7 @@
 """Ruling on disputes, and reopening final labels."""
 
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from datetime import timedelta
 
 from django.db import transaction
@@ -15,10 +16,13 @@ from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.core.validation import check_answers, check_task_keys, clean_note
 from annotation.models import Adjudication, Dispute, FinalLabel, Report, Role, Ruling, Study, User
+from annotation.questions import Values
+from annotation.questions.conditions import labels_of, with_followers
 from annotation.reading import blindness
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.exposures import record_exposures
 from annotation.reading.finals import settle
+from annotation.reading.text_answers import deidentified
 
 # Short, since a ruling takes a minute or two and a held dispute is kept from everyone else.
 HOLD = timedelta(minutes=10)
@@ -57,13 +61,14 @@ def adjudicate(
     actor: User,
     study: Study,
     report: Report,
-    answers: Mapping[str, str],
+    answers: Values,
     revision: int,
     note: str = "",
     replace: bool = False,
 ) -> Adjudication:
     """Settle a report's disputed tasks, as they stood at `revision`. Earlier rulings are kept.
 
+    Each needs an answer unless another rules it out. An agreed task that follows from one may have one.
     With `replace`, this may follow the actor's own ruling on that revision, as when its reply was lost.
     """
     lock(study)
@@ -71,8 +76,10 @@ def adjudicate(
     made = report.adjudications.filter(actor=actor, kind=Adjudication.Kind.RULING, report_revision=revision)
     earlier = made.last()
     ruled = dict(earlier.rulings.values_list("task__key", "label")) if earlier else {}
-    if earlier and ruled == dict(answers) and clean_note(note) in ("", earlier.note):
-        return earlier
+    if earlier and clean_note(note) in ("", earlier.note):
+        with suppress(Invalid):
+            if ruled == _labels(study, report, answers, list(ruled)):
+                return earlier
 
     report.refresh_from_db()
     # Each ruling raises the report's revision by one, so any other change since shows in the sum.
@@ -84,11 +91,22 @@ def adjudicate(
             raise Conflict(
                 "The readings of this report have changed since you opened it. Look at them again."
             )
-    check_answers(study, answers, keys)
-    adjudication = _decide(actor, study, report, revision, Adjudication.Kind.RULING, answers, note)
+    labels = _labels(study, report, answers, keys)
+    adjudication = _decide(actor, study, report, revision, Adjudication.Kind.RULING, labels, note)
     record_exposures(actor, study, [report.pk])
     audit.record(actor, "report.adjudicated", report, adjudication=adjudication.pk, tasks=list(answers))
     return adjudication
+
+
+def _labels(study: Study, report: Report, answers: Values, keys: list[str]) -> dict[str, str]:
+    offered = with_followers(study.questions, keys)
+    checked = check_answers(study, answers, offered, optional=set(offered) - set(keys))
+    return labels_of(study.questions, deidentified(study, report.pk, checked))
+
+
+def ruled_answers(adjudication: Adjudication) -> Values:
+    rulings = adjudication.rulings.select_related("task").order_by("pk")
+    return {ruling.task.key: ruling.task.question.decode(ruling.label) for ruling in rulings}
 
 
 @transaction.atomic

@@ -48,7 +48,7 @@ def task_cases(
         kind, final, answers = kinds.get(task.pk, ""), finals.get(task.pk), defaultdict(list)
         for reading in readings:
             if key in reading.answers:
-                answers[task.names[reading.answers[key]]].append(reading.letter)
+                answers[task.question.display(reading.answers[key])].append(reading.letter)
         reconsidered = kind in (DisputedTask.Kind.REOPENED, DisputedTask.Kind.SECOND_LOOK)
         cases.append(
             TaskCase(

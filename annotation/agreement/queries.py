@@ -11,7 +11,7 @@ from django.db.models import Count, Q, QuerySet
 from annotation.core.errors import Invalid, NotFound
 from annotation.models import Report, Study, Task
 from annotation.reading.answers import independent_answers
-from annotation.stats.shapes import Agreement
+from annotation.stats.shapes import Agreement, by_label
 
 DEFAULT_WIDTH = 0.1
 
@@ -35,11 +35,11 @@ def agreement(study: Study) -> Agreement:
 
 
 def add_plans(result: Agreement, width: float = DEFAULT_WIDTH, kappa: float | None = None) -> None:
-    """Give each task a `plan`: the double reads that it needs for a kappa interval of this width."""
+    """Give each task with a kappa a `plan`: the double reads that it needs for an interval of this width."""
     from annotation.stats.planner import plan
 
     try:
-        for task in result["tasks"].values():
+        for task in by_label(result).values():
             task["plan"] = plan(task, width, kappa)
     except ValueError as error:
         raise Invalid(str(error)) from None

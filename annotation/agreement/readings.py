@@ -116,8 +116,9 @@ def _suggested_labels(study: Study, ids: Ints, round_place: Ints) -> dict[str, I
     parsed = [*map(json.loads, combinations), {}]  # MISSING, being -1, picks the last
     labels = {}
     for key, task in study.scheme.items():
-        places = {code: place for place, code in enumerate(task.names)}
-        labels[key] = np.array([places.get(each.get(key), MISSING) for each in parsed])[combination]
+        places: dict[object, int] = {code: place for place, code in enumerate(task.names)}
+        given = (each.get(key) if task.question.categorical else None for each in parsed)
+        labels[key] = np.array([places.get(code, MISSING) for code in given])[combination]
     return labels
 
 

@@ -12,13 +12,14 @@ from django.utils.safestring import mark_safe
 from annotation.agreement.queries import DEFAULT_WIDTH, add_plans, agreement, reports_in_cell, task_named
 from annotation.core.errors import NotFound
 from annotation.models import Role, TextVersion
+from annotation.questions.conditions import in_words
 from annotation.reading import blindness
 from annotation.reading.answers import final_labels, independent_answers
 from annotation.reading.disclosure import Shows, disclose
-from annotation.stats.plots import forest_plot, time_plot
-from annotation.stats.shapes import Confusion, TaskAgreement
+from annotation.stats.plots import forest_plot, task_plot
+from annotation.stats.shapes import Confusion, TaskAgreement, by_label, by_value
 from annotation.stats.tables import TABLES, as_csv
-from annotation.stats.wording import COMPARISONS, MEASURES, left_out
+from annotation.stats.wording import COMPARISONS, LIMITS, MEASURES, headline, left_out
 from annotation.web.pages import StudyRequest, errors_into, study_page
 from annotation.web.paging import newest_first
 
@@ -44,19 +45,24 @@ def overview(request: StudyRequest) -> HttpResponse:
     for each in tasks:
         for note in each["notes"]:
             notes[note].append(each["title"])
+    choices, plot = by_label(result), task_plot(result, key)
     context = {
         "result": result,
+        "choices": choices,
+        "others": {each_key: (each, headline(each)) for each_key, each in by_value(result).items()},
         "notes": dict(notes),
         "any_double_reads": any(each["n"] for each in tasks),
         "any_assisted": any(each["unassisted"]["n"] != each["n"] for each in tasks),
         # The canvas escapes every text that it is given.
-        "forest_plot": mark_safe(forest_plot(tasks).inline()),
-        "time_plot": mark_safe(time_plot(task).inline()),
+        "forest_plot": mark_safe(forest_plot(list(choices.values())).inline()),
+        "plot": plot and mark_safe(plot.inline()),
         "key": key,
         "task": task,
+        "condition": in_words(request.study.questions, key),
         "measures": [(measure, *words) for measure, words in MEASURES.items() if measure in task],
+        "limits": LIMITS,
         "left_out": left_out(task["left_out"]),
-        "confusion": _confusion(key, task, request.GET.getlist("annotator")),
+        "confusion": key in choices and _confusion(key, choices[key], request.GET.getlist("annotator")),
         "comparisons": {
             against: title
             for against, title in COMPARISONS.items()
@@ -106,7 +112,7 @@ def cell_reports(request: StudyRequest) -> HttpResponse:
         if annotators
         else set()
     )
-    known = set(labels) <= task.names.keys() and set(annotators) <= readers
+    known = task.question.categorical and set(labels) <= task.names.keys() and set(annotators) <= readers
     if not known or len(labels) != 2 or len(annotators) not in (0, 2):
         raise NotFound("The confusion table has no such cell. Open one from the agreement page.")
     everything = reports_in_cell(task, labels, annotators)
@@ -150,14 +156,17 @@ def table_file(request: StudyRequest, name: str) -> HttpResponse:
 
 @results_page
 def forest_file(request: StudyRequest) -> HttpResponse:
-    plot = forest_plot(list(agreement(request.study)["tasks"].values()))
+    plot = forest_plot(list(by_label(agreement(request.study)).values()))
     return _download(request, "forest.svg", plot.standalone().encode(), "image/svg+xml")
 
 
 @results_page
-def time_file(request: StudyRequest, key: str) -> HttpResponse:
-    plot = time_plot(agreement(request.study)["tasks"][task_named(request.study, key).key])
-    return _download(request, f"{key}-over-time.svg", plot.standalone().encode(), "image/svg+xml")
+def plot_file(request: StudyRequest, key: str) -> HttpResponse:
+    result = agreement(request.study)
+    if (plot := task_plot(result, task_named(request.study, key).key)) is None:
+        raise NotFound("This task has no plot.")
+    name = "over-time" if key in by_label(result) else "bland-altman"
+    return _download(request, f"{key}-{name}.svg", plot.standalone().encode(), "image/svg+xml")
 
 
 def _download(request: StudyRequest, name: str, content: bytes, kind: str) -> HttpResponse:
@@ -170,5 +179,6 @@ urlpatterns = [
     path("agreement/reports/", cell_reports, name="agreement-reports"),
     path("agreement/<slug:name>.csv", table_file, name="agreement-table"),
     path("agreement/forest.svg", forest_file, name="agreement-forest"),
-    path("agreement/over-time/<str:key>.svg", time_file, name="agreement-over-time"),
+    path("agreement/over-time/<str:key>.svg", plot_file, name="agreement-over-time"),
+    path("agreement/plot/<str:key>.svg", plot_file, name="agreement-plot"),
 ]

@@ -1,6 +1,7 @@
+from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
 
 from annotation.core.counts import reports_by_state
 from annotation.core.errors import NotFound
@@ -72,13 +73,14 @@ def matches_with_finals(batch: Batch) -> list[tuple[str, int, int]]:
     final = FinalLabel.objects.filter(
         report=OuterRef("annotation__report"), task=OuterRef("task"), current=True
     )
-    answers = (
-        Answer.objects.filter(annotation__round__batch=batch, independent=True, retired="")
-        .alias(final=Subquery(final.values("label")))
-        .filter(final__isnull=False)
+    answers = Answer.objects.filter(annotation__round__batch=batch, independent=True, retired="")
+    compared = answers.annotate(final=Subquery(final.values("label"))).filter(final__isnull=False)
+    alike = compared.values_list("annotation__annotator__username", "task", "label", "final").annotate(
+        Count("pk")
     )
-    return list(
-        answers.values_list("annotation__annotator__username")
-        .annotate(given=Count("pk"), same=Count("pk", filter=Q(label=F("final"))))
-        .order_by("annotation__annotator__username")
-    )
+    questions = {task.pk: task.question for task in batch.study.scheme.values()}
+    given, same = Counter[str](), Counter[str]()
+    for name, task_id, label, final_label, count in alike:
+        given[name] += count
+        same[name] += count * questions[task_id].agree(label, final_label)
+    return [(name, given[name], same[name]) for name in sorted(given)]

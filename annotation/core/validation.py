@@ -7,24 +7,20 @@ from django.db.models import Model
 
 from annotation.core.errors import Invalid, NotFound
 from annotation.models import Study
+from annotation.questions import Value, Values
+from annotation.questions.conditions import Refused, checked_answers
 
 MAX_NOTE_LENGTH = 2000
 
 
-def check_answers(study: Study, answers: Mapping[str, str], asked: Collection[str]) -> None:
-    """There must be a known label for each task asked, and nothing else."""
-    for key in answers:
-        if key not in asked:
-            raise Invalid(f"“{key}” is not asked here. The tasks are: {', '.join(asked)}.", f"answers.{key}")
-    for key in asked:
-        task = study.scheme[key]
-        if key not in answers:
-            raise Invalid(f"“{task.title}” has no answer.", f"answers.{key}")
-        if answers[key] not in task.names:
-            raise Invalid(
-                f"“{answers[key]}” is not a label of {key}. Its codes are: {', '.join(task.names)}.",
-                f"answers.{key}",
-            )
+def check_answers(
+    study: Study, answers: Values, asked: Collection[str], optional: Collection[str] = ()
+) -> dict[str, Value]:
+    """The answers in their one form. Each task that is asked and applies needs one, unless it is optional."""
+    try:
+        return checked_answers(study.questions, answers, asked, optional)
+    except Refused as refusal:
+        raise Invalid(str(refusal), f"answers.{refusal.key}") from None
 
 
 def check_task_keys(study: Study, keys: Collection[str], field: str) -> None:

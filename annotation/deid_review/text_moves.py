@@ -7,8 +7,9 @@ from django.db.models import QuerySet
 
 from annotation.core.locking import needs_lock
 from annotation.deid_review.text_drafts import Draft
-from annotation.models import Assignment, Revision, Round, Suggestion, TextVersion
+from annotation.models import Assignment, Revision, Round, Study, Suggestion, TextVersion
 from annotation.reading import suggestions
+from annotation.reading.text_answers import scrub_answers
 from annotation.text.alignment import Alignment
 from annotation.text.span_edits import phrase_pattern
 
@@ -49,10 +50,16 @@ def _copy_outside_suggestions(old: TextVersion, new: TextVersion, draft: Draft) 
 
 
 @needs_lock
-def scrub_notes(draft: Draft) -> None:
-    """A reader's or an adjudicator's note may have quoted what leaked."""
+def scrub_typed(study: Study, draft: Draft) -> None:
+    """A note or a typed answer may have quoted what leaked."""
     report = draft.source.report
     classes = {term.lower(): "OTHER" for term in draft.settings.options.always} | draft.leaked_words
+
+    def scrub(text: str) -> str:
+        return phrase_pattern(classes).sub(
+            lambda match: f"[{classes.get(' '.join(match[0].lower().split()), 'OTHER')}]", text
+        )
+
     noted: list[QuerySet[Any]] = [
         Revision.objects.filter(annotation__report=report),
         report.adjudications.all(),
@@ -60,8 +67,6 @@ def scrub_notes(draft: Draft) -> None:
     ]
     for rows in noted:
         for pk, note in rows.exclude(note="").values_list("pk", "note"):
-            scrubbed = phrase_pattern(classes).sub(
-                lambda match: f"[{classes.get(' '.join(match[0].lower().split()), 'OTHER')}]", note
-            )
-            if scrubbed != note:
+            if (scrubbed := scrub(note)) != note:
                 rows.filter(pk=pk).update(note=scrubbed)
+    scrub_answers(study, report.pk, scrub)

@@ -14,7 +14,7 @@ from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, require_role
 from annotation.deid_review import leaks
 from annotation.deid_review.text_drafts import Draft, TextOrigin, current_texts
-from annotation.deid_review.text_moves import move_onto, scrub_notes
+from annotation.deid_review.text_moves import move_onto, scrub_typed
 from annotation.exporting.releases import withdraw_releases_holding
 from annotation.jobs import kinds
 from annotation.jobs import services as jobs
@@ -66,7 +66,7 @@ def publish(
         move_onto(new, draft, [old for old in others if old in leaking or old.original_id == new.original_id])
         if leaking:
             TextVersion.objects.filter(pk__in=[old.pk for old in leaking]).update(text="")
-            scrub_notes(draft)
+            scrub_typed(study, draft)
             mended.append(new.report_id)
     if arrived or mended:
         study.revision += 1

@@ -37,6 +37,7 @@ class SelectionForm(StudyForm):
         labels: list[tuple[str, Any]] = [
             (task.title, [(f"{key}={code}", f"{key}: {name}") for code, name in task.names.items()])
             for key, task in self.study.scheme.items()
+            if task.names
         ]
         self.offer("label", [("", "Any"), *labels])
 
@@ -56,11 +57,18 @@ class CorpusForm(SelectionForm):
         initial=True,
         help_text="Untick for final labels alone.",
     )
+    text_answers = forms.BooleanField(
+        label="Typed answers",
+        required=False,
+        help_text="De-identified, but an identifier may have been missed.",
+    )
     metadata = _boxes("Metadata", help_text="As imported: metadata is not de-identified.")
 
     def prepare(self) -> None:
         super().prepare()
         self.offer("metadata", [(name, name) for name in metadata_names(self.study)])
+        if not any(question.may_identify for question in self.study.questions.values()):
+            del self.fields["text_answers"]
 
     def contents(self) -> Contents:
         return contents_from(self.cleaned_data, answers=True)

@@ -7,7 +7,7 @@ one string. Most reports are labelled alike, so few of those strings need unpack
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from typing import Any
 
 from django.db import connection
@@ -17,11 +17,40 @@ from django.db.models.functions import Cast
 
 from annotation.core import keys
 from annotation.models import Answer, FinalLabel, Report, Revision, Study, TextVersion
+from annotation.questions import Value
 from annotation.writers.shapes import Contents, ExportedReading, Line
 
 CHUNK = 500
-# Pairs of id and key, in the scheme's order.
-Tasks = tuple[tuple[int, str], ...]
+
+
+class _Unpacker:
+    """Turns packed rows into answers by task key, in the scheme's order, and does each string once."""
+
+    def __init__(self, study: Study, contents: Contents) -> None:
+        asked = contents.asked(study.questions.values())
+        self._questions = [(study.scheme[question.key].pk, question) for question in asked]
+        self.finals, self.answers = cache(self._finals), cache(self._answers)
+
+    def _finals(self, packed: str) -> tuple[dict[str, Value], dict[str, str]]:
+        """The final labels, and their sources."""
+        by_task = {task_id: (label, source) for task_id, label, source in json.loads(packed)}
+        found = [(question, *by_task[task_id]) for task_id, question in self._questions if task_id in by_task]
+        return {q.key: q.decode(label) for q, label, _ in found}, {q.key: source for q, _, source in found}
+
+    def _answers(self, packed: str) -> tuple[dict[str, Value], dict[str, Value], list[str]]:
+        """The latest answers, the last that were given blind, and the tasks whose answers are retired."""
+        by_task = defaultdict(list)
+        for task_id, *answer in json.loads(packed):
+            by_task[task_id].append(answer)
+        latest, blind, retired = {}, {}, []
+        for task_id, question in self._questions:
+            for label, current, independent, retirement in by_task[task_id]:
+                if independent:
+                    blind[question.key] = question.decode(label)
+                if current:
+                    latest[question.key] = question.decode(label)
+                    retired += [question.key] * bool(retirement)
+        return latest, blind, retired
 
 
 def id_chunks(reports: QuerySet[Report]) -> Iterator[list[int]]:
@@ -36,9 +65,9 @@ def lines_of(study: Study, report_ids: list[int], contents: Contents) -> dict[in
     """By report id, in that order. The text of a hidden report is never given."""
     # Given a list, Django would prepare each number anew for each query, at a quarter of the whole cost.
     ids = RawSQL(",".join(f"{pk:d}" for pk in report_ids) or "NULL", ())
-    tasks = tuple((task.pk, key) for key, task in study.scheme.items())
+    unpack = _Unpacker(study, contents)
     # Final labels are read before the readings, so that none appears without the readings that it rests on.
-    lines = _reports(ids, tasks, contents)
+    lines = _reports(ids, unpack, contents)
     if contents.source_ids:
         for line in lines.values():
             line["source_id"] = keys.decrypt(line["source_id"]).decode()
@@ -47,7 +76,7 @@ def lines_of(study: Study, report_ids: list[int], contents: Contents) -> dict[in
         for pk, line in lines.items():
             line["metadata"] = {name: metadata.get(pk, {}).get(name) for name in contents.metadata}
     if contents.answers:
-        readings = _readings(ids, tasks)
+        readings = _readings(ids, unpack)
         for pk, line in lines.items():
             line["annotations"] = readings[pk]
     return lines
@@ -63,7 +92,7 @@ def _packed(rows: QuerySet[Any], *columns: str) -> Subquery:
     return Subquery(rows.values(packed=Func(*columns, template=template, output_field=TextField())))
 
 
-def _reports(ids: RawSQL, tasks: Tasks, contents: Contents) -> dict[int, Any]:
+def _reports(ids: RawSQL, unpack: _Unpacker, contents: Contents) -> dict[int, Any]:
     fields = {
         "id": "report__public_id",
         **({"source_id": "report__sealed_source_id"} if contents.source_ids else {}),
@@ -80,16 +109,9 @@ def _reports(ids: RawSQL, tasks: Tasks, contents: Contents) -> dict[int, Any]:
     for pk, packed, *values in texts.values_list(
         "report", _packed(finals, "task", "label", "source"), *fields.values()
     ):
-        labels, sources = _unpack_finals(packed, tasks)
+        labels, sources = unpack.finals(packed)
         lines[pk] = dict(zip(fields, values, strict=True), labels=labels.copy(), label_sources=sources.copy())
     return lines
-
-
-@lru_cache(maxsize=1024)
-def _unpack_finals(packed: str, tasks: Tasks) -> tuple[dict[str, str], dict[str, str]]:
-    by_task = {task_id: (label, source) for task_id, label, source in json.loads(packed)}
-    found = [(key, *by_task[task_id]) for task_id, key in tasks if task_id in by_task]
-    return {key: label for key, label, _ in found}, {key: source for key, _, source in found}
 
 
 def _metadata(ids: RawSQL) -> dict[int, dict[str, Any]]:
@@ -100,7 +122,7 @@ def _metadata(ids: RawSQL) -> dict[int, dict[str, Any]]:
     }
 
 
-def _readings(ids: RawSQL, tasks: Tasks) -> defaultdict[int, list[ExportedReading]]:
+def _readings(ids: RawSQL, unpack: _Unpacker) -> defaultdict[int, list[ExportedReading]]:
     revisions = Revision.objects.filter(annotation__report__in=ids, current=True)
     answers = Answer.objects.filter(annotation=OuterRef("annotation"))
     rows = revisions.order_by("annotation_id").values_list(
@@ -119,7 +141,7 @@ def _readings(ids: RawSQL, tasks: Tasks) -> defaultdict[int, list[ExportedReadin
     )
     readings = defaultdict(list)
     for report_id, annotator, packed, assisted, number, kind, text, guideline, unsure, seconds, marks in rows:
-        latest, blind, retired = _unpack_answers(packed, tasks)
+        latest, blind, retired = unpack.answers(packed)
         reading: ExportedReading = {
             "annotator": annotator,
             "answers": latest.copy(),
@@ -139,20 +161,3 @@ def _readings(ids: RawSQL, tasks: Tasks) -> defaultdict[int, list[ExportedReadin
             reading["blind_answers"] = blind.copy()
         readings[report_id].append(reading)
     return readings
-
-
-@lru_cache(maxsize=1024)
-def _unpack_answers(packed: str, tasks: Tasks) -> tuple[dict[str, str], dict[str, str], list[str]]:
-    """The latest answers, the last that were given blind, and the tasks whose answers are retired."""
-    by_task = defaultdict(list)
-    for task_id, *answer in json.loads(packed):
-        by_task[task_id].append(answer)
-    latest, blind, retired = {}, {}, []
-    for task_id, key in tasks:
-        for label, current, independent, retirement in by_task[task_id]:
-            if independent:
-                blind[key] = label
-            if current:
-                latest[key] = label
-                retired += [key] * bool(retirement)
-    return latest, blind, retired

@@ -31,7 +31,7 @@ def build(job: JobRun) -> None:
     selection = Selection(**release.selection)
     counted = count_selection(study, selection)
     with ExitStack() as stack:
-        spool = Spool(stack)
+        spool = Spool(stack, study.questions)
         for chunk in id_chunks(selected(study, selection)):
             # Under the lock, so that a leak or a withdrawal either comes first or finds the report listed.
             with job.publishing():

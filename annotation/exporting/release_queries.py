@@ -85,7 +85,7 @@ def facts_of(
         tasks=[task.as_dict() for task in study.scheme.values()],
         guideline=dict(guideline) if guideline else None,
         agreement={
-            key: {name: figure for name, figure in task.items() if name == "n" or name in MEASURES}
+            key: {name: figure for name, figure in task.items() if name in ("n", "bland_altman", *MEASURES)}
             for key, task in agreement(study)["tasks"].items()
         },
         counts={

@@ -151,7 +151,11 @@ def withdraw_releases_holding(
     lock(study)
     reason = Release.Reason(reason)
     # A release of ids and labels alone holds no text to leak.
-    doomed = [r for r in releases_holding(study, report_ids) if r.holds.text or reason != Release.Reason.LEAK]
+    doomed = [
+        r
+        for r in releases_holding(study, report_ids)
+        if r.holds.text or r.holds.text_answers or reason != Release.Reason.LEAK
+    ]
     for release in doomed:
         _withdraw(actor, study, release, reason)
     return doomed

@@ -47,6 +47,7 @@ def contents_from(options: Mapping[str, Any], *, answers: bool) -> Contents:
         answers=answers if options["answers"] is None else options["answers"],
         source_ids=options.get("source_ids", False),
         metadata=tuple(options.get("metadata") or ()),
+        text_answers=options.get("text_answers", False),
     )
 
 
@@ -78,8 +79,8 @@ def count_selection(study: Study, selection: Selection) -> ExportCounts:
     return ExportCounts(filtered, excluded, hidden, passing - excluded - hidden - held, held)
 
 
-def _has_final(**conditions: object) -> Q:
-    return Q(Exists(FinalLabel.objects.filter(report=OuterRef("pk"), current=True, **conditions)))
+def _has_final(*holding: Q, **conditions: object) -> Q:
+    return Q(Exists(FinalLabel.objects.filter(*holding, report=OuterRef("pk"), current=True, **conditions)))
 
 
 def _in_scope(selection: Selection) -> Q:
@@ -99,7 +100,7 @@ def _filters(study: Study, selection: Selection) -> Q:
         wanted &= Q(Exists(items.filter(report=OuterRef("pk"))))
     sources = {"source__in": selection.label_sources} if selection.label_sources else {}
     for key, codes in _label_codes(study, selection.labels).items():
-        wanted &= _has_final(task=study.scheme[key], label__in=codes, **sources)
+        wanted &= _has_final(study.scheme[key].holding(codes), task=study.scheme[key], **sources)
     if sources and not selection.labels:
         wanted &= _has_final(**sources)
     return wanted
@@ -134,6 +135,8 @@ def _label_codes(study: Study, labels: Iterable[str]) -> dict[str, list[str]]:
         task = tasks.get(key.strip().casefold())
         if task is None:
             raise Invalid(f"Write a label as TASK=LABEL. The tasks are: {', '.join(study.scheme)}.", "label")
+        if not task.names:
+            raise Invalid(f"{task.key} has no labels to filter by.", "label")
         try:
             code = TaskLabels(task.key, task.title, task.names).code_of(label)
         except BadValue:

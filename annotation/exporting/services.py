@@ -50,7 +50,7 @@ def export(
     if suffix == "jsonl":
         chunks: Iterator[bytes] = map(encode_lines, lines)
     else:
-        chunks = file_format.write(flatten(lines, list(study.scheme), contents))
+        chunks = file_format.write(flatten(lines, study.questions.values(), contents))
     return Download(f"{study.slug}.{suffix}", file_format.content_type, chunks, counted)
 
 
@@ -99,7 +99,9 @@ def check_texts_fit_cells(reports: Reports) -> None:
 def view_report(*, actor: Actor, study: Study, report: Report, unblind: bool = False) -> dict[str, Any]:
     """One report's export line, with its state and suggestions. A hidden report's text is null."""
     require_role(actor, study, *EXPORTERS)
-    line = lines_of(study, [report.pk], Contents(text=not report.hidden))[report.pk]
+    line = lines_of(study, [report.pk], Contents(text=not report.hidden, text_answers=not report.hidden))[
+        report.pk
+    ]
     text = report.text_versions.values_list("pk", flat=True).get(number=line["text_version"])
     suggestion = None if report.hidden else suggestions.latest_for(text)
     # Asked last, so that it covers whatever was read above.

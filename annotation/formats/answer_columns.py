@@ -27,12 +27,19 @@ class AnswerColumn:
 
     def code_in(self, cells: Mapping[str, str]) -> str:
         if not self.choices:
-            return self.task.code_of(cells.get(self.keys[0], ""))
+            return self.task.answer_in(cells.get(self.keys[0], ""))
         boxes = zip(self.keys, self.choices, strict=True)
         ticked = [choice for key, choice in boxes if redcap.is_ticked(cells.get(key, ""))]
+        if self.task.question.takes_several:
+            filled = any(value_of(cells.get(key, "")) for key in self.keys)
+            return self.task.answer_of(ticked) if filled else ""
         if len(ticked) > 1:
             raise BadValue(f'it has several boxes ticked for "{self.task.key}", which takes one')
         return self.task.code_of(ticked[0]) if ticked else ""
+
+    def is_untouched(self, cells: Mapping[str, str]) -> bool:
+        """Whether no box is ticked, which is also how REDCap exports a question that nobody saw."""
+        return bool(self.choices) and not any(redcap.is_ticked(cells.get(key, "")) for key in self.keys)
 
 
 def keys_of(columns: Iterable[AnswerColumn]) -> list[str]:
@@ -44,6 +51,7 @@ def task_columns(table: Table, tasks: Sequence[TaskLabels], *patterns: str) -> l
     found: list[AnswerColumn] = []
     for task in tasks:
         names = [task.key, task.title, *(pattern.format(task.key) for pattern in patterns)]
+        names += [f"{name} {unit}" for name in names[:2] if (unit := getattr(task.question, "unit", ""))]
         key = next(
             (key for key in map(column_key, names) if key in table.columns and key not in keys_of(found)), ""
         )
@@ -60,8 +68,15 @@ def task_columns(table: Table, tasks: Sequence[TaskLabels], *patterns: str) -> l
 def checkbox_columns(table: Table, tasks: Sequence[TaskLabels]) -> list[AnswerColumn]:
     boxes: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for key, name in table.columns.items():
-        if (box := redcap.checkbox_of(name)) and (task := task_named(tasks, box[0])):
+        if (box := redcap.checkbox_of(name)) and (task := task_named(tasks, box[0])) and task.labels:
             boxes[task.key][key] = box[1]
+            continue
+        for task in (task for task in tasks if task.question.takes_several):
+            # A column for each label, as in `sites_sdh`.
+            if (rest := _rest_of(name, task)) and column_key(rest) in map(
+                column_key, (*task.labels, *task.labels.values())
+            ):
+                boxes[task.key][key] = rest
     return [AnswerColumn(t, list(boxes[t.key]), list(boxes[t.key].values())) for t in tasks if t.key in boxes]
 
 

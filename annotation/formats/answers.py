@@ -1,5 +1,6 @@
 """What the label readers share: the scheme as they need it, and the row that they yield."""
 
+import json
 import math
 import re
 import unicodedata
@@ -8,7 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from annotation.formats.errors import BadValue
-from annotation.formats.table import column_key, value_of
+from annotation.formats.table import EMPTY_LIST, NULL, column_key, value_of
+from annotation.questions import BadAnswer, Question
+from annotation.questions.choice import Choice
 
 LATER_ROUND = "a reading is not from the first round"
 
@@ -28,6 +31,12 @@ class TaskLabels:
     key: str
     title: str
     labels: Mapping[str, str]  # code to name
+    # Left out for a plain choice among `labels`.
+    asks: Question | None = None
+
+    @cached_property
+    def question(self) -> Question:
+        return self.asks or Choice(key=self.key, title=self.title, names=self.labels)
 
     @cached_property
     def _codes(self) -> dict[str, str]:
@@ -59,12 +68,66 @@ class TaskLabels:
         allowed = ", ".join(f"{code} ({name})" for code, name in self.labels.items())
         raise BadValue(f'it has an unknown label for "{self.key}"; the labels are {allowed}')
 
+    def answer_in(self, cell: str) -> str:
+        """The label to store for a cell's answer, whatever the kind of question. A blank gives ""."""
+        question = self.question
+        if question.categorical:
+            return self.code_of(cell)
+        if cell is (EMPTY_LIST if question.takes_several else NULL):
+            return question.store([] if question.takes_several else None)
+        words = _unwrapped(cell.replace("\0", "").strip())
+        if not value_of(words) and _plain(words) != "none" and not self._known_code(words):
+            return ""
+        try:
+            return question.encode(
+                question.parse(value_of(words) if words.startswith('="') else words, self._known_code)
+            )
+        except BadAnswer as error:
+            raise BadValue(f'its answer to "{self.key}" cannot be taken. {str(error).rstrip(".")}') from None
+
+    def answer_of(self, parts: Sequence[str]) -> str:
+        """The same for an answer that comes in parts, as ticked boxes do."""
+        if not self.question.categorical:
+            return self.answer_in("\n".join(parts) or EMPTY_LIST)
+        codes = set(map(self.code_of, parts)) - {""}
+        if len(codes) > 1:
+            raise BadValue(f'it has several choices for "{self.key}", which takes one')
+        return min(codes, default="")
+
+    def _known_code(self, words: str) -> str:
+        return words.strip() if words.strip() in self.labels else self._codes.get(_plain(words), "")
+
     def accepts(self, cell: str) -> bool:
         try:
-            self.code_of(cell)
+            self.answer_in(cell)
         except BadValue:
             return False
         return True
+
+
+def _unwrapped(cell: str) -> str:
+    """What Label Studio's tables hold as {"choices": [...]}, {"text": [...]} or [{"number": 7}], in lines."""
+    if not cell.startswith(('{"', '[{"')):
+        return cell
+    try:
+        found = json.loads(cell, parse_int=str, parse_float=str)
+    except (ValueError, RecursionError):
+        return cell
+    values = found if isinstance(found, list) else [found]
+    parts = [parts_of(value) if isinstance(value, dict) else None for value in values]
+    return cell if None in parts else "\n".join(part for each in parts for part in each or ()) or "[]"
+
+
+def parts_of(value: Mapping[str, object]) -> list[str] | None:
+    """The answer in the value of a Label Studio result, unless that is about a span or of another type."""
+    for name in () if "start" in value else ("choices", "number", "rating", "text"):
+        if isinstance(given := value.get(name), list | str):
+            return [
+                part.strip()
+                for part in (given if isinstance(given, list) else [given])
+                if isinstance(part, str)
+            ]
+    return None
 
 
 def seconds_in(cell: str) -> float | None:
@@ -88,7 +151,7 @@ class Answers:
 
     report: str  # a source id, or one of our public ids
     annotator: str
-    codes: Mapping[str, str]
+    codes: Mapping[str, str]  # stored labels, by task key
     file: str
     row: int
     assisted: bool = False

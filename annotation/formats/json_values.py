@@ -12,7 +12,7 @@ from annotation.formats import limits
 from annotation.formats.decoding import TextFile
 from annotation.formats.errors import FormatError
 from annotation.formats.record import Skipped
-from annotation.formats.table import Row, Table, check_row_count, column_key
+from annotation.formats.table import EMPTY_LIST, NULL, Row, Table, check_row_count, column_key
 
 Object = dict[str, Any]
 Objects = Callable[[], Iterator[tuple[int, Object] | Skipped]]
@@ -143,9 +143,12 @@ def _flatten(value: Object, prefix: str = "") -> Iterator[tuple[str, str]]:
         if isinstance(item, dict):
             yield from _flatten(item, f"{prefix}{key}.")
         elif isinstance(item, list):
-            yield prefix + key, "\n".join(part for part in item if isinstance(part, str))
+            yield (
+                prefix + key,
+                "\n".join(part for part in item if isinstance(part, str)) if item else EMPTY_LIST,
+            )
         else:
-            yield prefix + key, "" if item is None else str(item)
+            yield prefix + key, NULL if item is None else str(item)
 
 
 def json_table(name: str, objects: Objects) -> Table:

@@ -4,13 +4,15 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from annotation.formats.annotator_names import AnnotatorNames
-from annotation.formats.answers import LATER_ROUND, Answers, seconds_in
+from annotation.formats.answers import LATER_ROUND, Answers, TaskLabels, seconds_in
 from annotation.formats.detect import JsonFile
 from annotation.formats.errors import BadValue, FormatError
 from annotation.formats.json_values import Object
 from annotation.formats.record import Skipped
 from annotation.formats.study_facts import StudyFacts
+from annotation.formats.table import NULL
 from annotation.formats.understanding import Understanding
+from annotation.questions.conditions import ruled_out
 
 
 def as_object(value: Any) -> Object:
@@ -23,6 +25,12 @@ def as_objects(value: Any) -> list[Object]:
 
 def as_text(value: Any) -> str:
     return value.strip() if isinstance(value, str) else ""
+
+
+def _answer(task: TaskLabels, value: Any) -> str:
+    if isinstance(value, list):
+        return task.answer_of(list(map(as_text, value)))
+    return task.answer_in(NULL if value is None else as_text(value))
 
 
 def is_own_export(file: JsonFile) -> bool:
@@ -58,7 +66,7 @@ class OwnExport:
                 yield FormatError(self.file.name, str(error), item[0])
 
     def _codes(self, given: Mapping[str, Any]) -> dict[str, str]:
-        pairs = ((task, task.code_of(as_text(given.get(task.key)))) for task in self.tasks)
+        pairs = ((task, _answer(task, given[task.key])) for task in self.tasks if task.key in given)
         codes = {task.key: code for task, code in pairs if code}
         for key, answer in given.items():
             if key in codes:
@@ -76,7 +84,14 @@ class OwnExport:
             # What a reader said before seeing the others is what may count as an independent reading.
             given = as_object(reading.get("answers")) | as_object(reading.get("blind_answers"))
             retired = reading["retired"] if isinstance(reading.get("retired"), list) else []
-            codes = {key: code for key, code in self._codes(given).items() if key not in retired}
+            codes = self._codes(given)
+            # A later answer may follow from a parent that was answered otherwise when blind.
+            out = (
+                ruled_out({task.key: task.question for task in self.tasks}, codes)
+                if "blind_answers" in reading
+                else ()
+            )
+            codes = {key: code for key, code in codes.items() if key not in retired and key not in out}
             if reading.get("round_kind", "first") != "first":
                 yield Skipped(name, number, LATER_ROUND)
             elif codes and (annotator := self.names.name_of(as_text(reading.get("annotator")))):

@@ -1,10 +1,11 @@
 """Label Studio's JSON: an export of tasks, or the file for each annotation that its storage writes."""
 
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import islice
 
 from annotation.formats.annotator_names import AnnotatorNames
-from annotation.formats.answers import Answers, seconds_in, task_named
+from annotation.formats.answers import Answers, TaskLabels, parts_of, seconds_in, task_named
 from annotation.formats.detect import JsonFile
 from annotation.formats.errors import BadValue, FormatError
 from annotation.formats.join_column import SAMPLE_ROWS, join_column
@@ -29,11 +30,12 @@ def _fields(task: Object) -> dict[str, str]:
     return {column_key(name): value_of(as_text(value)) for name, value in as_object(task.get("data")).items()}
 
 
-def _choices_in(result: Object) -> list[object] | None:
+def _parts_in(result: Object, task: TaskLabels) -> list[str] | None:
+    """The result's answer, if it is of a type that can answer the task."""
     value = as_object(result.get("value"))
     # A choice that carries a span is about that span, not about the report.
-    choices = value.get("choices")
-    return choices if isinstance(choices, list) and not {"start", "text"} & value.keys() else None
+    is_choice = isinstance(value.get("choices"), list) and "text" not in value
+    return parts_of(value) if is_choice == bool(task.labels) else None
 
 
 class LabelStudioExport:
@@ -50,7 +52,7 @@ class LabelStudioExport:
         understood.use("annotator", "completed_by")
         self._id = self._id_field(study, chosen_id)
         # A project with one question answers a study with one, whatever each calls it.
-        self._has_one_question = len(self.tasks) == 1 == len(self._questions())
+        self._has_one_question = len(self.tasks) == 1 == len(self._questions)
 
     def _tasks(self) -> Iterator[Object]:
         return (
@@ -60,13 +62,14 @@ class LabelStudioExport:
             if not isinstance(item, Skipped)
         )
 
+    @cached_property
     def _questions(self) -> set[str]:
         return {
             as_text(result.get("from_name"))
             for task in self._tasks()
             for annotation in as_objects(task.get("annotations"))
             for result in as_objects(annotation.get("result"))
-            if _choices_in(result) is not None
+            if any(_parts_in(result, each) is not None for each in self.tasks)
         }
 
     def _id_field(self, study: StudyFacts, chosen: str) -> str:
@@ -102,17 +105,23 @@ class LabelStudioExport:
     def _codes(self, annotation: Object) -> dict[str, str]:
         codes: dict[str, str] = {}
         for result in as_objects(annotation.get("result")):
-            name, choices = as_text(result.get("from_name")), _choices_in(result)
-            task = self.tasks[0] if self._has_one_question else task_named(self.tasks, name)
-            if choices is None or task is None:
+            task = self._task_of(name := as_text(result.get("from_name")))
+            if task is None or (parts := _parts_in(result, task)) is None:
                 kind = as_text(result.get("type"))[:20] or "other"
                 self.understood.leave_out(f'Label Studio results of "{name[:40]}" ({kind})')
                 continue
             self.understood.use_for_task(task.key, name)
-            for code in filter(None, (task.code_of(as_text(choice)) for choice in choices)):
-                if codes.setdefault(task.key, code) != code:
-                    raise BadValue(f'it has several choices for "{task.key}", which takes one')
+            if (code := task.answer_of(parts)) and codes.setdefault(task.key, code) != code:
+                raise BadValue(f'it has several choices for "{task.key}", which takes one')
+        # Label Studio keeps no result where nothing was ticked.
+        for task in (task for task in self.tasks if task.question.takes_several and task.key not in codes):
+            condition = task.question.show_if
+            if task in map(self._task_of, self._questions) and (not condition or condition.task in codes):
+                codes[task.key] = task.answer_of([])
         return codes
+
+    def _task_of(self, name: str) -> TaskLabels | None:
+        return self.tasks[0] if self._has_one_question else task_named(self.tasks, name)
 
     def _answers(self, name: str, number: int, task: Object) -> Iterator[Answers | Skipped]:
         for kind in ("predictions", "drafts"):

@@ -205,6 +205,7 @@ class LabelTable(AnswerTable):
             return [Skipped(name, number, LATER_ROUND)]
         retired = cells.get("retired", "").split()
         given = [(c, code) for c in self.columns if (code := c.code_in(cells)) and c.task.key not in retired]
+        given = self._without_unseen_boxes(given, cells)
         if not given:
             return [Skipped(name, number, "it has no answers")]
         record = id_in(cells.get(self.id, ""))
@@ -233,6 +234,23 @@ class LabelTable(AnswerTable):
             *(Answers(report, who, each, name, number, assisted, seconds) for who, each in codes.items()),
             *skipped,
         ]
+
+    def _without_unseen_boxes(
+        self, given: list[tuple[AnswerColumn, str]], cells: Mapping[str, str]
+    ) -> list[tuple[AnswerColumn, str]]:
+        """Empty boxes mean "none of these" only in a row that was filled in, and below an answered parent."""
+        answered = {column.task.key for column, _ in given if not column.is_untouched(cells)}
+
+        def was_seen(column: AnswerColumn) -> bool:
+            if condition := column.task.question.show_if:
+                return condition.task in answered
+            status = cells.get(self.statuses.get(column.keys[0], ""), "")
+            is_finished = bool(status) and not redcap.is_unfinished(status, is_reading=True)
+            return (
+                bool(answered) or is_finished or (not status and all(each.choices for each in self.columns))
+            )
+
+        return [(column, code) for column, code in given if column.task.key in answered or was_seen(column)]
 
 
 def name_sheets(sheets: Sequence[LabelTable], choices: LabelChoices, names: AnnotatorNames) -> None:

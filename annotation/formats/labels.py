@@ -1,8 +1,9 @@
 """The way in for labels, and for the predictions of an outside model."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import TypeVar
@@ -24,6 +25,7 @@ from annotation.formats.sources import Source, unpack
 from annotation.formats.study_facts import StudyFacts
 from annotation.formats.table import Table, column_key
 from annotation.formats.understanding import Understanding
+from annotation.questions.conditions import in_words, ruled_out
 
 T = TypeVar("T")
 
@@ -102,6 +104,8 @@ class LabelFile:
         self.name, self.study, self.understood = file.name, study, Understanding()
         choices, names = choices or LabelChoices(), AnnotatorNames(study.readers)
         self._readers: list[Iterable[Answers | Skipped | FormatError]] = []
+        self._questions = {task.key: task.question for task in study.tasks}
+        self._conditional = any(question.show_if for question in self._questions.values())
         sheets, label_studio = [], []
         for found in open_labelled(file, study, choices, self.understood, stack):
             if isinstance(found, JsonFile) and is_own_export(found):
@@ -119,10 +123,29 @@ class LabelFile:
             sheet.describe(self.understood)
         self._readers += sheets
 
+    def _items(self) -> Iterator[Answers | Skipped | FormatError]:
+        """Where a question does not apply, "none" and "not stated" only fill its cell, and are no answers."""
+        for item in (item for reader in self._readers for item in reader):
+            if self._conditional and isinstance(item, Answers):
+                out = ruled_out(self._questions, item.codes) & item.codes.keys()
+                empty = {key for key in out if self._questions[key].decode(item.codes[key]) in (None, [])}
+                yield replace(item, codes={key: code for key, code in item.codes.items() if key not in empty})
+            else:
+                yield item
+
+    def _misplaced(self, item: Answers, given: Mapping[int, tuple[str, int]]) -> FormatError | None:
+        """An answer that its parent's rules out, in this row or in an earlier one."""
+        found = ((key, given.get(hash((item.report, item.annotator, key)))) for key in self._questions)
+        labels = {key: each[0] for key, each in found if each}
+        for key in sorted(ruled_out(self._questions, labels) & labels.keys()):
+            cause = f'it answers "{key}", which applies only when {in_words(self._questions, key)}'
+            return FormatError(item.file, cause, item.row)
+        return None
+
     def _checked(self) -> Iterator[Answers | Skipped | FormatError]:
         # Hashes keep this small, and a collision could only raise a false alarm, once in 10^19 pairs.
         given: dict[int, tuple[str, int]] = {}
-        for item in (item for reader in self._readers for item in reader):
+        for item in self._items():
             if not isinstance(item, Answers):
                 yield item
                 continue
@@ -141,7 +164,7 @@ class LabelFile:
                     )
                     break
             else:
-                yield item
+                yield (self._conditional and self._misplaced(item, given)) or item
 
     def check(self) -> int:
         """Read everything once, fill in `understood`, and return the number of rows."""
@@ -175,7 +198,7 @@ class LabelFile:
         return rows
 
     def __iter__(self) -> Iterator[Answers | Skipped]:
-        for item in (item for reader in self._readers for item in reader):
+        for item in self._items():
             if isinstance(item, FormatError):
                 raise item
             yield item

@@ -71,9 +71,15 @@ def _probability_columns(table: Table, task: TaskLabels) -> dict[str, str]:
 class _PredictionTable(AnswerTable):
     def __init__(self, table: Table, study: StudyFacts, chosen_id: str) -> None:
         super().__init__(table, study)
-        self.columns = task_columns(table, study.tasks, *_LABEL_COLUMNS)
+        # Suggestions are not de-identified, so an outside model's texts are left out.
+        tasks = [task for task in study.tasks if not task.question.may_identify]
+        self.columns = task_columns(table, tasks, *_LABEL_COLUMNS)
         self._require_columns()
-        found = ((column.task, _probability_columns(table, column.task)) for column in self.columns)
+        found = (
+            (column.task, _probability_columns(table, column.task))
+            for column in self.columns
+            if column.task.question.categorical
+        )
         # Where two labels or more have no probability, the rest are of no use.
         self.probabilities = {task.key: keys for task, keys in found if len(keys) >= len(task.labels) - 1}
         self._find_id(chosen_id)
@@ -102,7 +108,8 @@ class _PredictionTable(AnswerTable):
             spread = {
                 t.key: p
                 for t, _ in answered
-                if (p := _probabilities(t, cells, self.probabilities.get(t.key, {})))
+                if t.question.categorical
+                and (p := _probabilities(t, cells, self.probabilities.get(t.key, {})))
             }
         except BadValue as error:
             # A language model now and then answers off the scheme. That costs its row, not the file.

@@ -18,6 +18,14 @@ _PUNCTUATION = re.compile(r"[\W_]+")
 _NOTHING = {"", "null", "na", "n/a", "#n/a", "nan", "none", "\\n", "<na>", "nat"}
 
 
+class _Blank(str):
+    """A blank cell that can be told from others by `is`."""
+
+
+# What JSON's null and [] become in a table. To most columns they are blanks, but each can also be an answer.
+NULL, EMPTY_LIST = _Blank(), _Blank()
+
+
 def column_key(name: str) -> str:
     """What a column's name is compared by: `Report Text`, `report_text` and `ReportText` are one."""
     return _PUNCTUATION.sub("", name.casefold())

@@ -28,6 +28,7 @@ from annotation.importing.progress import (
     no_progress,
 )
 from annotation.models import Import, Study
+from annotation.questions.conditions import values_of
 from annotation.reports.lookups import sites_meant
 
 
@@ -100,7 +101,8 @@ def read_labels(import_run: ImportRun, file: File, choices: LabelChoices) -> Non
                             actor=actor, name=user_name(row.annotator)
                         ).pk
                     report_id, user_id = report_ids[row.report], users[row.annotator]
-                    entry = OutsideLabels(report_id, row.codes, user_id, row.assisted, row.seconds)
+                    answers = values_of(study.questions, row.codes)
+                    entry = OutsideLabels(report_id, answers, user_id, row.assisted, row.seconds)
                     if entries.setdefault((report_id, user_id), entry) is not entry:
                         skipped.append(
                             Skipped(row.file, row.row, "an earlier row names the same report by its other id")

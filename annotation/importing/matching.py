@@ -23,7 +23,7 @@ UNKNOWN_REPORT = "the study has no report with its id"
 
 
 def study_facts(study: Study, sites: Sequence[str] = ("",)) -> StudyFacts:
-    tasks = [TaskLabels(task.key, task.title, task.names) for task in study.scheme.values()]
+    tasks = [TaskLabels(task.key, task.title, task.names, task.question) for task in study.scheme.values()]
     is_member = Exists(Membership.objects.filter(study=study, user=OuterRef("pk")))
     has_read = Exists(Annotation.objects.filter(study=study, annotator=OuterRef("pk")))
     readers = User.objects.filter(is_member | has_read).order_by("pk").values_list("username", flat=True)

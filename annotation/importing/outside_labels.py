@@ -1,7 +1,7 @@
 """Recording readings and final labels that were made outside Overread.
 
 A call takes a chunk of a few hundred entries, is harmless to repeat, and says of each whether it was
-"created", "updated" or "unchanged". Labels are codes; a task with no answer is left out.
+"created", "updated" or "unchanged". Answers are as in JSON; a task with no answer is left out.
 """
 
 from collections import defaultdict
@@ -27,10 +27,13 @@ from annotation.models import (
     Ruling,
     Study,
 )
+from annotation.questions import Value, Values
+from annotation.questions.conditions import applicable, labels_of, ruled_out
 from annotation.reading import seats
 from annotation.reading.finals import settle
 from annotation.reading.queueing import round_kinds
 from annotation.reading.submitting import current_reading, revise
+from annotation.reading.text_answers import deidentified
 
 State = Assignment.State
 
@@ -40,7 +43,7 @@ class OutsideLabels:
     """One annotator's answers for one report or, with no annotator, its final labels."""
 
     report_id: int
-    answers: Mapping[str, str]
+    answers: Values
     annotator_id: int | None = None
     assisted: bool = False
     seconds: float | None = None
@@ -51,9 +54,7 @@ def record_labels(*, actor: Actor, study: Study, entries: Sequence[OutsideLabels
     """At most one entry for each report and annotator. Keep a report's entries in one chunk if you can."""
     lock(study)
     require_role(actor, study, Role.LEAD)
-    for entry in entries:
-        check_task_keys(study, entry.answers, "answers")
-        check_answers(study, entry.answers, list(entry.answers))
+    entries = [_checked(study, entry) for entry in entries]
     readings = {i: entry for i, entry in enumerate(entries) if entry.answers and entry.annotator_id}
     finals = {i: entry for i, entry in enumerate(entries) if entry.answers and not entry.annotator_id}
     changes = _record_readings(actor, study, readings) | _record_finals(actor, study, finals)
@@ -61,6 +62,12 @@ def record_labels(*, actor: Actor, study: Study, entries: Sequence[OutsideLabels
         settle(study, {entries[index].report_id for index in changes})
         audit.record(actor, "labels.imported", study, changed=len(changes))
     return [changes.get(index, "unchanged") for index in range(len(entries))]
+
+
+def _checked(study: Study, entry: OutsideLabels) -> OutsideLabels:
+    check_task_keys(study, entry.answers, "answers")
+    answers = check_answers(study, entry.answers, list(entry.answers))
+    return replace(entry, answers=deidentified(study, entry.report_id, answers))
 
 
 def _record_finals(actor: Actor, study: Study, entries: Mapping[int, OutsideLabels]) -> dict[int, str]:
@@ -79,7 +86,9 @@ def _record_finals(actor: Actor, study: Study, entries: Mapping[int, OutsideLabe
     changes, adjudications, new_rulings = {}, [], []
     for index, entry in entries.items():
         labels = {
-            k: label for k, label in entry.answers.items() if imported.get((entry.report_id, k)) != label
+            k: label
+            for k, label in labels_of(study.questions, entry.answers).items()
+            if imported.get((entry.report_id, k)) != label
         }
         if not labels:
             continue
@@ -100,7 +109,7 @@ def _record_finals(actor: Actor, study: Study, entries: Mapping[int, OutsideLabe
 
 
 def _record_readings(actor: Actor, study: Study, entries: Mapping[int, OutsideLabels]) -> dict[int, str]:
-    entries = _without_retired(entries)
+    entries = _without_retired(study, entries)
     if not entries:
         return {}
     rounds = _rounds_for(actor, study, list(entries.values()))
@@ -114,21 +123,24 @@ def _record_readings(actor: Actor, study: Study, entries: Mapping[int, OutsideLa
     }
     changes, new = {}, []
     for index, entry in entries.items():
-        by_round: defaultdict[Round, dict[str, str]] = defaultdict(dict)
-        for key, label in entry.answers.items():
-            by_round[rounds[entry.report_id, key]][key] = label
+        by_round: defaultdict[Round, dict[str, Value]] = defaultdict(dict)
+        for key, value in entry.answers.items():
+            by_round[rounds[entry.report_id, key]][key] = value
         for round_, answers in by_round.items():
             annotation = annotations.get((round_.pk, entry.annotator_id or 0))
             if annotation is None:
                 new.append((round_, replace(entry, answers=answers)))
                 changes[index] = "created"
-            elif any((annotation.pk, key, label) not in given for key, label in answers.items()):
+            elif any(
+                (annotation.pk, key, label) not in given
+                for key, label in labels_of(study.questions, answers).items()
+            ):
                 before = current_reading(annotation)
                 text_version = annotation.revisions.get(current=True).text_version
                 revise(
                     study,
                     annotation,
-                    replace(before, answers={**before.answers, **answers}),
+                    replace(before, answers=applicable(study.questions, {**before.answers, **answers})),
                     text_version,
                     None,
                 )
@@ -137,7 +149,7 @@ def _record_readings(actor: Actor, study: Study, entries: Mapping[int, OutsideLa
     return changes
 
 
-def _without_retired(entries: Mapping[int, OutsideLabels]) -> dict[int, OutsideLabels]:
+def _without_retired(study: Study, entries: Mapping[int, OutsideLabels]) -> dict[int, OutsideLabels]:
     """Or importing an old file again would fill the seats of a re-read with the answers that it replaces."""
     answers = Answer.objects.filter(
         annotation__report__in={e.report_id for e in entries.values()}, current=True
@@ -149,9 +161,9 @@ def _without_retired(entries: Mapping[int, OutsideLabels]) -> dict[int, OutsideL
     )
     kept = {
         index: {
-            key: label
-            for key, label in e.answers.items()
-            if (e.report_id, e.annotator_id, key, label) not in retired
+            key: value
+            for key, value in e.answers.items()
+            if (e.report_id, e.annotator_id, key, study.scheme[key].question.store(value)) not in retired
         }
         for index, e in entries.items()
     }
@@ -202,6 +214,7 @@ def _create_annotations(study: Study, readings: list[tuple[Round, OutsideLabels]
         if free:
             free.state = State.CLOSED
             replaced.append(free.pk)
+        not_asked = ruled_out(study.questions, labels_of(study.questions, entry.answers))
         seat = Assignment(
             study=study,
             round=round_,
@@ -209,7 +222,7 @@ def _create_annotations(study: Study, readings: list[tuple[Round, OutsideLabels]
             state=State.DONE,
             position=existing[0].position,
             annotator_id=entry.annotator_id,
-            tasks=list(entry.answers),
+            tasks=[*entry.answers, *(key for key in round_.tasks if key in not_asked)],
             text_version_id=round_.text_version_id,
         )
         existing.append(seat)
@@ -235,6 +248,6 @@ def _create_annotations(study: Study, readings: list[tuple[Round, OutsideLabels]
     Answer.objects.bulk_create(
         Answer(annotation=annotation, task=study.scheme[key], label=label)
         for annotation, (_, entry) in zip(annotations, readings, strict=True)
-        for key, label in entry.answers.items()
+        for key, label in labels_of(study.questions, entry.answers).items()
     )
     seats.relane(study, list(by_round))

@@ -1,7 +1,7 @@
 """Importing an outside model's predictions from a file, as its suggestions."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import islice
 
@@ -28,6 +28,8 @@ from annotation.importing.progress import (
     no_progress,
 )
 from annotation.models import Import, Study, Suggestion, SuggestionSource, TextVersion
+from annotation.questions import Values
+from annotation.questions.conditions import values_of
 from annotation.reading import suggestions
 from annotation.reports.lookups import sites_meant
 
@@ -65,11 +67,12 @@ def _suggested(study: Study, row: Prediction) -> dict[str, dict[str, object]]:
     # A model that gives only a label is taken at its word.
     return {
         key: {
-            "label": label,
+            "label": question.decode(label),
             "probabilities": row.probabilities.get(key)
-            or {code: float(code == label) for code in study.scheme[key].names},
+            or {code: float(code in question.codes(label)) for code in question.names},
         }
         for key, label in row.labels.items()
+        for question in [study.scheme[key].question]
     }
 
 
@@ -83,7 +86,7 @@ def _store_predictions(
     current = TextVersion.objects.filter(report__in=report_ids.values(), current=True)
     texts = dict(current.values_list("report", "pk"))
     stored = Suggestion.objects.filter(source=source, text_version__in=texts.values())
-    labels: dict[int, Mapping[str, str]] = dict(stored.values_list("text_version", "labels"))
+    labels: dict[int, Values] = dict(stored.values_list("text_version", "labels"))
     new, statuses, skipped = {}, [], []
     for row in chunk:
         if isinstance(row, Skipped):
@@ -91,9 +94,9 @@ def _store_predictions(
         elif row.report not in report_ids:
             skipped.append(Skipped(row.file, row.row, UNKNOWN_REPORT))
         elif (text := texts[report_ids[row.report]]) not in labels:
-            new[text], labels[text] = _suggested(study, row), row.labels
+            new[text], labels[text] = _suggested(study, row), values_of(study.questions, row.labels)
             statuses.append("created")
-        elif labels[text] == row.labels:
+        elif labels[text] == values_of(study.questions, row.labels):
             statuses.append("unchanged")
         else:
             reason = "this model has already answered otherwise; import a new run under a new name"

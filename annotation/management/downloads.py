@@ -23,6 +23,7 @@ def add_corpus_options(parser: argparse.ArgumentParser, *, answers_by_default: s
         action=argparse.BooleanOptionalAction,
         help=f"every reader's answers (default: {answers_by_default})",
     )
+    parser.add_argument("--text-answers", action="store_true", help="add the answers to text questions")
     for name, value, purpose in (
         ("metadata", "NAME", "add a metadata column, year or icd_codes"),
         ("split", "SPLIT", "only train, dev or test"),

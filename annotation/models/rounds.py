@@ -70,7 +70,7 @@ class Assignment(models.Model):
 
     class State(models.TextChoices):
         OPEN = "open"
-        PAUSED = "paused"  # Unclaimed, while its report is excluded or hidden.
+        PAUSED = "paused"  # Unclaimed, while its report is set aside or its tasks await their parent's label.
         LEASED = "leased"
         DONE = "done"
         LAPSED = "lapsed"

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -131,6 +132,12 @@ class Task(models.Model):
     def phrases(self) -> dict[str, list[str]]:
         """By code, the phrases of the labels that have some."""
         return {label["code"]: label["phrases"] for label in self.labels if label.get("phrases")}
+
+    def holding(self, codes: Sequence[str]) -> Q:
+        """Matches this task's answers, rulings or final labels that hold any of these codes."""
+        if self.question.categorical:
+            return Q(label__in=codes)
+        return Q(label__regex=self.question.pattern(codes))
 
     def as_dict(self) -> dict[str, Any]:
         return {**{name: getattr(self, name) for name in _OWN_COLUMNS}, **self.settings}

@@ -11,7 +11,7 @@ To add a kind, subclass `Question` in a file of its own, list it in `KINDS`, and
 from collections.abc import Mapping
 from typing import Any
 
-from annotation.questions.base import BadAnswer, BadSetting, Condition, Question, Value
+from annotation.questions.base import BadAnswer, BadSetting, Condition, Question, Value, Values
 from annotation.questions.choice import Choice
 from annotation.questions.multiple import Multiple
 from annotation.questions.number import Number
@@ -25,6 +25,7 @@ __all__ = [
     "Condition",
     "Question",
     "Value",
+    "Values",
     "question_of",
 ]
 

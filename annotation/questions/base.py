@@ -2,11 +2,18 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
+
+if TYPE_CHECKING:
+    from annotation.stats.inputs import TaskData
+    from annotation.stats.ratings import Ratings
+    from annotation.stats.shapes import Coefficients, Details
 
 Value = str | list[str] | int | float | None
+# Answers by task key, as JSON carries them. A question that does not apply has no entry.
+Values = Mapping[str, Value]
 
 NOT_STATED = "not stated"
 
@@ -44,6 +51,13 @@ class Question(ABC):
     fewest_labels: ClassVar[int] = 0
     # Whether an answer is free text, which is de-identified and kept out of default exports.
     may_identify: ClassVar[bool] = False
+    # Whether a stored label is one of the scheme's codes, so that answers can be cross-tabulated.
+    categorical: ClassVar[bool] = False
+    # Whether an answer may hold several labels, so that a file may give it a column for each.
+    takes_several: ClassVar[bool] = False
+    # The type of its column in a table, and of its value in a release's card.
+    cell_type: ClassVar[type] = str
+    feature: ClassVar[tuple[str, str]] = ("dtype", "string")
 
     def check(self) -> None:  # noqa: B027
         """Raise `BadSetting` unless the settings, which are as a user gave them, make sense."""
@@ -53,8 +67,19 @@ class Question(ABC):
         """The label to store for a value, or `BadAnswer`. It is never empty."""
 
     @abstractmethod
+    def store(self, value: Any) -> str:
+        """The label of a value that has been checked, or that `decode` gave."""
+
+    @abstractmethod
     def decode(self, label: str) -> Value:
         """The value of a stored label."""
+
+    @abstractmethod
+    def parse(self, cell: str, code_of: Callable[[str], str]) -> Value:
+        """The value that a file's cell gives, still to be checked, or `BadAnswer`, which never quotes it.
+
+        The cell is not blank. `code_of` gives the code that some words stand for, or "".
+        """
 
     @abstractmethod
     def json_schema(self) -> dict[str, Any]:
@@ -73,6 +98,10 @@ class Question(ABC):
         """The codes of the scheme's labels that a stored label holds."""
         return ()
 
+    def pattern(self, codes: Sequence[str]) -> str:
+        """A regular expression for the stored labels that hold any of these codes."""
+        raise NotImplementedError
+
     def agree(self, first: str, second: str) -> bool:
         return self.compared_as(first) == self.compared_as(second)
 
@@ -90,3 +119,12 @@ class Question(ABC):
     def gap(self, labels: Sequence[str]) -> int:
         """How far apart answers are. The widest gaps come first in the adjudicators' queue."""
         return int(bool(labels) and self.consensus(labels, len(labels)) is None)
+
+    # A kind imports its statistics inside these two, to keep NumPy out of a web process's start-up.
+    def coefficients(self, ratings: "Ratings", labels: Sequence[str]) -> "Coefficients":
+        """The kind's measures besides percent agreement. A rating is a place among the stored `labels`."""
+        return {}
+
+    def details(self, task: "TaskData") -> "Details":
+        """What is reported for the whole task, and not for each pair of readers too."""
+        return {}

@@ -1,6 +1,6 @@
 """One label out of several."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,6 +15,7 @@ class Choice(Question):
     caption = "Choose one"
     settings = ("ordinal",)
     fewest_labels = 2
+    categorical = True
 
     def check(self) -> None:
         if not isinstance(self.ordinal, bool):
@@ -28,8 +29,14 @@ class Choice(Question):
             raise BadAnswer(f"“{value}” is not a label of {self.key}. Its codes are: {codes}.")
         return code
 
+    def store(self, value: str) -> str:
+        return value
+
     def decode(self, label: str) -> str:
         return label
+
+    def parse(self, cell: str, code_of: Callable[[str], str]) -> str:
+        return code_of(cell)
 
     def json_schema(self) -> dict[str, Any]:
         return {"type": "string", "enum": list(self.names)}

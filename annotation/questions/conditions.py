@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from annotation.questions.base import BadAnswer, Question
+from annotation.questions.base import BadAnswer, Question, Value, Values
 
 Questions = Mapping[str, Question]
 
@@ -57,13 +57,13 @@ def in_words(questions: Questions, key: str) -> str:
     return f"“{parent.title}” is {' or '.join(parent.names[code] for code in condition.labels)}"
 
 
-def encode_answers(
+def checked_answers(
     questions: Questions,
     answers: Mapping[str, object],
     asked: Collection[str],
     optional: Collection[str] = (),
-) -> dict[str, str]:
-    """The labels to store. Each question that is asked and applies needs an answer, and no other has one."""
+) -> dict[str, Value]:
+    """The answers in their one form. Each question that is asked and applies needs one; no other has."""
     labels = {}
     for key, value in answers.items():
         if key not in asked:
@@ -79,8 +79,18 @@ def encode_answers(
             raise Refused(key, f"“{title}” applies only when {in_words(questions, key)}. Leave it out.")
         if key not in out and key not in labels and key not in optional:
             raise Refused(key, f"“{title}” has no answer.")
-    return labels
+    return values_of(questions, labels)
 
 
-def decode_answers(questions: Questions, labels: Mapping[str, str]) -> dict[str, object]:
+def values_of(questions: Questions, labels: Mapping[str, str]) -> dict[str, Value]:
     return {key: questions[key].decode(label) for key, label in labels.items()}
+
+
+def labels_of(questions: Questions, values: Values) -> dict[str, str]:
+    return {key: questions[key].store(value) for key, value in values.items()}
+
+
+def applicable(questions: Questions, values: Values) -> dict[str, Value]:
+    """Without the answers that their parent's answer rules out."""
+    out = ruled_out(questions, labels_of(questions, values))
+    return {key: value for key, value in values.items() if key not in out}

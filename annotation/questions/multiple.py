@@ -1,11 +1,18 @@
 """Tick all that apply. An empty list is an answer too: none of them does."""
 
 import json
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from annotation.questions.base import BadAnswer, BadSetting, Question, Value
+
+if TYPE_CHECKING:
+    from annotation.stats.arrays import Mask
+    from annotation.stats.inputs import TaskData
+    from annotation.stats.ratings import Ratings
+    from annotation.stats.shapes import Coefficients, Details
 
 SEPARATOR = "|"
 # PostgreSQL cannot index a longer label.
@@ -17,6 +24,8 @@ class Multiple(Question):
     kind = "multiple"
     caption = "Tick all that apply"
     fewest_labels = 1
+    takes_several = True
+    feature = ("list", "string")
 
     def check(self) -> None:
         if any(SEPARATOR in code for code in self.names):
@@ -35,9 +44,27 @@ class Multiple(Question):
             raise BadAnswer(f"The answer to {self.key} lists a code twice.")
         return _stored(value)
 
+    def store(self, value: list[str]) -> str:
+        return _stored(value)
+
     def decode(self, label: str) -> list[str]:
         ticked = self.codes(label)
         return [code for code in self.names if code in ticked]
+
+    def parse(self, cell: str, code_of: Callable[[str], str]) -> list[str]:
+        def codes_in(words: str, separators: Sequence[str]) -> list[str]:
+            # A label's own name may hold a separator, so words are split only while they are no label.
+            if code := code_of(words) or code_of(words := words.strip(" []'\"")):
+                return [code]
+            if words and not separators:
+                allowed = ", ".join(f"{code} ({name})" for code, name in self.names.items())
+                raise BadAnswer(f"It has an unknown label. The labels are {allowed}.")
+            parts = words.split(separators[0]) if words else []
+            return [code for part in parts for code in codes_in(part, separators[1:])]
+
+        if not code_of(cell) and cell.casefold() in ("none", "none of these"):
+            return []
+        return list(dict.fromkeys(codes_in(cell, ("\n", SEPARATOR, ";", ",", " "))))
 
     def json_schema(self) -> dict[str, Any]:
         return {"type": "array", "items": {"type": "string", "enum": list(self.names)}}
@@ -52,6 +79,27 @@ class Multiple(Question):
     def codes(self, label: str) -> Sequence[str]:
         ticked: list[str] = json.loads(label)
         return ticked
+
+    def pattern(self, codes: Sequence[str]) -> str:
+        return rf"[\[,]({'|'.join(re.escape(_stored([code])[1:-1]) for code in codes)})[,\]]"
+
+    def coefficients(self, ratings: "Ratings", labels: Sequence[str]) -> "Coefficients":
+        from annotation.stats.sets import set_coefficients
+
+        return set_coefficients(ratings, self._ticks(labels))
+
+    def details(self, task: "TaskData") -> "Details":
+        from annotation.stats.sets import tick_agreement
+
+        return {
+            "labels": tick_agreement(task.ratings, self._ticks(task.labels), self.names, task.final_labels)
+        }
+
+    def _ticks(self, labels: Iterable[str]) -> "Mask":
+        import numpy as np
+
+        rows = [[code in ticked for code in self.names] for ticked in map(self.codes, labels)]
+        return np.array(rows, bool).reshape(-1, len(self.names))
 
     @property
     def _nothing_ticked(self) -> str:

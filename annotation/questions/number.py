@@ -1,17 +1,28 @@
 """A measurement or a count, or null where the report does not state it."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, TypeGuard
+from typing import TYPE_CHECKING, Any, TypeGuard
 
-from annotation.questions.base import BadAnswer, BadSetting, Question
+from annotation.questions.base import NOT_STATED, BadAnswer, BadSetting, Question
+
+if TYPE_CHECKING:
+    from annotation.stats.arrays import Floats
+    from annotation.stats.inputs import TaskData
+    from annotation.stats.ratings import Ratings
+    from annotation.stats.shapes import Coefficients, Details
 
 # Whole numbers are exact up to here, in JavaScript and in a spreadsheet.
 _LARGEST = 10**15
 _MAX_UNIT = 20
 _NULL = "null"
+# The last two are REDCap's codes for missing data.
+_UNSTATED = {NOT_STATED, "not reported", "not given", "unknown", "unk", "ni"}
+_PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
+_GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +36,8 @@ class Number(Question):
     kind = "number"
     caption = "A number"
     settings = ("unit", "min", "max", "tolerance")
+    cell_type = float
+    feature = ("dtype", "float64")
 
     def check(self) -> None:
         if not isinstance(self.unit, str) or len(self.unit) > _MAX_UNIT or not self.unit.isprintable():
@@ -47,9 +60,24 @@ class Number(Question):
             raise BadAnswer(f"“{self.title}” must be {self.allowed}.")
         return _stored(value)
 
+    def store(self, value: float | None) -> str:
+        return _NULL if value is None else _stored(value)
+
     def decode(self, label: str) -> int | float | None:
         value: int | float | None = json.loads(label)
         return value
+
+    def parse(self, cell: str, code_of: Callable[[str], str]) -> float | None:
+        words = " ".join(cell.casefold().replace("\N{MINUS SIGN}", "-").split())
+        if words in _UNSTATED:
+            return None
+        digits = words.removesuffix(self.unit.casefold()).strip()
+        plain, grouped = _PLAIN.fullmatch(digits), _GROUPED.fullmatch(digits)
+        if plain and grouped:
+            raise BadAnswer("Its comma may mark thousands or decimals. Write it without, or with a point.")
+        if not plain and not grouped:
+            raise BadAnswer(f"It must be a number{f' in {self.unit}' * bool(self.unit)}, or “{NOT_STATED}”.")
+        return float(digits.replace(",", "." if plain else ""))
 
     def json_schema(self) -> dict[str, Any]:
         bounds = {"minimum": self.min, "maximum": self.max}
@@ -81,6 +109,21 @@ class Number(Question):
         size = max(map(len, groups), default=0)
         largest = [group for group in groups if len(group) == size]
         return _stored(float(sum(largest[0]) / size)) if size >= needed and len(largest) == 1 else None
+
+    def coefficients(self, ratings: "Ratings", labels: Sequence[str]) -> "Coefficients":
+        from annotation.stats.numbers import number_coefficients
+
+        return number_coefficients(ratings, self._numbers(labels))
+
+    def details(self, task: "TaskData") -> "Details":
+        from annotation.stats.numbers import points
+
+        return {"points": points(task.ratings, self._numbers(task.labels)), "unit": self.unit}
+
+    def _numbers(self, labels: Iterable[str]) -> "Floats":
+        import numpy as np
+
+        return np.array([np.nan if label == _NULL else float(label) for label in labels])
 
     def _with_unit(self, value: float) -> str:
         return f"{_stored(value)} {self.unit}".strip()

@@ -3,10 +3,11 @@
 import json
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.questions.base import BadAnswer, Question
+from annotation.questions.base import NOT_STATED, BadAnswer, Question
 
 MAX_LENGTH = 200
 # "5 mm" is "5mm", but "a symmetric" is not "asymmetric".
@@ -26,11 +27,17 @@ class Text(Question):
             raise BadAnswer(f"The answer to {self.key} must be some text, or null for “not stated”.")
         if value and len(value) > MAX_LENGTH:
             raise BadAnswer(f"“{self.title}” may have {MAX_LENGTH} characters at most.")
-        return stored(value)
+        return self.store(value)
+
+    def store(self, value: str | None) -> str:
+        return json.dumps(value, ensure_ascii=False)
 
     def decode(self, label: str) -> str | None:
         value: str | None = json.loads(label)
         return value
+
+    def parse(self, cell: str, code_of: Callable[[str], str]) -> str | None:
+        return None if cell.casefold() == NOT_STATED else cell
 
     def json_schema(self) -> dict[str, Any]:
         return {"type": ["string", "null"], "minLength": 1, "maxLength": MAX_LENGTH}
@@ -40,8 +47,3 @@ class Text(Question):
 
     def compared_as(self, label: str) -> tuple[str, ...]:
         return tuple(_PIECES.findall(unicodedata.normalize("NFC", self.decode(label) or "").casefold()))
-
-
-def stored(value: str | None) -> str:
-    """The label of a text, unchecked, since de-identification may make an answer longer."""
-    return json.dumps(value, ensure_ascii=False)

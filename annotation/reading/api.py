@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.models import Annotation, Answer, Revision, Role
+from annotation.models import Annotation, Answer, Revision, Role, Task
 from annotation.reading import claiming, exclusions, submitting, suggestions
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.queries import revisitable
@@ -49,14 +49,19 @@ class SavedReadingSerializer(ReadingSerializer):
 
 
 def _saved(
-    annotation: Annotation, revisions: Iterable[Revision], answers: Iterable[Answer], keys: Mapping[int, str]
+    annotation: Annotation,
+    revisions: Iterable[Revision],
+    answers: Iterable[Answer],
+    tasks: Mapping[int, Task],
 ) -> dict[str, Any]:
     revision = next(revision for revision in revisions if revision.current)
     return {
         "assignment": annotation.assignment_id,
         "report": annotation.report.public_id,
         "revision": revision.number,
-        "answers": {keys[answer.task_id]: answer.label for answer in answers if answer.current},
+        "answers": {
+            tasks[a.task_id].key: tasks[a.task_id].question.decode(a.label) for a in answers if a.current
+        },
         "unsure": revision.unsure,
         "note": revision.note,
         "marks": revision.marks,
@@ -67,12 +72,12 @@ class AnnotatorView(StudyView):
     roles = (Role.ANNOTATOR,)
 
     @property
-    def task_keys(self) -> dict[int, str]:
-        return {task.pk: key for key, task in self.study.scheme.items()}
+    def tasks_by_id(self) -> dict[int, Task]:
+        return {task.pk: task for task in self.study.scheme.values()}
 
     def saved(self, annotation: Annotation) -> Response:
         revision, answers = annotation.standing
-        return Response(_saved(annotation, [revision], answers, self.task_keys))
+        return Response(_saved(annotation, [revision], answers, self.tasks_by_id))
 
 
 class Next(AnnotatorView):
@@ -97,7 +102,7 @@ class Next(AnnotatorView):
 class Submit(AnnotatorView):
     @extend_schema(request=SubmissionSerializer, responses=replies(409, ok=SavedReadingSerializer))
     def post(self, request: Request, assignment: int) -> Response:
-        """Answer every task asked. The same answers again are harmless; other answers get 409."""
+        """Answer every task that applies. The same answers again are harmless; other answers get 409."""
         fields = self.body(SubmissionSerializer)
         seconds, given = fields.pop("seconds"), submitting.Reading(**fields)
         return self.saved(
@@ -159,7 +164,7 @@ class OwnReadings(AnnotatorView):
     def _described(self, annotations: list[Annotation]) -> list[dict[str, Any]]:
         ids = [annotation.report_id for annotation in annotations]
         disclose(self.actor, self.study, "readings.listed", ids, Shows.TEXT, reports=len(ids))
-        return [_saved(a, a.revisions.all(), a.answers.all(), self.task_keys) for a in annotations]
+        return [_saved(a, a.revisions.all(), a.answers.all(), self.tasks_by_id) for a in annotations]
 
 
 urlpatterns = [

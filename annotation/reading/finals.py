@@ -23,10 +23,11 @@ from annotation.models import (
     Study,
     Task,
 )
+from annotation.questions.conditions import ancestors, parents_first, shows
 from annotation.reading import seats
-from annotation.reading.consensus import Decision, Disputed, Final, Vote, derive
+from annotation.reading.consensus import Decision, Disputed, Final, Outcome, Vote, derive, follow
 
-Outcomes = dict[int, Final | Disputed]
+Outcomes = dict[int, Outcome]
 Writes = list[sql.Statement]
 
 # A row for each pending seat. It also says which of the other queries could find anything.
@@ -125,15 +126,16 @@ def _settle_rounds(study: Study, facts: dict[int, _Facts]) -> Writes:
         for round_ in report.rounds:
             pending = report.pending_seats[round_.pk]
             asked = [key for key in round_.tasks if _still_asked(study.scheme[key], round_, report)]
+            asked, waits = _applying(study, report, round_, asked)
             leased = [seat for seat in pending if seat.state == Assignment.State.LEASED]
             if leased and report.set_aside:
                 seats.give_up(study, leased, Assignment.State.LAPSED)
-            unclaimed = Assignment.State.PAUSED if report.set_aside else Assignment.State.OPEN
-            wanted = unclaimed if asked else Assignment.State.CLOSED
+            unclaimed = Assignment.State.PAUSED if report.set_aside or waits else Assignment.State.OPEN
+            wanted = unclaimed if asked or waits else Assignment.State.CLOSED
             kept = leased if not report.set_aside else []
             if any(seat.state != wanted and seat not in kept for seat in pending):
                 moves[wanted].append(round_.pk)
-            is_open = bool(pending if asked else kept)
+            is_open = bool(pending if asked or waits else kept)
             if (is_open, asked) != (round_.open, round_.open_tasks):
                 round_.open, round_.open_tasks = is_open, asked
                 changed[is_open, tuple(asked)].append(round_.pk)
@@ -152,26 +154,63 @@ def _still_asked(task: Task, round_: Round, report: _Facts) -> bool:
     return not decided and task.key not in round_.retired_tasks
 
 
+def _applying(study: Study, report: _Facts, round_: Round, keys: list[str]) -> tuple[list[str], bool]:
+    """The tasks that the round can ask now, and whether it must first wait for an earlier round.
+
+    A conditional task is asked beside its parent, or else once its parent's final label makes it apply.
+    """
+    if all(not (condition := study.scheme[key].question.show_if) or condition.task in keys for key in keys):
+        return keys, False
+    questions, outcomes = study.questions, _outcomes(study, report)
+    earlier = [each for each in report.rounds if each.number < round_.number and each.kind in Round.DECIDING]
+    being_read = {key for each in earlier if each.open for key in each.tasks}
+    asked = set()
+    for key in (key for key in parents_first(questions) if key in keys):
+        if (condition := questions[key].show_if) is None or condition.task in asked:
+            asked.add(key)
+        elif isinstance(above := outcomes.get(study.scheme[condition.task].pk), Final):
+            asked.update([key] * shows(questions, key, above.label))
+        elif above is None and not being_read.isdisjoint(ancestors(questions, key)):
+            return [], True
+    return [key for key in keys if key in asked], False
+
+
 def _outcomes(study: Study, report: _Facts) -> Outcomes:
     if report.set_aside == Report.State.EXCLUDED:
         return {}
-    outcomes = {}
-    for task in study.scheme.values():
+    questions = study.questions
+    outcomes: Outcomes = {}
+    for task in map(study.scheme.__getitem__, parents_first(questions)):
         asking = [r for r in report.rounds if task.key in r.tasks and task.key not in r.retired_tasks]
         rounds = [r for r in asking if r.kind in Round.DECIDING] or [
             r for r in asking if r.kind == Round.Kind.CALIBRATION
         ]
         latest = rounds[-1] if rounds else None
-        outcome = derive(
+        complete = latest if latest and not latest.open else None
+        condition = task.question.show_if
+        own = derive(
             task,
             consensus=study.consensus,
             decision=report.decisions.get(task.pk),
-            votes=report.votes[latest.pk, task.pk] if latest and not latest.open else [],
+            votes=report.votes[complete.pk, task.pk] if complete else [],
             calibration=latest is not None and latest.kind == Round.Kind.CALIBRATION,
+            not_asked=_not_asked(study, report, complete, task.key) if condition and complete else 0,
         )
+        above = outcomes.get(study.scheme[condition.task].pk) if condition else None
+        outcome = follow(questions, task.key, above, own)
         if outcome is not None:
             outcomes[task.pk] = outcome
     return outcomes
+
+
+def _not_asked(study: Study, report: _Facts, round_: Round, key: str) -> int:
+    """How many of the round's readers gave an answer that rules the task out."""
+    questions, above = study.questions, list(ancestors(study.questions, key))
+    return sum(
+        not shows(questions, child, vote.label)
+        for child, parent in zip([key, *above], above, strict=False)
+        for vote in report.votes[round_.pk, study.scheme[parent].pk]
+    )
 
 
 def _new_finals(facts: dict[int, _Facts], outcomes: dict[int, Outcomes]) -> list[FinalLabel]:

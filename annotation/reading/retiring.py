@@ -12,6 +12,7 @@ from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, require_role
 from annotation.jobs import study_wide
 from annotation.models import Annotation, Answer, Batch, Report, Role, Round, Ruling, Study
+from annotation.questions.conditions import with_followers
 from annotation.reading.finals import settle
 from annotation.reading.further_rounds import open_further_rounds
 
@@ -49,15 +50,16 @@ def retire_answers(
     reason: str,
     last_annotation: int | None = None,
 ) -> None:
-    """Stop using the answers to these tasks, and the rulings on them.
+    """Stop using the answers to these tasks and to those that follow from them, and the rulings on them.
 
     Rounds that were begun after `last_annotation` are left alone.
     """
-    keys = [key for key in keys if key in study.scheme]
+    keys = with_followers(study.questions, keys)
     standing = Answer.objects.filter(annotation__report__in=reports, task__key__in=keys, retired="")
     if last_annotation is not None:
         earlier = Annotation.objects.filter(round=OuterRef("annotation__round"), pk__lte=last_annotation)
         standing = standing.filter(Exists(earlier))
+    followers = {key: with_followers(study.questions, [key]) for key in keys}
     round_ids, answered = set(), defaultdict(set)
     # Other checks on the readers use labels that were already there, and leave them as they are.
     batches = study.batches.filter(kind=Batch.Kind.CALIBRATION)
@@ -70,7 +72,7 @@ def retire_answers(
         "task__key",
     ):
         round_ids.add(round_id)
-        answered[report_id].update([key] if kind in Round.DECIDING or batch_id in ruled_on else [])
+        answered[report_id].update(followers[key] if kind in Round.DECIDING or batch_id in ruled_on else [])
     standing.update(retired=reason)
 
     for chunk in chunked(round_ids):

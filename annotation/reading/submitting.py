@@ -25,17 +25,20 @@ from annotation.models import (
     TextVersion,
     User,
 )
+from annotation.questions import Values
+from annotation.questions.conditions import with_followers
 from annotation.reading import seats, suggestions
 from annotation.reading.claiming import own_hold, own_seat, retake
 from annotation.reading.finals import settle
 from annotation.reading.guidelines import current_guideline, require_unchanged
+from annotation.reading.text_answers import deidentified
 
 MAX_MARKS = 100
 
 
 @dataclass(frozen=True)
 class Reading:
-    answers: Mapping[str, str]
+    answers: Values
     unsure: bool = False
     note: str = ""
     # Phrases that support an answer: {"task", "start", "end"}, in code points of the served text.
@@ -47,8 +50,9 @@ def current_reading(annotation: Annotation) -> Reading:
 
 
 def _reading_of(revision: Revision) -> Reading:
-    answers = revision.annotation.answers.filter(revision=revision.number).values_list("task__key", "label")
-    return Reading(dict(answers), revision.unsure, revision.note, revision.marks)
+    rows = revision.annotation.answers.filter(revision=revision.number).select_related("task")
+    answers = {row.task.key: row.task.question.decode(row.label) for row in rows}
+    return Reading(answers, revision.unsure, revision.note, revision.marks)
 
 
 @transaction.atomic
@@ -212,9 +216,14 @@ def _new_revision(
     ruled: Collection[int] = (),
 ) -> list[sql.Statement]:
     tasks = [study.scheme[key] for key in reading.answers]
-    unseen = [task for task in tasks if exposure is None or exposure.last_at < task.created_at]
-    blind = [task for task in unseen if task.pk not in ruled]
+    blind = [task for task in study.scheme.values() if exposure is None or exposure.last_at < task.created_at]
+    if ruled:
+        closed = with_followers(
+            study.questions, (key for key, task in study.scheme.items() if task.pk in ruled)
+        )
+        blind = [task for task in blind if task.key not in closed]
     if number > 1:
+        # Also those that the new answers rule out, which have no row to take their place.
         annotation.answers.filter(task__in=blind).update(independent=False)
     revision = Revision(
         annotation=annotation,
@@ -231,7 +240,7 @@ def _new_revision(
             annotation=annotation,
             revision=number,
             task=task,
-            label=reading.answers[task.key],
+            label=task.question.store(reading.answers[task.key]),
             independent=task in blind,
             retired=retired.get(task.key, ""),
         )
@@ -242,7 +251,7 @@ def _new_revision(
 
 
 def _checked(study: Study, reading: Reading, asked: list[str], text_version: TextVersion) -> Reading:
-    check_answers(study, reading.answers, asked)
+    answers = check_answers(study, reading.answers, asked)
     if len(reading.marks) > MAX_MARKS:
         raise Invalid(f"A reading may mark {MAX_MARKS} phrases at most.", "marks")
     marks = sorted({(mark["start"], mark["end"], mark["task"]) for mark in reading.marks})
@@ -251,7 +260,7 @@ def _checked(study: Study, reading: Reading, asked: list[str], text_version: Tex
             raise Invalid("A marked phrase must name a task that is asked and lie within the text.", "marks")
     return replace(
         reading,
-        answers=dict(reading.answers),
+        answers=deidentified(study, text_version.report_id, answers),
         note=clean_note(reading.note),
         marks=[{"task": key, "start": start, "end": end} for start, end, key in marks],
     )

@@ -1,6 +1,6 @@
 """The reading room: its pages, and the two routes through which its script saves."""
 
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -9,7 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from annotation.core.errors import NotFound
-from annotation.models import Assignment, Exclusion, FinalLabel, Role, TextVersion
+from annotation.models import Answer, Assignment, Exclusion, FinalLabel, Role, TextVersion
 from annotation.reading import blindness, claiming, desk, queries, submitting, suggestions
 from annotation.reading.api import AnnotatorView, SubmissionSerializer
 from annotation.reading.disclosure import Shows, disclose
@@ -160,7 +160,9 @@ def history(request: StudyRequest) -> HttpResponse:
             "annotation": annotation,
             "text": texts[annotation.report_id],
             "revision": next(revision for revision in annotation.revisions.all() if revision.current),
-            "answers": {a.task.key: a.task.names[a.label] for a in annotation.answers.all() if a.current},
+            "answers": {
+                a.task.key: a.task.question.display(a.label) for a in annotation.answers.all() if a.current
+            },
         }
         for annotation in page.items
     ]
@@ -171,6 +173,20 @@ def history(request: StudyRequest) -> HttpResponse:
         "calibrations": queries.calibrations_to_review(request.user, request.study),
     }
     return render(request, "reading/history.html", context)
+
+
+class _BesideFinal(NamedTuple):
+    title: str
+    mine: str
+    final: str | None
+    agrees: bool
+
+
+def _beside_final(answer: Answer, final: str | None) -> _BesideFinal:
+    question = answer.task.question
+    shown = None if final is None else question.display(final)
+    agrees = final is not None and question.agree(answer.label, final)
+    return _BesideFinal(question.title, question.display(answer.label), shown, agrees)
 
 
 @study_page(Role.ANNOTATOR)
@@ -192,17 +208,13 @@ def calibration(request: StudyRequest, batch: int) -> HttpResponse:
     cases: list[dict[str, Any]] = []
     for annotation in annotations:
         rows = [
-            (
-                a.task.title,
-                a.task.names[a.label],
-                a.task.names.get(finals.get((annotation.report_id, a.task_id), "")),
-            )
-            for a in annotation.answers.all()
-            if a.current
+            _beside_final(answer, finals.get((annotation.report_id, answer.task_id)))
+            for answer in annotation.answers.all()
+            if answer.current
         ]
-        differences = sum(final is not None and final != mine for _, mine, final in rows)
+        differences = sum(row.final is not None and not row.agrees for row in rows)
         cases.append({"text": text_of[annotation.report_id], "rows": rows, "differences": differences})
-    compared = sum(final is not None for case in cases for _, _, final in case["rows"])
+    compared = sum(row.final is not None for case in cases for row in case["rows"])
     context = {
         "batch": found,
         "cases": sorted(cases, key=lambda case: -case["differences"]),

@@ -176,8 +176,12 @@ def _conditions(
         conditions.append(_Condition(Report.objects.all(), "id", ("study_id", study.pk)))
     if label:
         key, _, code = label.partition(":")
-        finals = FinalLabel.objects.filter(task=study.scheme[key], current=True)
-        conditions.append(_Condition(finals, key=("label", code)))
+        task = study.scheme[key]
+        finals = FinalLabel.objects.filter(task=task, current=True)
+        if task.question.categorical:
+            conditions.append(_Condition(finals, key=("label", code)))
+        else:
+            conditions.append(_Condition(finals.filter(task.holding([code]))))
     if batch:
         conditions.append(_Condition(BatchItem.objects.filter(returned_at=None), key=("batch_id", batch)))
     if reader:

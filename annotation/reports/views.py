@@ -12,7 +12,9 @@ from django.urls import path
 from annotation.adjudication import services as adjudication
 from annotation.adjudication.queries import reader_letter
 from annotation.core.counts import COUNTED
-from annotation.models import Answer, Exclusion, FinalLabel, Report, Role, Split, TextVersion
+from annotation.models import Answer, Exclusion, FinalLabel, Report, Role, Split, Task, TextVersion
+from annotation.questions import BadAnswer
+from annotation.questions.conditions import ruled_out
 from annotation.reading import exclusions, retiring, suggestions
 from annotation.reading.disclosure import Shows, disclose, disclose_list
 from annotation.reports.queries import STRANDED, report_named, search, share_searched, stranded
@@ -40,6 +42,7 @@ class ReportFilter(StudyForm):
         labels = [
             (task.title, [(f"{key}:{code}", name) for code, name in task.names.items()])
             for key, task in self.study.scheme.items()
+            if task.names
         ]
         self.offer("label", [_ANY, *labels])
         self.offer("batch", [_ANY, *self.study.batches.order_by("-pk").values_list("pk", "name")])
@@ -48,6 +51,11 @@ class ReportFilter(StudyForm):
 
 def _sees_names(request: StudyRequest) -> bool:
     return request.membership.holds(Role.LEAD) or request.membership.holds(Role.ANALYST)
+
+
+def _shown(task: Task, label: str, *, hidden: bool) -> str:
+    """A typed answer may quote the identifier for which its report is hidden."""
+    return "Hidden" if hidden and task.question.may_identify else task.question.display(label)
 
 
 @study_page(*_BROWSERS)
@@ -66,9 +74,10 @@ def browser(request: StudyRequest) -> HttpResponse:
     visible = disclose_list(user, study, page.items)
     labels: defaultdict[int, dict[str, str]] = defaultdict(dict)
     tasks = {task.pk: task for task in study.scheme.values()}
+    hidden = {report.pk for report in page.items if report.hidden}
     finals = FinalLabel.objects.filter(report__in=visible, current=True)
     for pk, task_id, label in finals.values_list("report", "task", "label"):
-        labels[pk][tasks[task_id].key] = tasks[task_id].names[label]
+        labels[pk][tasks[task_id].key] = _shown(tasks[task_id], label, hidden=pk in hidden)
     served = TextVersion.objects.filter(report__in=page.items, report__hidden=False, current=True)
     texts = dict(served.values_list("report", "text"))
     rows = [
@@ -98,6 +107,8 @@ def detail(request: StudyRequest, report: str) -> HttpResponse:
     suggestion = suggestions.latest_for(text.pk)
     finals = {final.task_id: final for final in found.final_labels.filter(current=True)}
     disputed = set(found.dispute.tasks.values_list("task", flat=True)) if hasattr(found, "dispute") else set()
+    labels = {key: finals[task.pk].label for key, task in study.scheme.items() if task.pk in finals}
+    out, suggested = ruled_out(study.questions, labels), suggestion.labels if suggestion else {}
     context = {
         "report": found,
         "text": text,
@@ -106,7 +117,9 @@ def detail(request: StudyRequest, report: str) -> HttpResponse:
                 "task": task,
                 "final": finals.get(task.pk),
                 "disputed": task.pk in disputed,
-                "suggested": task.names.get(suggestion.labels.get(key)) if suggestion else None,
+                "shown": key in labels and _shown(task, labels[key], hidden=found.hidden),
+                "ruled_out": key in out,
+                "suggested": key in suggested and _suggested(task, suggested[key], hidden=found.hidden),
             }
             for key, task in study.scheme.items()
         ],
@@ -118,6 +131,13 @@ def detail(request: StudyRequest, report: str) -> HttpResponse:
         "history": _history(found, text, _sees_names(request)),
     }
     return render(request, "reports/detail.html", context)
+
+
+def _suggested(task: Task, value: object, *, hidden: bool) -> str:
+    try:
+        return _shown(task, task.question.encode(value), hidden=hidden)
+    except BadAnswer:  # The scheme has changed since it was suggested.
+        return ""
 
 
 def _history(report: Report, text: TextVersion, names: bool) -> list[dict[str, Any]]:
@@ -146,7 +166,7 @@ def _history(report: Report, text: TextVersion, names: bool) -> list[dict[str, A
                     "what": "Correction"
                     if revision.number > 1
                     else f"{annotation.round.get_kind_display()} reading",
-                    "labels": {answer.task.key: answer.task.names[answer.label] for answer in answers},
+                    "labels": {a.task.key: _shown(a.task, a.label, hidden=report.hidden) for a in answers},
                     "flags": [flag for flag, holds in flags.items() if holds],
                     "note": "" if report.hidden else revision.note,
                     "phrases": [
@@ -163,7 +183,10 @@ def _history(report: Report, text: TextVersion, names: bool) -> list[dict[str, A
                 "at": ruling.created_at,
                 "who": ruling.actor.username if ruling.actor else "The operator",
                 "what": ruling.get_kind_display(),
-                "labels": {r.task.key: r.task.names.get(r.label, "Reopened") for r in tasks},
+                "labels": {
+                    r.task.key: _shown(r.task, r.label, hidden=report.hidden) if r.label else "Reopened"
+                    for r in tasks
+                },
                 "flags": ["Retired"] if any(r.retired for r in tasks) else [],
                 "note": "" if report.hidden else ruling.note,
             }

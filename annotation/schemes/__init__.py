@@ -92,11 +92,6 @@ def check_tasks(tasks: object) -> list[dict[str, Any]]:
     return checked
 
 
-def refuse_new_kinds(tasks: list[dict[str, Any]]) -> None:
-    if any("kind" in task or "show_if" in task for task in tasks):
-        raise Invalid("Only questions with one choice and no condition can be read so far.", "tasks")
-
-
 def _check_conditions(tasks: list[dict[str, Any]]) -> None:
     questions = {task["key"]: question_of(task) for task in tasks}
     for question in questions.values():

@@ -46,7 +46,10 @@ class Comparison:
 
 @dataclass(frozen=True)
 class TaskData:
-    """`labels` maps codes to names, in the scheme's order; `final_labels` counts each of them."""
+    """`labels` maps codes to names, in the scheme's order; `final_labels` counts each of them.
+
+    For a task that does not take one label, its keys are the distinct stored answers.
+    """
 
     title: str
     ordinal: bool

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from annotation.stats.shapes import TaskAgreement
+from annotation.stats.shapes import TaskAgreement, ValueAgreement
 from annotation.stats.wording import number, plural, with_interval
 
 FEW, FEW_OF_A_LABEL = 30, 10
@@ -14,6 +14,16 @@ LOW_KAPPA = 0.6
 
 def notes(task: TaskAgreement) -> list[str]:
     return [*_skew(task), *_small_sample(task), *_pairs(task), *_single_reads(task), *_anchoring(task)]
+
+
+def value_notes(task: ValueAgreement) -> list[str]:
+    said = list(_small_sample(task))
+    if "icc" in task and (unmeasured := task["n"] - task["icc"]["n"]):
+        said.append(
+            f"The ICC and the limits leave out {plural(unmeasured, 'report')} on which fewer than two "
+            "readers found a number stated. Percent agreement counts “not stated” as an answer."
+        )
+    return said
 
 
 def _skew(task: TaskAgreement) -> Iterator[str]:
@@ -32,7 +42,7 @@ def _skew(task: TaskAgreement) -> Iterator[str]:
         )
 
 
-def _small_sample(task: TaskAgreement) -> Iterator[str]:
+def _small_sample(task: TaskAgreement | ValueAgreement) -> Iterator[str]:
     patients = task["percent_agreement"].get("patients", 0)
     if 0 < patients < FEW:
         yield f"These figures rest on only {plural(patients, 'patient')}, so their intervals are rough."

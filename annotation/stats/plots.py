@@ -1,14 +1,22 @@
-"""The forest plot across tasks, and kappa over time."""
+"""The forest plot across tasks, kappa over time, and Bland and Altman's plot."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
-from math import floor
+from math import ceil, floor, log10, sqrt
 from textwrap import wrap
 
-from annotation.stats.shapes import Slice, Statistic, TaskAgreement
+from annotation.stats.shapes import (
+    Agreement,
+    Slice,
+    Statistic,
+    TaskAgreement,
+    ValueAgreement,
+    by_label,
+    by_value,
+)
 from annotation.stats.svg import ACCENT, Canvas
-from annotation.stats.wording import with_interval
+from annotation.stats.wording import LIMITS, number, with_interval
 
 GRID, FAINT = 0.15, 0.75
 ROW = 24
@@ -113,6 +121,72 @@ def time_plot(task: TaskAgreement) -> Canvas:
             canvas.line(x, axis.at(kappa["low"]), x, axis.at(kappa["high"]), ACCENT, stroke_width=2)
             _marker(canvas, x, axis.at(kappa["value"]), tip=f"{part['name']}: {with_interval(kappa)}")
     return canvas
+
+
+def bland_altman_plot(task: ValueAgreement) -> Canvas:
+    """Each difference between two readers against their mean, with the limits and their intervals."""
+    points, limits = task["points"], task["bland_altman"]
+    lines = {name: limits[key] for key, name in LIMITS.items() if limits[key]["value"] is not None}
+    unit = f" ({task['unit']})" if task["unit"] else ""
+    described = "; ".join(f"{name} {with_interval(line, 'amount')}" for name, line in lines.items())
+    left, right, top, bottom = 72, 660, 56, 330
+    canvas = Canvas(860, bottom + 56, f"Bland-Altman plot: {task['title']}. {described}")
+    reach = [bound for line in lines.values() for bound in (line["low"] or 0, line["high"] or 0)]
+    across = _ticks([point["mean"] for point in points])
+    up = _ticks([0, *reach, *(point["difference"] for point in points)])
+
+    def x_of(value: float) -> float:
+        return left + (right - left) * (value - across[0]) / (across[-1] - across[0])
+
+    def y_of(value: float | None) -> float:
+        return bottom - (bottom - top) * ((value or 0) - up[0]) / (up[-1] - up[0])
+
+    whose = (
+        " less ".join(task["pairs"][0]["annotators"]) if len(task["pairs"]) == 1 else "between two readers"
+    )
+    canvas.text(10, 14, task["title"], font_weight="600")
+    canvas.text(10, 34, f"Difference{unit}, {whose}", opacity=FAINT)
+    canvas.text((left + right) / 2, bottom + 40, f"Mean of the two readings{unit}", "middle")
+    for tick in across:
+        canvas.text(x_of(tick), bottom + 16, f"{tick:z,.10g}", "middle", opacity=FAINT)
+    for tick in up:
+        canvas.line(left, y_of(tick), right, y_of(tick), opacity=GRID)
+        canvas.text(left - 10, y_of(tick), f"{tick:z,.10g}", "end", opacity=FAINT)
+    named_at = 1000.0
+    for name, line in sorted(lines.items(), key=lambda each: each[1]["value"] or 0):
+        y, height = y_of(line["value"]), y_of(line["low"]) - y_of(line["high"])
+        canvas.add(
+            "rect", x=left, y=y_of(line["high"]), width=right - left, height=height, fill=ACCENT, opacity=0.12
+        )
+        canvas.line(left, y, right, y, stroke_dasharray=5, opacity=FAINT)
+        named_at = min(y, named_at - 16)
+        canvas.text(
+            right + 10,
+            named_at,
+            f"{name.removesuffix(' of agreement')} {number(line['value'] or 0, 'amount')}",
+        )
+    for point in points:
+        place = {"cx": x_of(point["mean"]), "cy": y_of(point["difference"])}
+        canvas.add("circle", "", **place, r=min(3.5 * sqrt(point["n"]), 14), fill=ACCENT, opacity=0.7)
+    return canvas
+
+
+def task_plot(result: Agreement, key: str) -> Canvas | None:
+    """Kappa over time or the Bland-Altman plot, whichever the task has."""
+    if task := by_label(result).get(key):
+        return time_plot(task)
+    measured = by_value(result)[key]
+    return bland_altman_plot(measured) if measured.get("points") else None
+
+
+def _ticks(values: Sequence[float]) -> list[float]:
+    """About six round numbers that span the values."""
+    least, most = min(values), max(values)
+    if most - least < 1e-9:
+        least, most = least - 1, most + 1
+    power = 10.0 ** floor(log10((most - least) / 7))
+    step = next(size * power for size in (1, 2, 5, 10) if (most - least) / (size * power) <= 7.01)
+    return [place * step for place in range(floor(least / step), ceil(most / step) + 1)]
 
 
 def _forest_row(canvas: Canvas, axis: KappaAxis, y: float, statistic: Statistic, *, hollow: bool) -> None:

@@ -131,6 +131,11 @@ class Ratings:
         """The pairs of readers who share a report, in the order of `tables`."""
         return self._pairing[0]
 
+    @property
+    def pair_of_couple(self) -> Ints:
+        """For each of `couples`, its place among `pairs`."""
+        return self._pairing[1]
+
     @cached_property
     def tables(self) -> CrossTables:
         first, second = self.couples
@@ -139,6 +144,6 @@ class Ratings:
             column=self.label[second],
             labels=self.labels,
             patient=self.patient[first],
-            group=self._pairing[1],
+            group=self.pair_of_couple,
             groups=max(len(self.pairs), 1),
         )

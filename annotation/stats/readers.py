@@ -11,20 +11,28 @@ from annotation.stats.percent import percent_per_table
 from annotation.stats.ratings import CrossTables
 from annotation.stats.shapes import Headline, ReaderFigures
 
+NOTHING_TO_COMPARE = {
+    "final": "None of this reader's shared reports has a final label.",
+    "gold": "This reader has read no gold report.",
+    "calibration": "This reader has read no calibration report with a final label.",
+    "repeats": "This reader has read no report twice.",
+}
+
+
+def readers_in(task: TaskData) -> Ints:
+    sources = task.ratings, task.final, task.gold, task.calibration, task.repeats
+    return np.unique(np.concatenate([np.flatnonzero(np.bincount(each.reader)) for each in sources]))
+
 
 def reader_summaries(task: TaskData, names: Names) -> list[ReaderFigures]:
-    sources = task.ratings, task.final, task.gold, task.calibration, task.repeats
-    readers = np.unique(np.concatenate([np.flatnonzero(np.bincount(each.reader)) for each in sources]))
+    readers = readers_in(task)
     if not len(readers):
         return []
     labels = len(task.labels)
     answers = np.bincount(task.ratings.reader, minlength=readers[-1] + 1)
-    final = _against(task.final, readers, labels, "None of this reader's shared reports has a final label.")
-    gold = _against(task.gold, readers, labels, "This reader has read no gold report.")
-    calibration = _against(
-        task.calibration, readers, labels, "This reader has read no calibration report with a final label."
+    final, gold, calibration, repeats = (
+        _against(getattr(task, what), readers, labels, reason) for what, reason in NOTHING_TO_COMPARE.items()
     )
-    repeats = _against(task.repeats, readers, labels, "This reader has read no report twice.")
     leans = (
         lean(task.ratings, readers)
         if task.ordinal or labels == 2

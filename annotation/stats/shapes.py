@@ -1,8 +1,8 @@
 """The agreement result, as the command and the REST route print it."""
 
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired, TypedDict, cast
 
-Method = Literal["jackknife", "exact"]
+Method = Literal["jackknife", "exact", "F"]
 Period = Literal["day", "week", "month", "quarter", "year"]
 
 
@@ -114,6 +114,7 @@ class LeftOut(TypedDict):
     repeats: int
     earlier_rounds: int
     after_unblinding: int
+    not_applicable: NotRequired[int]
 
 
 class SampleSize(TypedDict):
@@ -141,6 +142,75 @@ class TaskAgreement(Measures):
     plan: NotRequired[SampleSize]
 
 
+class Limits(TypedDict):
+    """Bland and Altman's 95% limits of agreement. A difference is the first reader less the second."""
+
+    mean_difference: Statistic
+    sd: float | None
+    lower_limit: Statistic
+    upper_limit: Statistic
+
+
+class Coefficients(TypedDict, total=False):
+    """A `multiple` has the first two, and a `number` the rest."""
+
+    masi_alpha: Statistic
+    krippendorff_alpha: Statistic
+    icc: Statistic
+    interval_alpha: Statistic
+    bland_altman: Limits
+
+
+class Point(TypedDict):
+    """`n` pairs of readings with this mean and difference."""
+
+    mean: float
+    difference: float
+    n: int
+
+
+class Details(TypedDict, total=False):
+    """A `multiple` has figures for each label. A `number` has the points of its plot, and their unit."""
+
+    labels: list[LabelAgreement]
+    points: list[Point]
+    unit: str
+
+
+class Matches(TypedDict):
+    n: int
+    percent_agreement: Statistic
+
+
+class ValueMeasures(Matches, Coefficients):
+    disagreements: int
+
+
+class ValuePair(ValueMeasures):
+    annotators: list[str]
+
+
+class ReaderMatches(TypedDict):
+    annotator: str
+    answers: int
+    final: Matches
+    gold: Matches
+    calibration: Matches
+    repeats: Matches
+
+
+class ValueAgreement(ValueMeasures, Details):
+    """Agreement on a task whose answers are not single labels."""
+
+    title: str
+    kind: str
+    unassisted: ValueMeasures
+    pairs: list[ValuePair]
+    readers: list[ReaderMatches]
+    left_out: LeftOut
+    notes: list[str]
+
+
 class Seconds(TypedDict):
     """The median time spent on a reading."""
 
@@ -149,5 +219,16 @@ class Seconds(TypedDict):
 
 
 class Agreement(TypedDict):
-    tasks: dict[str, TaskAgreement]
+    tasks: dict[str, TaskAgreement | ValueAgreement]
     seconds: Seconds
+
+
+def by_label(result: Agreement) -> dict[str, TaskAgreement]:
+    """The tasks that take one label, which alone have a confusion table and a kappa."""
+    return {key: cast(TaskAgreement, task) for key, task in result["tasks"].items() if "confusion" in task}
+
+
+def by_value(result: Agreement) -> dict[str, ValueAgreement]:
+    return {
+        key: cast(ValueAgreement, task) for key, task in result["tasks"].items() if "confusion" not in task
+    }

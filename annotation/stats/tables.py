@@ -4,14 +4,15 @@ Each table is long: the columns that say whose figure it is, then one figure per
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import cast
+from typing import Any, cast
 
-from annotation.stats.shapes import Agreement, Statistic, TaskAgreement
+from annotation.stats.shapes import Agreement, Statistic, TaskAgreement, ValueAgreement, by_label
 from annotation.stats.wording import COMPARISONS
 from annotation.writers.delimited import csv_text
 from annotation.writers.shapes import Cell
 
 Row = list[Cell]
+AnyTask = TaskAgreement | ValueAgreement
 
 FIGURE = ["measure", "value", "low", "high", "n", "patients", "interval", "undefined_because"]
 
@@ -19,7 +20,8 @@ FIGURE = ["measure", "value", "low", "high", "n", "patients", "interval", "undef
 def as_csv(result: Agreement, name: str) -> str:
     """`name` is a key of TABLES."""
     columns, rows = TABLES[name]
-    body: list[Row] = [[key, *row] for key, task in result["tasks"].items() for row in rows(task)]
+    tasks = by_label(result) if rows in (_slices, _confusion, _assistance) else result["tasks"]
+    body: list[Row] = [[key, *row] for key, task in tasks.items() for row in rows(task)]
     if name == "assistance":
         body += [["", *row] for row in _figures(result["seconds"], "median_seconds")]
     return csv_text([["task", *columns], *body], line_end="\n")
@@ -32,24 +34,26 @@ def _figures(holder: Mapping[str, object], *whose: Cell) -> Iterator[Row]:
             bounds = figure["value"], figure["low"], figure["high"]
             basis = figure["n"], figure.get("patients"), figure.get("method"), figure.get("reason")
             yield [*whose, measure, *bounds, *basis]
+        elif measure == "bland_altman":
+            yield from _figures(cast(Mapping[str, object], entry), *whose)
 
 
-def _summary(task: TaskAgreement) -> Iterator[Row]:
+def _summary(task: AnyTask) -> Iterator[Row]:
     yield from _figures(task, "all")
     yield from _figures(task["unassisted"], "unassisted")
 
 
-def _pairs(task: TaskAgreement) -> Iterator[Row]:
+def _pairs(task: AnyTask) -> Iterator[Row]:
     for pair in task["pairs"]:
         yield from _figures(pair, *pair["annotators"])
 
 
-def _labels(task: TaskAgreement) -> Iterator[Row]:
-    for label in task["labels"]:
+def _labels(task: AnyTask) -> Iterator[Row]:
+    for label in task.get("labels", ()):
         yield from _figures(label, label["code"], label["name"])
 
 
-def _readers(task: TaskAgreement) -> Iterator[Row]:
+def _readers(task: AnyTask) -> Iterator[Row]:
     for reader in task["readers"]:
         for against in COMPARISONS:
             yield from _figures(reader[against], reader["annotator"], against)
@@ -75,11 +79,11 @@ def _assistance(task: TaskAgreement) -> Iterator[Row]:
     return _figures(task["anchoring"], "matched_model")
 
 
-def _left_out(task: TaskAgreement) -> Iterator[Row]:
+def _left_out(task: AnyTask) -> Iterator[Row]:
     return ([why, count] for why, count in cast(dict[str, int], task["left_out"]).items())
 
 
-TABLES: dict[str, tuple[list[str], Callable[[TaskAgreement], Iterator[Row]]]] = {
+TABLES: dict[str, tuple[list[str], Callable[[Any], Iterator[Row]]]] = {
     "summary": (["readings", *FIGURE], _summary),
     "pairs": (["first_annotator", "second_annotator", *FIGURE], _pairs),
     "labels": (["label", "label_name", *FIGURE], _labels),

@@ -2,9 +2,9 @@
 
 from typing import Literal, cast
 
-from annotation.stats.shapes import LeftOut, Statistic
+from annotation.stats.shapes import LeftOut, Statistic, ValueMeasures
 
-Unit = Literal["coefficient", "share", "points", "seconds"]
+Unit = Literal["coefficient", "share", "points", "seconds", "amount"]
 
 MEASURES: dict[str, tuple[str, Unit]] = {
     "percent_agreement": ("Percent agreement", "share"),
@@ -14,7 +14,15 @@ MEASURES: dict[str, tuple[str, Unit]] = {
     "fleiss_kappa": ("Fleiss' kappa", "coefficient"),
     "krippendorff_alpha": ("Krippendorff's alpha", "coefficient"),
     "ordinal_alpha": ("Krippendorff's alpha, ordinal", "coefficient"),
+    "masi_alpha": ("Krippendorff's alpha, MASI", "coefficient"),
+    "icc": ("Intraclass correlation", "coefficient"),
+    "interval_alpha": ("Krippendorff's alpha, interval", "coefficient"),
     "gwet_ac1": ("Gwet's AC1", "coefficient"),
+}
+LIMITS: dict[Literal["mean_difference", "lower_limit", "upper_limit"], str] = {
+    "mean_difference": "Mean difference",
+    "lower_limit": "Lower limit of agreement",
+    "upper_limit": "Upper limit of agreement",
 }
 COMPARISONS: dict[Literal["final", "gold", "calibration", "repeats"], str] = {
     "final": "With final labels",
@@ -31,11 +39,14 @@ LEFT_OUT = {
     "repeats": "from repeats",
     "earlier_rounds": "from earlier rounds",
     "after_unblinding": "given after unblinding",
+    "not_applicable": "where no other reader was asked",
 }
 
 
 def number(value: float, unit: Unit = "coefficient") -> str:
     """A value short of 1 never prints as 1, which would claim perfect agreement."""
+    if unit == "amount":
+        return f"{value:z,.0f}" if abs(value) >= 100 else f"{value:z.3g}"
     if unit != "seconds" and 0.999 < value < 1:
         value = 0.999
     formats = {"coefficient": "{:z.3f}", "share": "{:z.1%}", "points": "{:+z.1%}", "seconds": "{:,.1f} s"}
@@ -51,6 +62,11 @@ def with_interval(statistic: Statistic, unit: Unit = "coefficient", *, reason: b
     if statistic["value"] is None:
         return f"undefined. {statistic['reason']}" if reason else "undefined"
     return f"{number(statistic['value'], unit)} ({interval(statistic, unit)})"
+
+
+def headline(task: ValueMeasures) -> tuple[str, Statistic] | None:
+    """The name and value of the coefficient that stands in place of kappa, if the task's kind has one."""
+    return next(((MEASURES[key][0], task[key]) for key in ("masi_alpha", "icc") if key in task), None)  # type: ignore[literal-required]
 
 
 def left_out(counts: LeftOut) -> str:

@@ -1,11 +1,9 @@
 from django.db.models import OuterRef, QuerySet, Subquery
 
-import deid
 from annotation.core.errors import NotFound
 from annotation.core.index_scans import along_index
+from annotation.core.text_settings import text_settings as text_settings
 from annotation.models import Membership, Study, User
-from annotation.models.imports import unseal
-from annotation.text.preparation import TextSettings
 from annotation.text.workers import TextJob as TextJob
 from annotation.text.workers import prepare as prepare
 
@@ -37,11 +35,3 @@ def member_named(study: Study, name: str) -> Membership:
     if member is None:
         raise NotFound("This study has no member of that name.")
     return member
-
-
-def text_settings(study: Study) -> TextSettings:
-    stored = dict(study.deid_options)
-    if terms := stored.pop("sealed_terms", None):
-        stored |= {name: words for name, words in unseal(terms.encode()).items() if name != "checked"}
-    options = {name: tuple(v) if isinstance(v, list) else v for name, v in stored.items()}
-    return TextSettings(study.deidentify, deid.Options(**options), tuple(study.sections))  # type: ignore[arg-type]

@@ -15,10 +15,12 @@ from annotation.core.locking import lock
 from annotation.core.permissions import Actor, require_role
 from annotation.jobs import study_wide
 from annotation.models import Annotation, Assignment, Report, Role, Round, Study, Task
+from annotation.questions import question_of
 from annotation.reading import blindness
 from annotation.reading.finals import settle
 from annotation.reading.further_rounds import open_further_rounds
-from annotation.schemes import check_tasks, refuse_new_kinds
+from annotation.schemes import check_tasks
+from annotation.studies.services import decide_again
 
 
 @transaction.atomic
@@ -27,12 +29,17 @@ def update_scheme(*, actor: Actor, study: Study, tasks: object) -> None:
     lock(study)
     require_role(actor, study, Role.LEAD)
     wanted = {task["key"]: task for task in check_tasks(tasks)}
-    refuse_new_kinds(list(wanted.values()))
     before = study.scheme
     if list(wanted.values()) == [task.as_dict() for task in before.values()]:
         return
     for key, task in before.items():
         _check_nothing_in_use_is_lost(task, wanted.get(key))
+    # A tolerance or a condition decides labels. Labels in another order change only the disputes' gaps.
+    decided_anew = any(
+        task.settings != Task.fields_of(wanted[key])["settings"]
+        for key, task in before.items()
+        if key in wanted
+    )
     added, removed = (
         [key for key in wanted if key not in before],
         [key for key in before if key not in wanted],
@@ -50,7 +57,9 @@ def update_scheme(*, actor: Actor, study: Study, tasks: object) -> None:
         _stop_asking(actor, study, removed, added)
     elif added:
         study_wide.apply(actor, study, "Asking the new tasks", ask_new_tasks, added=added)
-    else:
+    if decided_anew:
+        study_wide.apply(actor, study, "Applying the changed tasks", decide_again)
+    elif not removed and not added:
         study_wide.apply(actor, study, "Reordering the disputes", reorder_disputes)
     # Figures cached under the old scheme are stale now, even where a job is yet to come.
     settle(study, [])
@@ -98,15 +107,32 @@ def _settle(study: Study, reports: QuerySet[Report], revised: bool = True) -> No
 
 
 def _check_nothing_in_use_is_lost(task: Task, wanted: dict[str, Any] | None) -> None:
-    lost = set(task.names) - {label["code"] for label in (wanted["labels"] if wanted else [])}
-    used = task.answers.filter(label__in=lost).first() or task.rulings.filter(label__in=lost).first()
-    if used and wanted is None:
+    if wanted == task.as_dict():
+        return
+    rulings = task.rulings.exclude(label="")
+    if not task.answers.exists() and not rulings.exists():
+        return
+    if wanted is None:
         raise Conflict(f"“{task.title}” has answers, so it cannot be removed. It can be reworded.")
-    if used:
+    old, new = task.question, question_of(wanted)
+    if new.kind != old.kind:
+        raise Conflict(f"“{task.title}” has answers, so its kind must stay. Add a new question instead.")
+    if new.show_if != old.show_if:
         raise Conflict(
-            f"The label “{task.names[used.label]}” of “{task.title}” is in use, so its code, {used.label}, "
-            "must stay. Its name can be reworded."
+            f"“{task.title}” has answers, so the condition under which it is asked must stay. "
+            "Add a new question instead."
         )
+    if (unit := task.settings.get("unit")) and wanted.get("unit") != unit:
+        raise Conflict(f"“{task.title}” has answers in {unit}, so its unit must stay.")
+    for code in (code for code in old.names if code not in new.names):
+        if (
+            task.answers.filter(task.holding([code])).exists()
+            or rulings.filter(task.holding([code])).exists()
+        ):
+            raise Conflict(
+                f"The label “{old.names[code]}” of “{task.title}” is in use, so its code, {code}, "
+                "must stay. Its name can be reworded."
+            )
 
 
 def _open_or_grow_rounds(actor: Actor, study: Study, reports: QuerySet[Report], added: list[str]) -> None:

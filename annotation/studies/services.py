@@ -16,7 +16,7 @@ from annotation.jobs import study_wide
 from annotation.models import Guideline, Membership, Report, Role, Study, Task, User
 from annotation.reading import blindness
 from annotation.reading.finals import settle
-from annotation.schemes import Scheme, refuse_new_kinds
+from annotation.schemes import Scheme
 
 SETTINGS = (
     "title",
@@ -43,7 +43,6 @@ def create_study(*, actor: Actor, slug: str, scheme: Scheme, rules: bool = True,
     With `rules`, the scheme's phrases and starter rules give suggestions from the first report.
     """
     require_may_create(actor)
-    refuse_new_kinds(scheme.tasks)
     if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", slug):
         raise Invalid("A study's name has up to 60 letters, digits, hyphens and underscores.", "slug")
     if namesake := Study.objects.filter(slug__iexact=slug).first():

@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from annotation.core.counts import COUNTED
-from annotation.models import Role
+from annotation.models import FinalLabel, Role, Task
 from annotation.text import markup
 
 register = template.Library()
@@ -77,6 +77,11 @@ def study_url(context: template.RequestContext, name: str, *arguments: object) -
 @register.filter
 def at(mapping: Mapping[Any, Any], key: object) -> Any:
     return mapping.get(key, "")
+
+
+@register.filter
+def in_words(final: FinalLabel, task: Task) -> str:
+    return task.question.display(final.label)
 
 
 @register.filter

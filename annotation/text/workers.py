@@ -29,14 +29,18 @@ def _identifying(source_id: str) -> bool:
     return len(source_id) >= 5 and any(character.isdigit() for character in source_id)
 
 
+def id_identifiers(source_id: str, source_patient: str) -> list[tuple[str, str]]:
+    """Those of a report's two ids that must be removed wherever they are written, each with its type."""
+    ids = [("ID", value) for value in (source_id, source_patient) if _identifying(value)]
+    return [*ids, ("PATIENT", source_patient)] if _FULL_NAME.fullmatch(source_patient) else ids
+
+
 def prepare(job: TextJob) -> PreparedText | None:
     record = job.record
     if not job.settings.deidentify and not job.settings.sections:
         return PreparedText(record.text, [], [])
     dates = [("DATE", record.date.isoformat())] if record.date else []
-    ids = [("ID", value) for value in (record.source_id, record.source_patient) if _identifying(value)]
-    if _FULL_NAME.fullmatch(record.source_patient):
-        ids.append(("PATIENT", record.source_patient))
+    ids = id_identifiers(record.source_id, record.source_patient)
     try:
         return prepare_text(
             record.text,

@@ -2,16 +2,32 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from annotation.models import Exclusion
 from annotation.web.api import Serializer
 
 
+@extend_schema_field(
+    {
+        "anyOf": [
+            {"type": "string", "minLength": 1, "nullable": True},
+            {"type": "number"},
+            {"type": "array", "items": {"type": "string"}},
+        ]
+    }
+)
+class AnswerField(serializers.JSONField):
+    """One answer of any kind. Its question checks it."""
+
+
 def answers_field(**options: Any) -> serializers.DictField:
-    return serializers.DictField(
-        child=serializers.CharField(), help_text="Task key to label code.", **options
+    help_text = (
+        "By task key: a label's code, a list of codes, a number or a text. Null is “not stated”. "
+        "A task that does not apply is left out."
     )
+    return serializers.DictField(child=AnswerField(allow_null=True), help_text=help_text, **options)
 
 
 def note_field() -> serializers.CharField:
@@ -43,7 +59,7 @@ class HighlightSerializer(Serializer):
 class SuggestionSerializer(Serializer):
     # Both names are taken by attributes of DRF's own fields.
     source = serializers.CharField()  # type: ignore[assignment]
-    label = serializers.CharField()  # type: ignore[assignment]
+    label = AnswerField(allow_null=True)  # type: ignore[assignment]
     probabilities = serializers.DictField(child=serializers.FloatField(), required=False)
     by_rules = serializers.BooleanField(
         required=False, help_text="It comes from rules, so `probabilities` only marks the label with a 1."

@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from typing import Any
 
 from annotation.formats.record import SPLITS
+from annotation.questions import question_of
+from annotation.questions.conditions import in_words
 from annotation.writers.markdown import plain, quoted, table
 from annotation.writers.release_facts import Facts
 from annotation.writers.shapes import left_out_sentence
@@ -13,6 +15,12 @@ _SCOPES = {
     "labelled": "the reports that have at least one final label",
     "complete": "the reports that have a final label for every task",
     "all": "reports whether or not they have a final label",
+}
+_COEFFICIENTS = {
+    "cohen_kappa": "Cohen’s kappa",
+    "krippendorff_alpha": "Krippendorff’s alpha",
+    "masi_alpha": "Alpha, MASI",
+    "icc": "ICC",
 }
 _FILTERS = {"splits": "split", "batches": "batch", "label_sources": "label source"}
 _REPLACEMENTS = {"tags": "typed tags", "generic": "one generic tag", "surrogates": "invented stand-ins"}
@@ -29,13 +37,15 @@ def front_matter(facts: Facts) -> str:
         return [{"name": name, "dtype": dtype} for name in names]
 
     def by_task(*names: str) -> list[dict[str, Any]]:
-        return [{"name": name, "struct": typed("string", *(t["key"] for t in facts.tasks))} for name in names]
+        answers = [dict([("name", question.key), question.feature]) for question in facts.questions]
+        return [{"name": name, "struct": answers} for name in names]
 
     contents = facts.contents
     features = [
         *typed("string", "id", "patient", "split", *["text"] * contents.text),
         *typed("int64", "text_version"),
-        *by_task("labels", "label_sources"),
+        *by_task("labels"),
+        {"name": "label_sources", "struct": typed("string", *(question.key for question in facts.questions))},
     ]
     if contents.metadata:
         features.append({"name": "metadata", "struct": typed("string", *contents.metadata)})
@@ -119,13 +129,24 @@ def _labels(facts: Facts) -> Iterable[str]:
     )
     sources = [
         (
-            task["key"],
-            task["title"],
-            *(counts["label_sources"].get(task["key"], {}).get(s, 0) for s in _SOURCES),
+            question.key,
+            question.title,
+            *(counts["label_sources"].get(question.key, {}).get(s, 0) for s in _SOURCES),
         )
-        for task in facts.tasks
+        for question in facts.questions
     ]
     yield table(("Task", "Question", *_SOURCES), sources)
+    questions = {task["key"]: question_of(task) for task in facts.tasks}
+    for key, question in questions.items():
+        if question not in facts.questions:
+            yield plain(f"The typed answers to {key} are left out.")
+        elif question.show_if:
+            yield plain(f"{key} applies only when {in_words(questions, key)}, and is left out elsewhere.")
+    if not all(question.categorical for question in facts.questions):
+        yield (
+            "A number or a text is null where the report does not state it. A loader also fills in null "
+            "for a task with no final label, which then has no source in `label_sources`."
+        )
 
 
 def _figure(statistic: dict[str, Any], form: str) -> str:
@@ -144,17 +165,18 @@ def _agreement(facts: Facts) -> Iterable[str]:
         "Between independent readings, before adjudication, with 95% intervals. It covers every report of "
         "the study that was read twice: the released ones alone would leave out the open disputes."
     )
+    given = {name for task in facts.agreement.values() for name in task}
+    shown = {name: title for name, title in _COEFFICIENTS.items() if name in given}
     rows = [
         (
             key,
             task["n"],
             _figure(task["percent_agreement"], ".1%"),
-            _figure(task["cohen_kappa"], ".3f"),
-            _figure(task["krippendorff_alpha"], ".3f"),
+            *(_figure(task[name], ".3f") if name in task else "–" for name in shown),
         )
         for key, task in facts.agreement.items()
     ]
-    yield table(("Task", "Reports", "Agreement", "Cohen’s kappa", "Krippendorff’s alpha"), rows)
+    yield table(("Task", "Reports", "Agreement", *shown.values()), rows)
 
 
 def _method(facts: Facts) -> Iterable[str]:
@@ -189,8 +211,11 @@ def _privacy(facts: Facts) -> Iterable[str]:
     else:
         text = "The study declared its text free of identifiers, and it was not de-identified again."
     metadata = " Metadata is as it was imported." * bool(facts.contents.metadata)
+    typed = " It holds answers that people typed, which are as sensitive as the text." * any(
+        question.may_identify for question in facts.questions
+    )
     yield "## Privacy"
-    yield f"{text}{metadata} Ids are random. Readers are not named, and their notes are left out."
+    yield f"{text}{typed}{metadata} Ids are random. Readers are not named, and their notes are left out."
 
 
 def _use(facts: Facts) -> Iterable[str]:

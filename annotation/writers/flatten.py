@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from annotation.questions import Question, Values
 from annotation.writers.shapes import Cell, Contents, FlatTable, Line, Row
 
 FINAL = "final"
@@ -16,23 +17,27 @@ _READING_COLUMNS: dict[str, type] = {
 }
 
 
-def flatten(chunks: Iterable[Sequence[Line]], tasks: Sequence[str], contents: Contents) -> FlatTable:
+def flatten(chunks: Iterable[Sequence[Line]], questions: Iterable[Question], contents: Contents) -> FlatTable:
     """A row per report or, with answers, a row per reading and then one for the report's final labels."""
+    tasks = {question.key: question for question in contents.asked(questions)}
     names = ["id", *["source_id"] * contents.source_ids, "patient", "split", *["text"] * contents.text]
     columns: dict[str, type] = {
         **dict.fromkeys(names, str),
         "text_version": int,
         **({"annotator": str} if contents.answers else {}),
-        **dict.fromkeys(tasks, str),
+        **{key: question.cell_type for key, question in tasks.items()},
         **{f"label_sources.{key}": str for key in tasks},
         **(_READING_COLUMNS if contents.answers else {}),
         **{f"metadata.{name}": str for name in contents.metadata},
     }
     no_sources, no_reading = [None] * len(tasks), [None] * len(_READING_COLUMNS)
 
+    def cells(answers: Values) -> list[Cell]:
+        return [question.cell(answers[key]) if key in answers else None for key, question in tasks.items()]
+
     def rows(line: Line) -> Iterator[Row]:
         report: list[Cell] = [line[name] for name in names]  # type: ignore[literal-required]
-        finals = [*map(line["labels"].get, tasks), *map(line["label_sources"].get, tasks)]
+        finals = [*cells(line["labels"]), *map(line["label_sources"].get, tasks)]
         metadata = [line["metadata"][name] for name in contents.metadata]
         if not contents.answers:
             yield [*report, line["text_version"], *finals, *metadata]
@@ -42,7 +47,7 @@ def flatten(chunks: Iterable[Sequence[Line]], tasks: Sequence[str], contents: Co
                 *report,
                 reading["text_version"],
                 reading["annotator"],
-                *map(reading["answers"].get, tasks),
+                *cells(reading["answers"]),
                 *no_sources,
                 reading["round"],
                 reading["round_kind"],

@@ -1,11 +1,12 @@
 """Parquet, by pyarrow, which is an optional extra."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
+from math import nan
 
 from annotation.core.chunks import chunked
-from annotation.writers.shapes import FlatTable
+from annotation.writers.shapes import Cell, FlatTable
 
 _ROWS_PER_GROUP = 5000
 
@@ -20,8 +21,14 @@ def write_parquet(table: FlatTable) -> Iterator[bytes]:
     pending = io.BytesIO()
     with pyarrow.parquet.ParquetWriter(pending, schema) as writer:
         for rows in chunked(chain.from_iterable(table.chunks), _ROWS_PER_GROUP):
-            writer.write_table(pyarrow.table(list(zip(*rows, strict=True)), schema=schema))
+            columns = map(_typed, table.columns.values(), zip(*rows, strict=True))
+            writer.write_table(pyarrow.table(list(columns), schema=schema))
             yield pending.getvalue()
             pending.seek(0)
             pending.truncate()
     yield pending.getvalue()
+
+
+def _typed(kind: type, cells: Sequence[Cell]) -> Sequence[Cell]:
+    """A column of numbers cannot hold the words "not stated", so there they are NaN, and a blank is null."""
+    return [nan if isinstance(cell, str) else cell for cell in cells] if kind is float else cells

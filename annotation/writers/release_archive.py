@@ -4,7 +4,7 @@ import hashlib
 import json
 import tempfile
 import zipfile
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import asdict, replace
 from datetime import datetime
@@ -13,6 +13,7 @@ from typing import IO, Any
 
 from annotation.core.chunks import chunked
 from annotation.formats.record import SPLITS
+from annotation.questions import Question
 from annotation.writers.card import card, front_matter
 from annotation.writers.delimited import write_csv
 from annotation.writers.flatten import flatten
@@ -25,8 +26,8 @@ from annotation.writers.shapes import Line, blocks
 class Spool:
     """Holds the lines on disk until everything that is to be said about them is known."""
 
-    def __init__(self, stack: ExitStack) -> None:
-        self.counts = Counts()
+    def __init__(self, stack: ExitStack, questions: Mapping[str, Question]) -> None:
+        self.counts = Counts(questions)
         self._files = {split: stack.enter_context(tempfile.TemporaryFile()) for split in SPLITS}  # noqa: SIM115
         self._readers: dict[str, str] = {}
 
@@ -69,7 +70,7 @@ def write_archive(file: IO[bytes], spool: Spool, facts: Facts) -> list[dict[str,
             add(f"data/{split}.jsonl", blocks(spool.read(split)))
         lines = map(json.loads, chain.from_iterable(map(spool.read, splits)))
         bare = replace(facts.contents, text=False, answers=False)
-        add("labels.csv", write_csv(flatten(chunked(lines), [task["key"] for task in facts.tasks], bare)))
+        add("labels.csv", write_csv(flatten(chunked(lines), facts.questions, bare)))
         add("scheme.toml", [_scheme(facts).encode()])
         add("guideline.md", [_guideline(facts).encode()])
         add("agreement.json", [_json({"tasks": facts.agreement})])
@@ -85,17 +86,20 @@ def _json(document: object) -> bytes:
 
 def _scheme(facts: Facts) -> str:
     """A scheme file, from which another study can be created."""
-    tasks = []
-    for task in facts.tasks:
-        labels = "".join(
-            f"  {{ code = {quoted(label['code'])}, name = {quoted(label['name'])} }},\n"
-            for label in task["labels"]
-        )
-        tasks.append(
-            f"[[tasks]]\nkey = {quoted(task['key'])}\ntitle = {quoted(task['title'])}\n"
-            f"ordinal = {json.dumps(task['ordinal'])}\nlabels = [\n{labels}]\n"
-        )
-    return "\n".join(tasks)
+    return "\n".join(
+        "[[tasks]]\n" + "".join(f"{name} = {_toml(value)}\n" for name, value in task.items() if value != [])
+        for task in facts.tasks
+    )
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, dict):
+        # A label's phrases are the lead's rules, and no part of what the label means.
+        pairs = (f"{name} = {_toml(each)}" for name, each in value.items() if name != "phrases")
+        return f"{{ {', '.join(pairs)} }}"
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return "[\n" + "".join(f"  {_toml(each)},\n" for each in value) + "]"
+    return quoted(value)
 
 
 def _guideline(facts: Facts) -> str:

@@ -1,9 +1,11 @@
 """What a release says about itself."""
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from annotation.questions import Question, question_of
 from annotation.writers.shapes import Contents, Line
 
 
@@ -11,6 +13,7 @@ from annotation.writers.shapes import Contents, Line
 class Counts:
     """Of the lines as they were written, so that they cannot disagree with the data."""
 
+    questions: Mapping[str, Question]
     reports: Counter[str] = field(default_factory=Counter)
     # By task, then by split or source.
     labels: defaultdict[str, defaultdict[str, Counter[str]]] = field(
@@ -20,8 +23,9 @@ class Counts:
 
     def add(self, line: Line) -> None:
         self.reports[line["split"]] += 1
-        for key, label in line["labels"].items():
-            self.labels[key][line["split"]][label] += 1
+        for key, value in line["labels"].items():
+            question = self.questions[key]
+            self.labels[key][line["split"]].update(question.codes(question.store(value)))
             self.label_sources[key][line["label_sources"][key]] += 1
 
     def as_dict(self) -> dict[str, Any]:
@@ -56,6 +60,11 @@ class Facts:
     counts: dict[str, Any]
     # "consensus", "deidentification" (a mode, or None), "sections", "sampling"
     method: dict[str, Any]
+
+    @property
+    def questions(self) -> list[Question]:
+        """Those whose answers the release holds."""
+        return self.contents.asked(map(question_of, self.tasks))
 
     @property
     def stem(self) -> str:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import IO, Any, NotRequired, TypedDict
 
+from annotation.questions import Question, Value
+
 Cell = str | int | float | bool | None
 Row = Sequence[Cell]
 
@@ -30,7 +32,7 @@ class ExportedReading(TypedDict):
     """One annotation, as last revised. The optional keys appear only where they have something to say."""
 
     annotator: str
-    answers: dict[str, str]
+    answers: dict[str, Value]
     assisted: bool
     round: int
     round_kind: str
@@ -42,7 +44,7 @@ class ExportedReading(TypedDict):
     # Tasks whose answers no longer count.
     retired: NotRequired[list[str]]
     # What enters agreement, where the reader changed an answer after seeing the others.
-    blind_answers: NotRequired[dict[str, str]]
+    blind_answers: NotRequired[dict[str, Value]]
 
 
 class Line(TypedDict):
@@ -52,7 +54,7 @@ class Line(TypedDict):
     split: str
     text: NotRequired[str]
     text_version: int
-    labels: dict[str, str]
+    labels: dict[str, Value]
     label_sources: dict[str, str]
     metadata: NotRequired[dict[str, str | None]]
     annotations: NotRequired[list[ExportedReading]]
@@ -66,6 +68,12 @@ class Contents:
     answers: bool = True
     source_ids: bool = False
     metadata: tuple[str, ...] = ()
+    # What people typed as answers. Like a report's text, it may still hold an identifier.
+    text_answers: bool = False
+
+    def asked(self, questions: Iterable[Question]) -> list[Question]:
+        """The questions whose answers are exported."""
+        return [question for question in questions if self.text_answers or not question.may_identify]
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,7 @@
 """Who and what is in each split."""
 
 from collections import Counter
+from statistics import quantiles
 
 from django.db.models import Count
 
@@ -42,7 +43,11 @@ def part(subject: Subject) -> Part:
     ):
         notes.append(f"Left out unless named, since they do not look like categories: {', '.join(unasked)}.")
     columns = ["Characteristic", "Value", "Train", "Dev", "Test", "Unlabelled", "Cohort"]
-    tables = [PrintedTable("cohort", "The cohort", columns, rows, 2, notes), _labels(subject)]
+    tables = [
+        PrintedTable("cohort", "The cohort", columns, rows, 2, notes),
+        _labels(subject),
+        _numbers(subject),
+    ]
     return Part("cohort", TITLE, tables=tables, methods=_methods(census))
 
 
@@ -62,11 +67,16 @@ def _characteristic(census: StudyCensus, column: str, min_cell: int) -> list[lis
 
 
 def _labels(subject: Subject) -> PrintedTable:
-    labels = final_labels(subject.study).filter(report__hidden=False)
+    labels = final_labels(subject.study).filter(
+        report__hidden=False, task__in=[task for task in subject.study.scheme.values() if task.names]
+    )
     found = labels.values_list("task", "label", "report__patient__split").annotate(Count("pk"))
-    counted = Counter({(task, label, split): count for task, label, split, count in found})
+    questions = {task.pk: task.question for task in subject.study.scheme.values()}
+    counted = Counter[tuple[int, str, str]]()
+    for task_id, label, split, count in found:
+        counted.update({(task_id, code, split): count for code in questions[task_id].codes(label)})
     rows: list[list[Cell]] = []
-    for task in subject.study.scheme.values() if counted else ():
+    for task in (task for task in subject.study.scheme.values() if counted and task.names):
         counts = [[counted[task.pk, code, split] for split in Split.values] for code in task.names]
         shown = small_cells.hide([[*line, sum(line)] for line in counts], subject.min_cell)
         rows += [[task.title, name, *cells] for name, cells in zip(task.names.values(), shown, strict=True)]
@@ -77,6 +87,23 @@ def _labels(subject: Subject) -> PrintedTable:
     columns = ["Task", "Final label", "Train", "Dev", "Test", "All"]
     return PrintedTable(
         "labels", "Final labels by split", columns, rows, 2, notes, "No report has a final label yet."
+    )
+
+
+def _numbers(subject: Subject) -> PrintedTable:
+    """Quartiles of a few reports would give their values away, so those are left out."""
+    rows: list[list[Cell]] = []
+    finals = final_labels(subject.study).filter(report__hidden=False)
+    for task in (task for task in subject.study.scheme.values() if task.question.cell_type is float):
+        values = map(task.question.decode, finals.filter(task=task).values_list("label", flat=True))
+        stated = [value for value in values if isinstance(value, int | float)]
+        if len(stated) >= max(subject.min_cell, 2):
+            low, middle, high = (
+                task.question.display(f"{at:.6g}") for at in quantiles(stated, method="inclusive")
+            )
+            rows.append([task.title, len(stated), middle, f"{low} to {high}"])
+    return PrintedTable(
+        "numbers", "Final numbers", ["Task", "Stated in", "Median", "Interquartile range"], rows
     )
 
 

@@ -87,6 +87,12 @@ def part(subject: Subject) -> Part:
             Blank("The readers' qualifications and training, and what clinical information they had.")
         )
     methods += said
+    methods += [
+        f"Readings of “{task.title}” that differed by no more than {task.question.display(repr(tolerance))} "
+        "agreed, and their mean was final."
+        for task in study.scheme.values()
+        if readers and (tolerance := task.settings.get("tolerance"))
+    ]
     if by_task:
         origins = listed(f"{was(count)} {words}" for words, count in totals.items() if count)
         methods.append(f"Of {plural(by_task.total(), 'final label')}, {origins}.")

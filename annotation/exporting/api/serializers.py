@@ -40,6 +40,7 @@ class CorpusChoices(StrictSerializer):
     answers = serializers.BooleanField(
         default=None, allow_null=True, help_text="Every reader's answers. Default: in JSON Lines only."
     )
+    text_answers = serializers.BooleanField(default=False, help_text="Add the answers to text questions.")
     metadata = _several("A metadata column, year or icd_codes.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:

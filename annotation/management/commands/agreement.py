@@ -7,16 +7,27 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from annotation.agreement.queries import add_plans, agreement, task_named
+from annotation.core.errors import Invalid
 from annotation.management.base import OverreadCommand
-from annotation.stats.plots import forest_plot, time_plot
-from annotation.stats.shapes import Seconds, TaskAgreement
+from annotation.stats.plots import forest_plot, task_plot
+from annotation.stats.shapes import Seconds, TaskAgreement, ValueAgreement, by_label, by_value
 from annotation.stats.tables import TABLES, as_csv
-from annotation.stats.wording import COMPARISONS, MEASURES, Unit, left_out, number, plural, with_interval
+from annotation.stats.wording import (
+    COMPARISONS,
+    LIMITS,
+    MEASURES,
+    Unit,
+    left_out,
+    number,
+    plural,
+    with_interval,
+)
 from annotation.studies.queries import study_named
 
 WIDTH = 110
 COLUMNS: dict[str, tuple[str, Unit]] = {
     **MEASURES,
+    **{limit: (name, "amount") for limit, name in LIMITS.items()},
     "specific_agreement": ("Specific agreement", "share"),
     "lean": ("Lean toward higher labels", "points"),
     "matched": ("Matched the model", "share"),
@@ -35,9 +46,7 @@ class Command(OverreadCommand):
         output = parser.add_mutually_exclusive_group()
         output.add_argument("--json", action="store_true", help="print every figure as JSON")
         output.add_argument("--csv", choices=TABLES, help="print one table as CSV")
-        output.add_argument(
-            "--svg", action="store_true", help="print the forest plot, or a task's kappa over time"
-        )
+        output.add_argument("--svg", action="store_true", help="print the forest plot, or a task's own plot")
 
     def handle(self, *args: Any, **options: Any) -> None:
         study = study_named(options["study"])
@@ -46,31 +55,35 @@ class Command(OverreadCommand):
             result["tasks"] = {key: result["tasks"][task_named(study, key).key]}
         if plan := {name: options[name] for name in ("width", "kappa") if options[name] is not None}:
             add_plans(result, **plan)
-        tasks = list(result["tasks"].values())
+        choices, others = by_label(result), by_value(result)
         if options["json"]:
             self.print_json(result)
         elif options["csv"]:
             self.stdout.write(as_csv(result, options["csv"]))
         elif options["svg"]:
-            self.stdout.write((time_plot(tasks[0]) if key else forest_plot(tasks)).standalone())
+            if (plot := task_plot(result, key) if key else forest_plot(list(choices.values()))) is None:
+                raise Invalid("This task has no plot.")
+            self.stdout.write(plot.standalone())
         else:
             page = io.StringIO()
             # Markup and emoji codes are off, so that names print as they were typed.
             console = Console(file=page, width=WIDTH, markup=False, emoji=False, color_system=None)
             for name, task in result["tasks"].items():
                 _print_summary(console, name, task)
-                if key and task["n"]:
-                    _print_details(console, task, result["seconds"])
+                if key in choices and task["n"]:
+                    _print_details(console, choices[key], result["seconds"])
+                elif key and task["n"]:
+                    _print_value_details(console, others[key])
             console.print("In brackets: 95% intervals, allowing for several reports from one patient.")
             self.stdout.write("\n".join(line.rstrip() for line in page.getvalue().splitlines()))
 
 
-def _print_summary(console: Console, key: str, task: TaskAgreement) -> None:
+def _print_summary(console: Console, key: str, task: TaskAgreement | ValueAgreement) -> None:
     console.print(f"{task['title']} ({key})")
     console.print(
         f"{plural(task['n'], 'report')} with two or more readings, {task['disagreements']:,} in disagreement."
     )
-    columns = {"All readings": task, "Unassisted": task["unassisted"]}
+    columns: dict[str, Any] = {"All readings": task, "Unassisted": task["unassisted"]}
     if task["unassisted"]["n"] == task["n"]:
         del columns["Unassisted"]
     if task["n"]:
@@ -80,11 +93,16 @@ def _print_summary(console: Console, key: str, task: TaskAgreement) -> None:
             for measure, (name, _) in MEASURES.items()
             if measure in task
         )
+        limits = (
+            [name, *(_figure(column["bland_altman"], limit) for column in columns.values())]
+            for limit, name in LIMITS.items()
+            if "bland_altman" in task
+        )
         console.print()
-        _print_table(console, header, rows)
+        _print_table(console, header, [*rows, *limits])
     for sentence in left_out(task["left_out"]), *task["notes"]:
         console.print(sentence)
-    if plan := task.get("plan"):
+    if plan := columns["All readings"].get("plan"):
         console.print(
             f"An interval {plan['width']:g} wide needs {plural(plan['more'], 'more double read')} "
             f"({plan['total']:,} in all), at the {plan['basis']} kappa of {number(plan['kappa'])}."
@@ -114,6 +132,16 @@ def _print_details(console: Console, task: TaskAgreement, seconds: Seconds) -> N
             ("blind", {"matched": task["anchoring"]["blind"], "seconds": seconds["blind"]}),
         ]
         _print_figures(console, "Readings", kinds, "matched", "seconds")
+
+
+def _print_value_details(console: Console, task: ValueAgreement) -> None:
+    labels = [(label["name"], label) for label in task.get("labels", ())]
+    _print_figures(console, "Label, ticked or not", labels, "percent_agreement", "cohen_kappa")
+    pairs = [(", ".join(pair["annotators"]), pair) for pair in task["pairs"]]
+    _print_figures(console, "Pair", pairs, *(measure for measure in MEASURES if measure in task))
+    for against, title in COMPARISONS.items():
+        scores = [(each["annotator"], each[against]) for each in task["readers"] if each[against]["n"]]
+        _print_figures(console, title, scores, "percent_agreement")
 
 
 def _print_confusion(console: Console, task: TaskAgreement) -> None:

@@ -53,3 +53,8 @@ class Command(OverreadCommand):
             self.note(
                 f"Exported {counts.reports:,} report{'s' * (counts.reports != 1)}. {counts.left_out}".strip()
             )
+            typed = [key for key, question in study.questions.items() if question.may_identify]
+            if typed and not options["text_answers"]:
+                self.note(
+                    f"The typed answers to {', '.join(typed)} are left out. Add --text-answers for them."
+                )

@@ -67,3 +67,55 @@ def test_textbook_tables(db, tmp_path, name, printed):
         write_csv(tmp_path / "labels.csv", [("id", "annotator", "grade"), *answers]),
     )
     assert {key: f"{task[key]['value']:.{len(value) - 2}f}" for key, value in printed.items()} == printed
+
+
+def agreement_of_table(tmp_path, task, rows):
+    """`rows` has a row for each subject and a cell for each rater, and `task` the question's settings."""
+    scheme = tmp_path / "scheme.toml"
+    scheme.write_text(f'[[tasks]]\nkey = "value"\ntitle = "Value"\n{task}', "utf-8")
+    reports = [(subject, f"Subject {subject}") for subject in range(len(rows))]
+    answers = [
+        (subject, f"r{rater}", cell) for subject, row in enumerate(rows) for rater, cell in enumerate(row)
+    ]
+    return agreement_after_importing(
+        scheme,
+        write_csv(tmp_path / "reports.csv", [("id", "text"), *reports]),
+        write_csv(tmp_path / "labels.csv", [("id", "annotator", "value"), *answers]),
+    )
+
+
+def with_bounds(statistic):
+    return [round(statistic[name], 4) for name in ("value", "low", "high")]
+
+
+def test_shrout_and_fleiss(db, tmp_path):
+    task = agreement_of_table(tmp_path, 'kind = "number"', published_rows("shrout-fleiss"))
+    assert (task["n"], round(task["icc"]["value"], 6)) == (6, 0.289764)
+    assert with_bounds(task["icc"]) == [0.2898, 0.0188, 0.7611]
+
+
+def test_bland_and_altman(db, tmp_path):
+    rows = [(wright, mini) for wright, _, mini, _ in published_rows("peak-flow")]
+    limits = agreement_of_table(tmp_path, 'kind = "number"', rows)["bland_altman"]
+    assert with_bounds(limits["mean_difference"]) == [-2.1176, -22.0488, 17.8135]
+    assert round(limits["sd"], 5) == 38.76513
+    assert [round(limits[side]["value"], 4) for side in ("lower_limit", "upper_limit")] == [-78.0973, 73.862]
+
+
+@pytest.mark.parametrize(
+    ("name", "alpha"), [("hayes-krippendorff", 0.757378), ("four-raters-with-gaps", 0.849107)]
+)
+def test_interval_alpha(db, tmp_path, name, alpha):
+    task = agreement_of_table(tmp_path, 'kind = "number"', published_rows(name))
+    assert round(task["interval_alpha"]["value"], 6) == alpha
+
+
+def test_alpha_of_sets(db, tmp_path):
+    rows = published_rows("sets")
+    codes = sorted({code for row in rows for cell in row for code in cell.split("|")} - {"none"})
+    labels = ", ".join(f'{{ code = "{code}", name = "Label {code}" }}' for code in codes)
+    task = agreement_of_table(tmp_path, f'kind = "multiple"\nlabels = [{labels}]', rows)
+    assert [round(task[name]["value"], 6) for name in ("masi_alpha", "krippendorff_alpha")] == [
+        0.273081,
+        0.238806,
+    ]

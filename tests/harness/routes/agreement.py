@@ -10,5 +10,6 @@ def routes(scene):
         Route("agreement-table", RESULTS, ["labels"]),
         Route("agreement-forest", RESULTS),
         Route("agreement-over-time", RESULTS, ["severity"]),
+        Route("agreement-plot", RESULTS, ["severity"]),
         Route("api-agreement", RESULTS),
     ]
