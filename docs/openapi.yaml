@@ -1195,565 +1195,291 @@ paths:
                   tasks:
                     type: object
                     additionalProperties:
-                      type: object
-                      properties:
-                        n:
-                          type: integer
-                        percent_agreement:
-                          type: object
-                          description: A value with its 95% interval, or no value
-                            and the reason why.
-                          properties:
-                            value:
-                              type: number
-                              format: double
-                              nullable: true
-                            low:
-                              type: number
-                              format: double
-                              nullable: true
-                            high:
-                              type: number
-                              format: double
-                              nullable: true
-                            n:
-                              type: integer
-                            patients:
-                              type: integer
-                            method:
-                              enum:
-                              - jackknife
-                              - exact
-                              type: string
-                            reason:
-                              type: string
-                          required:
-                          - high
-                          - low
-                          - n
-                          - value
-                        cohen_kappa:
-                          type: object
-                          description: A value with its 95% interval, or no value
-                            and the reason why.
-                          properties:
-                            value:
-                              type: number
-                              format: double
-                              nullable: true
-                            low:
-                              type: number
-                              format: double
-                              nullable: true
-                            high:
-                              type: number
-                              format: double
-                              nullable: true
-                            n:
-                              type: integer
-                            patients:
-                              type: integer
-                            method:
-                              enum:
-                              - jackknife
-                              - exact
-                              type: string
-                            reason:
-                              type: string
-                          required:
-                          - high
-                          - low
-                          - n
-                          - value
-                        disagreements:
-                          type: integer
-                        fleiss_kappa:
-                          type: object
-                          description: A value with its 95% interval, or no value
-                            and the reason why.
-                          properties:
-                            value:
-                              type: number
-                              format: double
-                              nullable: true
-                            low:
-                              type: number
-                              format: double
-                              nullable: true
-                            high:
-                              type: number
-                              format: double
-                              nullable: true
-                            n:
-                              type: integer
-                            patients:
-                              type: integer
-                            method:
-                              enum:
-                              - jackknife
-                              - exact
-                              type: string
-                            reason:
-                              type: string
-                          required:
-                          - high
-                          - low
-                          - n
-                          - value
-                        krippendorff_alpha:
-                          type: object
-                          description: A value with its 95% interval, or no value
-                            and the reason why.
-                          properties:
-                            value:
-                              type: number
-                              format: double
-                              nullable: true
-                            low:
-                              type: number
-                              format: double
-                              nullable: true
-                            high:
-                              type: number
-                              format: double
-                              nullable: true
-                            n:
-                              type: integer
-                            patients:
-                              type: integer
-                            method:
-                              enum:
-                              - jackknife
-                              - exact
-                              type: string
-                            reason:
-                              type: string
-                          required:
-                          - high
-                          - low
-                          - n
-                          - value
-                        gwet_ac1:
-                          type: object
-                          description: A value with its 95% interval, or no value
-                            and the reason why.
-                          properties:
-                            value:
-                              type: number
-                              format: double
-                              nullable: true
-                            low:
-                              type: number
-                              format: double
-                              nullable: true
-                            high:
-                              type: number
-                              format: double
-                              nullable: true
-                            n:
-                              type: integer
-                            patients:
-                              type: integer
-                            method:
-                              enum:
-                              - jackknife
-                              - exact
-                              type: string
-                            reason:
-                              type: string
-                          required:
-                          - high
-                          - low
-                          - n
-                          - value
-                        linear_kappa:
-                          type: object
-                          description: A value with its 95% interval, or no value
-                            and the reason why.
-                          properties:
-                            value:
-                              type: number
-                              format: double
-                              nullable: true
-                            low:
-                              type: number
-                              format: double
-                              nullable: true
-                            high:
-                              type: number
-                              format: double
-                              nullable: true
-                            n:
-                              type: integer
-                            patients:
-                              type: integer
-                            method:
-                              enum:
-                              - jackknife
-                              - exact
-                              type: string
-                            reason:
-                              type: string
-                          required:
-                          - high
-                          - low
-                          - n
-                          - value
-                        quadratic_kappa:
-                          type: object
-                          description: A value with its 95% interval, or no value
-                            and the reason why.
-                          properties:
-                            value:
-                              type: number
-                              format: double
-                              nullable: true
-                            low:
-                              type: number
-                              format: double
-                              nullable: true
-                            high:
-                              type: number
-                              format: double
-                              nullable: true
-                            n:
-                              type: integer
-                            patients:
-                              type: integer
-                            method:
-                              enum:
-                              - jackknife
-                              - exact
-                              type: string
-                            reason:
-                              type: string
-                          required:
-                          - high
-                          - low
-                          - n
-                          - value
-                        ordinal_alpha:
-                          type: object
-                          description: A value with its 95% interval, or no value
-                            and the reason why.
-                          properties:
-                            value:
-                              type: number
-                              format: double
-                              nullable: true
-                            low:
-                              type: number
-                              format: double
-                              nullable: true
-                            high:
-                              type: number
-                              format: double
-                              nullable: true
-                            n:
-                              type: integer
-                            patients:
-                              type: integer
-                            method:
-                              enum:
-                              - jackknife
-                              - exact
-                              type: string
-                            reason:
-                              type: string
-                          required:
-                          - high
-                          - low
-                          - n
-                          - value
-                        title:
-                          type: string
-                        ordinal:
-                          type: boolean
-                        unassisted:
-                          type: object
-                          properties:
-                            n:
-                              type: integer
-                            percent_agreement:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                            cohen_kappa:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                            disagreements:
-                              type: integer
-                            fleiss_kappa:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                            krippendorff_alpha:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                            gwet_ac1:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                            linear_kappa:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                            quadratic_kappa:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                            ordinal_alpha:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                          required:
-                          - cohen_kappa
-                          - disagreements
-                          - fleiss_kappa
-                          - gwet_ac1
-                          - krippendorff_alpha
-                          - n
-                          - percent_agreement
-                        pairs:
-                          type: array
-                          items:
+                      oneOf:
+                      - type: object
+                        properties:
+                          n:
+                            type: integer
+                          percent_agreement:
                             type: object
-                            description: The first annotator's labels are the rows
-                              of `confusion`.
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          cohen_kappa:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          disagreements:
+                            type: integer
+                          fleiss_kappa:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          krippendorff_alpha:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          gwet_ac1:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          linear_kappa:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          quadratic_kappa:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          ordinal_alpha:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          title:
+                            type: string
+                          ordinal:
+                            type: boolean
+                          unassisted:
+                            type: object
                             properties:
                               n:
                                 type: integer
@@ -1782,6 +1508,7 @@ paths:
                                     enum:
                                     - jackknife
                                     - exact
+                                    - F
                                     type: string
                                   reason:
                                     type: string
@@ -1815,6 +1542,7 @@ paths:
                                     enum:
                                     - jackknife
                                     - exact
+                                    - F
                                     type: string
                                   reason:
                                     type: string
@@ -1823,136 +1551,9 @@ paths:
                                 - low
                                 - n
                                 - value
-                              annotators:
-                                type: array
-                                items:
-                                  type: string
-                              confusion:
-                                type: array
-                                items:
-                                  type: array
-                                  items:
-                                    type: integer
-                              asymptotic_interval:
-                                type: object
-                                properties:
-                                  low:
-                                    type: number
-                                    format: double
-                                  high:
-                                    type: number
-                                    format: double
-                                required:
-                                - high
-                                - low
-                                nullable: true
-                              linear_kappa:
-                                type: object
-                                description: A value with its 95% interval, or no
-                                  value and the reason why.
-                                properties:
-                                  value:
-                                    type: number
-                                    format: double
-                                    nullable: true
-                                  low:
-                                    type: number
-                                    format: double
-                                    nullable: true
-                                  high:
-                                    type: number
-                                    format: double
-                                    nullable: true
-                                  n:
-                                    type: integer
-                                  patients:
-                                    type: integer
-                                  method:
-                                    enum:
-                                    - jackknife
-                                    - exact
-                                    type: string
-                                  reason:
-                                    type: string
-                                required:
-                                - high
-                                - low
-                                - n
-                                - value
-                              quadratic_kappa:
-                                type: object
-                                description: A value with its 95% interval, or no
-                                  value and the reason why.
-                                properties:
-                                  value:
-                                    type: number
-                                    format: double
-                                    nullable: true
-                                  low:
-                                    type: number
-                                    format: double
-                                    nullable: true
-                                  high:
-                                    type: number
-                                    format: double
-                                    nullable: true
-                                  n:
-                                    type: integer
-                                  patients:
-                                    type: integer
-                                  method:
-                                    enum:
-                                    - jackknife
-                                    - exact
-                                    type: string
-                                  reason:
-                                    type: string
-                                required:
-                                - high
-                                - low
-                                - n
-                                - value
-                            required:
-                            - annotators
-                            - asymptotic_interval
-                            - cohen_kappa
-                            - confusion
-                            - n
-                            - percent_agreement
-                        confusion:
-                          type: object
-                          description: 'With two readers, their table. With more,
-                            no annotators: each clash is counted above the diagonal.'
-                          properties:
-                            annotators:
-                              type: array
-                              items:
-                                type: string
-                              nullable: true
-                            counts:
-                              type: array
-                              items:
-                                type: array
-                                items:
-                                  type: integer
-                          required:
-                          - annotators
-                          - counts
-                        labels:
-                          type: array
-                          items:
-                            type: object
-                            description: One label against all the others.
-                            properties:
-                              code:
-                                type: string
-                              name:
-                                type: string
-                              answers:
+                              disagreements:
                                 type: integer
-                              final_labels:
-                                type: integer
-                              specific_agreement:
+                              fleiss_kappa:
                                 type: object
                                 description: A value with its 95% interval, or no
                                   value and the reason why.
@@ -1977,6 +1578,7 @@ paths:
                                     enum:
                                     - jackknife
                                     - exact
+                                    - F
                                     type: string
                                   reason:
                                     type: string
@@ -1985,7 +1587,7 @@ paths:
                                 - low
                                 - n
                                 - value
-                              percent_agreement:
+                              krippendorff_alpha:
                                 type: object
                                 description: A value with its 95% interval, or no
                                   value and the reason why.
@@ -2010,39 +1612,7 @@ paths:
                                     enum:
                                     - jackknife
                                     - exact
-                                    type: string
-                                  reason:
-                                    type: string
-                                required:
-                                - high
-                                - low
-                                - n
-                                - value
-                              cohen_kappa:
-                                type: object
-                                description: A value with its 95% interval, or no
-                                  value and the reason why.
-                                properties:
-                                  value:
-                                    type: number
-                                    format: double
-                                    nullable: true
-                                  low:
-                                    type: number
-                                    format: double
-                                    nullable: true
-                                  high:
-                                    type: number
-                                    format: double
-                                    nullable: true
-                                  n:
-                                    type: integer
-                                  patients:
-                                    type: integer
-                                  method:
-                                    enum:
-                                    - jackknife
-                                    - exact
+                                    - F
                                     type: string
                                   reason:
                                     type: string
@@ -2076,6 +1646,7 @@ paths:
                                     enum:
                                     - jackknife
                                     - exact
+                                    - F
                                     type: string
                                   reason:
                                     type: string
@@ -2084,325 +1655,7 @@ paths:
                                 - low
                                 - n
                                 - value
-                            required:
-                            - answers
-                            - code
-                            - cohen_kappa
-                            - final_labels
-                            - gwet_ac1
-                            - name
-                            - percent_agreement
-                            - specific_agreement
-                        readers:
-                          type: array
-                          items:
-                            type: object
-                            properties:
-                              annotator:
-                                type: string
-                              answers:
-                                type: integer
-                              final:
-                                type: object
-                                properties:
-                                  n:
-                                    type: integer
-                                  percent_agreement:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  cohen_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                required:
-                                - cohen_kappa
-                                - n
-                                - percent_agreement
-                              gold:
-                                type: object
-                                properties:
-                                  n:
-                                    type: integer
-                                  percent_agreement:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  cohen_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                required:
-                                - cohen_kappa
-                                - n
-                                - percent_agreement
-                              calibration:
-                                type: object
-                                properties:
-                                  n:
-                                    type: integer
-                                  percent_agreement:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  cohen_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                required:
-                                - cohen_kappa
-                                - n
-                                - percent_agreement
-                              repeats:
-                                type: object
-                                properties:
-                                  n:
-                                    type: integer
-                                  percent_agreement:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  cohen_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                required:
-                                - cohen_kappa
-                                - n
-                                - percent_agreement
-                              lean:
+                              linear_kappa:
                                 type: object
                                 description: A value with its 95% interval, or no
                                   value and the reason why.
@@ -2427,6 +1680,75 @@ paths:
                                     enum:
                                     - jackknife
                                     - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                              quadratic_kappa:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                              ordinal_alpha:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
                                     type: string
                                   reason:
                                     type: string
@@ -2436,20 +1758,19 @@ paths:
                                 - n
                                 - value
                             required:
-                            - annotator
-                            - answers
-                            - calibration
-                            - final
-                            - gold
-                            - lean
-                            - repeats
-                        slices:
-                          type: object
-                          description: '`whole` is every report with two readings.
-                            A time slice is named by the first day of its `period`.'
-                          properties:
-                            whole:
+                            - cohen_kappa
+                            - disagreements
+                            - fleiss_kappa
+                            - gwet_ac1
+                            - krippendorff_alpha
+                            - n
+                            - percent_agreement
+                          pairs:
+                            type: array
+                            items:
                               type: object
+                              description: The first annotator's labels are the rows
+                                of `confusion`.
                               properties:
                                 n:
                                   type: integer
@@ -2478,6 +1799,7 @@ paths:
                                       enum:
                                       - jackknife
                                       - exact
+                                      - F
                                       type: string
                                     reason:
                                       type: string
@@ -2511,6 +1833,7 @@ paths:
                                       enum:
                                       - jackknife
                                       - exact
+                                      - F
                                       type: string
                                     reason:
                                       type: string
@@ -2519,9 +1842,30 @@ paths:
                                   - low
                                   - n
                                   - value
-                                name:
-                                  type: string
-                                fleiss_kappa:
+                                annotators:
+                                  type: array
+                                  items:
+                                    type: string
+                                confusion:
+                                  type: array
+                                  items:
+                                    type: array
+                                    items:
+                                      type: integer
+                                asymptotic_interval:
+                                  type: object
+                                  properties:
+                                    low:
+                                      type: number
+                                      format: double
+                                    high:
+                                      type: number
+                                      format: double
+                                  required:
+                                  - high
+                                  - low
+                                  nullable: true
+                                linear_kappa:
                                   type: object
                                   description: A value with its 95% interval, or no
                                     value and the reason why.
@@ -2546,6 +1890,41 @@ paths:
                                       enum:
                                       - jackknife
                                       - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                quadratic_kappa:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
                                       type: string
                                     reason:
                                       type: string
@@ -2555,14 +1934,555 @@ paths:
                                   - n
                                   - value
                               required:
+                              - annotators
+                              - asymptotic_interval
                               - cohen_kappa
-                              - fleiss_kappa
+                              - confusion
                               - n
+                              - percent_agreement
+                          confusion:
+                            type: object
+                            description: 'With two readers, their table. With more,
+                              no annotators: each clash is counted above the diagonal.'
+                            properties:
+                              annotators:
+                                type: array
+                                items:
+                                  type: string
+                                nullable: true
+                              counts:
+                                type: array
+                                items:
+                                  type: array
+                                  items:
+                                    type: integer
+                            required:
+                            - annotators
+                            - counts
+                          labels:
+                            type: array
+                            items:
+                              type: object
+                              description: One label against all the others.
+                              properties:
+                                code:
+                                  type: string
+                                name:
+                                  type: string
+                                answers:
+                                  type: integer
+                                final_labels:
+                                  type: integer
+                                specific_agreement:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                percent_agreement:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                cohen_kappa:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                gwet_ac1:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                              required:
+                              - answers
+                              - code
+                              - cohen_kappa
+                              - final_labels
+                              - gwet_ac1
                               - name
                               - percent_agreement
-                            batch:
-                              type: array
-                              items:
+                              - specific_agreement
+                          readers:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                annotator:
+                                  type: string
+                                answers:
+                                  type: integer
+                                final:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    cohen_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - cohen_kappa
+                                  - n
+                                  - percent_agreement
+                                gold:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    cohen_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - cohen_kappa
+                                  - n
+                                  - percent_agreement
+                                calibration:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    cohen_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - cohen_kappa
+                                  - n
+                                  - percent_agreement
+                                repeats:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    cohen_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - cohen_kappa
+                                  - n
+                                  - percent_agreement
+                                lean:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                              required:
+                              - annotator
+                              - answers
+                              - calibration
+                              - final
+                              - gold
+                              - lean
+                              - repeats
+                          slices:
+                            type: object
+                            description: '`whole` is every report with two readings.
+                              A time slice is named by the first day of its `period`.'
+                            properties:
+                              whole:
                                 type: object
                                 properties:
                                   n:
@@ -2592,6 +2512,7 @@ paths:
                                         enum:
                                         - jackknife
                                         - exact
+                                        - F
                                         type: string
                                       reason:
                                         type: string
@@ -2625,6 +2546,7 @@ paths:
                                         enum:
                                         - jackknife
                                         - exact
+                                        - F
                                         type: string
                                       reason:
                                         type: string
@@ -2660,6 +2582,7 @@ paths:
                                         enum:
                                         - jackknife
                                         - exact
+                                        - F
                                         type: string
                                       reason:
                                         type: string
@@ -2674,550 +2597,1991 @@ paths:
                                 - n
                                 - name
                                 - percent_agreement
-                            site:
-                              type: array
-                              items:
+                              batch:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    cohen_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    name:
+                                      type: string
+                                    fleiss_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - cohen_kappa
+                                  - fleiss_kappa
+                                  - n
+                                  - name
+                                  - percent_agreement
+                              site:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    cohen_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    name:
+                                      type: string
+                                    fleiss_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - cohen_kappa
+                                  - fleiss_kappa
+                                  - n
+                                  - name
+                                  - percent_agreement
+                              guideline:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    cohen_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    name:
+                                      type: string
+                                    fleiss_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - cohen_kappa
+                                  - fleiss_kappa
+                                  - n
+                                  - name
+                                  - percent_agreement
+                              time:
+                                type: array
+                                items:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    cohen_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    name:
+                                      type: string
+                                    fleiss_kappa:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - cohen_kappa
+                                  - fleiss_kappa
+                                  - n
+                                  - name
+                                  - percent_agreement
+                              period:
+                                enum:
+                                - day
+                                - week
+                                - month
+                                - quarter
+                                - year
+                                type: string
+                            required:
+                            - batch
+                            - guideline
+                            - period
+                            - site
+                            - time
+                            - whole
+                          anchoring:
+                            type: object
+                            description: How often answers matched the model. `paired_difference`
+                              is assisted minus blind on one report.
+                            properties:
+                              assisted:
                                 type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
                                 properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
                                   n:
                                     type: integer
-                                  percent_agreement:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  cohen_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  name:
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
                                     type: string
-                                  fleiss_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
+                                  reason:
+                                    type: string
                                 required:
-                                - cohen_kappa
-                                - fleiss_kappa
+                                - high
+                                - low
                                 - n
-                                - name
-                                - percent_agreement
-                            guideline:
-                              type: array
-                              items:
+                                - value
+                              blind:
                                 type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
                                 properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
                                   n:
                                     type: integer
-                                  percent_agreement:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  cohen_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  name:
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
                                     type: string
-                                  fleiss_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
+                                  reason:
+                                    type: string
                                 required:
-                                - cohen_kappa
-                                - fleiss_kappa
+                                - high
+                                - low
                                 - n
-                                - name
-                                - percent_agreement
-                            time:
-                              type: array
-                              items:
+                                - value
+                              paired_difference:
                                 type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
                                 properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
                                   n:
                                     type: integer
-                                  percent_agreement:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  cohen_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
-                                  name:
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
                                     type: string
-                                  fleiss_kappa:
-                                    type: object
-                                    description: A value with its 95% interval, or
-                                      no value and the reason why.
-                                    properties:
-                                      value:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      low:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      high:
-                                        type: number
-                                        format: double
-                                        nullable: true
-                                      n:
-                                        type: integer
-                                      patients:
-                                        type: integer
-                                      method:
-                                        enum:
-                                        - jackknife
-                                        - exact
-                                        type: string
-                                      reason:
-                                        type: string
-                                    required:
-                                    - high
-                                    - low
-                                    - n
-                                    - value
+                                  reason:
+                                    type: string
                                 required:
-                                - cohen_kappa
-                                - fleiss_kappa
+                                - high
+                                - low
                                 - n
-                                - name
-                                - percent_agreement
-                            period:
-                              enum:
-                              - day
-                              - week
-                              - month
-                              - quarter
-                              - year
+                                - value
+                            required:
+                            - assisted
+                            - blind
+                            - paired_difference
+                          left_out:
+                            type: object
+                            description: Answers that are not in the headline figures.
+                              One revised after unblinding still counts as it was.
+                            properties:
+                              single_reads:
+                                type: integer
+                              excluded:
+                                type: integer
+                              retired:
+                                type: integer
+                              calibration:
+                                type: integer
+                              gold:
+                                type: integer
+                              repeats:
+                                type: integer
+                              earlier_rounds:
+                                type: integer
+                              after_unblinding:
+                                type: integer
+                              not_applicable:
+                                type: integer
+                            required:
+                            - after_unblinding
+                            - calibration
+                            - earlier_rounds
+                            - excluded
+                            - gold
+                            - repeats
+                            - retired
+                            - single_reads
+                          notes:
+                            type: array
+                            items:
                               type: string
-                          required:
-                          - batch
-                          - guideline
-                          - period
-                          - site
-                          - time
-                          - whole
-                        anchoring:
-                          type: object
-                          description: How often answers matched the model. `paired_difference`
-                            is assisted minus blind on one report.
-                          properties:
-                            assisted:
+                          plan:
+                            type: object
+                            description: Double reads for a kappa interval of `width`,
+                              from the `observed` spread or an `assumed` kappa.
+                            properties:
+                              width:
+                                type: number
+                                format: double
+                              basis:
+                                enum:
+                                - observed
+                                - assumed
+                                type: string
+                              kappa:
+                                type: number
+                                format: double
+                              total:
+                                type: integer
+                              more:
+                                type: integer
+                            required:
+                            - basis
+                            - kappa
+                            - more
+                            - total
+                            - width
+                        required:
+                        - anchoring
+                        - cohen_kappa
+                        - confusion
+                        - disagreements
+                        - fleiss_kappa
+                        - gwet_ac1
+                        - krippendorff_alpha
+                        - labels
+                        - left_out
+                        - n
+                        - notes
+                        - ordinal
+                        - pairs
+                        - percent_agreement
+                        - readers
+                        - slices
+                        - title
+                        - unassisted
+                      - type: object
+                        description: Agreement on a task whose answers are not single
+                          labels.
+                        properties:
+                          n:
+                            type: integer
+                          percent_agreement:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          masi_alpha:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          krippendorff_alpha:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          icc:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          interval_alpha:
+                            type: object
+                            description: A value with its 95% interval, or no value
+                              and the reason why.
+                            properties:
+                              value:
+                                type: number
+                                format: double
+                                nullable: true
+                              low:
+                                type: number
+                                format: double
+                                nullable: true
+                              high:
+                                type: number
+                                format: double
+                                nullable: true
+                              n:
+                                type: integer
+                              patients:
+                                type: integer
+                              method:
+                                enum:
+                                - jackknife
+                                - exact
+                                - F
+                                type: string
+                              reason:
+                                type: string
+                            required:
+                            - high
+                            - low
+                            - n
+                            - value
+                          bland_altman:
+                            type: object
+                            description: Bland and Altman's 95% limits of agreement.
+                              A difference is the first reader less the second.
+                            properties:
+                              mean_difference:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                              sd:
+                                type: number
+                                format: double
+                                nullable: true
+                              lower_limit:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                              upper_limit:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                            required:
+                            - lower_limit
+                            - mean_difference
+                            - sd
+                            - upper_limit
+                          disagreements:
+                            type: integer
+                          labels:
+                            type: array
+                            items:
                               type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
+                              description: One label against all the others.
                               properties:
-                                value:
+                                code:
+                                  type: string
+                                name:
+                                  type: string
+                                answers:
+                                  type: integer
+                                final_labels:
+                                  type: integer
+                                specific_agreement:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                percent_agreement:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                cohen_kappa:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                gwet_ac1:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                              required:
+                              - answers
+                              - code
+                              - cohen_kappa
+                              - final_labels
+                              - gwet_ac1
+                              - name
+                              - percent_agreement
+                              - specific_agreement
+                          points:
+                            type: array
+                            items:
+                              type: object
+                              description: '`n` pairs of readings with this mean and
+                                difference.'
+                              properties:
+                                mean:
                                   type: number
                                   format: double
-                                  nullable: true
-                                low:
+                                difference:
                                   type: number
                                   format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
                                 n:
                                   type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
                               required:
-                              - high
-                              - low
+                              - difference
+                              - mean
                               - n
-                              - value
-                            blind:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                            paired_difference:
-                              type: object
-                              description: A value with its 95% interval, or no value
-                                and the reason why.
-                              properties:
-                                value:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                low:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                high:
-                                  type: number
-                                  format: double
-                                  nullable: true
-                                n:
-                                  type: integer
-                                patients:
-                                  type: integer
-                                method:
-                                  enum:
-                                  - jackknife
-                                  - exact
-                                  type: string
-                                reason:
-                                  type: string
-                              required:
-                              - high
-                              - low
-                              - n
-                              - value
-                          required:
-                          - assisted
-                          - blind
-                          - paired_difference
-                        left_out:
-                          type: object
-                          description: Answers that are not in the headline figures.
-                            One revised after unblinding still counts as it was.
-                          properties:
-                            single_reads:
-                              type: integer
-                            excluded:
-                              type: integer
-                            retired:
-                              type: integer
-                            calibration:
-                              type: integer
-                            gold:
-                              type: integer
-                            repeats:
-                              type: integer
-                            earlier_rounds:
-                              type: integer
-                            after_unblinding:
-                              type: integer
-                          required:
-                          - after_unblinding
-                          - calibration
-                          - earlier_rounds
-                          - excluded
-                          - gold
-                          - repeats
-                          - retired
-                          - single_reads
-                        notes:
-                          type: array
-                          items:
+                          unit:
                             type: string
-                        plan:
-                          type: object
-                          description: Double reads for a kappa interval of `width`,
-                            from the `observed` spread or an `assumed` kappa.
-                          properties:
-                            width:
-                              type: number
-                              format: double
-                            basis:
-                              enum:
-                              - observed
-                              - assumed
+                          title:
+                            type: string
+                          kind:
+                            type: string
+                          unassisted:
+                            type: object
+                            properties:
+                              n:
+                                type: integer
+                              percent_agreement:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                              masi_alpha:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                              krippendorff_alpha:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                              icc:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                              interval_alpha:
+                                type: object
+                                description: A value with its 95% interval, or no
+                                  value and the reason why.
+                                properties:
+                                  value:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  low:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  high:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  n:
+                                    type: integer
+                                  patients:
+                                    type: integer
+                                  method:
+                                    enum:
+                                    - jackknife
+                                    - exact
+                                    - F
+                                    type: string
+                                  reason:
+                                    type: string
+                                required:
+                                - high
+                                - low
+                                - n
+                                - value
+                              bland_altman:
+                                type: object
+                                description: Bland and Altman's 95% limits of agreement.
+                                  A difference is the first reader less the second.
+                                properties:
+                                  mean_difference:
+                                    type: object
+                                    description: A value with its 95% interval, or
+                                      no value and the reason why.
+                                    properties:
+                                      value:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      low:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      high:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      n:
+                                        type: integer
+                                      patients:
+                                        type: integer
+                                      method:
+                                        enum:
+                                        - jackknife
+                                        - exact
+                                        - F
+                                        type: string
+                                      reason:
+                                        type: string
+                                    required:
+                                    - high
+                                    - low
+                                    - n
+                                    - value
+                                  sd:
+                                    type: number
+                                    format: double
+                                    nullable: true
+                                  lower_limit:
+                                    type: object
+                                    description: A value with its 95% interval, or
+                                      no value and the reason why.
+                                    properties:
+                                      value:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      low:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      high:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      n:
+                                        type: integer
+                                      patients:
+                                        type: integer
+                                      method:
+                                        enum:
+                                        - jackknife
+                                        - exact
+                                        - F
+                                        type: string
+                                      reason:
+                                        type: string
+                                    required:
+                                    - high
+                                    - low
+                                    - n
+                                    - value
+                                  upper_limit:
+                                    type: object
+                                    description: A value with its 95% interval, or
+                                      no value and the reason why.
+                                    properties:
+                                      value:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      low:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      high:
+                                        type: number
+                                        format: double
+                                        nullable: true
+                                      n:
+                                        type: integer
+                                      patients:
+                                        type: integer
+                                      method:
+                                        enum:
+                                        - jackknife
+                                        - exact
+                                        - F
+                                        type: string
+                                      reason:
+                                        type: string
+                                    required:
+                                    - high
+                                    - low
+                                    - n
+                                    - value
+                                required:
+                                - lower_limit
+                                - mean_difference
+                                - sd
+                                - upper_limit
+                              disagreements:
+                                type: integer
+                            required:
+                            - disagreements
+                            - n
+                            - percent_agreement
+                          pairs:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                n:
+                                  type: integer
+                                percent_agreement:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                masi_alpha:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                krippendorff_alpha:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                icc:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                interval_alpha:
+                                  type: object
+                                  description: A value with its 95% interval, or no
+                                    value and the reason why.
+                                  properties:
+                                    value:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    low:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    high:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    n:
+                                      type: integer
+                                    patients:
+                                      type: integer
+                                    method:
+                                      enum:
+                                      - jackknife
+                                      - exact
+                                      - F
+                                      type: string
+                                    reason:
+                                      type: string
+                                  required:
+                                  - high
+                                  - low
+                                  - n
+                                  - value
+                                bland_altman:
+                                  type: object
+                                  description: Bland and Altman's 95% limits of agreement.
+                                    A difference is the first reader less the second.
+                                  properties:
+                                    mean_difference:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    sd:
+                                      type: number
+                                      format: double
+                                      nullable: true
+                                    lower_limit:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                    upper_limit:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - lower_limit
+                                  - mean_difference
+                                  - sd
+                                  - upper_limit
+                                disagreements:
+                                  type: integer
+                                annotators:
+                                  type: array
+                                  items:
+                                    type: string
+                              required:
+                              - annotators
+                              - disagreements
+                              - n
+                              - percent_agreement
+                          readers:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                annotator:
+                                  type: string
+                                answers:
+                                  type: integer
+                                final:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - n
+                                  - percent_agreement
+                                gold:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - n
+                                  - percent_agreement
+                                calibration:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - n
+                                  - percent_agreement
+                                repeats:
+                                  type: object
+                                  properties:
+                                    n:
+                                      type: integer
+                                    percent_agreement:
+                                      type: object
+                                      description: A value with its 95% interval,
+                                        or no value and the reason why.
+                                      properties:
+                                        value:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        low:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        high:
+                                          type: number
+                                          format: double
+                                          nullable: true
+                                        n:
+                                          type: integer
+                                        patients:
+                                          type: integer
+                                        method:
+                                          enum:
+                                          - jackknife
+                                          - exact
+                                          - F
+                                          type: string
+                                        reason:
+                                          type: string
+                                      required:
+                                      - high
+                                      - low
+                                      - n
+                                      - value
+                                  required:
+                                  - n
+                                  - percent_agreement
+                              required:
+                              - annotator
+                              - answers
+                              - calibration
+                              - final
+                              - gold
+                              - repeats
+                          left_out:
+                            type: object
+                            description: Answers that are not in the headline figures.
+                              One revised after unblinding still counts as it was.
+                            properties:
+                              single_reads:
+                                type: integer
+                              excluded:
+                                type: integer
+                              retired:
+                                type: integer
+                              calibration:
+                                type: integer
+                              gold:
+                                type: integer
+                              repeats:
+                                type: integer
+                              earlier_rounds:
+                                type: integer
+                              after_unblinding:
+                                type: integer
+                              not_applicable:
+                                type: integer
+                            required:
+                            - after_unblinding
+                            - calibration
+                            - earlier_rounds
+                            - excluded
+                            - gold
+                            - repeats
+                            - retired
+                            - single_reads
+                          notes:
+                            type: array
+                            items:
                               type: string
-                            kappa:
-                              type: number
-                              format: double
-                            total:
-                              type: integer
-                            more:
-                              type: integer
-                          required:
-                          - basis
-                          - kappa
-                          - more
-                          - total
-                          - width
-                      required:
-                      - anchoring
-                      - cohen_kappa
-                      - confusion
-                      - disagreements
-                      - fleiss_kappa
-                      - gwet_ac1
-                      - krippendorff_alpha
-                      - labels
-                      - left_out
-                      - n
-                      - notes
-                      - ordinal
-                      - pairs
-                      - percent_agreement
-                      - readers
-                      - slices
-                      - title
-                      - unassisted
+                        required:
+                        - disagreements
+                        - kind
+                        - left_out
+                        - n
+                        - notes
+                        - pairs
+                        - percent_agreement
+                        - readers
+                        - title
+                        - unassisted
                   seconds:
                     type: object
                     description: The median time spent on a reading.
@@ -3247,6 +4611,7 @@ paths:
                             enum:
                             - jackknife
                             - exact
+                            - F
                             type: string
                           reason:
                             type: string
@@ -3280,6 +4645,7 @@ paths:
                             enum:
                             - jackknife
                             - exact
+                            - F
                             type: string
                           reason:
                             type: string
@@ -3682,8 +5048,8 @@ paths:
   /api/v1/studies/{study}/assignments/{assignment}/submit/:
     post:
       operationId: assignments_submit_create
-      description: Answer every task asked. The same answers again are harmless; other
-        answers get 409.
+      description: Answer every task that applies. The same answers again are harmless;
+        other answers get 409.
       parameters:
       - in: header
         name: Idempotency-Key
@@ -7706,6 +9072,12 @@ paths:
           default: true
         description: False gives ids and labels alone.
       - in: query
+        name: text_answers
+        schema:
+          type: boolean
+          default: false
+        description: Add the answers to text questions.
+      - in: query
         name: unblind
         schema:
           type: boolean
@@ -7856,6 +9228,12 @@ paths:
           type: boolean
           default: true
         description: False gives ids and labels alone.
+      - in: query
+        name: text_answers
+        schema:
+          type: boolean
+          default: false
+        description: Add the answers to text questions.
       - in: query
         name: unblind
         schema:
@@ -8008,6 +9386,12 @@ paths:
           default: true
         description: False gives ids and labels alone.
       - in: query
+        name: text_answers
+        schema:
+          type: boolean
+          default: false
+        description: Add the answers to text questions.
+      - in: query
         name: unblind
         schema:
           type: boolean
@@ -8158,6 +9542,12 @@ paths:
           type: boolean
           default: true
         description: False gives ids and labels alone.
+      - in: query
+        name: text_answers
+        schema:
+          type: boolean
+          default: false
+        description: Add the answers to text questions.
       - in: query
         name: unblind
         schema:
@@ -12382,8 +13772,17 @@ components:
         answers:
           type: object
           additionalProperties:
-            type: string
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
         unsure:
           type: boolean
         note:
@@ -12833,8 +14232,17 @@ components:
         labels:
           type: object
           additionalProperties:
-            type: string
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
         origins:
           type: object
           additionalProperties:
@@ -13471,8 +14879,17 @@ components:
         answers:
           type: object
           additionalProperties:
-            type: string
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
         assisted:
           type: boolean
         round:
@@ -13514,8 +14931,17 @@ components:
         blind_answers:
           type: object
           additionalProperties:
-            type: string
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
       required:
       - annotator
       - answers
@@ -14596,6 +16022,10 @@ components:
           type: boolean
           nullable: true
           description: 'Every reader''s answers. Default: in JSON Lines only.'
+        text_answers:
+          type: boolean
+          default: false
+          description: Add the answers to text questions.
         metadata:
           type: array
           items:
@@ -14672,9 +16102,17 @@ components:
         answers:
           type: object
           additionalProperties:
-            type: string
-            minLength: 1
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
         revision:
           type: integer
           minimum: 0
@@ -15186,9 +16624,17 @@ components:
         answers:
           type: object
           additionalProperties:
-            type: string
-            minLength: 1
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
         unsure:
           type: boolean
           default: false
@@ -15501,8 +16947,17 @@ components:
         labels:
           type: object
           additionalProperties:
-            type: string
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
         label_sources:
           type: object
           additionalProperties:
@@ -15571,8 +17026,17 @@ components:
         answers:
           type: object
           additionalProperties:
-            type: string
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
         revision:
           type: integer
           minimum: 0
@@ -15589,8 +17053,17 @@ components:
         answers:
           type: object
           additionalProperties:
-            type: string
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
         unsure:
           type: boolean
           default: false
@@ -16025,9 +17498,17 @@ components:
         answers:
           type: object
           additionalProperties:
-            type: string
-            minLength: 1
-          description: Task key to label code.
+            anyOf:
+            - type: string
+              minLength: 1
+              nullable: true
+            - type: number
+            - type: array
+              items:
+                type: string
+            nullable: true
+          description: 'By task key: a label''s code, a list of codes, a number or
+            a text. Null is “not stated”. A task that does not apply is left out.'
         unsure:
           type: boolean
           default: false
@@ -16054,7 +17535,15 @@ components:
         source:
           type: string
         label:
-          type: string
+          anyOf:
+          - type: string
+            minLength: 1
+            nullable: true
+          - type: number
+          - type: array
+            items:
+              type: string
+          nullable: true
         probabilities:
           type: object
           additionalProperties:

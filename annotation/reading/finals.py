@@ -81,8 +81,15 @@ def settle(study: Study, report_ids: Iterable[int], *, revised: bool = True) -> 
     for chunk in chunked(report_ids):
         sql.write(writes)
         facts = _load(chunk)
+        # What a further round asks may turn on the answers of the one before.
+        conditional = any(task.question.show_if for task in study.scheme.values())
+        early = {pk for pk, report in facts.items() if conditional and len(report.rounds) > 1}
+        _load_votes(facts, early)
         writes = _settle_rounds(study, facts)
-        _load_votes(facts)
+        # The answers of a round count only once it is complete, so most first readings need none.
+        _load_votes(
+            facts, {pk for pk, report in facts.items() if not all(r.open for r in report.rounds)} - early
+        )
         outcomes = {report_id: _outcomes(study, report) for report_id, report in facts.items()}
         finals = _new_finals(facts, outcomes)
         made += len(finals)
@@ -111,10 +118,9 @@ def _load(report_ids: list[int]) -> dict[int, _Facts]:
     return {pk: facts[pk] for pk in sorted(facts)}
 
 
-def _load_votes(facts: dict[int, _Facts]) -> None:
-    """The answers of a round count only once it is complete, so most first readings need none."""
-    if complete := [pk for pk, report in facts.items() if not all(round_.open for round_ in report.rounds)]:
-        for report_id, round_id, task_id, label, unsure in _ANSWERS.all(reports=complete):
+def _load_votes(facts: dict[int, _Facts], report_ids: set[int]) -> None:
+    if report_ids:
+        for report_id, round_id, task_id, label, unsure in _ANSWERS.all(reports=sorted(report_ids)):
             facts[report_id].votes[round_id, task_id].append(Vote(label, bool(unsure)))
 
 
