@@ -57,7 +57,7 @@ def health(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def readiness(request: HttpRequest) -> HttpResponse:
-    """Reading needs only the database, so a load balancer must not turn readers away for the rest."""
+    """Whether readers can be served. That needs only the database, so other faults do not fail it."""
     found = checks()
     status = "ready" if all(found.values()) else "degraded" if found["database"] else "unavailable"
     return JsonResponse(
@@ -71,7 +71,7 @@ _PROBES: dict[str, Handler] = {"/healthz": health, "/readyz": readiness}
 
 
 def answer_probes(get_response: Handler) -> Handler:
-    """A probe comes by plain HTTP to a bare IP address, which later middleware would redirect or refuse."""
+    """Middleware for health probes. They come by HTTP to a bare IP, which later middleware would refuse."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         return _PROBES.get(request.path_info, get_response)(request)

@@ -15,7 +15,7 @@ _FRAME = re.compile(r'^ +File ".*", line \d+.*$', re.MULTILINE)
 
 
 def route_of(request: HttpRequest) -> str:
-    """The pattern that matched. The path itself may hold a token, and the query a patient's id."""
+    """The URL pattern that matched, for the log. The path may hold a token, and the query a patient's id."""
     return f"/{request.resolver_match.route}" if request.resolver_match else "(no route)"
 
 

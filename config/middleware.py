@@ -76,6 +76,6 @@ def log_requests(get_response: Handler) -> Handler:
 
 
 def _user_id(request: HttpRequest) -> int | None:
-    """Only if the request has looked the user up: the database may be the very thing that failed."""
+    """The user's id, if the request has already loaded it, since the database may be what failed."""
     user = getattr(request, "user", None)
     return None if getattr(user, "_wrapped", None) is empty else getattr(user, "pk", None)

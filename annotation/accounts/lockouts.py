@@ -35,7 +35,7 @@ class LockedOut(Conflict):
 
 
 def try_password(*, user: User | None, name: str, address: str, is_right: Callable[[], bool]) -> bool:
-    """A name that nobody has is locked out like any other, or lock-outs would tell which names exist."""
+    """Check a password. Unknown names are locked out too, or lock-outs would show which names exist."""
     # People type passwords into the name box, so even the keyed hash is too short to confirm a guess.
     account = str(user.pk) if user else "?" + keys.keyed_hash("login name", name.strip().lower())[:6]
     place = _network_of(address)
@@ -47,19 +47,19 @@ def try_password(*, user: User | None, name: str, address: str, is_right: Callab
 
 
 def try_code(*, user: User, address: str, is_right: Callable[[], bool]) -> bool:
-    """Six digits would fall to a guesser with many addresses, and only who has the password gets this far."""
+    """Check a second-factor code. Failures count from every address, since six digits are easy to guess."""
     return _attempt(user, [(str(user.pk), "")], is_right, step="code", address=address)
 
 
 def record_failed_sign_on(*, address: str) -> None:
-    """Anyone can cause one, and the trail is never pruned, so only so many are recorded. None locks out."""
+    """Audit a failed single sign-on, up to a limit, since anyone can cause one. It locks nobody out."""
     with suppress(LockedOut), transaction.atomic():
         _count([(_SIGN_ON, _network_of(address)), (_SIGN_ON, ANY)])
         audit.record(OPERATOR, "user.login_failed", user=None, step="oidc", address=address)
 
 
 def remember(*, user: User, address: str) -> None:
-    """Call when a login is complete."""
+    """Record the address of a completed login as known for this user."""
     now = timezone.now()
     KnownAddress.objects.filter(last_at__lte=now - _KNOWN_FOR).delete()
     user.known_addresses.update_or_create(address=_network_of(address), defaults={"last_at": now})
@@ -125,7 +125,10 @@ def _refusal(failures: FailedLogins, now: datetime) -> LockedOut:
 
 
 def _network_of(address: str) -> str:
-    """One computer can use any address of its IPv6 network."""
+    """The address that lock-outs count by.
+
+    For IPv6 it is the network, since one computer can use all of it.
+    """
     try:
         parsed = ipaddress.ip_address(address)
     except ValueError:
@@ -144,7 +147,7 @@ def ends_at(failures: FailedLogins) -> datetime:
 
 
 def in_force() -> QuerySet[FailedLogins]:
-    """Those that bind one account."""
+    """The lock-outs that now apply to an account."""
     attempts = settings.OVERREAD_LOCKOUT_ATTEMPTS
     reached = Q(count__gte=attempts * _PER_ACCOUNT) | Q(count__gte=attempts) & ~Q(address=ANY)
     recent = FailedLogins.objects.filter(reached, last_at__gt=timezone.now() - _period())
@@ -157,7 +160,7 @@ def forget_wrong_passwords(user: User) -> None:
 
 @transaction.atomic
 def lift(*, actor: Actor, user: User) -> int:
-    """Gives the number of lock-outs that were in force."""
+    """Lift an account's lock-outs, and return how many there were."""
     require_administrator(actor)
     lifted = in_force().filter(account=str(user.pk)).count()
     FailedLogins.objects.filter(account=str(user.pk)).delete()

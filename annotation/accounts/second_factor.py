@@ -40,7 +40,7 @@ def is_left_to_provider(user: User) -> bool:
 
 
 def secret_from(nonce: str) -> str:
-    """While it is being set up, the session holds only the nonce, so the secret is never stored in clear."""
+    """Derive the TOTP secret from a nonce, so that the session never stores the secret itself."""
     return base64.b32encode(keys.keyed_digest("second factor", nonce)[:20]).decode()
 
 
@@ -50,7 +50,7 @@ def recovery_codes_left(user: User) -> int:
 
 
 def check_code(*, user: User, code: str, address: str, field: str = "code") -> None:
-    """Spends a code from the app or a recovery code. In a transaction, a wrong one would go uncounted."""
+    """Use up a TOTP or recovery code. Call it outside a transaction, or a wrong code would go uncounted."""
     if not lockouts.try_code(user=user, address=address, is_right=lambda: _spend(user, _digits(code))):
         raise Invalid("That code is wrong, or has been used. Wait for the next one, and try again.", field)
 
@@ -86,7 +86,10 @@ def _step_of(secret: str, code: str) -> int:
 
 
 def set_up(*, user: User, secret: str, code: str, address: str, old_code: str = "") -> list[str]:
-    """Gives the recovery codes, and ends the user's sessions. Replacing an app takes an old code too."""
+    """Turn on two-step login, end other sessions and return recovery codes.
+
+    Replacing it needs an old code.
+    """
     step = _step_of(secret, _digits(code))
     if not step:
         raise Invalid("That is not the app's code. Check that the phone's clock is right.", "code")
@@ -125,7 +128,7 @@ def turn_off(*, user: User, code: str, address: str) -> None:
 
 @transaction.atomic
 def reset(*, actor: Actor, user: User) -> None:
-    """For a lost phone. It may be in other hands, so the sessions and tokens that it vouched for end too."""
+    """Turn off two-step login after a lost phone, and end the sessions and tokens that relied on it."""
     require_administrator(actor)
     if actor == user:
         raise Conflict("Change your own second factor on your account page, with a code.")

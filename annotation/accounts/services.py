@@ -55,7 +55,7 @@ def _create_user(actor: Actor, name: str) -> User:
 
 
 def awaits_invitation(user: User) -> bool:
-    """Whether they have no way to log in yet."""
+    """Whether the user has no way to log in yet."""
     return not user.has_usable_password() and not single_sign_on.is_connected(user)
 
 
@@ -92,7 +92,7 @@ def create_first_administrator(*, token: str, name: str, password: str) -> User:
 
 @transaction.atomic
 def issue_password_link(*, actor: Actor, user: User) -> str:
-    """A path that works once, within a week. The user's earlier links stop working."""
+    """Issue a set-password link that works once, within a week. Earlier links stop working."""
     if not may_issue_link(actor, user):
         raise NotAllowed(
             f"{user.username} has access beyond the studies that you lead, "
@@ -135,7 +135,7 @@ def unchanged_user(user_id: int, auth_hash: str) -> User | None:
 
 @transaction.atomic
 def set_enabled(*, actor: Actor, user: User, enabled: bool) -> None:
-    """Disabling ends the account's sessions, tokens and links for good. Its work and its roles stay."""
+    """Enable or disable an account. Disabling ends its sessions, tokens and links, and keeps its work."""
     require_administrator(actor)
     if actor == user:
         raise Conflict("You cannot disable your own account.")
@@ -147,5 +147,5 @@ def set_enabled(*, actor: Actor, user: User, enabled: bool) -> None:
 
 
 def create_token(*, actor: Actor, user: User, **terms: Any) -> str:
-    """The `terms` are those of `tokens.create`: scope, study, days and label."""
+    """Create an API token. `terms` are as for `tokens.create`: scope, study, days and label."""
     return tokens.create(actor=actor, user=user, second_factor=second_factor.protects(user), **terms)

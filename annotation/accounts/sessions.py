@@ -46,7 +46,7 @@ def idle_seconds() -> float:
 
 
 def seconds_left(request: HttpRequest) -> float:
-    """Until the idle log-off, counting this request unless a page made it by itself."""
+    """Seconds until the idle log-off. This request counts as activity unless a page sent it by itself."""
     return idle_seconds() - (_idle_for(request) if _is_background(request) else 0)
 
 
@@ -57,7 +57,7 @@ def _idle_for(request: HttpRequest) -> float:
 
 
 def _is_background(request: HttpRequest) -> bool:
-    """Polls, and reloads that no person asked for. A page reports its reader's keys and clicks itself."""
+    """Whether a page sent this request by itself, as a poll or reload, so that it is no sign of activity."""
     headers = request.META
     if "HTTP_HX_REQUEST" in headers or "HTTP_X_BACKGROUND" in headers:
         return request.method == "GET"
@@ -74,7 +74,7 @@ def page_context(request: HttpRequest) -> dict[str, object]:
 
 
 def guard(get_response: Handler) -> Handler:
-    """Middleware. An ended session goes on as nobody, whom pages and the API each refuse in their way."""
+    """Middleware that treats an expired session as anonymous, which pages and the API then refuse."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         if settings.SESSION_COOKIE_NAME not in request.COOKIES or auth.SESSION_KEY not in request.session:

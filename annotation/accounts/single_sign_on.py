@@ -49,7 +49,7 @@ def user_of(identity: Identity) -> User:
 
 @transaction.atomic
 def connect(*, user: User, identity: Identity) -> None:
-    """The caller has seen proof that this person holds both the account and the identity."""
+    """Link a sign-on identity to an account. The caller has checked that one person holds both."""
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     name = settings.OVERREAD_OIDC_NAME
     if connections().filter(user=user).exclude(uid=identity.subject).exists():

@@ -43,7 +43,7 @@ class AnonymousReading:
         return f"Reader {self.letter}"
 
     def marks_in(self, text: TextVersion) -> list[dict[str, Any]]:
-        """Marks made on another version of the text would point at the wrong words."""
+        """The marks made on this text version. Those from another would point at the wrong words."""
         return self.marks if self.text_version_id == text.pk else []
 
 
@@ -74,7 +74,7 @@ def narrowed(
 
 
 def _matching(disputes: QuerySet[Dispute], field: str, rows: QuerySet[Any], column: str) -> QuerySet[Dispute]:
-    """Few rows are named outright, since finding them by walking the queue would walk all of it."""
+    """Filter the dispute queue. A few matches are listed by id, to avoid scanning the whole queue."""
     if len(few := list(rows.values_list(column, flat=True)[:_FEW])) < _FEW:
         return disputes.filter(**{f"{field}__in": among(few)})
     return disputes.filter(Exists(rows.filter(**{column: OuterRef(field)})))

@@ -46,7 +46,7 @@ def hold(*, actor: User, study: Study, report: Report) -> Dispute:
 
 @transaction.atomic
 def hold_first(*, actor: User, study: Study, disputes: QuerySet[Dispute]) -> Dispute | None:
-    """Take the first of these, looking only once no other adjudicator can be taking it."""
+    """Take the first of these disputes, under the lock so that two adjudicators cannot take the same."""
     lock(study)
     first = disputes.select_related("report").first()
     study.disputes.filter(holder=actor).exclude(pk=first.pk if first else 0).update(
@@ -151,7 +151,7 @@ def send_for_second_look(actor: Actor, study: Study, labels: Sequence[FinalLabel
 
 @needs_lock
 def call_off_second_looks(study: Study, reopening_ids: Collection[int]) -> None:
-    """The labels are final again, from the source that they had."""
+    """Cancel second looks, making the labels final again with their earlier source."""
     reopenings = Ruling.objects.filter(pk__in=reopening_ids, adjudication__kind=Adjudication.Kind.SECOND_LOOK)
     reopenings.update(retired=True)
     settle(study, set(reopenings.values_list("adjudication__report", flat=True)))

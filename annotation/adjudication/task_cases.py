@@ -35,7 +35,7 @@ class TaskCase:
 def task_cases(
     study: Study, dispute: Dispute, readings: Sequence[AnonymousReading], text: TextVersion
 ) -> list[TaskCase]:
-    """One for each task, in the scheme's order."""
+    """What the dispute page shows for each task, in the scheme's order."""
     kinds = dict(dispute.tasks.values_list("task", "kind"))
     finals = {final.task_id: final for final in dispute.report.final_labels.order_by("pk")}
     rulings = Ruling.objects.filter(adjudication__report=dispute.report_id, retired=False).order_by("pk")

@@ -47,7 +47,7 @@ class UnixTime(Func):
 
 
 def columns(rows: QuerySet[Any], **expressions: str | Expression) -> Columns:
-    """No expression may give NULL, which would be skipped and put its column out of step."""
+    """Fetch expressions as arrays. None may be NULL, which would be skipped and misalign its column."""
     joined = rows.aggregate(**{f"all_{name}": Joined(value) for name, value in expressions.items()})
     return {name: np.fromstring(joined[f"all_{name}"] or "", np.int64, sep=",") for name in expressions}
 

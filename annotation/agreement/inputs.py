@@ -40,7 +40,7 @@ def compute_agreement(study: Study) -> Agreement:
 
 
 def _with_names(study: Study, readings: Readings) -> tuple[Readings, Names]:
-    """Readers are renumbered in the order of their names."""
+    """Attach the readers' names, and renumber the readers in that order."""
     ids, place = renumber(readings.annotator)
     usernames = dict(User.objects.filter(pk__in=ids.tolist()).values_list("pk", "username"))
     ordered = sorted(usernames.values(), key=str.casefold)

@@ -17,7 +17,7 @@ DEFAULT_WIDTH = 0.1
 
 
 def agreement(study: Study) -> Agreement:
-    """An aggregate, the same for everyone. It is computed again only once something in it has changed."""
+    """A study's agreement figures, which are the same for everyone and are cached until an answer changes."""
     # Read before the answers are, so that a change made meanwhile leaves the stored result out of date.
     study.refresh_from_db(fields=["revision"])
     study.__dict__.pop("scheme", None)

@@ -123,7 +123,7 @@ def _suggested_labels(study: Study, ids: Ints, round_place: Ints) -> dict[str, I
 
 
 def _never_shown(study: Study) -> Iterable[tuple[int, str | None]]:
-    """The model's labels for wholly blind readings.
+    """The labels that the model would have suggested for readings where nobody saw a suggestion.
 
     A later model may have learnt the very report, and matches on dev or test reports would be a score.
     """

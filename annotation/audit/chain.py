@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
 
 def link(chain: int, previous: str, entry: Entry) -> str:
-    """`previous` is the hash of the event before, and empty for the first."""
+    """The hash of an audit event. `previous` is the hash of the event before, and empty for the first."""
     number, at, *said, details = entry
     covered: list[Any] = [chain, previous, number, (at - _EPOCH) // _MICROSECOND, *said, _decode(details)]
     return keys.keyed_hash("audit", _encode(covered))

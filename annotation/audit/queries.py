@@ -58,7 +58,7 @@ def matching(study: Study | None, wanted: EventFilter) -> QuerySet[AuditEvent]:
 
 
 def _last_before(study: Study | None, local: datetime) -> int:
-    """By bisection: events are timed as they take their turn, so no index of times is needed."""
+    """The last event before a time, found by bisection, since events are numbered in time order."""
     moment, low = timezone.make_aware(local), 0
     high = trail(study).aggregate(last=Max("number", default=0))["last"]
     while low < high:

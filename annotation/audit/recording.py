@@ -85,7 +85,7 @@ def _append(
 
 
 def _advance(chain: int) -> tuple[int, str]:
-    """Takes the chain's next number, with the hash before it."""
+    """Reserve the trail's next event number, and return it with the previous event's hash."""
     of_study = chain != AuditChain.INSTALLATION
     locks = of_study and connection.features.has_select_for_update
     advance = _ADVANCE.format(first=_FIRST_UNDER_LOCK if locks else _FIRST)

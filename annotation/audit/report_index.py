@@ -41,7 +41,7 @@ class ReportIndex:
         self._written: defaultdict[int, int] = defaultdict(int)
 
     def add(self, report_ids: Iterable[int]) -> None:
-        """Writes nothing if all of them were added before."""
+        """Index these reports under the event. Those already indexed are skipped."""
         new: defaultdict[int, int] = defaultdict(int)
         for pk in report_ids:
             block, place = divmod(pk, _BITS)
@@ -64,7 +64,7 @@ class ReportHistory:
         self._report = study.reports.filter(public_id=public_id).first()
 
     def numbers(self) -> QuerySet[Any, Any]:
-        """Those of the events about it alone, of those that showed it, and of those that may have."""
+        """The numbers of the events that are about the report, that showed it, or that may have shown it."""
         found: list[QuerySet[Any]] = [self.doubtful()]
         unindexed = self._unindexed().filter(event__in=_NAME_THEIR_REPORTS)
         text = unindexed.alias(text=Cast("details", TextField()))
@@ -77,7 +77,7 @@ class ReportHistory:
         return own.union(*(rows.values("number") for rows in found))
 
     def doubtful(self) -> QuerySet[AuditEvent]:
-        """Exports and the like that may have held it, where the index cannot tell."""
+        """Bulk events, such as exports, for which the index cannot tell whether they held the report."""
         events = self._unindexed().filter(event__in=_COUNT_THEIR_REPORTS)
         if self._report:
             return events.filter(at__gte=self._report.created_at)

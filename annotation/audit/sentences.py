@@ -36,7 +36,7 @@ def title_of(event: str) -> str:
 
 
 def sentences(study: Study | None, events: Sequence[AuditEvent]) -> list[str]:
-    """One for each event. Something that has since been erased is called by its number."""
+    """A sentence for each event. Anything that has since been erased is called by its number."""
     tasks = {key: f"“{task.title}”" for key, task in study.scheme.items()} if study else {}
     words: dict[str, Callable[[Any], str]] = {
         **dict.fromkeys(_TASK_KEYS, lambda key: tasks.get(key, str(key))),

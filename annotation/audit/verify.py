@@ -13,7 +13,7 @@ _MOST_FAULTS = 20
 
 
 class Checkpoint(NamedTuple):
-    """A trail's newest event. Kept out of the database's reach, it shows if the trail is ever cut back."""
+    """A trail's newest event. Stored outside the database, it reveals a trail that was truncated."""
 
     chain: int
     number: int
@@ -47,7 +47,7 @@ def newest_checkpoint(study: Study | None) -> Checkpoint | None:
 
 
 def verify(only: Study | None = None, against: Collection[Checkpoint] = ()) -> Iterator[TrailCheck]:
-    """Every trail, or one study's. Safe while others write."""
+    """Check the hashes of every audit trail, or of one study's. It is safe while others write."""
     slugs: dict[int, str | None] = {AuditChain.INSTALLATION: None}
     slugs.update(Study.objects.values_list("pk", "slug"))
     chains = {*slugs, *AuditChain.objects.values_list("pk", flat=True), *(point.chain for point in against)}

@@ -73,7 +73,7 @@ def _wanted(request: UserRequest, study: Study | None, form: FilterForm) -> Even
 
 
 def _trail(request: UserRequest, study: Study | None) -> HttpResponseBase:
-    """The filter is posted, which keeps an accession number out of addresses and of the browser's history."""
+    """The audit page. Its filter is posted, to keep accession numbers out of URLs and browser history."""
     require_auditor(request.user, study)
     if "verify" in request.GET:
         return _verify(request, study)

@@ -29,7 +29,7 @@ class Growth:
 def plan_growth(
     study: Study, batch: Batch | None, splits: Sequence[str], size: int, settings: Mapping[str, Any]
 ) -> Growth:
-    """Up to `size` more of the pool's reports in these splits. It reads their every id, so hold no lock."""
+    """Choose up to `size` more unassigned reports for a sample. It reads every id, so hold no lock."""
     unread = list(pool(study).filter(patient__split__in=splits).values_list("pk", flat=True))
     drawn = list(batch.items.values_list("report", flat=True)) if batch else []
     if batch and not (_digest([*unread, *drawn]) == batch.frame["digest"] and _reads_as(batch, settings)):
@@ -53,7 +53,7 @@ def plan_growth(
 
 @needs_lock
 def grow(actor: Actor, study: Study, growth: Growth, name: str, settings: Mapping[str, Any]) -> Batch:
-    """The caller has checked that the reports are still in the pool."""
+    """Add the planned reports to a sample. The caller has checked that they are still unassigned."""
     batch = growth.batch or create_batch(actor, study, name=name, method=Batch.Method.RANDOM, **settings)
     batch.frame = growth.frame
     batch.save(update_fields=["frame"])
@@ -64,7 +64,7 @@ def grow(actor: Actor, study: Study, growth: Growth, name: str, settings: Mappin
 
 
 def _digest(report_ids: list[int]) -> str:
-    """A report that was sent back is both drawn and in the pool, so that too changes this."""
+    """A checksum of the drawn and the unassigned reports, which tells whether a plan is out of date."""
     return hashlib.sha256(repr(sorted(report_ids)).encode()).hexdigest()
 
 

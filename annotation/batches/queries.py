@@ -41,7 +41,7 @@ def pool_is_changing(study: Study) -> bool:
 
 
 def stratifying_columns(study: Study) -> list[str]:
-    """Judged by both ends of the pool, since the reports of one import share their columns."""
+    """The metadata columns that can stratify a draw, judged from the oldest and newest reports."""
     metadata = pool(study).values_list("metadata", flat=True)
     sampled = [*metadata.order_by("pk")[:500], *metadata.order_by("-pk")[:500]]
     return sorted({"split", "year"}.union(*sampled))

@@ -50,7 +50,7 @@ class Draw:
 
 
 def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Batch:
-    """`settings` are those of `SETTINGS`. The same seed draws the same reports from the same pool."""
+    """Draw a batch of reports. The same seed draws the same reports from the same pool."""
     require_role(actor, study, Role.LEAD)
     if not 1 <= draw.size <= MAX_DRAW:
         raise Invalid(f"Draw from 1 to {MAX_DRAW:,} reports at a time.", "size")
@@ -123,7 +123,7 @@ def _cases_and_controls(reports: QuerySet[Report], draw: Draw) -> list[sampling.
 
 @transaction.atomic
 def update_batch(*, actor: Actor, study: Study, batch: Batch, **settings: Any) -> Batch:
-    """A new number of readers applies to the reports that nobody has begun."""
+    """Change a batch's settings. A new number of readers applies only to reports not yet started."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     batch.refresh_from_db()
@@ -147,7 +147,7 @@ def update_batch(*, actor: Actor, study: Study, batch: Batch, **settings: Any) -
 
 @transaction.atomic
 def return_unread(*, actor: Actor, study: Study, batch: Batch) -> int:
-    """Send back the reports that nobody has begun, and say how many they were.
+    """Return a batch's reports that nobody has started to the pool, and return their number.
 
     A report that waits for a re-read or for a new task has been begun, so it stays in the queue.
     """

@@ -17,7 +17,7 @@ _ROWS_A_STATEMENT = 50
 def insert(
     model: type[models.Model], columns: str, rows: Sequence[tuple[Any, ...]], **shared: Any
 ) -> list[int]:
-    """Returns the new ids in order. `rows` give the named columns as the database takes them (JSON as text).
+    """Insert rows in bulk and return their ids in order. Values are in database form (JSON as text).
 
     Every other field has one value for all the rows: that in `shared`, or its default.
     """
@@ -50,12 +50,12 @@ def insert(
 
 
 def among(values: Collection[object]) -> RawSQL | list[object]:
-    """For `field__in=`, with values that the database takes as they are."""
+    """A long list of values for `field__in=`, passed to the database without conversion."""
     return RawSQL(", ".join(["%s"] * len(values)), list(values)) if values else []
 
 
 def refresh_statistics() -> None:
-    """PostgreSQL plans as if its tables were still small until autovacuum comes, a minute or more later."""
+    """Run ANALYZE after a bulk write. PostgreSQL would plan for small tables until autovacuum came."""
     if connection.vendor != "postgresql":
         return
     ours = connection.introspection.django_table_names(only_existing=True)
@@ -68,7 +68,7 @@ def refresh_statistics() -> None:
 
 @contextmanager
 def tuned_for_bulk() -> Iterator[None]:
-    """For a process that is about to write many rows."""
+    """Tune this process's connection for writing many rows."""
     with connection.cursor() as cursor:
         if connection.vendor == "sqlite":
             # Indexes on hashes are written all over, and a chunk's pages overflow the usual 2 MB.

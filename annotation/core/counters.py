@@ -128,7 +128,7 @@ def _for_sqlite(rule: _Rule, event: str) -> list[str]:
 
 
 def _for_postgresql(rule: _Rule, event: str) -> list[str]:
-    """Once a statement: changing one row again and again in a transaction takes quadratic time there."""
+    """Statement-level triggers, since updating one row repeatedly in a transaction is quadratic there."""
     name, rows = f"tally_{rule.kind}_{event}", _EVENTS[event]
     changes = " UNION ALL ".join(rule.summed(f"{row}_rows r", "r", sign) for row, sign in rows.items())
     net = (
@@ -157,7 +157,7 @@ def stop() -> None:
 
 @transaction.atomic
 def start() -> None:
-    """Count everything afresh, and keep count from then on."""
+    """Recount everything, and install the triggers that keep the counts."""
     stop()
     statements = _for_sqlite if connection.vendor == "sqlite" else _for_postgresql
     with connection.cursor() as cursor:
@@ -173,7 +173,7 @@ def start() -> None:
 
 @contextmanager
 def suspended() -> Iterator[None]:
-    """For copying whole tables in, in any order and with or without `Tally`'s own."""
+    """Switch the counting triggers off while whole tables are copied in, in any order."""
     stop()
     yield
     start()

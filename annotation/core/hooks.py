@@ -12,17 +12,17 @@ from annotation.models import Patient, Study, Suggestion, Task, TextVersion
 
 class Listener:
     def study_created(self, actor: Actor, study: Study, *, rules: bool) -> None:
-        """`rules` says whether its phrases and starter rules are to give suggestions."""
+        """A study was created. `rules` says whether its phrases and starter rules are to give suggestions."""
 
     def scheme_changed(self, actor: Actor, study: Study, before: Mapping[str, Task]) -> None:
-        """`before` holds the tasks as they were, by key."""
+        """A study's tasks changed. `before` holds them as they were, by key."""
 
     def suggest_now(self, study: Study, text: TextVersion) -> Suggestion | None:
         """A reader has reached a text before its suggestion. Gives one, if it can be made in a moment."""
         return None
 
     def texts_arrived(self, study: Study, text_version_ids: Sequence[int]) -> None:
-        """New reports, or new text for old ones."""
+        """Reports were imported, or stored reports got a new text."""
 
     def reports_queued(self, study: Study) -> None:
         """Reports were put before annotators."""

@@ -43,7 +43,7 @@ class Keys:
         self._mac = hmac.new(permanent.encode(), digestmod="sha256")
 
     def digest(self, purpose: str, value: str) -> bytes:
-        # Copying is quicker than keying afresh, and an import takes several digests a report.
+        # Copying is quicker than keying again, and an import takes several digests a report.
         mac = self._mac.copy()
         mac.update(f"{purpose}\0{value}".encode())
         return mac.digest()

@@ -29,14 +29,14 @@ _LOCKED_ROW = Query(f"SELECT study.* FROM annotation_study study WHERE id = :stu
 
 
 def lock(study: Study) -> None:
-    """Call first in a transaction. It also brings the study and its scheme up to date."""
+    """Lock an open study, and reload it and its scheme. Call it first in a transaction."""
     lock_any_state(study)
     if not (study.state == Study.State.CLOSED and _closed_allowed.get()):
         require_open(study)
 
 
 def lock_any_state(study: Study) -> None:
-    """`lock`, whatever the study's state. For running jobs, which were admitted when they were asked for."""
+    """Lock a study even if it is closed, for jobs that were admitted while it was open."""
     [fresh] = _LOCKED_ROW.column(study=study.pk)
     study.__dict__.update({name: value for name, value in vars(fresh).items() if name != "_state"})
     study.__dict__.pop("scheme", None)

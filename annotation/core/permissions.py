@@ -83,7 +83,7 @@ def may_create_study(actor: Actor) -> bool:
 
 
 def may_issue_link(actor: Actor, user: User) -> bool:
-    """Whoever holds a set-password link holds the account, so it must open nothing new to its issuer."""
+    """Whether the actor may issue a set-password link. It must give them no access that they lack."""
     if isinstance(actor, Operator) or actor.is_superuser:
         return True
     studies = {membership.study_id for membership in user.memberships.all()}

@@ -7,7 +7,7 @@ _PATIENCE_MILLISECONDS = 200
 
 
 def empty() -> bool:
-    """False if some transaction was in the way, so that it must be tried again."""
+    """Truncate SQLite's write-ahead log. False means that a transaction blocked it, so try again."""
     if connection.vendor != "sqlite":
         return True
     if connection.in_atomic_block:

@@ -37,7 +37,7 @@ def clean_note(note: str) -> str:
 
 
 def refuse_nul_in(path: str) -> None:
-    """Nothing has such a name, and PostgreSQL fails if it is so much as asked."""
+    """Refuse a value that holds a NUL character, on which PostgreSQL would fail."""
     if "\0" in path:
         raise NotFound("There is nothing at this address.")
 
@@ -53,7 +53,7 @@ def check_model(instance: Model) -> None:
 
 
 def save_changes(instance: Model, wanted: Mapping[str, object], allowed: Collection[str]) -> list[str]:
-    """Gives the names of the fields that changed."""
+    """Save the fields that changed, and return their names."""
     if unknown := set(wanted) - set(allowed):
         raise Invalid(f"“{min(unknown)}” cannot be changed here.", min(unknown))
     changed = [name for name, value in wanted.items() if getattr(instance, name) != value]

@@ -20,7 +20,7 @@ def audit_numbered(study: Study, number: int) -> DeidAudit:
 
 
 def unchecked(audit: DeidAudit) -> QuerySet[DeidAuditItem]:
-    """In the order of the draw, so that an unfinished audit is still a random sample."""
+    """An audit's unchecked reports in the order drawn, so that an unfinished audit is still random."""
     return audit.items.filter(counts__isnull=True, original__sealed__isnull=False).order_by("pk")
 
 

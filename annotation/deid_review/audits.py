@@ -20,7 +20,7 @@ DEFAULT_SIZE, MAX_SIZE = 100, 1000
 
 
 def draw_audit(*, actor: Actor, study: Study, size: int = DEFAULT_SIZE) -> DeidAudit:
-    """A study with fewer reports gives them all."""
+    """Draw a random sample of reports to audit. A study with fewer than `size` gives them all."""
     require_role(actor, study, Role.LEAD)
     if not 1 <= size <= MAX_SIZE:
         raise Invalid(f"A sample has between 1 and {MAX_SIZE:,} reports.", "size")

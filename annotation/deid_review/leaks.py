@@ -57,19 +57,19 @@ def open_leak(
 
 
 def open_leaks(report: Report, up_to: int | None = None) -> QuerySet[Leak]:
-    """`up_to` is the newest leak that a lead has seen: one reported since is not theirs to close."""
+    """A report's open leaks. `up_to` is the newest that the lead has seen, and later ones are left out."""
     leaks = report.leaks.filter(outcome=Leak.Outcome.OPEN).order_by("pk")
     return leaks if up_to is None else leaks.filter(pk__lte=up_to)
 
 
 def note_of(leak: Leak) -> str:
-    """Showing it to anyone must be audited."""
+    """Decrypt a leak's note. Showing it to anyone must be audited."""
     return "" if leak.sealed_note is None else keys.decrypt(leak.sealed_note).decode()
 
 
 @transaction.atomic
 def dismiss_leaks(*, actor: Actor, study: Study, report: Report, last_leak: int | None = None) -> None:
-    """A false alarm: the report is shown again as it is."""
+    """Close a report's leaks as false alarms, and show the report again unchanged."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     close_leaks(actor, study, report, Leak.Outcome.DISMISSED, last_leak)

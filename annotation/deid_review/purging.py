@@ -21,7 +21,7 @@ _CHUNK = 300
 @transaction.atomic
 @allow_closed()
 def purge_originals(*, actor: Actor, study: Study, confirm: str) -> Job:
-    """`confirm` must be the study's name. Reports that arrive afterwards keep their originals."""
+    """Start erasing the stored originals. `confirm` must be the study's name. Later imports keep theirs."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     if confirm.strip() != study.slug:

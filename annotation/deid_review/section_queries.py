@@ -58,7 +58,7 @@ class Cut(NamedTuple):
 
 
 def _shortened(text: str) -> str:
-    """Both ends, since a wrong cut shows there."""
+    """The start and end of a long text, which is where a wrong cut shows."""
     return text if len(text) <= 3 * _END else f"{text[:_END].rstrip()} … {text[-_END:].lstrip()}"
 
 

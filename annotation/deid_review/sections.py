@@ -16,7 +16,7 @@ from annotation.text.sections import SECTIONS
 
 @transaction.atomic
 def choose_sections(*, actor: Actor, study: Study, sections: Collection[str]) -> Job | None:
-    """None chosen means the whole text. Gives the job that cuts the study's reports again, if any need it."""
+    """Choose the sections to serve (none means all), and return the job that cuts the reports, if needed."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     if unknown := set(sections) - SECTIONS.keys():

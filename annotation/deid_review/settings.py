@@ -30,7 +30,7 @@ def checked_terms(study: Study) -> tuple[str, ...]:
 
 
 def update_deid_settings(*, actor: Actor, study: Study, **changes: Any) -> None:
-    """`changes` are some of the keys of `deid_settings`, or `checked`."""
+    """Change de-identification settings. `changes` has keys of `deid_settings`, or `checked`."""
     require_role(actor, study, Role.LEAD)
     if "transformer" in changes:
         name = (changes.pop("transformer") or "").strip() or None

@@ -77,7 +77,7 @@ class TextOrigin:
         listed = listed_spans(self.text, settings.options.always, [*ranges(self.spans), *self.edits.restored])
         return self.by_hand(sorted([*self.spans, *listed]), settings)
 
-    def afresh(self, settings: TextSettings) -> "Draft | None":
+    def deidentified_again(self, settings: TextSettings) -> "Draft | None":
         """Run the de-identifier again, as an import would. None if it fails on this text."""
         if self._sealed is None:
             # The detectors would take surrogates for identifiers.

@@ -16,7 +16,7 @@ from annotation.text.span_edits import phrase_pattern
 
 @needs_lock
 def move_onto(new: TextVersion, draft: Draft, olds: Sequence[TextVersion]) -> None:
-    """An annotation goes on naming the version that was read, and the suggestion that was shown."""
+    """Move rounds, marks and outside suggestions from old text versions to the new one."""
     by_id = {old.pk: old for old in olds}
     # Closed rounds move too, since they can open again.
     if Round.objects.filter(text_version__in=olds).update(text_version=new):
@@ -38,7 +38,7 @@ def _moved(ranges: Iterable[Mapping[str, Any]], alignment: Alignment) -> list[di
 
 
 def _copy_outside_suggestions(old: TextVersion, new: TextVersion, draft: Draft) -> None:
-    """The study's own models suggest afresh, but an outside model cannot be asked again."""
+    """Copy outside models' suggestions to the new text, since those models cannot be run again."""
     outside = Suggestion.objects.filter(text_version=old, source__outside=True).select_related("source")
     for suggestion in outside:
         alignment, tasks = draft.alignment_from(old), suggestions.unpack(suggestion)

@@ -165,7 +165,7 @@ def remove_listed_terms(*, actor: Actor, study: Study) -> Job:
 
 
 def run_refresh(run: JobRun) -> dict[str, int]:
-    """Each chunk is written together with how far the job has come, so another attempt goes on from there."""
+    """Remake every report's text. Progress is saved with each chunk, so a retry resumes."""
     study, serve_originals = run.study, run.arguments["serve_originals"]
     listed_only = run.arguments.get("listed_only", False)
     tally: dict[str, Any] = run.job.result or dict.fromkeys(("after", *_COUNTS), 0)
@@ -194,14 +194,14 @@ def run_refresh(run: JobRun) -> dict[str, int]:
 
 
 def _start_over_if_changed(tally: dict[str, Any], settings: TextSettings) -> None:
-    """The settings may change during an attempt or between two. They list names, so only a hash is kept."""
+    """Restart if the settings have changed. They list names, so the job stores only their hash."""
     digest = keys.keyed_hash("text settings", repr(astuple(settings)))
     if tally.get("settings") != digest:
         tally.update(after=0, read=0, purged=0, settings=digest)
 
 
 def _working_settings(study: Study) -> TextSettings:
-    """Tried on a harmless text first, or a model that does not load would get every report hidden."""
+    """The study's text settings, tried on a harmless text, or a broken model would hide every report."""
     settings = text_settings(study)
     try:
         prepare_text("No acute finding.", settings)
@@ -214,7 +214,7 @@ def redraft(source: TextOrigin, settings: TextSettings, serve_originals: bool = 
     if not settings.deidentify and not serve_originals:
         # Neither other sections nor a setting changed while the job waited may bring identifiers back.
         return source.without_listed(settings)
-    return source.afresh(settings)
+    return source.deidentified_again(settings)
 
 
 def _write_chunk(

@@ -14,7 +14,7 @@ _COLUMNS = ("id", "patient", "source_id", "source_patient", "date", "other_ids")
 
 
 def crosswalk(*, actor: Actor, study: Study, suffix: str) -> Download:
-    """Every report, excluded and hidden ones too. It holds no text and no label, so it unblinds nobody."""
+    """The table from public ids to hospital ids, for every report. It has no text or label to unblind."""
     require_role(actor, study, Role.LEAD)
     count = study.reports.count()
     check_format(suffix, count)

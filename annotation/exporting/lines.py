@@ -54,7 +54,7 @@ class _Unpacker:
 
 
 def id_chunks(reports: QuerySet[Report]) -> Iterator[list[int]]:
-    """No cursor stays open between chunks, so a slow download holds nothing in the database."""
+    """The selected report ids in chunks. No cursor stays open, so a slow download holds nothing."""
     ids, last = reports.order_by("pk").values_list("pk", flat=True), 0
     while chunk := list(ids.filter(pk__gt=last)[:CHUNK]):
         yield chunk
@@ -62,7 +62,7 @@ def id_chunks(reports: QuerySet[Report]) -> Iterator[list[int]]:
 
 
 def lines_of(study: Study, report_ids: list[int], contents: Contents) -> dict[int, Line]:
-    """By report id, in that order. The text of a hidden report is never given."""
+    """The export lines of these reports, by id and in that order. A hidden report's text is left out."""
     # Given a list, Django would prepare each number anew for each query, at a quarter of the whole cost.
     ids = RawSQL(",".join(f"{pk:d}" for pk in report_ids) or "NULL", ())
     unpack = _Unpacker(study, contents)

@@ -28,7 +28,7 @@ def release_named(study: Study, name: str) -> Release:
 
 
 def releases_holding(study: Study, report_ids: Iterable[int]) -> list[Release]:
-    """Those that are not withdrawn yet, finished or not."""
+    """The releases, finished or not, that hold any of these reports and are not yet withdrawn."""
     holding: set[int] = set()
     for chunk in chunked(report_ids):
         holding.update(ReleasedReport.objects.filter(report__in=chunk).values_list("release", flat=True))
@@ -40,7 +40,7 @@ def reports_in(release: Release) -> QuerySet[Report]:
 
 
 def described(release: Release) -> dict[str, Any]:
-    """As the command and the REST routes print it."""
+    """A release as the command and the REST routes print it."""
     return {
         "name": release.name,
         "state": release.state,

@@ -43,7 +43,7 @@ def create_release(
     description: str = "",
     licence: str = "",
 ) -> Release:
-    """A worker freezes it. A name is free again only if its release was never frozen."""
+    """Ask a worker to freeze a release. A name can be reused only if its release was never frozen."""
     require_role(actor, study, Role.LEAD)
     if not _NAME.fullmatch(name):
         raise Invalid(
@@ -147,7 +147,10 @@ def withdraw_release(*, actor: Actor, study: Study, release: Release) -> None:
 def withdraw_releases_holding(
     *, actor: Actor, study: Study, report_ids: Iterable[int], reason: str
 ) -> list[Release]:
-    """`reason` is a `Release.Reason`. The caller checks permission, and calls before deleting the reports."""
+    """Withdraw the releases that hold these reports.
+
+    Call it before deleting them, with permission checked.
+    """
     lock(study)
     reason = Release.Reason(reason)
     # A release of ids and labels alone holds no text to leak.

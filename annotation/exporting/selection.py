@@ -33,7 +33,7 @@ class Selection:
 
 
 def selection_from(options: Mapping[str, Any]) -> Selection:
-    """The command, the API and the page give their options the same names."""
+    """Build a selection from options, which have the same names in the command, the API and the page."""
     return Selection(
         "all" if options.get("all") else "complete" if options.get("complete") else "labelled",
         *(tuple(options.get(name) or ()) for name in ("split", "batch", "label", "label_source")),
@@ -41,7 +41,7 @@ def selection_from(options: Mapping[str, Any]) -> Selection:
 
 
 def contents_from(options: Mapping[str, Any], *, answers: bool) -> Contents:
-    """`answers` is the default, which depends on the format."""
+    """Build an export's contents from options. `answers` is the format's default."""
     return Contents(
         text=options["text"],
         answers=answers if options["answers"] is None else options["answers"],
@@ -127,7 +127,7 @@ def _batch_ids(study: Study, names: Iterable[str]) -> list[int]:
 
 
 def _label_codes(study: Study, labels: Iterable[str]) -> dict[str, list[str]]:
-    """By task key. A label may be given by its code or its name, in any case."""
+    """The codes of the named labels, by task key. A label may be given by code or name, in any case."""
     tasks = {key.casefold(): task for key, task in study.scheme.items()}
     codes = defaultdict(list)
     for given in labels:

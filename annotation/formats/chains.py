@@ -9,7 +9,7 @@ _LONGEST_CHAIN = 500
 
 
 class Place(NamedTuple):
-    """Where a document belongs. The fields are those of a Record."""
+    """The report that a document belongs to. The fields are those of a Record."""
 
     source_id: str
     is_addendum: bool
@@ -27,7 +27,9 @@ class Chains:
             self.scratch.remember("parent", document, value=[parent, is_addendum])
 
     def place(self, document: str) -> Place:
-        """A report goes by the id of its first version, and an addendum by that of its report."""
+        """Find a document's report: the id of its first version or, for an addendum, of the report it adds
+        to.
+        """
         chain, addendum_length = [document], 0
         while (link := self.scratch.recall("parent", chain[-1])) and link[0] not in chain:
             if len(chain) == _LONGEST_CHAIN:

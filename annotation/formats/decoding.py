@@ -85,7 +85,7 @@ class TextFile:
             raise Unreadable(self.name, str(error)) from None
 
     def _sample(self) -> bytes:
-        """The first stretch that is not plain ASCII, since only that tells the encodings apart."""
+        """The first stretch of bytes that is not plain ASCII, since only that tells encodings apart."""
         with self.source.open() as stream:
             for block in iter(partial(stream.read, _BLOCK), b""):
                 if not block.isascii():
@@ -122,7 +122,7 @@ class TextFile:
         return head
 
     def blocks(self) -> Iterator[str]:
-        """The text in stretches that end with a line."""
+        """The text in blocks, each ending at the end of a line."""
         with self.open() as stream:
             lines = 0
             while block := stream.read(_BLOCK):

@@ -34,7 +34,7 @@ class JsonFile:
     objects: Objects
 
     def first_object(self) -> Object:
-        """Empty if the file has none."""
+        """The first JSON object in a file, or an empty one."""
         return next((item[1] for item in self.objects() if not isinstance(item, Skipped)), {})
 
 
@@ -50,7 +50,7 @@ def tables_in(found: list[Table] | JsonFile) -> list[Table]:
 def detect(
     source: Source, expected: Collection[str], understood: Understanding, encoding: str = ""
 ) -> list[Table] | Hl7File | JsonFile | PlainText:
-    """`expected` holds the keys of columns that a header may have; they help to find it."""
+    """Detect a file's format. `expected` holds column keys that help to find a table's header."""
     magic = source.first_bytes()
     if magic.startswith(_OLD_OFFICE_MAGIC):
         raise Unreadable(

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 
 def without_options(message: str) -> str:
-    """For a page, where the command's options at the end of a sentence are of no use."""
+    """A message without its closing advice on command options, which is of no use on a page."""
     return re.sub(r"(?m) \(--.*\)\.$", ".", message)
 
 

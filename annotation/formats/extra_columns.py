@@ -36,7 +36,7 @@ class _Column:
         self.values = list(dict.fromkeys(value for value, _ in self.pairs))
 
     def may_be_report_id(self, study: StudyFacts) -> bool:
-        """Without it, ids would be made from the texts, and the study would hold each report twice."""
+        """Whether a column may hold report ids. If it were missed, each report would be stored twice."""
         if (
             len(self.values) < len(self.pairs)
             or is_named(self.name, "numbering")
@@ -49,7 +49,7 @@ class _Column:
         return is_named(self.name, "patient_id")
 
     def may_be_patient_id(self) -> bool:
-        """Where no value repeats, each report is its own patient whichever way the column is read."""
+        """Whether a column may hold patient ids. If no value repeats, it makes no difference."""
         repeats = len(self.values) < len(self.pairs)
         is_code = _most(self.values, lambda value: " " not in value and any(map(str.isdigit, value)))
         return repeats and is_code and is_named(self.name, "possible_patient_id")

@@ -51,7 +51,7 @@ class Hl7Reader:
         return parse(message, named)
 
     def note_links(self) -> None:
-        """Call for every file of an import before any is read."""
+        """Record which documents replace or add to others. Call it for every file before reading any."""
         for message in messages(self.file):
             if _LINKING.search(message, 0, message.find("\r")):
                 # A damaged message is reported when it is read.

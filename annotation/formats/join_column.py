@@ -76,7 +76,7 @@ class _Candidate:
 
 
 def _by_name(named: list[_Candidate], others: list[_Candidate]) -> list[_Candidate]:
-    """The columns that may be the one, when some are named like an id."""
+    """The candidates for the join column, when some columns are named like an id."""
     if proven := [c for c in named if c.is_proven]:
         return [c for c in proven if c.is_study_id] or proven
     # The name under which the reports came outranks the rest, unless it is as common as "id".
@@ -100,7 +100,7 @@ def _by_name(named: list[_Candidate], others: list[_Candidate]) -> list[_Candida
 
 
 def _by_values(candidates: list[_Candidate], is_redcap: bool) -> list[_Candidate]:
-    """The columns that may be the one, when none is named like an id."""
+    """The candidates for the join column, when no column is named like an id."""
     if proven := [c for c in candidates if c.is_proven]:
         return [c for c in proven if not c.is_other] or proven
     plausible = [c for c in candidates if not c.is_numbering and not c.is_other]
@@ -118,7 +118,7 @@ def _by_values(candidates: list[_Candidate], is_redcap: bool) -> list[_Candidate
 
 
 def _different(candidates: Sequence[_Candidate]) -> list[_Candidate]:
-    """Columns that join every row to the same report, as a source id and a public id do, count once."""
+    """Drop candidates that join every row to the same report, as a source id and a public id do."""
     return [
         c for place, c in enumerate(candidates) if all(c.reports != e.reports for e in candidates[:place])
     ]

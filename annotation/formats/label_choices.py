@@ -11,7 +11,7 @@ BY_COLUMN = "columns"
 
 @dataclass(frozen=True)
 class LabelChoices:
-    """What is left blank is worked out from the file, or asked about."""
+    """The user's choices for a label file. What is blank is worked out from the file, or asked about."""
 
     id: str = ""
     annotator: str = ""

@@ -18,7 +18,7 @@ from annotation.formats.understanding import Understanding
 
 
 def _as_task(item: Object) -> Object:
-    """In storage an annotation holds its task, and not the other way round."""
+    """Turn an annotation from Label Studio's storage, which holds its task, into a task that holds it."""
     return as_object(item["task"]) | {"annotations": [item]} if "result" in item and "task" in item else item
 
 

@@ -81,7 +81,7 @@ def answering_tables(
 
 
 def count_unknown(file: str, ids: Iterable[str], study: StudyFacts, understood: Understanding) -> set[str]:
-    """The ids that are no report's. A file that has no others is refused."""
+    """Count the ids that match no report, and refuse a file in which none matches."""
     unknown: set[str] = set()
     total = missed = 0
     rest = iter(ids)

@@ -95,7 +95,7 @@ def _rtf_end(text: str, start: int) -> int:
 
 
 def _without_rtf(text: str) -> str:
-    """The library drops whatever follows a document, so each is given to it alone."""
+    """Convert RTF to text, one document at a time, since the library drops whatever follows the first."""
     parts, end = [], 0
     while (start := text.find(_RTF_START, end)) >= 0:
         parts.append(text[end:start])

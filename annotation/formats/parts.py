@@ -12,7 +12,7 @@ _BETWEEN = "\n\n"
 
 @dataclass(frozen=True, repr=False)
 class Part:
-    """An addendum that was cancelled has no text, and stays so that an old file cannot bring it back."""
+    """A report's body or one addendum. A cancelled one stays, empty, so an old file cannot restore it."""
 
     text: str = ""
     stage: int = Stage.PRELIMINARY
@@ -36,12 +36,12 @@ def _part_of(record: Record) -> Part:
 
 
 def first_parts(record: Record) -> list[Part]:
-    """An addendum may come before its report, whose place is then kept empty."""
+    """The parts of a new report. If an addendum comes first, the body's place is kept empty."""
     return [Part(), _part_of(record)] if record.is_addendum else [_part_of(record)]
 
 
 def packed(parts: Sequence[Part]) -> list[Any]:
-    """For storing beside the whole text."""
+    """The parts in the form that is stored beside the whole text."""
     return [[len(part.text), int(part.stage), part.issued, list(part.ids)] for part in parts]
 
 

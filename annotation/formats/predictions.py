@@ -51,7 +51,7 @@ def _probabilities(
 
 
 def _probability_columns(table: Table, task: TaskLabels) -> dict[str, str]:
-    """By label code. A column may name its label by code or, failing that, by name."""
+    """The columns that hold probabilities, by label code. They may name a label by code or by name."""
     for spellings in ({code: code for code in task.labels}, task.labels):
         for pattern in _PROBABILITY_COLUMNS:
             keys = {code: column_key(pattern.format(task.key, word)) for code, word in spellings.items()}

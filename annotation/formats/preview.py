@@ -41,7 +41,7 @@ class Preview:
 
 
 def preview_of(files: ReportFiles, find_withdrawn: FindWithdrawn) -> Preview:
-    """The first table that raises a question, or else that holds reports."""
+    """Preview the first table that raises a question, or else the first that holds reports."""
     mapped: Sequence[MappedTable] = ()
     with suppress(FormatError):
         mapped = files.mapped_tables
@@ -63,7 +63,7 @@ def preview_of(files: ReportFiles, find_withdrawn: FindWithdrawn) -> Preview:
 
 
 def _guessed(files: ReportFiles) -> MappedTable:
-    """For files that cannot be read unaided: the widest table, with its longest column as the text."""
+    """A fallback for files that need the user's help: the widest table, with its longest column as text."""
     table = max(files.tables, key=lambda table: len(table.columns))
     layout, rows = suggest_layout(table, files.choices), table.sample(_SAMPLE_ROWS)
     if not layout.columns.text and not layout.closing_text:
@@ -78,7 +78,10 @@ def columns_of(table: Table, find_withdrawn: FindWithdrawn, id_key: str = "") ->
 
 
 def _rows_to_show(table: Table, id_key: str, find_withdrawn: FindWithdrawn) -> list[dict[str, str]]:
-    """Nobody has yet said which column is the patient's, so a withdrawn id in any column hides its row."""
+    """The rows to preview.
+
+    The patient column is not yet known, so a withdrawn id in any column hides a row.
+    """
     rows = table.sample(_SAMPLE_ROWS)
     withdrawn = set(find_withdrawn({value_of(cell) for row in rows for cell in row.values()} - {""}))
     hidden = [row for row in rows if not withdrawn.isdisjoint(map(value_of, row.values()))]

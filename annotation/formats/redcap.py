@@ -67,7 +67,7 @@ def _statuses(rows: Sequence[Mapping[str, str]], key: str) -> set[str]:
 
 
 def is_unfinished(status: str, *, is_reading: bool) -> bool:
-    """One person's reading is in its nature unverified, so only a final label must be Complete."""
+    """Whether a REDCap form is too incomplete to import. Only a final label must be marked Complete."""
     return value_of(status).lower() in (_INCOMPLETE if is_reading else _INCOMPLETE | _UNVERIFIED)
 
 

@@ -136,7 +136,7 @@ class ReportFiles:
         return list({q.column: q for mapped in self.mapped_tables for q in mapped.questions}.values())
 
     def mappings(self) -> list[SavedMapping]:
-        """One for each set of columns, to be remembered."""
+        """The column mappings to remember, one for each set of columns."""
         return list({tuple(each.table.columns): each.to_save() for each in self.mapped_tables}.values())
 
     def _items(self) -> Iterator[Item]:

@@ -78,7 +78,9 @@ class RowReader:
         return (row if isinstance(row, Skipped) else self.record(*row) for row in self.rows())
 
     def _redcap_records(self) -> Iterator[Record | Skipped]:
-        """Each event and instance is a report. A record's first keeps the record's own id."""
+        """Records from a REDCap export: a report for each event and instance, the first under the record's
+        id.
+        """
         repeats, columns = self.layout.repeats, self.columns
         is_record_id = columns.id == next(iter(self.table.columns))
         first_rows: dict[int, int] = {}
@@ -170,7 +172,7 @@ class RowReader:
         return cell
 
     def _headed(self, key: str, text: str) -> str:
-        """A column's name becomes a heading, so that its section can be found again."""
+        """Put a column's name before its text as a heading, so that the section can be found again."""
         title = self.table.columns[key].replace("_", " ")
         return text if text.lower().startswith(f"{title.lower()}:") else f"{title.upper()}:\n{text}"
 

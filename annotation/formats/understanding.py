@@ -96,5 +96,8 @@ class Understanding:
         return facts
 
     def stop_counting(self) -> None:
-        """Call after the first pass, since files are read more than once."""
+        """Stop counting what is left out.
+
+        Call it after the first pass, since files are read more than once.
+        """
         self._counting = False

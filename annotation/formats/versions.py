@@ -130,7 +130,7 @@ class Versions:
         )
 
     def _all_codes(self, report: bytes) -> tuple[str, ...]:
-        """A join with the diagnoses repeats a report once per code."""
+        """Collect each report's diagnosis codes, since a database join repeats the report once per code."""
         query = "SELECT codes FROM repeats WHERE report = ? AND codes IS NOT NULL ORDER BY position"
         rows = self.scratch.database.execute(query, [report])
         return tuple(dict.fromkeys(code for (sealed,) in rows for code in self.scratch.unseal(sealed)))
@@ -149,6 +149,6 @@ def _identity(item: Record | Retraction) -> tuple[str, ...]:
 
 
 def _id_from_content(item: Record | Retraction) -> str:
-    """Stands in for a missing id, so that the same file gives the same ids again."""
+    """An id derived from the text, for a report with none, so that the same file gives the same ids."""
     content = f"{item.source_patient}\0{item.text}" if isinstance(item, Record) else ""
     return hashlib.sha256(content.encode()).hexdigest()[:20]

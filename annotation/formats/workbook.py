@@ -101,7 +101,7 @@ def _grid(source: Source, sheet_name: str) -> Iterator[list[str]]:
 
 
 def _grid_from(first_rows: list[list[str]], source: Source, sheet_name: str) -> Iterator[list[str]]:
-    """A look at the first rows does not parse the whole sheet again."""
+    """A sheet's rows, with the first ones cached so that a preview does not parse the sheet again."""
     yield from first_rows
     if len(first_rows) == _KEPT_ROWS:
         yield from islice(_grid(source, sheet_name), _KEPT_ROWS, None)

@@ -51,7 +51,7 @@ def _part(name: str, archive: zipfile.ZipFile, path: str) -> bytes:
 
 
 def _padding(code: str) -> Padding:
-    """Empty unless the format is whole digits among fixed text, as 000000 and "A"000-00 are."""
+    """A cell format's zero padding. Empty unless it is digits among fixed text, as in "A"000-00."""
     code = code.partition(";")[0]
     parts = [match[match.lastindex] if match.lastindex else None for match in _FORMAT_PART.finditer(code)]
     return parts if parts.count(None) > 1 and not _FORMAT_PART.sub("", code).strip("#") else []

@@ -15,7 +15,7 @@ from annotation.models import Job, Role, Study
 @transaction.atomic
 @allow_closed()
 def close_study(*, actor: Actor, study: Study, cancel_jobs: bool = False) -> None:
-    """Closing it again changes nothing."""
+    """Make a study read-only. Closing it again changes nothing."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     if study.closed:

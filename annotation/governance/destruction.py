@@ -51,7 +51,7 @@ _MOST_BYTES_REWRITTEN = 256 * 1024**2
 
 @transaction.atomic
 def destroy_study(*, actor: Actor, study: Study, confirm: str) -> Job | None:
-    """`confirm` must be the study's name. Asking again resumes it, and gives None once it is done."""
+    """Start or resume erasing a study, or return None if it is gone. `confirm` must be its name."""
     lock_any_state(study)
     begun = study.state == Study.State.DESTROYED
     if begun:
@@ -112,7 +112,7 @@ def erase(run: JobRun) -> None:
 
 
 def _backups_holding(study: Study) -> list[str]:
-    """They hold the other studies too, so deleting them is left to the operator."""
+    """The backups that hold the study. They hold other studies too, so the operator must delete them."""
     made = study.created_at.timestamp()
     return [
         path.relative_to(settings.OVERREAD_HOME).as_posix()
@@ -122,7 +122,7 @@ def _backups_holding(study: Study) -> list[str]:
 
 
 def _erase_files(run: JobRun) -> None:
-    """Before the rows, since only those know where the uploads and the releases are."""
+    """Delete the study's files. This comes before the rows, which say where the files are."""
     study = run.study
     folders = [f"studies/{study.pk}", *map(folder_of, study.releases.values_list("pk", flat=True))]
     uploads = Upload.objects.filter(of__study=study).values_list("path", flat=True)

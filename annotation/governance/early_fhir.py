@@ -21,7 +21,7 @@ class Found(NamedTuple):
 
 
 def _patients_own(identifiers: Sequence[Sequence[str]]) -> Iterator[str]:
-    """A patient's numbers follow their name. The report's own come last, and may run on from them."""
+    """Pick the patient's own numbers from an original's identifiers: they follow the patient's name."""
     runs = [
         (kind, [value for _, value in run]) for kind, run in groupby(identifiers, key=lambda pair: pair[0])
     ]

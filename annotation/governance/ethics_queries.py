@@ -73,7 +73,7 @@ def ethics_sheet(study: Study) -> dict[str, Any]:
 
 
 def access(study: Study) -> dict[str, Any]:
-    """From the audit trail alone, so that it can still be told once the study is destroyed."""
+    """Who saw identifiers or exported data. It comes from the audit trail, which outlives the study."""
     sights = (
         study.audit_events.filter(event__in=PHI_ACCESS_EVENTS)
         .values("actor_name", "event")

@@ -11,7 +11,7 @@ from annotation.models import Destruction, User
 
 
 def receipts_for(actor: Actor) -> list[Destruction]:
-    """Administrators may read them all, and a study's last leads may read its own."""
+    """The destruction receipts that a user may read: all for an administrator, else their own studies'."""
     every = Destruction.objects.select_related("study", "asked_by").order_by("-pk")
     if is_administrator(actor):
         return list(every)
@@ -31,7 +31,7 @@ def receipt(destruction: Destruction) -> dict[str, Any]:
 
 
 def checksum(destruction: Destruction) -> str:
-    """Also recorded in the audit trail, so that a printed receipt can be checked against it."""
+    """The receipt's checksum. It is also in the audit trail, so a printed receipt can be checked."""
     return hashlib.sha256(json.dumps(_facts(destruction), sort_keys=True).encode()).hexdigest()
 
 

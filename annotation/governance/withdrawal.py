@@ -26,7 +26,7 @@ def preview_withdrawal(*, actor: Actor, study: Study, kind: str, given: str, sit
 @transaction.atomic
 @allow_closed()
 def withdraw_patient(*, actor: Actor, study: Study, kind: str, given: str, site: str = "") -> Erasure:
-    """`kind` is one of `withdrawal_queries.KINDS`. Doing it again changes nothing."""
+    """Erase a patient's data. `kind` is one of `withdrawal_queries.KINDS`. A repeat changes nothing."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     patients = find_patient(study, kind, given, site)

@@ -126,7 +126,7 @@ def _in_other_case(study: Study, kind: str, given: str, sites: list[str]) -> dic
 
 
 def _with_twins(study: Study, patients: list[Patient]) -> list[Patient]:
-    """One person has two rows if they came by two routes before the study knew that their numbers agree."""
+    """Add other patient rows with the same record number, which two import routes may have created."""
     own = PatientAlias.objects.filter(patient__in=patients).exclude(authority=FHIR_ID)
     twins = set()
     for lookup, authority in own.values_list("lookup", "authority"):

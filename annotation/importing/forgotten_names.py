@@ -18,7 +18,7 @@ Identifiers = list[tuple[str, str]]
 
 
 class ForgottenNames:
-    """Making one works out the new texts, which is slow and needs no lock. `remove` needs the lock."""
+    """The removal of newly known names. Building it is slow and needs no lock; `remove` needs the lock."""
 
     def __init__(self, study: Study, plans: Sequence[PlannedReport]) -> None:
         self.study, self.plans = study, plans
@@ -53,7 +53,7 @@ class ForgottenNames:
         return new
 
     def _missed_in(self, served: str, identifiers: Identifiers) -> list[deid.Span]:
-        """What only the identifiers show. The detectors alone would also find surrogates."""
+        """The spans that only the known identifiers find. The detectors alone would also find surrogates."""
         options, known = self._settings.options, [deid.Known(*pair) for pair in identifiers]
         unaided = {(span.start, span.end) for span in deid.find_spans(served, options=options)}
         found = deid.find_spans(served, known=known, options=options)
@@ -65,7 +65,7 @@ class ForgottenNames:
         if origin.purged:
             draft: Draft | None = origin.by_hand(self._missed_in(origin.text, identifiers), self._settings)
         else:
-            draft = origin.afresh(self._settings)
+            draft = origin.deidentified_again(self._settings)
         # A round that began before a correction is still served the earlier text.
         earlier = (
             version.report.text_versions.exclude(original=version.original) if version.number > 1 else []

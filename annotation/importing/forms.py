@@ -169,7 +169,7 @@ class ColumnsForm(forms.Form):
     encoding = _encoding_field()
 
     def __init__(self, preview: Preview | None, chosen: Choices, data: Any) -> None:
-        """With no table to preview, only the encoding can be chosen."""
+        """Build the form. With no table to preview, only the encoding can be chosen."""
         suggested = preview.suggested if preview else chosen
         super().__init__(data, initial={"date_order": suggested.date_order, "encoding": chosen.encoding})
         roles = dict(suggested.identifying)
@@ -187,7 +187,7 @@ class ColumnsForm(forms.Form):
 
     @property
     def needs_another_look(self) -> bool:
-        """Under another encoding, the columns' names may change along with their values."""
+        """Whether to preview again, since another encoding may change the columns' names and values."""
         return "encoding" in self.changed_data
 
     def rows(self) -> list[tuple[Column, forms.BoundField]]:

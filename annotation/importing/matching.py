@@ -31,7 +31,7 @@ def study_facts(study: Study, sites: Sequence[str] = ("",)) -> StudyFacts:
 
 
 def _saved_mappings(study: Study) -> list[SavedMapping]:
-    """The latest for each set of columns. An import may have been undone because its mapping was wrong."""
+    """The latest mapping for each set of columns, except from undone imports, whose mapping may be wrong."""
     imports = study.imports.filter(kind=Import.Kind.REPORTS).order_by("-pk")
     latest: dict[frozenset[str], SavedMapping] = {}
     for import_ in imports.exclude(state__in=[Import.State.UNDOING, Import.State.UNDONE]):
@@ -50,7 +50,7 @@ def _find_reports(study: Study, sites: Sequence[str], cells: Collection[str]) ->
 
 
 def withdrawn_ids(study: Study, cells: Collection[str]) -> set[str]:
-    """Those of some values that are the id of a withdrawn patient, or of one of their reports."""
+    """The values among these that are the id of a withdrawn patient, or of one of their reports."""
     tombstones = set(study.patients.exclude(withdrawn_at=None).values_list("lookup", flat=True))
     ids = _possible_ids(cells) if tombstones else []
     ways = list(product((patient_lookup, report_lookup), ["", *study.sites()]))
@@ -60,7 +60,7 @@ def withdrawn_ids(study: Study, cells: Collection[str]) -> set[str]:
 def require_one_site(
     study: Study, sites: Sequence[str], name: str, rows: Iterable[Answers | Prediction | Skipped]
 ) -> None:
-    """A file need not name its site, unless one of its ids is in use at several."""
+    """Refuse a file that names no site if one of its ids is in use at several."""
     ids = (row.report for row in rows if not isinstance(row, Skipped)) if len(sites) > 1 else ()
     for chunk in chunked(ids):
         found = {site: report_ids_by_name(study, chunk, [site]) for site in sites}
@@ -73,7 +73,7 @@ def require_one_site(
 
 
 def report_ids_by_name(study: Study, given: Collection[str], sites: Sequence[str]) -> dict[str, int]:
-    """By source id or, failing that, by public id."""
+    """Look reports up by source id or, failing that, by public id."""
     lookups = {report_lookup(study, name, site): name for name in given for site in sites}
     found = {
         lookups[key]: pk for key, pk in study.reports.filter(lookup__in=lookups).values_list("lookup", "pk")

@@ -51,7 +51,7 @@ class OutsideLabels:
 
 @transaction.atomic
 def record_labels(*, actor: Actor, study: Study, entries: Sequence[OutsideLabels]) -> list[str]:
-    """At most one entry for each report and annotator. Keep a report's entries in one chunk if you can."""
+    """Store imported labels, at most one entry per report and annotator. Keep a report's in one chunk."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     entries = [_checked(study, entry) for entry in entries]
@@ -150,7 +150,7 @@ def _record_readings(actor: Actor, study: Study, entries: Mapping[int, OutsideLa
 
 
 def _without_retired(study: Study, entries: Mapping[int, OutsideLabels]) -> dict[int, OutsideLabels]:
-    """Or importing an old file again would fill the seats of a re-read with the answers that it replaces."""
+    """Drop retired answers, or importing an old file would fill a re-read with the answers it replaces."""
     answers = Answer.objects.filter(
         annotation__report__in={e.report_id for e in entries.values()}, current=True
     )

@@ -50,7 +50,7 @@ def new_import(
     site: str = "",
     **fields: object,
 ) -> Import:
-    """Not yet saved, which is how a dry run leaves it. `files` gives each one's name and size."""
+    """Build an unsaved import, as a dry run leaves it. `files` gives each file's name and size."""
     require_role(actor, study, Role.LEAD)
     # Before any file is stored or read. The lock has the last word.
     require_open(study)
@@ -78,7 +78,7 @@ def locked(study: Study) -> Iterator[None]:
 
 
 class ImportRun:
-    """A job passes its own `writing`, so that a superseded attempt can write nothing."""
+    """An import in progress. A job passes its own `writing`, so a superseded attempt can write nothing."""
 
     def __init__(
         self,
@@ -116,7 +116,10 @@ class ImportRun:
     def record(
         self, statuses: Iterable[str], skipped: Sequence[Skipped], stored: Sequence[StoreResult] = ()
     ) -> None:
-        """Call inside `writing`. `statuses` are those of the rows that were not skipped."""
+        """Record a chunk's outcome, inside `writing`.
+
+        `statuses` are those of the rows that were not skipped.
+        """
         self.count(statuses, skipped)
         created = [result.report_id for result in stored if result.status == "created"]
         corrected = [r.text_version_id for r in stored if r.status == "updated" and r.text_version_id]
@@ -132,7 +135,7 @@ class ImportRun:
             )
 
     def begin(self, total: int, understood: Understanding) -> None:
-        """Call when the files have been checked, and before anything is stored."""
+        """Mark the import as started, once its files are checked and before anything is stored."""
         with self.writing():
             self.import_.total = total
             self.import_.note_details(understood=understood)

@@ -15,7 +15,7 @@ def skipped_rows(import_: Import) -> Iterator[Skipped]:
 
 
 def unfinished_imports(study: Study) -> QuerySet[Import]:
-    """Those under way, and those whose upload waits for a lead."""
+    """The imports that are running, or whose upload waits for a lead."""
     under_way = Q(state__in=(Import.State.RUNNING, Import.State.UNDOING))
     waiting = Exists(Upload.objects.filter(of=OuterRef("pk")))
     return study.imports.filter(under_way | waiting).order_by("pk")

@@ -83,7 +83,7 @@ def _check(import_run: ImportRun, files: ReportFiles) -> int:
 
 
 def read_reports(import_run: ImportRun, files: ReportFiles) -> None:
-    """Goes on from the import_run's last chunk, if an earlier attempt wrote some."""
+    """Read and store the reports, resuming after the last chunk that an earlier attempt wrote."""
     study, total = import_run.study, _check(import_run, files)
     if not import_run.import_.site and (sites := study.sites()):
         files.understood.note(
@@ -160,7 +160,7 @@ def _store(
     *,
     pool_near_duplicates: bool = False,
 ) -> list[StoreResult]:
-    """Every report is stored by this. `batch` is called if any is to be queued."""
+    """The one path that stores reports. `batch` is called if any report is to be queued."""
     names.remove(actor)
     results = storing.write(actor=actor, study=study, plans=plans, prepared=prepared)
     _count_removed_names(names, results)

@@ -75,7 +75,7 @@ def _earlier_texts(chunk: ImportedChunk) -> list[TextVersion]:
 
 
 def _can_remake(erased: TextVersion) -> bool:
-    """What a lead removed by hand from a later text would come back with this one's original."""
+    """Whether an erased text can be remade from its original without undoing a removal made by hand."""
     by_hand = (
         erased.report.leaks.exists() or SpanEdits.objects.filter(original__report=erased.report).exists()
     )
@@ -160,7 +160,7 @@ def _restore_texts(
 
 
 def _restore_metadata(changes: Sequence[MetadataChange]) -> None:
-    """Whatever a later import has added or changed stays."""
+    """Put back the metadata from before an import, keeping whatever a later import changed."""
     for change in changes:
         report, before, after = Report.objects.get(pk=change.report_id), change.before, change.after
         if report.year == after["year"]:
@@ -177,7 +177,7 @@ def _restore_metadata(changes: Sequence[MetadataChange]) -> None:
 def _take_back(
     actor: Actor, study: Study, chunk: ImportedChunk, drafts: dict[TextOrigin, Draft | None]
 ) -> set[int]:
-    """Returns the reports that stay, because they were labelled or changed since the undo was asked for."""
+    """Undo one chunk, and return the reports that stay because they have been labelled or changed since."""
     kept = set(_obstacles(chunk))
     created = [pk for pk in chunk.created_reports if pk not in kept]
     originals = [original for original, report in _corrections(chunk).items() if report not in kept]

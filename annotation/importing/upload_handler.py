@@ -43,7 +43,7 @@ class SealingHandler(FileUploadHandler):
 
 
 def receives_uploads(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
-    """Goes inside `study_page`. It checks for a repeat and for the CSRF token itself: both read the body."""
+    """Decorates an upload page, inside `study_page`. It checks CSRF and repeats, which both read the body."""
 
     @csrf_exempt
     @wraps(view)

@@ -192,7 +192,7 @@ def _waiting(actor: Actor, study: Study, import_: Import, *states: Import.State)
 
 @contextmanager
 def _previewing(actor: Actor, study: Study, import_: Import) -> Iterator[None]:
-    """The first rows are shown as they came, so this counts as a view of originals."""
+    """Audit a preview as a view of originals, since it shows the first rows as they came."""
     require_role(actor, study, Role.LEAD)
     try:
         yield
@@ -205,7 +205,7 @@ def _previewing(actor: Actor, study: Study, import_: Import) -> Iterator[None]:
 
 
 def preview_reports(*, actor: Actor, study: Study, import_: Import) -> Preview | None:
-    """None if the upload has no table."""
+    """Preview an upload's table of reports, or return None if it has no table."""
     with (
         _previewing(actor, study, import_),
         ReportFiles(sources_of(import_), import_.details.choices, study_facts(study)) as files,

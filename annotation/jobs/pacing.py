@@ -28,7 +28,10 @@ class Pace:
 
     @contextmanager
     def step(self) -> Iterator[None]:
-        """Waiting for its turn counts as part of a step, so a longer queue brings a longer rest."""
+        """Run one step, then pause for other writers.
+
+        The wait for the lock counts, so contention slows it.
+        """
         began = time.monotonic()
         yield
         if self._readers:

@@ -17,7 +17,7 @@ def jobs_of(study: Study, state: str = "") -> QuerySet[Job]:
 
 
 def unattended(job: Job) -> bool:
-    """Whether it has waited a while, with no worker of its queue at work on anything."""
+    """Whether a job has waited a while with no worker active on its queue."""
     now = timezone.now()
     if job.finished or now - (job.lease_ends_at or job.created_at) < UNATTENDED_AFTER:
         return False
@@ -25,7 +25,7 @@ def unattended(job: Job) -> bool:
 
 
 def first_unattended(jobs: QuerySet[Job]) -> bool:
-    """For work that is spread over several jobs."""
+    """The first of several jobs that no worker is attending to."""
     first = jobs.filter(state__in=Job.UNFINISHED).order_by("pk").first()
     return first is not None and unattended(first)
 

@@ -13,7 +13,7 @@ _BY_STORED_NAME: dict[str, "JobKind"] = {}
 
 @dataclass(frozen=True)
 class JobKind:
-    """Making one registers it. `name` is stored in databases and backups, so it never changes."""
+    """A kind of job, registered when it is created. `name` is stored in databases, so it never changes."""
 
     name: str
     # The path of a function that takes a `JobRun`. Only a worker imports it, since it may need torch.

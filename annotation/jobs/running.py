@@ -67,7 +67,7 @@ class JobRun:
             self._extend()
 
     def finish(self, result: object = None) -> None:
-        """Call inside `publishing` where the last write must not happen twice; otherwise just return."""
+        """Mark the job done. Call it inside `publishing` if the last write must not happen twice."""
         self._row().update(state=Job.State.DONE, result=result, finished_at=timezone.now())
 
     def fail(self, error: str, *, refused: bool = False) -> None:

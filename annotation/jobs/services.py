@@ -25,7 +25,10 @@ def enqueue(
     arguments: Mapping[str, object] | None = None,
     key: str = "",
 ) -> Job:
-    """The caller checks permission. Jobs with one `key` run one at a time, and at most one of them waits."""
+    """Queue a job, with permission already checked.
+
+    Jobs with one `key` run in turn, and at most one waits.
+    """
     lock(study)
     if key and (waiting := study.jobs.filter(key=key, state=Job.State.QUEUED, attempt=0).first()):
         return waiting

@@ -40,7 +40,7 @@ def apply(actor: Actor, study: Study, title: str, step: Callable[..., None], **a
 
 
 def unfinished(study: Study) -> list[Job]:
-    """Failed and cancelled ones have left some reports behind, unless a later job does their work."""
+    """Study-wide changes that are running, or that stopped part-way and that no later job has completed."""
     undone = study.jobs.filter(of_kind(STUDY_WIDE)).exclude(state=Job.State.DONE).order_by("pk")
     return [job for job in undone if not job.finished or not why_not_retriable(job)]
 

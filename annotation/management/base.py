@@ -10,7 +10,7 @@ from annotation.operations.installation import open_installation
 
 
 class Error(CommandError):
-    """Django prints the name of the class before the message."""
+    """A command's error, named so because Django prints the class's name before the message."""
 
 
 class OverreadCommand(BaseCommand):
@@ -46,7 +46,7 @@ class OverreadCommand(BaseCommand):
             raise SystemExit(130) from None
 
     def note(self, message: str) -> None:
-        """Progress and warnings go to standard error, so that results can be piped."""
+        """Print progress or a warning to standard error, so that results can be piped."""
         self.stderr.write(message, style_func=str)
 
     def stage(self, begun: str) -> None:

@@ -39,7 +39,7 @@ def add_corpus_options(parser: argparse.ArgumentParser, *, answers_by_default: s
 
 
 def save(chunks: Iterable[bytes], path: Path) -> None:
-    """A file of that name is replaced only by a whole one, which only its owner can read."""
+    """Write a download to a file atomically, readable only by its owner."""
     try:
         if path.exists() and not path.is_file():
             # A pipe or a device must be written to, not replaced.

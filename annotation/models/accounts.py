@@ -73,7 +73,7 @@ class FailedLogins(models.Model):
 
 
 class KnownAddress(models.Model):
-    """Where someone has lately logged in. Guesses from elsewhere, or at others, do not shut them out here."""
+    """An address from which a user recently logged in. Failed logins from elsewhere do not lock it out."""
 
     user = models.ForeignKey(User, models.CASCADE, related_name="known_addresses", db_index=False)
     address = models.CharField(max_length=64)

@@ -37,7 +37,7 @@ class Ruling(models.Model):
 
 
 class FinalLabel(models.Model):
-    """Written only by `reading.finals.settle`. A label that is replaced or reopened stays, as history."""
+    """A study's answer for a task, written only by `reading.finals.settle`. Replaced ones stay as history."""
 
     class Source(models.TextChoices):
         AGREED = "agreed"

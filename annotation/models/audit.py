@@ -8,7 +8,7 @@ from annotation.models.triggers import Never
 
 
 class AuditChain(models.Model):
-    """How many events a trail has had. Its writers take turns at this row."""
+    """The number of events in an audit trail. Writers lock this row to append in turn."""
 
     INSTALLATION = 0
 

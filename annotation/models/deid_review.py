@@ -8,7 +8,7 @@ from annotation.models.studies import Study
 
 
 class Leak(models.Model):
-    """Word that a report's served text still holds an identifier. The report is hidden while it is open."""
+    """A report of an identifier that de-identification missed. The report is hidden while it is open."""
 
     class Outcome(models.TextChoices):
         OPEN = "open"

@@ -26,7 +26,7 @@ def unseal(sealed: bytes | memoryview) -> Any:
 
 
 class Import(models.Model):
-    """One bringing-in of files, with the account of every row."""
+    """One import of files, with what became of every row."""
 
     class Kind(models.TextChoices):
         REPORTS = "reports"
@@ -137,7 +137,7 @@ class Upload(models.Model):
 
 
 class Likeness(models.Model):
-    """Kept for the reports of patients who have several: a sketch of the text, and what it nearly repeats."""
+    """A sketch of a report's text, and the report that it nearly repeats. Kept for patients with several."""
 
     report = models.OneToOneField(Report, models.CASCADE, primary_key=True, related_name="likeness")
     text_version = models.ForeignKey(TextVersion, models.CASCADE, related_name="+")

@@ -7,7 +7,7 @@ from annotation.models.studies import Study
 
 
 class Job(models.Model):
-    """Work for a worker. The row is the truth; a broker's message only says "look at this row"."""
+    """A background job. The row holds its state; a broker's message only points a worker to the row."""
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -66,7 +66,7 @@ class Job(models.Model):
 
     @property
     def duration(self) -> str:
-        """Of the last attempt, in words."""
+        """How long the last attempt took, in words."""
         if not (self.started_at and self.finished_at):
             return ""
         seconds = (self.finished_at - self.started_at).total_seconds()

@@ -124,7 +124,7 @@ class Original(models.Model):
     digest = models.CharField(max_length=32)
 
     def unseal(self) -> OriginalContent | None:
-        """Showing it to anyone must be audited."""
+        """Decrypt the original, or return None if it is purged. Showing it to anyone must be audited."""
         return None if self.sealed is None else json.loads(keys.decrypt(self.sealed))
 
 

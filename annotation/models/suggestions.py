@@ -27,7 +27,7 @@ class SuggestionSource(models.Model):
 
 
 class Suggestion(models.Model):
-    """Never changed once stored, since an annotation may point at it as what its reader was shown."""
+    """A pre-annotation. It never changes, since an annotation may point at it as what its reader saw."""
 
     source = models.ForeignKey(SuggestionSource, models.CASCADE, related_name="suggestions")
     text_version = models.ForeignKey(TextVersion, models.CASCADE, related_name="suggestions", db_index=False)

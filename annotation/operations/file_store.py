@@ -17,7 +17,7 @@ def _mark() -> Path:
 
 @transaction.atomic
 def require_shared() -> None:
-    """The first server or worker to start marks its store. Each later one must find that mark."""
+    """Check that this host sees the same file store as the others, by a mark that the first one left."""
     installation = Installation.objects.select_for_update().get()
     if not installation.file_store_id:
         installation.file_store_id = secrets.token_hex(16)

@@ -23,7 +23,7 @@ _UPGRADE_BACKUP = "backups/before-upgrade-{}.zip"
 
 
 def open_installation(*, upgrade: bool = True, every_key: bool = True) -> None:
-    """Without `upgrade`, an older database is left so. Without `every_key`, the permanent one will do."""
+    """Prepare the database and keys for use. `upgrade` migrates; `every_key` requires all encryption keys."""
     connect()
     with install_lock():
         bring_up_to_date(upgrade=upgrade, every_key=every_key, back_up=connection.vendor == "sqlite")
@@ -45,7 +45,7 @@ def connect() -> None:
 
 @contextmanager
 def install_lock() -> Iterator[None]:
-    """Two processes that start together must not both migrate, nor both make keys."""
+    """A lock across processes, so that two that start together do not both migrate or make keys."""
     if connection.vendor != "postgresql":
         with FileLock(settings.OVERREAD_HOME / "start.lock"):
             yield
@@ -88,7 +88,7 @@ def require_known(schema: MigrationState) -> None:
 
 
 def note_key_in_use() -> None:
-    """Before anything is encrypted with a key, so that a host without it will refuse to start."""
+    """Record a key before anything is encrypted with it, so that a host without it refuses to start."""
     needed, newest = Installation.objects.get().key_ids, keys.load().ids[0]
     require_not_retired(newest)
     if newest not in needed:
@@ -108,7 +108,7 @@ def upgrade_backups() -> list[Path]:
 
 
 def _stored() -> dict[str, Any] | None:
-    """Only the columns that every version has."""
+    """The installation's row, with only the columns that every version has."""
     if Installation._meta.db_table not in connection.introspection.table_names():
         return None
     found = Installation.objects.values("key_fingerprint", "key_ids").first()
@@ -145,7 +145,7 @@ def _back_up_first(schema: MigrationState) -> None:
 
 
 def _keeps_tallies() -> bool:
-    """Their triggers are made after the last migration, and a process can die in between."""
+    """Whether the counting triggers exist. They are made after migrating, and a process can die between."""
     on_sqlite = connection.vendor == "sqlite"
     triggers, name = ("sqlite_master", "name") if on_sqlite else ("pg_trigger", "tgname")
     with connection.cursor() as cursor:

@@ -55,7 +55,7 @@ def _adopt(changed: keys.Keys) -> keys.Keys:
 
 
 def add_key(*, standby: bool = False) -> keys.Keys:
-    """A key on standby only decrypts, so hosts can be given it one at a time."""
+    """Add an encryption key. On standby it only decrypts, so hosts can be given it one at a time."""
     with _changing() as held:
         new = keys.new_key()
         audit.record(OPERATOR, "key.added", key=keys.key_id(new))
@@ -76,7 +76,7 @@ def promote_key() -> keys.Keys:
 
 
 def rotate(*, progress: Callable[[str], None] = lambda stage: None) -> int:
-    """Gives how many rows it encrypted again. With one key in the key file, it adds another first."""
+    """Re-encrypt every value, and return the number of rows. With a single key, it first adds another."""
     if len(keys.load().ids) == 1:
         if settings.OVERREAD_KEYS:
             raise Conflict(
@@ -115,7 +115,10 @@ def _require_one_key_everywhere() -> None:
 
 @transaction.atomic
 def _reseal(place: Place, ids: list[Any]) -> list[Any]:
-    """Gives the ids of rows that others had locked. It waits for none, so it cannot deadlock with them."""
+    """Re-encrypt some rows, and return the ids of those that were locked.
+
+    It never waits, to avoid deadlock.
+    """
     rows = place.rows().filter(pk__in=ids)
     taken = dict(rows.select_for_update(skip_locked=True, no_key=True))
     meta, quote = place.model._meta, connection.ops.quote_name

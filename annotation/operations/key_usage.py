@@ -79,7 +79,7 @@ def values_by_key() -> Counter[str]:
 
 
 def hosts_with_other_keys() -> list[str]:
-    """On PostgreSQL, a process that has OVERREAD_KEYS names its first encryption key as it connects."""
+    """The hosts connected to PostgreSQL with another encryption key, which each names as it connects."""
     if connection.vendor != "postgresql":
         return []
     with connection.cursor() as cursor:

@@ -11,7 +11,7 @@ Step = tuple[str, str]
 
 
 class MigrationState:
-    """The database as it stands when this is made."""
+    """The migrations that the database has and lacks, at the time this is created."""
 
     def __init__(self) -> None:
         self._executor = MigrationExecutor(connection)
@@ -26,7 +26,7 @@ class MigrationState:
         return bool(self._executor.migration_plan(self._loader.graph.leaf_nodes()))
 
     def unknown(self, steps: Iterable[Step]) -> set[Step]:
-        """Those of a later version."""
+        """Migrations in the database that this version does not know."""
         on_disk = self._loader.disk_migrations
         return set(steps) - set(on_disk) - {step for known in on_disk.values() for step in known.replaces}
 

@@ -106,7 +106,7 @@ class Question(ABC):
         return self.compared_as(first) == self.compared_as(second)
 
     def compared_as(self, label: str) -> Hashable:
-        """Answers agree when this is equal."""
+        """A key for comparing answers: two agree when their keys are equal."""
         return label
 
     def consensus(self, labels: Sequence[str], needed: int) -> str | None:

@@ -17,5 +17,5 @@ def independent_answers(study: Study) -> QuerySet[Answer]:
 
 
 def final_labels(study: Study) -> QuerySet[FinalLabel]:
-    """An excluded report has none. A hidden report keeps its labels, but its text must not be used."""
+    """The final labels of reports that are not excluded. A hidden report's text must not be used."""
     return FinalLabel.objects.filter(task__study=study, current=True)

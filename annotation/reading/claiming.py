@@ -186,7 +186,7 @@ def _reports_of(assignments: list[Assignment]) -> set[int]:
 
 
 def own_hold(actor: User, study: Study, assignment_id: int) -> Hold:
-    """It also checks that the person is an annotator of the study."""
+    """The reader's hold on a seat. It also checks that they are an annotator of the study."""
     # A number from an address may be larger than a database can be given.
     seat_id = assignment_id if assignment_id.bit_length() < 64 else 0
     row = _HOLD.first(study=study.pk, user=actor.pk, seat=seat_id) or [None]

@@ -70,7 +70,7 @@ def script_data(
 
 
 def highlights(suggestions: Mapping[str, Mapping[str, Any]] | None) -> dict[str, dict[str, Any]]:
-    """By kind and then by task, for the page's script."""
+    """A suggestion's highlights, by kind and then by task, for the page's script."""
     by_kind = {
         kind: {key: task[kind] for key, task in (suggestions or {}).items() if task.get(kind)}
         for kind in ("attention", "evidence")

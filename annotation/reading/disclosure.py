@@ -73,7 +73,7 @@ def disclose(
     withheld: Collection[int] = (),
     **details: object,
 ) -> Disclosure:
-    """Call before showing these reports. `event` and `details` are as for `audit.record`.
+    """Check blindness, record the exposure and write the audit event. Call it before showing the reports.
 
     It refuses if the actor could still read one of them blind, unless they chose to `unblind`.
     `withheld` are those among them of which only the text is shown.

@@ -16,7 +16,7 @@ from annotation.reading.finals import settle
 
 @transaction.atomic
 def exclude_assigned(*, actor: User, study: Study, assignment_id: int, reason: str, note: str = "") -> None:
-    """A reader excludes the report before them."""
+    """Let a reader exclude the report that they hold."""
     lock(study)
     require_member(actor, study, Role.ANNOTATOR)
     seat = own_seat(actor, study, assignment_id)

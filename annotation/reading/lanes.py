@@ -33,7 +33,7 @@ class Lanes:
 
 @needs_lock
 def drop(study: Study, lane_ids: Iterable[int]) -> None:
-    """For lanes in which no seat waits. If one does, the database refuses."""
+    """Delete lanes in which no seat waits. If one does, the database refuses."""
     for chunk in chunked(lane_ids):
         past = Assignment.objects.filter(lane__in=chunk).exclude(state__in=Assignment.UNCLAIMED)
         past.update(lane=None)

@@ -16,7 +16,7 @@ def create_batch(actor: Actor, study: Study, **fields: Any) -> Batch:
 
 
 def new_batch(study: Study, **fields: Any) -> Batch:
-    """Checked, but not saved."""
+    """Build and validate a batch, without saving it."""
     batch = Batch(study=study, **{"readers": study.readers, "method": Batch.Method.CHOSEN, **fields})
     batch.name = batch.name or f"Batch {study.batches.count() + 1}"
     check_batch(study, batch)

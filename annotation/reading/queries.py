@@ -24,7 +24,7 @@ def own_annotations(user: User, study: Study) -> QuerySet[Annotation]:
 
 
 def revisitable(user: User, study: Study) -> QuerySet[Annotation]:
-    """Without the reports that they are to read a second time, which their first answers would sway."""
+    """The readings that a reader may go back to, except of reports that they will read a second time."""
     again = blindness.blind_to(user, study, "report", kinds=[Round.Kind.REREAD, Round.Kind.REPEAT])
     return own_annotations(user, study).filter(report__hidden=False).exclude(again)
 

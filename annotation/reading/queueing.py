@@ -70,7 +70,7 @@ def _with_history(report_ids: list[int]) -> set[int]:
 
 
 def _double_read(batch: Batch, report_ids: Sequence[int]) -> Collection[int]:
-    """An exact share, also of a batch that arrives in chunks."""
+    """Choose an exact share of reports to be read twice, even when the batch arrives in chunks."""
     share = batch.double_read_percent / 100
     if share == 1:
         return set(report_ids)
@@ -79,7 +79,7 @@ def _double_read(batch: Batch, report_ids: Sequence[int]) -> Collection[int]:
 
 
 def _open_first(study: Study, batch: Batch, report_ids: list[int], doubled: Collection[int]) -> None:
-    """What `_open` would do for reports with no history, at the speed that a large import needs."""
+    """Open first rounds in bulk. It does what `_open` would for new reports, fast enough for an import."""
     texts = dict(
         TextVersion.objects.filter(report__in=among(report_ids), current=True).values_list("report", "pk")
     )

@@ -27,7 +27,7 @@ class RoundPlan:
 
 
 def queue_position(batch: Batch) -> int:
-    """Batches are read in the order they were made, calibration first, and each in random order."""
+    """A seat's place in the queue: calibration first, then batches in order, each shuffled."""
     ahead = 1 << 62 if batch.kind == Batch.Kind.CALIBRATION else 0
     return (batch.pk << 32) + random.getrandbits(32) - ahead
 
@@ -87,7 +87,7 @@ def open_rounds(study: Study, batch: Batch, plans: Sequence[RoundPlan]) -> list[
 
 
 def draw_assisted_seat(study: Study, plan: RoundPlan) -> int | None:
-    # Drawn by lot: always the first seat would make the fastest reader always the assisted one.
+    # It is chosen at random, or the fastest reader would always be the assisted one.
     if plan.kind != Round.Kind.FIRST or not plan.seats or random.random() * 100 < study.blind_percent:
         return None
     return random.randint(1, plan.seats)
@@ -172,7 +172,7 @@ def reopen(study: Study, seats: Iterable[Assignment]) -> None:
 
 @needs_lock
 def bar_exposed_readers(study: Study, round_ids: Collection[int]) -> None:
-    """For rounds that open again: keep out whoever saw the answers while they were closed."""
+    """Keep anyone who saw the answers out of rounds that open again."""
     rounds = list(Round.objects.filter(pk__in=round_ids).prefetch_related("report__exposures"))
     for round_ in rounds:
         seen = {e.user_id for e in round_.report.exposures.all() if e.last_at >= round_.created_at}

@@ -50,7 +50,7 @@ class Packed(NamedTuple):
 
 
 def pack_all(suggestions: Mapping[int, Suggested]) -> dict[int, Packed]:
-    """Keyed by text version id. This is the slow part of storing, so do it before taking the lock."""
+    """Serialise suggestions by text version id. This is slow, so do it before taking the lock."""
     return {
         text_id: Packed({key: task["label"] for key, task in suggested.items()}, packing.pack(suggested))
         for text_id, suggested in suggestions.items()
@@ -58,7 +58,7 @@ def pack_all(suggestions: Mapping[int, Suggested]) -> dict[int, Packed]:
 
 
 def store(source: SuggestionSource, suggestions: Mapping[int, Suggested]) -> None:
-    """Keyed by text version id. A text that this source has already covered keeps what it has."""
+    """Store suggestions by text version id. A text that this source has already covered keeps its own."""
     _insert(source, pack_all(suggestions))
 
 

@@ -134,7 +134,7 @@ def _desk(
 
 @study_page(Role.ANNOTATOR)
 def back(request: StudyRequest) -> HttpResponse:
-    """To the reader's latest reading, or to the latest `before` another."""
+    """Go back to the reader's latest reading, or to the latest `before` another."""
     earlier = newest_first(
         request, queries.revisitable(request.user, request.study).prefetch_related(None)
     ).items

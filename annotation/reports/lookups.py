@@ -51,7 +51,7 @@ def site_named(study: Study, name: str, *, must_exist: bool = False) -> str:
 
 
 def sites_meant(study: Study, name: str) -> list[str]:
-    """The sites at which to look for an id: the one that is named, or else all."""
+    """The sites in which to look for an id: the one that is named, or else all."""
     return [site_named(study, name, must_exist=True)] if name.strip() else ["", *study.sites()]
 
 

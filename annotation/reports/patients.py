@@ -75,7 +75,7 @@ class PatientDirectory:
         return self._holders[self._lookups[value]]
 
     def _fitting(self, number: PatientNumber, numbers: Sequence[PatientNumber], owner: str) -> list[Holder]:
-        """A FHIR id is no record number, though a table may use it, and a server's ids may be mere digits."""
+        """The holders that fit a number. A FHIR id is no record number, though a table may use it as one."""
         holders, is_plain = self.holders(number.value), not number.value.isdigit()
         fhir = [holder for holder in holders if holder.authority == FHIR_ID]
         if number.authority == FHIR_ID:
@@ -145,7 +145,7 @@ class PatientDirectory:
             self._learnt.append((lookup, new))
 
     def save(self) -> None:
-        """Call once the patients are stored."""
+        """Store the new patient numbers. Call it once the patients are stored."""
         if self._learnt:
             patients = self.study.patients.filter(lookup__in=among({h.patient for _, h in self._learnt}))
             ids = dict(patients.values_list("lookup", "pk"))

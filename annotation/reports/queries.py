@@ -149,7 +149,7 @@ def search(
 
 
 def share_searched(study: Study, stopped_at: int) -> float:
-    """Roughly, since it goes by ids."""
+    """Roughly what share of the study a search has covered, judged by ids."""
     ids = along_index(Report.objects.all(), "study_id", study.pk, "id")
     oldest, newest = ids.first() or 0, ids.last() or 0
     return max(0, newest + 1 - stopped_at) / (newest + 1 - oldest)

@@ -39,7 +39,7 @@ STORED_WITH_SITE = "the study has this report already, imported with a site"
 
 
 def patient_secret(lookup: str) -> bytes:
-    """Fixes a patient's surrogates and date offset."""
+    """The secret that fixes a patient's surrogates and date offset."""
     return keys.keyed_digest("surrogates", lookup)
 
 
@@ -98,7 +98,7 @@ def _identify_patients(study: Study, plans: Sequence[PlannedReport]) -> PatientD
 
 
 def _object_to_mistaken_site(study: Study, plans: Sequence[PlannedReport], site: str) -> None:
-    """Adding or forgetting the site must not double the reports, or bring back a withdrawn patient."""
+    """Refuse records whose site seems added or forgotten: that would double reports, or undo a withdrawal."""
     for other in [""] if site else study.sites():
         twins = {report_lookup(study, planned.record.source_id, other): planned for planned in plans}
         originals = Original.objects.filter(report__study=study, report__lookup__in=among(twins))
@@ -121,7 +121,9 @@ def _object_to_mistaken_site(study: Study, plans: Sequence[PlannedReport], site:
 
 
 def _may_change(record: Record, digest: str, known: list[str]) -> bool:
-    """Any earlier text counts as known, or importing an old file again would undo a correction.
+    """Whether a record may change its report.
+
+    An earlier text may not, or an old file would undo a correction.
 
     Only a feed can show, by its times and links, that such a text is the newest once more.
     """
@@ -170,7 +172,7 @@ def _revise(planned: PlannedReport, current: Original, known: list[str]) -> None
 def write(
     *, actor: Actor, study: Study, plans: Sequence[PlannedReport], prepared: Iterable[PreparedText | None]
 ) -> list[StoreResult]:
-    """`prepared` has the result of each plan's job, for those with one."""
+    """Store the planned reports. `prepared` has the de-identified text for each plan that has a job."""
     require_role(actor, study, Role.LEAD)
     # Chunks are planned ahead, so the one before may have changed who a number means.
     planned_for = [planned.patient for planned in plans]

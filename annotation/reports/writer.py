@@ -223,7 +223,7 @@ class ReportWriter:
         return str(Split.TEST if draw < test else Split.DEV if draw < test + dev else Split.TRAIN)
 
     def write(self) -> list[int]:
-        """Returns the ids of the text versions that are now current."""
+        """Write the reports, and return the ids of the text versions that are now current."""
         corrected = {report.pk for _, report, _, _, _ in self._texts if report.pk}
         self._insert_patients()
         self._insert_reports()

@@ -189,7 +189,7 @@ def _labels(labels: object, fewest: int, refuse: Callable[[str], Invalid]) -> li
 
 
 def _phrases(label: dict[str, Any], name: str, refuse: Callable[[str], Invalid]) -> dict[str, list[str]]:
-    """A label without phrases is stored without the key."""
+    """A label's checked phrases. A label with none is stored without the key."""
     given = label.get("phrases", [])
     if not isinstance(given, list) or not all(isinstance(phrase, str) for phrase in given):
         raise refuse(f'needs the phrases of “{name}” as a list of texts, such as ["effusion*"]')

@@ -11,7 +11,7 @@ from annotation.stats.tally import Jackknifed, mean_sign
 
 
 def anchoring(ratings: Ratings, conditions: Conditions) -> Anchoring:
-    """Assisted and blind readings may be of different reports; the paired difference is free of that."""
+    """How often assisted and blind answers matched the model, and their difference on the same reports."""
     known, assisted = conditions.suggested != MISSING, conditions.assisted
     matched = ratings.label == conditions.suggested
     first, second = ratings.couples
@@ -32,7 +32,7 @@ def anchoring(ratings: Ratings, conditions: Conditions) -> Anchoring:
 
 
 def time_spent(seconds: Floats, patient: Ints, assisted: Mask) -> Seconds:
-    """One entry per reading; NaN seconds mean that it was not timed."""
+    """The median time per reading. Seconds of NaN mean that a reading was not timed."""
     timed = ~np.isnan(seconds)
     return {
         "assisted": median(seconds[timed & assisted], patient[timed & assisted]),

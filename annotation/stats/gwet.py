@@ -9,7 +9,7 @@ from annotation.stats.shapes import Statistic
 
 
 def gwet_ac1(profiles: Profiles) -> Statistic:
-    """The chance term counts every label of the task, used or not."""
+    """Gwet's AC1. Its chance term counts every label of the task, used or not."""
     shares = label_shares(profiles)
     by_chance = 1 - ratio((shares * (1 - shares)).sum(axis=1), shares.shape[1] - 1)
     ac1 = 1 - ratio(1 - observed_agreement(profiles), by_chance)

@@ -16,7 +16,7 @@ def nominal_alpha(profiles: Profiles) -> Statistic:
 
 
 def ordinal_alpha(profiles: Profiles) -> Statistic:
-    """The distance between two labels is the squared gap between their mid-ranks among all answers."""
+    """Krippendorff's ordinal alpha. A distance is the squared gap between two labels' mid-ranks."""
     totals = _label_totals(profiles)
     middles = totals.cumsum(axis=1) - totals / 2
     ranks = ratio(middles, middles[:, -1:] - middles[:, :1])  # so that the widest gap is 1

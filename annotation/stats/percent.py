@@ -9,7 +9,7 @@ from annotation.stats.shapes import Statistic
 
 
 def percent_agreement(profiles: Profiles) -> Statistic:
-    """A report with more readers counts once, with the share of its pairs of readers who agreed."""
+    """Percent agreement. A report with more readers counts once, by the share of its pairs who agreed."""
     estimate = profiles.tally.estimates(observed_agreement(profiles), profiles.compared)[0]
     return proportion(estimate, NO_DOUBLE_READS)
 

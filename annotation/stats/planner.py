@@ -16,7 +16,7 @@ MOST_READS = 10**12
 
 
 def plan(task: TaskAgreement, width: float, kappa: float | None = None) -> SampleSize:
-    """Scale the interval seen so far, which carries the study's skew and clustering with it.
+    """The double reads needed for an interval's width, scaled from the interval seen so far.
 
     With too little to go on, or when a `kappa` is given, assume that kappa and the labels' shares so far.
     """

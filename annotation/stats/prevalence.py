@@ -65,12 +65,12 @@ class Design:
 
 
 def from_labels(design: Design, labels: Floats) -> Estimate:
-    """`labels` is 1 where a sampled report has the label, and 0 where it has another."""
+    """Estimate prevalence from labels alone: 1 where a sampled report has the label, and otherwise 0."""
     return _estimate(design, labels, np.zeros(len(labels)), 0)
 
 
 def prediction_powered(design: Design, labels: Floats, predictions: Floats, frame_mean: float) -> Estimate:
-    """`predictions` are the label's probabilities on the sample, and `frame_mean` their mean on the frame."""
+    """Estimate prevalence with a model's probabilities on the sample, and their mean over the frame."""
     trust = _trust(design, labels, predictions)
     return _estimate(design, labels, trust * predictions, trust * frame_mean)
 

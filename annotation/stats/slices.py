@@ -18,7 +18,7 @@ PERIODS: dict[Period, int] = {"day": 21, "week": 182, "month": 730, "quarter": 2
 
 
 def slices(ratings: Ratings, conditions: Conditions, names: Names) -> Slices:
-    """Each report with two readings falls in one slice of each kind. In time, its last reading places it."""
+    """Agreement by batch, guideline, site and time. A report's last reading places it in time."""
     shared = ratings.take(ratings.compared)
     profiles, tables = shared.profiles, shared.tables
     whole = _slice("all", profiles, tables)

@@ -9,7 +9,7 @@ UNUSED = "No reader gave this label to a report with two readings."
 
 
 def specific_agreement(profiles: Profiles, label: int) -> Statistic:
-    """Its n is the number of reports to which at least one of several readers gave the label."""
+    """Agreement on one label. Its n is the reports to which at least one of several readers gave it."""
     votes, tally = profiles.votes[:, label], profiles.tally
     share = ratio(tally.sums(votes * (votes - 1)), tally.sums(votes * (profiles.readings - 1)))
     estimate = tally.estimates(share, profiles.compared & (votes > 0))[0]

@@ -26,7 +26,7 @@ class Canvas:
         return element
 
     def text(self, x: float, y: float, words: str, anchor: str = "start", **attributes: str | float) -> None:
-        """`y` is the middle of the line."""
+        """Draw a line of text, with `y` at its middle."""
         element = self.add("text", "", x=x, y=y + 4.5, text_anchor=anchor, fill="currentColor", **attributes)
         element.text = _printable(words)
 
@@ -46,5 +46,5 @@ class Canvas:
 
 
 def _printable(words: str) -> str:
-    """XML cannot hold control characters, even escaped."""
+    """Remove control characters, which XML cannot hold even when escaped."""
     return "".join(character if character.isprintable() else " " for character in words)

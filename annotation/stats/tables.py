@@ -18,7 +18,7 @@ FIGURE = ["measure", "value", "low", "high", "n", "patients", "interval", "undef
 
 
 def as_csv(result: Agreement, name: str) -> str:
-    """`name` is a key of TABLES."""
+    """One agreement table as CSV. `name` is a key of TABLES."""
     columns, rows = TABLES[name]
     tasks = by_label(result) if rows in (_slices, _confusion, _assistance) else result["tasks"]
     body: list[Row] = [[key, *row] for key, task in tasks.items() for row in rows(task)]

@@ -44,7 +44,7 @@ LEFT_OUT = {
 
 
 def number(value: float, unit: Unit = "coefficient") -> str:
-    """A value short of 1 never prints as 1, which would claim perfect agreement."""
+    """Format a figure. A value short of 1 never prints as 1, which would claim perfect agreement."""
     if unit == "amount":
         return f"{value:z,.0f}" if abs(value) >= 100 else f"{value:z.3g}"
     if unit != "seconds" and 0.999 < value < 1:

@@ -35,7 +35,7 @@ class Dashboard:
 
     @property
     def per_day(self) -> float:
-        """Over the last week, or since reading began if that was later."""
+        """Readings per day over the last week, or since reading began if that was later."""
         counts = list(self.daily.values())
         began = next((day for day, count in enumerate(counts) if count), len(counts) - 1)
         week = counts[max(began, len(counts) - _PACE_DAYS) :]

@@ -29,7 +29,7 @@ def publish_guideline(
     earlier_answers: str = Earlier.KEEP,
     based_on: int | None = None,
 ) -> Guideline:
-    """Naming `changed_tasks` makes it a change of substance, which readers must see before they read on."""
+    """Publish a guideline version. With `changed_tasks`, readers must see the change before they read on."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     check_task_keys(study, by_task, "by_task")

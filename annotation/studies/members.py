@@ -47,7 +47,7 @@ def update_member(
     quota: int | None = None,
     retire_answers: bool = False,
 ) -> Membership:
-    """Someone who stops being an annotator loses their seats; their answers stay unless they are retired."""
+    """Change a membership. A former annotator loses their seats, and their answers stay unless retired."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     if quota is not None and not 0 <= quota <= MAX_QUOTA:
@@ -97,7 +97,7 @@ def _free_seats(study: Study, user: User) -> None:
 
 
 def _retire_answers(study: Study, user: User) -> None:
-    """Each retired reading gets a new seat, so that its report is still read by as many people."""
+    """Retire a member's answers, and open a new seat for each so that the report keeps its readers."""
     standing = Answer.objects.filter(annotation__study=study, annotation__annotator=user, retired="")
     done = list(
         Assignment.objects.filter(annotation__answers__in=standing).select_related("round").distinct()

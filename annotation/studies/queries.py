@@ -9,7 +9,7 @@ from annotation.text.workers import prepare as prepare
 
 
 def study_named(slug: str, *, even_destroyed: bool = False) -> Study:
-    """For the operator's commands, which may know what studies there are."""
+    """Find a study by name for a command. The operator may know which studies exist."""
     study = Study.objects.filter(slug=slug).first()
     if study is None:
         standing = Study.objects.exclude(state=Study.State.DESTROYED)

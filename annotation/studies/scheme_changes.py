@@ -98,7 +98,7 @@ def ask_new_tasks(actor: Actor, study: Study, reports: QuerySet[Report], added: 
 
 
 def reorder_disputes(actor: Actor, study: Study, reports: QuerySet[Report]) -> None:
-    """Labels that are only reworded or reordered can still change a dispute's gap."""
+    """Sort the dispute queue again, since reordering labels can change a dispute's gap."""
     _settle(study, reports.filter(state=Report.State.DISPUTED), revised=False)
 
 
@@ -136,7 +136,7 @@ def _check_nothing_in_use_is_lost(task: Task, wanted: dict[str, Any] | None) -> 
 
 
 def _open_or_grow_rounds(actor: Actor, study: Study, reports: QuerySet[Report], added: list[str]) -> None:
-    """An unanswered first round gains the tasks. Any other report that was read gets a new round."""
+    """Add new tasks to unanswered first rounds, and open a new round for any report already read."""
     rounds = Round.objects.filter(report__in=reports)
     unanswered = rounds.filter(~Exists(Annotation.objects.filter(round=OuterRef("pk"))), open=True)
     growing = unanswered.filter(kind=Round.Kind.FIRST)

@@ -38,7 +38,7 @@ def require_may_create(actor: Actor) -> None:
 
 @transaction.atomic
 def create_study(*, actor: Actor, slug: str, scheme: Scheme, rules: bool = True, **settings: Any) -> Study:
-    """`settings` are fields of `Study`. A person who creates a study leads it.
+    """Create a study, with its creator as lead. `settings` are fields of `Study`.
 
     With `rules`, the scheme's phrases and starter rules give suggestions from the first report.
     """
@@ -91,7 +91,7 @@ def decide_again(actor: Actor, study: Study, reports: QuerySet[Report]) -> None:
 @transaction.atomic
 @allow_closed()
 def join_as_lead(*, actor: User, study: Study) -> None:
-    """How an administrator gets into a study that was made by command, or that has lost its lead."""
+    """Make an administrator a lead, as for a study that was made by command or has lost its lead."""
     if not is_administrator(actor):
         raise NotAllowed("Only an administrator can join a study uninvited.")
     lock(study)

@@ -86,7 +86,7 @@ def in_words(final: FinalLabel, task: Task) -> str:
 
 @register.filter
 def or_more(count: int) -> str:
-    """For a count that stops at a limit."""
+    """Format a count that stops at a limit, as in "1,000 or more"."""
     return f"{count:,} or more" if count >= COUNTED else f"{count:,}"
 
 

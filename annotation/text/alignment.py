@@ -72,7 +72,7 @@ class Alignment:
         self.old, self.new, self.old_runs, self.new_runs = old, new, old_runs, new_runs
 
     def move(self, start: int, end: int) -> Range | None:
-        """None where the words are gone. A phrase that lost only some of its words keeps the rest."""
+        """A range's place in the new text, or None if its words are gone. It keeps the words that remain."""
         if self.old_runs is None or self.new_runs is None:
             phrase = self.old[start:end]
             at = self.new.find(phrase)

@@ -80,7 +80,7 @@ def cores() -> int:
 
 
 class Workers:
-    """With one process, the work is done in this one, when its result is asked for."""
+    """A pool of processes. With only one, the work is done in this process when its result is asked for."""
 
     def __init__(self, processes: int) -> None:
         self.ahead = processes if processes > 1 else 0

@@ -16,7 +16,7 @@ class OutOfScope(NotAllowed):
 
 
 class BearerAuthentication(BaseAuthentication):
-    """The scope is checked here, where no route can forget it."""
+    """Authenticates API tokens. It checks their scope too, so that no route can forget to."""
 
     def authenticate(self, request: Request) -> tuple[User, ApiToken] | None:
         scheme, _, presented = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")

@@ -56,12 +56,12 @@ def _has_too_many_values(body: bytes) -> bool:
 
 @extend_schema_field({"anyOf": [{"type": "string", "minLength": 1}, {"type": "number"}]})
 class Name(serializers.CharField):
-    """An outside id, which a script that read it from a table may well hold as a number."""
+    """A field for an outside id, which a script may well send as a number."""
 
 
 @extend_schema_field({"anyOf": [{"type": "string", "nullable": True}, {"type": "number"}]})
 class Cell(serializers.CharField):
-    """The same, where it may be blank."""
+    """A `Name` that may be blank."""
 
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_blank=True, **options)
@@ -79,7 +79,7 @@ _KINDS: tuple[tuple[Any, tuple[type, ...], str], ...] = (
 
 
 def check_kinds(field: Any, value: Any, path: str = "") -> None:
-    """DRF would take 2 for "2", "no" for false, and "" for null. `value` has passed its other checks."""
+    """Refuse a value of the wrong JSON type. DRF would take 2 for "2", "no" for false, and "" for null."""
     if isinstance(value, dict | list):
         is_shape = isinstance(field, serializers.Serializer)
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
@@ -95,7 +95,7 @@ def check_kinds(field: Any, value: Any, path: str = "") -> None:
 
 
 def check_not_blank(shape: serializers.Serializer[Any], query: Mapping[str, Any]) -> None:
-    """DRF would ignore `?task=`, and so answer a script's unset variable with everything."""
+    """Refuse an empty parameter. DRF would ignore `?task=`, and answer an unset variable with everything."""
     for name, field in shape.fields.items():
         if query.get(name) == "" and not getattr(field, "allow_blank", False):
             raise Invalid(f"{name}: This may not be blank. Leave it out instead.", name)

@@ -50,7 +50,7 @@ def server_error(request: HttpRequest) -> HttpResponse:
 
 
 def _without_session(request: HttpRequest, status: int, message: str, code: str = "error") -> HttpResponse:
-    """The fault may lie in the session or the database, so neither is touched."""
+    """Render an error page without the session or the database, since the fault may lie in either."""
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message, "code": code}, status=status)
     context = {"title": _TITLES.get(status, _TITLES[400]), "message": message}

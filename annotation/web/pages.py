@@ -35,7 +35,7 @@ class StudyRequest(UserRequest):
 
 
 def page(methods: Sequence[str] = GET) -> Callable[[Page], Page]:
-    """For any page behind the login. A refusal becomes a page that explains it."""
+    """Decorates a page that needs a login. A refusal becomes a page that explains it."""
 
     def decorate(view: Page) -> Page:
         @login_required
@@ -54,7 +54,7 @@ def page(methods: Sequence[str] = GET) -> Callable[[Page], Page]:
 
 
 def _reloading_if_logged_out(view: Page) -> Page:
-    """A poll would otherwise put the login page inside its progress bar, and leave the rest on show."""
+    """Reload the page when a poll finds the user logged out, or the login form would appear inside it."""
 
     @wraps(view)
     def checked(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
@@ -96,7 +96,7 @@ def posted(request: HttpRequest) -> Any:
 
 
 def chose_to_unblind(request: HttpRequest) -> bool:
-    """The warning page posts back to the same address, so a page that can unblind must accept POST."""
+    """Whether the user confirmed the blindness warning, which posts back to the same address."""
     return request.POST.get("unblind") == "true"
 
 

@@ -31,7 +31,7 @@ def _splits(facts: Facts) -> list[str]:
 
 
 def front_matter(facts: Facts) -> str:
-    """The types are declared, since a loader that guessed them from the first lines would guess wrong."""
+    """The dataset card's YAML header. It declares the types, which a loader would guess wrongly."""
 
     def typed(dtype: str, *names: str) -> list[dict[str, Any]]:
         return [{"name": name, "dtype": dtype} for name in names]

@@ -24,7 +24,7 @@ class IntervalCell(NamedTuple):
         return f"{self._number(self.value)} ({self._number(self.low)} to {self._number(self.high)})"
 
     def _number(self, value: float) -> str:
-        """A value short of 1 never prints as 1, which would claim perfection."""
+        """Format a figure. A value short of 1 never prints as 1, which would claim perfection."""
         if value < 1:
             value = min(value, 0.999 if self.percent else 0.99)
         return f"{value:z.1%}" if self.percent else f"{value:z.2f}"

@@ -47,7 +47,7 @@ class Spool:
 
 
 def write_archive(file: IO[bytes], spool: Spool, facts: Facts) -> list[dict[str, Any]]:
-    """Gives the name, size and checksum of each file in it."""
+    """Write a release's zip, and return the name, size and checksum of each file in it."""
     listed: list[dict[str, Any]] = []
     moment = datetime.fromisoformat(facts.frozen_at).timetuple()[:6]
 

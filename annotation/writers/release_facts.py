@@ -11,7 +11,7 @@ from annotation.writers.shapes import Contents, Line
 
 @dataclass
 class Counts:
-    """Of the lines as they were written, so that they cannot disagree with the data."""
+    """Counts taken from the lines as they are written, so that they cannot disagree with the data."""
 
     questions: Mapping[str, Question]
     reports: Counter[str] = field(default_factory=Counter)

@@ -19,7 +19,7 @@ _LEFT_OUT = {
 
 
 def left_out_sentence(causes: Mapping[str, int]) -> str:
-    """Empty if nothing is left out."""
+    """A sentence on what an export left out, or "" if nothing was."""
     said = ", ".join(f"{causes[cause]:,} {words}" for cause, words in _LEFT_OUT.items() if causes[cause])
     return f"Left out: {said}." if said else ""
 
@@ -78,7 +78,7 @@ class Contents:
 
 @dataclass(frozen=True, repr=False)
 class FlatTable:
-    """`chunks` can be read once."""
+    """A table's columns and its rows in chunks, which can be read only once."""
 
     columns: dict[str, type]
     chunks: Iterable[Sequence[Row]]

@@ -37,7 +37,7 @@ def write_workbook(table: FlatTable) -> Iterator[bytes]:
 
 
 def _write(sheet: Any, row: int, column: int, cell: Cell, as_text: Any) -> Any:
-    """Gives the library's error number, which is 0 when the whole cell was written."""
+    """Write a cell, and return the library's error number, which is 0 if the whole cell was written."""
     if not isinstance(cell, str):
         return sheet.write(row, column, cell)
     if cell.startswith("<r>") and cell.endswith("</r>"):

@@ -53,7 +53,7 @@ class Child:
 
 
 def die_with_parent() -> None:
-    """A parent that was killed outright stops nobody, so each child watches for that itself."""
+    """Exit when the parent process dies, since a killed parent cannot stop its children."""
     parent = multiprocessing.parent_process()
     assert parent is not None
 

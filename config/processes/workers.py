@@ -82,13 +82,13 @@ def consume(queue: str) -> None:
 
 
 def _lower_priority(queues: Sequence[str]) -> None:
-    """Training takes every core that it can get."""
+    """Lower this process's priority, since training takes every core that it can get."""
     if Job.Queue.QUICK not in queues and hasattr(os, "nice"):
         os.nice(10)
 
 
 def _keep_to_own_queues() -> None:
-    """Two installations that share a Redis must not take each other's messages."""
+    """Name the queues after the installation, so that two that share a Redis keep their messages apart."""
     prefix = f"overread-{keys.keyed_hash('installation', 'queues')}:"
     app.conf.update(
         CELERY_BROKER_TRANSPORT_OPTIONS=settings.CELERY_BROKER_TRANSPORT_OPTIONS

@@ -48,7 +48,7 @@ def _tagger() -> Any:
 
 
 def find_with_crf(doc: Document) -> Iterator[Find]:
-    """What the rules have left. Only sentences with an unclaimed word that could be a name are tagged."""
+    """Find what the rules missed, tagging only sentences with an unclaimed word that could be a name."""
     for sentence in sentences(doc):
         if not any(_could_be_name(doc, i) for i in sentence):
             continue

@@ -32,7 +32,7 @@ def features(doc: Document, find: Find) -> set[str]:
 
 @cache
 def _weights() -> dict[str, int]:
-    """In thousandths, so that a sum does not depend on its order."""
+    """The filter's weights in thousandths, so that a sum does not depend on its order."""
     weights: dict[str, int] = json.loads(gzip.decompress(WEIGHTS_FILE.read_bytes()))
     return weights
 

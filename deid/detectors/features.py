@@ -22,7 +22,7 @@ def own_features(doc: Document, i: int, prefix: str = "word") -> list[str]:
 
 
 def context_features(doc: Document, first: int, last: int) -> list[str]:
-    """Only everyday words are seen by name, so no model can learn anybody's."""
+    """Features of the words around a find. Only everyday words are named, so no model learns a name."""
     features = [f"gap before:{_gap(doc.gaps[first])}", f"gap after:{_gap(doc.gaps[last + 1])}"]
     for side, near, far, gap in (
         ("before", first - 1, first - 2, doc.gaps[first]),

@@ -98,12 +98,12 @@ def find_with_transformer(doc: Document, name: str) -> Iterator[Find]:
 
 
 def _is_young(key: str) -> bool:
-    """Clinical models tag every age."""
+    """Whether a tagged age is too low to identify anyone. Clinical models tag every age."""
     return key.isdecimal() and len(key) < 3 and int(key) < 90
 
 
 def _is_clinical(doc: Document, words: list[int], type: str) -> bool:
-    """General models take eponyms, drugs and departments for names."""
+    """Whether a tagged name is an eponym, a drug or a department, which general models take for names."""
     first, last = words[0], words[-1]
     is_named_part = doc.keys[last - 1] == "of" and is_clinical_term(doc, last, last)  # "Circle of Willis"
     if is_named_part or is_clinical_term(doc, first, last):

@@ -13,7 +13,7 @@ _HEDGED, _FOUND, _SET_ASIDE, _NO_MENTION = 0.9, 0.5, 0.1, 0.01
 
 
 def doubts_of_rules(rulebook: Rulebook, documents: Sequence[Document]) -> dict[str, Floats]:
-    """By task key, weights in the shape of a model's probabilities. They rank reports, and are never shown.
+    """Weights by task key that rank reports by the rules' doubt. They are never shown as probabilities.
 
     Reports that hedge come first, and then those in which the rules found something, since cases are scarce.
     """

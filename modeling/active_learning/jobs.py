@@ -65,7 +65,7 @@ def draw(run: JobRun) -> None:
 
 
 def _random_share(run: JobRun, drawn_before: int) -> Growth:
-    """Rounded over all the draws, so that small ones keep the share too."""
+    """How many reports to draw at random. It rounds over all draws, so that small ones keep the share."""
     share, study = run.arguments["random_percent"] / 100, run.study
     size = round((drawn_before + run.arguments["size"]) * share) - round(drawn_before * share)
     latest = study.active_draws.exclude(sample=None).order_by("pk").last()

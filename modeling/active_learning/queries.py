@@ -35,7 +35,7 @@ def totals(study: Study) -> dict[str, int]:
 @dataclass(frozen=True)
 class Backlog:
     unfinished: int
-    unbegun: int
+    not_started: int
 
 
 def backlog(study: Study) -> Backlog:
@@ -48,7 +48,7 @@ def backlog(study: Study) -> Backlog:
         report__hidden=False,
     )
     begun = Exists(seats.filter(state__in=[Assignment.State.LEASED, Assignment.State.DONE]))
-    return Backlog(**rounds.aggregate(unfinished=Count("pk"), unbegun=Count("pk", filter=~begun)))
+    return Backlog(**rounds.aggregate(unfinished=Count("pk"), not_started=Count("pk", filter=~begun)))
 
 
 def describe_draw(draw: ActiveDraw) -> dict[str, Any]:

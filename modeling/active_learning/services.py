@@ -37,7 +37,7 @@ def request_draw(
     random_percent: int = DEFAULT_RANDOM_PERCENT,
     **batch_settings: Any,
 ) -> Job:
-    """`random_percent` of the `size` reports are dev and test reports, drawn at random."""
+    """Ask for an active-learning batch. `random_percent` of it is dev and test reports chosen at random."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     _check(study, size, random_percent, batch_settings)
@@ -56,7 +56,7 @@ def start_queue(
     budget: int | None = None,
     **batch_settings: Any,
 ) -> StandingQueue:
-    """Start it, or change it while it runs. It stops by itself after `budget` more reports."""
+    """Start or change the standing queue. It stops by itself after `budget` more reports."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     _check(study, size, random_percent, batch_settings)
@@ -78,7 +78,7 @@ def start_queue(
 
 @transaction.atomic
 def stop_queue(*, actor: Actor, study: Study) -> None:
-    """What it has drawn stays before the readers."""
+    """Stop the standing queue. Reports that it has already drawn stay queued."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     if (queue := StandingQueue.of(study)).running:
@@ -126,7 +126,7 @@ def _runs_low(queue: StandingQueue) -> bool:
     if queue.job and not queue.job.finished:
         return False
     left = backlog(queue.study)
-    return left.unbegun <= queue.size // 2 and left.unfinished < _DRAWS_AHEAD * queue.size
+    return left.not_started <= queue.size // 2 and left.unfinished < _DRAWS_AHEAD * queue.size
 
 
 def _check(study: Study, size: int, random_percent: int, batch_settings: dict[str, Any]) -> None:

@@ -90,7 +90,7 @@ class Block:
 
 
 def blocks_of(classification: Classification, after: int = 0) -> Iterator[Block]:
-    """Leaves out the reports that have since been erased, excluded, hidden or given another text."""
+    """A classification's blocks, without reports since erased, excluded, hidden or given another text."""
     study, layout = classification.study, RowLayout(classification.tasks)
     chunks = classification.chunks.filter(last_report__gt=after).order_by("pk")
     for pk, first, last in list(chunks.values_list("pk", "first_report", "last_report")):
@@ -106,7 +106,7 @@ def blocks_of(classification: Classification, after: int = 0) -> Iterator[Block]
 
 
 def _ids(rows: QuerySet[Any]) -> Ints:
-    """As one string, since fetching a row for each id would take most of a scan's time."""
+    """A block's ids, fetched as one string, since a row for each id would take most of a scan's time."""
     sql, parameters = rows.values("id").query.sql_with_params()
     joined = "group_concat(id)" if connection.vendor == "sqlite" else "string_agg(id::text, ',')"
     with connection.cursor() as cursor:

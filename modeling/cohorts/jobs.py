@@ -78,7 +78,7 @@ def _predict(run: JobRun, source: SuggestionSource, text_ids: list[int]) -> dict
 
 
 def _wanting_suggestions(source: SuggestionSource, texts: QuerySet[TextVersion]) -> set[int]:
-    """None, unless it is a version that has been active. An older one only fills the gaps of newer ones."""
+    """The reports that need a stored suggestion from this version: none, unless it has been active."""
     source.refresh_from_db(fields=["activated_at"])
     if source.outside or source.activated_at is None:
         return set()

@@ -51,7 +51,7 @@ class Filter:
 
     @property
     def codes(self) -> dict[str, list[str]]:
-        """By task key."""
+        """The label codes to filter on, by task key."""
         codes = defaultdict(list)
         for label in self.labels:
             key, _, code = label.partition("=")
@@ -66,7 +66,7 @@ class Filter:
 
 
 def filter_from(study: Study, options: Mapping[str, Any]) -> Filter:
-    """Checked, and with labels by code. The command, the API and the page give their options these names."""
+    """Build a checked filter from options, which have the same names in the command, the API and the page."""
     labels = selection.resolved(study, selection.Selection(labels=tuple(options.get("label") or ()))).labels
     wanted = Filter(
         labels,

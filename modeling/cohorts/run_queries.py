@@ -26,7 +26,7 @@ def superseded() -> Exists:
 
 
 def classifications_of(study: Study) -> QuerySet[Classification]:
-    """Newest first."""
+    """A study's classifications, newest first."""
     return study.classifications.filter(~superseded()).select_related("source", "study").order_by("-pk")
 
 
@@ -46,7 +46,7 @@ def source_to_use(study: Study, model: str = "") -> SuggestionSource:
 
 
 def classification_to_use(study: Study, model: str = "") -> Classification:
-    """The named model's, or else the latest. One that is under way leaves the one before it in use."""
+    """The named model's classification, or else the latest. One under way leaves the previous one in use."""
     found = finished(study).filter(source=source_named(study, model)) if model else finished(study)
     if classification := found.first():
         return classification

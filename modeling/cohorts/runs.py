@@ -65,7 +65,7 @@ def _ranges(study: Study) -> Iterator[tuple[int, int, int]]:
 
 @transaction.atomic
 def cancel(*, actor: Actor, study: Study) -> Classification:
-    """What has been classified is kept, and `classify` goes on from there."""
+    """Stop a classification. What is done is kept, and `classify` resumes from there."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     classification = unfinished(study)

@@ -74,7 +74,7 @@ def export_cohort(
     contents: Contents = LABELS_ALONE,
     unblind: bool = False,
 ) -> tuple[Download, Count]:
-    """Every check is made, and the audit event written, before the first byte."""
+    """Export a cohort. Every check is made, and the audit event written, before the first byte."""
     study, of_patients = classification.study, wanted.level == PATIENT
     require_role(actor, study, *((Role.LEAD,) if contents.source_ids else EXPORTERS))
     contents = checked_contents(study, contents)
@@ -111,7 +111,7 @@ def export_cohort(
 
 
 def _reports_behind(wanted: Filter, ids: Collection[int]) -> Collection[int]:
-    """A patient's line speaks of each of their reports, also of those that do not pass."""
+    """The reports that a patient's line reveals, including those that do not pass the filter."""
     if wanted.level == PATIENT:
         return list(Report.objects.filter(patient__in=list(ids)).values_list("pk", flat=True))
     return ids

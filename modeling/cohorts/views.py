@@ -121,7 +121,7 @@ def _progress(study: Study) -> dict[str, Any]:
 
 @study_page(*RESULTS, methods=GET_POST)
 def cohort(request: StudyRequest) -> HttpResponse:
-    """A POST is the choice to see the list although it unblinds."""
+    """The cohort page. A POST confirms showing the list although it unblinds."""
     study = request.study
     sources = sources_on_offer(study)
     context: dict[str, Any] = {

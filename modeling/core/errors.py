@@ -7,7 +7,7 @@ from modeling.ml.errors import ModelError
 
 @contextmanager
 def as_user_errors(field: str = "") -> Iterator[None]:
-    """Makes the library's objection a refusal, which pages, routes, commands and jobs know how to show."""
+    """Turn the library's `ModelError` into a `UserError`, which pages, routes and commands can show."""
     try:
         yield
     except ModelError as error:

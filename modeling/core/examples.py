@@ -26,7 +26,7 @@ def usable_texts(study: Study) -> QuerySet[TextVersion]:
 
 
 def still_usable(text_ids: Sequence[int]) -> QuerySet[TextVersion]:
-    """Of a study's own texts. Told the study too, SQLite would walk all its reports to find these few."""
+    """The texts among these that may still be used. Filtering by study too would make SQLite scan it all."""
     return _usable(TextVersion.objects.filter(pk__in=among(text_ids)))
 
 

@@ -8,7 +8,7 @@ _SLOW = Job.Queue.TRAINING
 
 
 def _was_replaced(job: Job) -> str:
-    """Resuming an experiment or a classification gives its broken parts to new jobs."""
+    """Refuse to retry a job whose work was given to a new one when its experiment or cohort resumed."""
     if any(
         owner.objects.filter(job=job).exists() for owner in (ClassificationChunk, Experiment, ExperimentCell)
     ):

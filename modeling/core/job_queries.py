@@ -13,7 +13,7 @@ def latest_of(study: Study, *kinds: JobKind) -> list[Job]:
 
 
 def _noteworthy(jobs: QuerySet[Job]) -> list[Job]:
-    """Those in hand, and any recent failure that no later job of its kind has made good."""
+    """The jobs to show: those unfinished, and any recent failure that no later job has made good."""
     recent = list(jobs.defer("result").order_by("-pk")[:10])
     latest = {kind_of(job): job for job in reversed(recent)}.values()
     failed = [job for job in latest if job.state == Job.State.FAILED]

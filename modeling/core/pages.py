@@ -11,7 +11,7 @@ RESULTS = (Role.LEAD, Role.ANALYST)
 
 
 def show(request: StudyRequest, template: str, **context: Any) -> HttpResponse:
-    """A page with a form that was refused has the status 400."""
+    """Render a page, with status 400 if its form was refused."""
     refused = any(getattr(value, "errors", None) for name, value in context.items() if name.endswith("form"))
     context["is_lead"] = request.membership.holds(Role.LEAD)
     return render(request, f"modeling/{template}.html", context, status=400 if refused else 200)

@@ -28,7 +28,7 @@ class Axis:
 
     @classmethod
     def of_shares(cls, statistics: Sequence[Statistic], start: float, end: float) -> "Axis":
-        """Up to 1, from a round number under the lowest."""
+        """An axis for shares, from a round number under the lowest value up to 1."""
         lowest = min([0.95, *(_bounds(statistic)[0] for statistic in statistics)])
         step = next(step for step in (0.01, 0.02, 0.05, 0.1, 0.2) if 1 - lowest <= 6 * step)
         return cls(math.floor(lowest / step) * step, 1, step, start, end)

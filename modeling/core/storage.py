@@ -15,7 +15,7 @@ from annotation.models import Study
 
 @contextmanager
 def saving(study: Study, name: str, content: "File[Any]") -> Iterator[str]:
-    """Gives the stored name, and takes the file away again if the block fails to record it."""
+    """Store a file and yield its name. The file is deleted if the block fails to record it."""
     stored = default_storage.save(f"studies/{study.pk}/models/{secrets.token_hex(8)}-{name}", content)
     try:
         yield stored

@@ -15,7 +15,7 @@ from modeling.training.embeddings import discard_learnt
 
 @needs_lock
 def forget_texts(study: Study, texts: QuerySet[TextVersion]) -> None:
-    """Call before the texts are erased."""
+    """Remove what models keep of these texts. Call it before the texts are erased."""
     _flag_versions(study, texts.exclude(report__patient__split=Split.TEST))
     erased = set(texts.values_list("pk", flat=True))
     _erase_predictions(study, texts)

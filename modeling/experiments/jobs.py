@@ -90,7 +90,7 @@ def _data(study: Study, experiment: Experiment, with_originals: bool) -> Experim
 
 
 def _originals(study: Study, text_ids: Collection[int]) -> dict[int, str]:
-    """Cut to the study's sections, so that the two texts differ in de-identification alone."""
+    """The originals, cut to the study's sections so that the arms differ in de-identification alone."""
     settings, originals = text_settings(study), {}
     for chunk in chunked(text_ids):
         for version in TextVersion.objects.filter(pk__in=chunk).select_related("original"):

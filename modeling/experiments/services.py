@@ -69,7 +69,7 @@ def start_experiment(
 
 
 def _require_learnable(study: Study, train_labels: Labels) -> None:
-    """Unlike a training, an experiment cannot fall back on the study's rules."""
+    """Refuse an experiment with too few labels. Unlike a training, it cannot fall back on the rules."""
     from modeling.ml.dataset import distinct, trainable
 
     examples = distinct(examples_by_text(train_labels, Split.TRAIN).values())

@@ -20,7 +20,7 @@ from annotation.jobs.services import cancel
 from annotation.management.base import OverreadCommand
 from annotation.models import Job
 
-PATIENCE_SECONDS = 5
+EXPLAIN_WAIT_AFTER_SECONDS = 5
 POLL_SECONDS = 0.25
 NOTE_SECONDS = 2
 
@@ -49,7 +49,7 @@ class JobCommand(OverreadCommand):
     def wait_for_jobs(self, jobs: QuerySet[Job], heading: Callable[[], str] = str) -> None:
         """Until none is left: run them here when embedded, and otherwise wait for workers. Ctrl-C cancels."""
         unfinished = jobs.filter(state__in=Job.UNFINISHED).order_by("pk")
-        impatient_at: float | None = time.monotonic() + PATIENCE_SECONDS
+        explain_at: float | None = time.monotonic() + EXPLAIN_WAIT_AFTER_SECONDS
         try:
             with self._noting_progress(jobs, heading):
                 while unfinished.exists():
@@ -58,9 +58,9 @@ class JobCommand(OverreadCommand):
                         dispatch.recover_lapsed()
                         if waiting:
                             running.run(waiting.pk)
-                    elif waiting and impatient_at and time.monotonic() > impatient_at:
+                    elif waiting and explain_at and time.monotonic() > explain_at:
                         self._explain_wait(waiting)
-                        impatient_at = None
+                        explain_at = None
                     if not waiting or unfinished.filter(pk=waiting.pk).exists():
                         time.sleep(POLL_SECONDS)
         except KeyboardInterrupt:

@@ -108,7 +108,7 @@ def _one_against_rest(
 def _weighted_logistic(
     matrix: csr_matrix, positive: Any, final: Any, settings: Settings
 ) -> tuple[Floats, float]:
-    """`final` marks the rows with final labels. The others have the rules' labels."""
+    """Fit a weighted logistic regression. `final` marks rows with final labels; others have the rules'."""
     # Scaling terms by how unevenly they fall between the labels eases the penalty on the telling ones.
     present = matrix > 0
     inside, outside = (
@@ -131,7 +131,7 @@ def _weighted_logistic(
 
 
 def _lasso(matrix: csr_matrix, positive: Any, seed: int) -> Any:
-    """The penalty is chosen by cross-validation along a path, as glmnet does, where the cases allow."""
+    """Fit a lasso, choosing its penalty by cross-validation as glmnet does, where the cases allow."""
     model = LogisticRegression(C=10, l1_ratio=1, solver="liblinear", tol=1e-3, random_state=seed)
     if np.bincount(positive).min() < 3:
         return model.fit(matrix, positive)

@@ -68,7 +68,7 @@ def export_bundle(
     evaluations: Mapping[str, Mapping[str, Evaluation]] | None = None,
     drop_words: Collection[str] = (),
 ) -> bytes:
-    """`evaluations`, by split and task, go on the card. The bundle treats `drop_words` as unknown."""
+    """Pack a model for sharing. `evaluations` go on its card, and `drop_words` become unknown words."""
     if "obeid-svm" in model.names:
         raise ModelError(
             "This version cannot be shared: its RBF SVM holds the word counts of single reports. "

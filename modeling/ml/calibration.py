@@ -17,7 +17,7 @@ class Calibration:
 
 
 def calibrate(logits: Floats, truth: Integers) -> Calibration:
-    """Platt's softened targets keep a few cases, all of them right, from making the model certain."""
+    """Fit Platt scaling. Its softened targets keep a few correct cases from making the model certain."""
     labels = logits.shape[1]
     doubt = 1 / (np.bincount(truth, minlength=labels)[truth] + 2)
     targets = np.where(np.eye(labels, dtype=bool)[truth], 1 - doubt[:, None], doubt[:, None] / (labels - 1))

@@ -16,7 +16,7 @@ class Outline(NamedTuple):
 
 
 class Contexts:
-    """A `Passage` is large, so it is kept only when asked, as for one chunk of reports at a time."""
+    """Cached readings of texts' context. A `Passage` is large, so it is kept only when asked for."""
 
     def __init__(self, *, keep_passages: bool = False) -> None:
         self._keep_passages = keep_passages

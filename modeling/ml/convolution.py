@@ -29,7 +29,7 @@ class Windows:
         self._first_slots = torch.tensor(np.cumsum([0, *widths[:-1]]), dtype=torch.int32, device=device)
 
     def pad(self, rows: Sequence[Integers]) -> Integers:
-        """Every report is followed by a whole window of padding, whose vector is zero.
+        """Join reports into one sequence, each followed by a window of padding whose vector is zero.
 
         Further padding only repeats that window, so a report's result does not depend on its batch.
         """

@@ -34,7 +34,7 @@ class Document:
 
     @property
     def digest(self) -> int:
-        """Equal for texts that differ only in case or spacing."""
+        """A hash of the text, equal for texts that differ only in case or spacing."""
         plain = " ".join(self.text.casefold().split()).encode("utf-8", "surrogatepass")
         return int.from_bytes(hashlib.blake2b(plain, digest_size=7).digest())
 

@@ -77,5 +77,5 @@ def _only_one(right: Integers) -> tuple[int, int]:
 
 
 def _widened(difference: Resampled, right: Integers) -> Resampled:
-    """Two models that agree on a few reports agree in every resample, which does not make them equal."""
+    """Widen an interval of zero width: two models that agree on a few reports are not thereby equal."""
     return replace(difference, at_least=paired_bounds(*_only_one(right), right.shape[1]))

@@ -85,7 +85,7 @@ def random_embeddings(width: int) -> Embeddings:
 
 
 def passes_over(tokens: int) -> int:
-    """A small corpus is read many times and a large one few, so that the time grows slowly with size."""
+    """The number of word2vec epochs: many for a small corpus and few for a large one."""
     return min(_MAX_PASSES, max(1, round(math.sqrt(_ONE_PASS_TOKENS / max(tokens, 1)))))
 
 

@@ -1,2 +1,2 @@
 class ModelError(Exception):
-    """A refusal. Its message is a sentence for the user and never quotes a report."""
+    """An error for the user. Its message is a sentence, and never quotes a report."""

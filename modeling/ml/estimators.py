@@ -68,7 +68,7 @@ def _logits(estimator: Any, matrix: csr_matrix) -> Floats:
 
 
 def _check(estimator: Any, features: int) -> None:
-    """Compiled code follows a tree's or an SVM's indices unchecked, and the file may be a stranger's."""
+    """Validate a loaded tree's or SVM's indices, which compiled code follows unchecked."""
     match type(estimator).__name__:
         case "RandomForestClassifier":
             sound = all(_sound_tree(tree, features) for tree in estimator.estimators_)

@@ -73,7 +73,7 @@ class Evaluation(TypedDict):
 def evaluate(
     classifier: Classifier, examples: Sequence[Example], *, model: str | None = None
 ) -> dict[str, Evaluation]:
-    """By task key. `model` is one of `classifier.names`, to evaluate in place of what is served."""
+    """Scores by task key. `model` is one of `classifier.names`, to evaluate in place of what is served."""
     check_labels(classifier.tasks, examples)
     return {
         key: evaluate_task(
@@ -196,7 +196,7 @@ class Comparison:
 
 
 def compare(new: Predictor, active: Predictor, dev_examples: Sequence[Example]) -> Comparison:
-    """By mean macro F1 over the active version's tasks, on the same distinct dev texts.
+    """Compare two versions by mean macro F1 over the active one's tasks, on the same dev texts.
 
     Where the active version serves rules and the new one has rules too, its training has compared them
     already, on more reports than dev has.
@@ -239,7 +239,7 @@ def compare(new: Predictor, active: Predictor, dev_examples: Sequence[Example]) 
 
 
 def _macro_f1(truth: Sequence[str], choices: Choices, rows: list[int]) -> float:
-    """Over the labels that occur, by code, so both versions face the same ones."""
+    """Macro F1 over the labels that occur, by code, so that both versions face the same ones."""
     actual, predicted = np.array(truth), np.array(choices.labels)[rows]
     masks = [(actual == label, predicted == label) for label in np.unique(actual)]
     return float(np.mean([2 * (has & given).sum() / (has.sum() + given.sum()) for has, given in masks]))

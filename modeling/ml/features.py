@@ -114,7 +114,7 @@ def _adjacent(reports: Encoded, terms: Integers) -> tuple[Integers, Integers]:
 
 
 def _shared_pairs(reports: Encoded, terms: Integers) -> Integers:
-    """Like a word, a pair is kept only if two patients' reports have it: it may be somebody's name."""
+    """The word pairs found in at least two patients' reports. A rarer one may be somebody's name."""
     starts, keys = _adjacent(reports, terms)
     patients = np.unique([document.group for document in reports.documents], return_inverse=True)[1]
     sightings = np.unique(keys * len(reports) + patients[reports.owners[starts]])

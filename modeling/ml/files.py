@@ -131,7 +131,7 @@ def _restore(kind: str, tasks: list[Task], stored: Stored) -> Scorer:
 
 
 def _try_out(model: Model) -> None:
-    """Parts that do not fit together must fail now, not later in the middle of a job."""
+    """Run a loaded model once, so that mismatched parts fail now and not in the middle of a job."""
     last_word = Encoded([Document(text="")], [np.array([len(model.vocabulary) - 1], np.int32)])
     for parts in model.scorers.values():
         for scorer in parts:

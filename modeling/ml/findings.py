@@ -49,7 +49,7 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Finding:
-    """Among findings of one name, a phrase does not match within a longer one."""
+    """A finding with its phrases. Among findings of one name, a phrase does not match inside a longer one."""
 
     name: str
     labels: Mapping[str, Mapping[str, str]]  # by task, the label that each state argues for

@@ -49,7 +49,7 @@ class Fitter:
     _last_lessons: _Lessons | None = None
 
     def tasks_for(self, name: str, tasks: Sequence[Task]) -> list[Task]:
-        """Rules, keywords and codes serve only the tasks that have such lists."""
+        """The tasks that a model can answer. Rules, keywords and codes need a list for the task."""
         if name == PHRASES:
             ruled = {task.key for task in self.settings.rulebook.tasks}
             return [task for task in tasks if task.key in ruled]
@@ -58,7 +58,7 @@ class Fitter:
         return [task for task in tasks if rule_lists(name, self.settings.rules.get(task.key))]
 
     def fit(self, name: str, data: Dataset, dev: Dataset | None, progress: Progress = silent) -> list[Scorer]:
-        """Without enough of `dev` to stop on, a network trains for as long as it did when it had."""
+        """Fit one model. With too little `dev` to stop on, a network trains for as many epochs as before."""
         progress(0.0, f"Training {TITLES[name]}")
         tasks = self.tasks_for(name, [task for task in data.tasks if data.cases(task).any()])
         if not tasks:
@@ -80,7 +80,7 @@ class Fitter:
         return [NegationScorer(scorer, recoding) for scorer in scorers]
 
     def _lessons(self, data: Dataset) -> _Lessons:
-        """The members of `auto` are fitted to one dataset in turn, and share this work."""
+        """The training data with context, cached since the members of `auto` share it."""
         if self._last_lessons is None or self._last_lessons.source is not data:
             pool = Dataset.of(data.tasks, self.pool, self._encoded_pool)
             recoding = Recoding.fit([data.reports, pool.reports], self.vocabulary)

@@ -149,7 +149,9 @@ class Bootstrap:
         return Resampled(values, (max(low, -1.0), high), "Kappa needs at least two labels in use.")
 
     def f1(self, label: int) -> Resampled:
-        """F1 rises with the share of hits among reports that have or were given the label."""
+        """F1 with its interval, derived from the share of hits among reports that have or were given the
+        label.
+        """
         hits = self.tables[:, label, label]
         either = self.tables[:, label].sum(axis=1) + self.tables[:, :, label].sum(axis=1) - hits
         share = self._share(hits, either, "This label neither occurs nor was predicted.")
@@ -161,7 +163,7 @@ class Bootstrap:
         return mean_over_labels([self.f1(label) for label in range(self.labels)])
 
     def auc(self, label: int) -> Resampled:
-        """The label against the rest. Ties count half."""
+        """The AUC of one label against the rest. Ties count half."""
         reason = "AUC needs reports with this label and reports without."
         order = np.argsort(self.scores[:, label], kind="stable")
         positive = self.truth[order] == label

@@ -10,7 +10,7 @@ _CLASSES = dict.fromkeys(MODEL_NAMES, "modeling.ml.model:Model")
 
 
 def class_of(model: str) -> type[Trainable]:
-    """`model` is a name as in `Settings.model`."""
+    """The class that implements a model, by its name in `Settings.model`."""
     if model not in _CLASSES:
         raise ModelError("This is a kind of model from another version of Overread. Upgrade to use it.")
     found: type[Trainable] = resolve_name(_CLASSES[model])

@@ -24,7 +24,7 @@ class Merit:
 
 
 def kappa(truth: Integers, scores: Floats, patients: Integers) -> Resampled:
-    """Models are judged by kappa, on which the commonest label gets 0, as does any guess."""
+    """The kappa by which models are judged. Always giving the commonest label scores 0, as does any guess."""
     return Bootstrap(truth, scores, patients).kappa()
 
 

@@ -40,7 +40,7 @@ class Recoding:
         return Vocabulary([*plain.words[len(RESERVED) :], *(f"not {plain.words[word]}" for word in negated)])
 
     def vectors(self, plain: Floats) -> Floats:
-        """A negated word starts with no meaning."""
+        """Word vectors for the recoded vocabulary. A negated word starts with no meaning."""
         return np.pad(plain, [(0, int((self.table[1] >= len(plain)).sum())), (0, 0)])
 
     def apply(self, reports: Encoded) -> Encoded:

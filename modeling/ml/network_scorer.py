@@ -114,7 +114,10 @@ class _NetworkReading(Reading):
         return positions, _array(self.scorer.projections.gather(0, words))
 
     def contributions(self, task: Task, direction: Floats) -> Contributions:
-        """A filter that fired adds its bias and one projection for each word of its winning phrase."""
+        """Each word's part in a logit.
+
+        A filter adds its bias and a projection for each word of its phrase.
+        """
         network, reports = self.scorer.network, self.reports
         columns = network.columns[task.key]
         gains = (self.features > 0) * (direction @ _array(network.head)[columns])

@@ -26,7 +26,10 @@ class PhraseReading(Reading):
         return np.asarray(given[:, None] == np.array(task.labels), dtype=np.float64)
 
     def contributions(self, task: Task, direction: Floats) -> Contributions:
-        """The bias is a vote for the default label. The words that decided another share the change."""
+        """Each word's part in the answer.
+
+        The bias votes for the default, and deciding words share the change.
+        """
         bias = direction @ (np.array(task.labels) == self.defaults[task.key])
         gains = (direction * self.logits(task)).sum(axis=1) - bias
         weights = np.zeros(len(self.reports.words))
@@ -60,7 +63,7 @@ class PhraseScorer(Scorer):
 
 
 def _prediction(task: Task, verdict: Verdict, explain: bool, limit: int | None) -> Prediction:
-    """Rules have no probabilities. The label gets 1 and the others 0, so that the shape is a model's."""
+    """The rules' answer in a model's shape: 1 for the label and 0 for the others, with no probability."""
     certain = {label: float(label == verdict.label) for label in task.labels}
     prediction = Prediction(verdict.label, certain, logit=0.0, by_rules=True)
     if explain:

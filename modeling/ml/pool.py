@@ -37,7 +37,7 @@ class Pool:
             yield document
 
     def examples(self) -> list[Example]:
-        """The rules label only the tasks that the other model has left alone."""
+        """The machine-labelled examples. The rules label only the tasks that the other model has not."""
         taught = {key for example in self._given.values() for key in example.labels}
         rulebook = self._rulebook.only({task.key for task in self._rulebook.tasks} - taught)
         examples = dict(self._given)

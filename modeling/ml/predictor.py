@@ -38,7 +38,7 @@ class Choices:
 
 
 class Predictor(ABC):
-    """A kind of model needs only `tasks` and `predict`. The rest it may refine, or do faster."""
+    """The interface of every model. A kind needs only `tasks` and `predict`, and may override the rest."""
 
     @property
     @abstractmethod
@@ -58,7 +58,10 @@ class Predictor(ABC):
         return [""]
 
     def choices(self, reports: Reports, *, model: str | None = None) -> dict[str, Choices]:
-        """By task key. `model` names one of the `members`, and then tasks without it are left out."""
+        """The model's answers by task key.
+
+        With `model`, one of the `members` answers the tasks that it has.
+        """
         predictions = self.predict(reports)
         return {task.key: _choices(task, [each.get(task.key) for each in predictions]) for task in self.tasks}
 
@@ -73,7 +76,7 @@ def _choices(task: Task, predictions: Sequence[Prediction | None]) -> Choices:
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class TrainingData:
-    """Never test reports."""
+    """What a model may learn from. It never holds test reports."""
 
     tasks: Sequence[Task]
     train: Sequence[Example]
@@ -99,4 +102,4 @@ class Trainable(Predictor):
     @classmethod
     @abstractmethod
     def load(cls, content: bytes) -> "Trainable":
-        """From what `save` gave, or `ModelError`."""
+        """Load what `save` gave, or raise `ModelError`."""

@@ -105,7 +105,7 @@ class _Account:
 
     @cached_property
     def _last_plain_denial(self) -> int:
-        """Where its sentence starts."""
+        """Where the sentence with the last plain denial of the finding starts."""
         places = (each.mention.start for each in self.denials if self._is_plain(each.mention))
         return max((self.passage.sentence_at(place).start for place in places), default=0)
 
@@ -165,7 +165,7 @@ class _Account:
         return sides.pop() if len(sides) == 1 else ""
 
     def _is_first_seen(self, mention: Mention) -> bool:
-        """With no study to compare, "an evolving infarct" is new."""
+        """Whether a finding is new because there is no study to compare, as with "an evolving infarct"."""
         if "evolving" not in self.passage.words[mention.first : mention.last]:
             return False
         return "no_prior" in self.passage.overall or "prior" not in self.passage.overall

@@ -67,7 +67,7 @@ class RuleScorer(Scorer):
 
 
 def _unmatched(task: Task, lists: Lists, cases: Integers) -> Floats:
-    """No match means the commonest label that has no list."""
+    """The label for a report that matches nothing: the commonest one that has no list."""
     if not lists:
         return log_prior(cases)
     commonest = max(range(len(cases)), key=lambda label: (task.labels[label] not in lists, cases[label]))

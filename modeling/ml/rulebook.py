@@ -57,7 +57,7 @@ class Verdict:
 
     @property
     def matches(self) -> list[Match]:
-        """In the text's order, whether they count or not."""
+        """Every phrase found, in the text's order, whether it counts or not."""
         place = self.passage.characters
         found = (
             Match(*place(m.start, m.end), *place(m.first, m.last), label, m.status, m.change, m.section)
@@ -68,7 +68,7 @@ class Verdict:
 
 @dataclass(frozen=True, repr=False)
 class Rulebook:
-    """Where findings argue for several labels of a task, the last in the scheme wins."""
+    """A scheme's rules. Where findings argue for several labels of a task, the last in the scheme wins."""
 
     tasks: tuple[Task, ...] = ()  # those that have rules
     defaults: Mapping[str, str] = field(default_factory=dict)  # by task, for a report in which nothing counts
@@ -109,7 +109,7 @@ class Rulebook:
         )
 
     def read(self, text: str | Passage) -> dict[str, Verdict]:
-        """By task key."""
+        """The rules' verdict on a text, by task key."""
         passage = Passage(text) if isinstance(text, str) else text
         by_task: dict[str, list[tuple[Sighting, str | None]]] = {task.key: [] for task in self.tasks}
         found = self._finder.find(passage)
@@ -133,7 +133,7 @@ class Rulebook:
 
     @cached_property
     def digest(self) -> str:
-        """Equal for equal rules."""
+        """A hash that is equal for equal rules."""
         return hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()
 
     def to_json(self) -> dict[str, Any]:

@@ -54,7 +54,7 @@ def shipped_rules() -> dict[str, Rules]:
 
 @lru_cache(maxsize=256)
 def keyword_pattern(keywords: tuple[str, ...]) -> re.Pattern[str]:
-    """Keywords are not regular expressions, so no list can make a search hang."""
+    """Compile keywords into a pattern. They are not regular expressions, so no list can hang a search."""
     phrases = []
     for keyword in keywords:
         words = keyword.split()

@@ -15,7 +15,7 @@ def confusion(truth: Integers, predicted: Integers, labels: int) -> Floats:
 
 
 def ratio(part: Floats, whole: Floats) -> Floats:
-    """NaN where the whole is zero."""
+    """Divide, giving NaN where the whole is zero."""
     return np.asarray(np.divide(part, whole, out=np.full(np.shape(part), np.nan), where=whole > 0))
 
 

@@ -93,13 +93,13 @@ def select(
 
 
 def _with_pool_labels(learnt: Task, task: Task, pool: Sequence[Example]) -> Task:
-    """A label that no reader has given yet can still be learnt from the rules."""
+    """Add the labels that only the rules have given so far, since those can be learnt too."""
     seen = {*learnt.labels, *(example.labels.get(task.key) for example in pool)}
     return Task(task.key, tuple(label for label in task.labels if label in seen))
 
 
 def _needs_folds(model: str, dev_cases: Integers, merit: Merit) -> bool:
-    """Choosing needs cases of every label. A single model needs only enough reports to calibrate on.
+    """Whether to cross-validate. Choosing needs cases of every label; calibrating needs only enough reports.
 
     A model that dev was too small to vouch for gets a hearing on all the labels.
     """
@@ -171,7 +171,7 @@ def _in_fold(progress: Progress, fold: int, count: int) -> Progress:
 
 
 def choose(settings: Settings, logits: Mapping[str, Floats], truth: Integers, patients: Integers) -> Choice:
-    """`logits` come from reports that the models were not trained on."""
+    """Choose the model to serve for a task, from `logits` on reports that the models were not trained on."""
     blends = {name: Blend({name: 1.0}).calibrated(logits, truth) for name in logits if name != PHRASES}
     candidates = list(settings.members)
     if settings.model == AUTO:

@@ -56,7 +56,10 @@ class Settings:
 
     @property
     def starts_from_rules(self) -> bool:
-        """The papers' models keep their definitions, so only `auto` and its members build on the rules."""
+        """Whether the model builds on the rules.
+
+        Only `auto` and its members do; the papers' models do not.
+        """
         return self.model in (AUTO, *AUTO_MEMBERS)
 
     def network(self, name: str) -> NetworkPreset:
@@ -76,7 +79,7 @@ class Settings:
         return values
 
     def recorded(self) -> dict[str, Any]:
-        """For a model's file. That holds the rules already, and must not say where the vectors are kept."""
+        """The settings to store in a model's file, without the rules or the location of the vectors."""
         vectors_file = self.vectors_file and PurePath(self.vectors_file).name
         return replace(self, rulebook=Rulebook(), vectors_file=vectors_file).to_json()
 

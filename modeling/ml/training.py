@@ -25,7 +25,7 @@ _LIBRARIES = ("gensim", "numpy", "safetensors", "scikit-learn", "scipy", "skops"
 
 @dataclass(repr=False, eq=False)
 class TrainedModel(Model):
-    """Fresh from `train`. The embeddings are not in the model's file; keep them to pass in next time."""
+    """The result of `train`. The embeddings are not in the model's file; keep them to pass in next time."""
 
     embeddings: Embeddings | None
 
@@ -83,7 +83,7 @@ def shortfall(tasks: Sequence[Task], train_examples: Sequence[Example], settings
 
 
 def _is_written(tasks: Sequence[Task], training: Sequence[Example], settings: Settings) -> bool:
-    """Rules are never fitted. Keywords are calibrated on the labels, if there are enough."""
+    """Whether the model is used as written. Rules always are; keywords are, when labels are few."""
     return settings.model == PHRASES or bool(trainable(written_tasks(tasks, settings), training)[1])
 
 

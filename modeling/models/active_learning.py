@@ -28,7 +28,7 @@ class ActiveDraw(models.Model):
 
 
 class StandingQueue(models.Model):
-    """Draws again whenever the readers near the end of its last draw. Change it under the study's lock."""
+    """Active learning that draws again as readers finish its last draw. Change it under the study's lock."""
 
     study = models.OneToOneField(Study, models.CASCADE, related_name="standing_queue")
     running = models.BooleanField(default=False)
@@ -45,5 +45,5 @@ class StandingQueue(models.Model):
 
     @classmethod
     def of(cls, study: Study) -> "StandingQueue":
-        """Unsaved, for a study that has none yet."""
+        """The study's standing queue, unsaved if it has none yet."""
         return cls.objects.filter(study=study).first() or cls(study=study)

@@ -22,7 +22,7 @@ class LabelCheck(models.Model):
 
 
 class SecondLook(models.Model):
-    """A final label sent to the adjudicators. `selectors.second_looks` says what became of it."""
+    """A final label sent back to the adjudicators because a model doubts it, or as a random control."""
 
     label_check = models.ForeignKey(LabelCheck, models.CASCADE, related_name="looks")
     report = models.ForeignKey(Report, models.CASCADE, related_name="second_looks")

@@ -8,7 +8,7 @@ _OF_STUDY = Query("SELECT bench.* FROM modeling_workbench bench WHERE study_id =
 
 
 class Workbench(models.Model):
-    """What a study's modelling keeps from one job to the next. Change it only under the study's lock."""
+    """The modelling state that a study keeps between jobs. Change it only under the study's lock."""
 
     study = models.OneToOneField(Study, models.CASCADE, related_name="workbench")
     # Keyword patterns and ICD codes by task key. A task that is absent has the shipped lists.
@@ -31,5 +31,5 @@ class Workbench(models.Model):
 
     @classmethod
     def of(cls, study: Study) -> "Workbench":
-        """Unsaved, for a study that has none yet."""
+        """The study's modelling state, unsaved if it has none yet."""
         return _OF_STUDY.value(study=study.pk) or cls(study=study)

@@ -85,7 +85,10 @@ class _Read:
 def preview_rules(
     *, actor: Actor, study: Study, task: Task, phrases: Phrases, starter: bool, unblind: bool = False
 ) -> Preview:
-    """Nothing is saved. The counts are the same for everyone, but an excerpt gives away a suggestion."""
+    """Show what rules match, saving nothing.
+
+    The counts are aggregates, but an excerpt reveals a suggestion.
+    """
     require_role(actor, study, Role.LEAD)
     draft = with_phrases(task, phrases)
     rulebook = rulebook_for(study, [draft], [task.key] * starter)
@@ -202,7 +205,7 @@ def _excerpt(read: _Read, match: Match, final: str | None) -> Excerpt:
 
 
 def _unmatched(task: Mapping[str, Any], reads: Sequence[_Read]) -> list[str]:
-    """A phrase that occurs nowhere is often a slip of the keyboard."""
+    """The phrases that match nothing, which are often typos."""
     phrases = [phrase for label in task["labels"] for phrase in label.get("phrases", ())]
     index = PhraseIndex((phrase, phrase) for phrase in phrases)
     found = (

@@ -62,7 +62,7 @@ def lagging(study: Study) -> str:
 
 
 def describe(study: Study) -> dict[str, Any]:
-    """What the REST route and the command give."""
+    """The study's rules as the REST route and the command give them."""
     workbench, started = Workbench.of(study), tasks_with_a_starter(study)
     return {
         "on": workbench.current_rules_id is not None,

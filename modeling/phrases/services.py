@@ -34,7 +34,7 @@ class Edit:
 
 @transaction.atomic
 def edit_rules(*, actor: Actor, study: Study, edits: Mapping[str, Edit]) -> None:
-    """`edits` are by task key."""
+    """Change the study's rules. `edits` are by task key."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     tasks = {key: task.as_dict() for key, task in study.scheme.items()}
@@ -58,7 +58,7 @@ def edit_rules(*, actor: Actor, study: Study, edits: Mapping[str, Edit]) -> None
 
 @transaction.atomic
 def switch_rules(*, actor: Actor, study: Study, on: bool) -> None:
-    """Turning them on in a study that has none takes up its starter rules. Phrases are kept while off."""
+    """Turn the rules on or off. A study with none gets its starter rules, and phrases are kept while off."""
     lock(study)
     require_role(actor, study, Role.LEAD)
     workbench = Workbench.of(study)
@@ -82,7 +82,7 @@ def start_study(actor: Actor, study: Study, *, rules: bool) -> None:
 
 @needs_lock
 def follow_scheme(actor: Actor, study: Study, before: Mapping[str, Task]) -> None:
-    """`before` holds the tasks as they were."""
+    """Update the rules after a change of scheme. `before` holds the tasks as they were."""
     edited = {
         key
         for key, task in study.scheme.items()

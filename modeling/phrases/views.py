@@ -59,7 +59,7 @@ class PhrasesForm(forms.Form):
 
 
 def _phrases_in(typed: str, saved: Sequence[str]) -> list[str]:
-    """A comma separates phrases as a line break does, except within a phrase that is already saved."""
+    """Split typed phrases at line breaks and commas, except a comma within a phrase that is already saved."""
     lines = (line.strip() for line in typed.splitlines())
     return [phrase for line in lines for phrase in ([line] if line in saved else entries(line))]
 

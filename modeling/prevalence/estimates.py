@@ -33,7 +33,7 @@ NO_SAMPLE = (
 
 
 def prevalence(study: Study, *, model: str = "", batch: int | None = None) -> dict[str, Any]:
-    """As `overread prevalence --json`. It holds aggregates alone, which are the same for everyone.
+    """Prevalence estimates as the command prints them. They are aggregates, the same for everyone.
 
     `reason` says why nothing is estimated, or is empty. An estimate is `{"value", "low", "high"}` with a 95%
     interval, or has `"value": None` and a `"reason"`. Until the cohort is classified, `tasks` is empty.
@@ -116,7 +116,7 @@ class _Population:
         return int(self.known.sum()) + self.estimated
 
     def share(self, label: int, estimates: Iterable[Estimate]) -> dict[str, Any]:
-        """The estimates are with the disputed reports as readers split, all against, and all for."""
+        """One label's prevalence, with disputed reports counted as readers split, all against, and all for."""
         values, lows, highs = zip(*estimates, strict=True)
         shares = {"value": values[0], "low": min(lows), "high": max(highs)}
         return {
@@ -185,7 +185,7 @@ class _TaskTally:
         }
 
     def _design(self, drawn: dict[int, Item], used: list[_Sampled], counted: list[_Sampled]) -> Design | str:
-        """Within its stratum, a report that is used stands also for the sampled reports that cannot be.
+        """The sampling weights. Within a stratum, a usable report also stands for those that are not usable.
 
         Where there can be no estimate, this gives the reason.
         """
@@ -209,7 +209,7 @@ class _TaskTally:
         )
 
     def _outcomes(self, used: list[_Sampled], label: int, disputed: dict[int, Pending]) -> list[Floats]:
-        """Disputes are the hard cases, so leaving them out would bias. The interval allows for any ruling."""
+        """Each report's outcome. Disputes are included, since they are the hard cases, under any ruling."""
         code, outcomes = list(self.task.names)[label], np.array([each.final == label for each in used], float)
         pending = [row for row, each in enumerate(used) if each.final == NO_LABEL]
         if not pending:

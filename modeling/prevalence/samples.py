@@ -24,7 +24,7 @@ from modeling.models import Classification, ModelVersion
 
 
 def samples_of(study: Study) -> QuerySet[Batch]:
-    """Newest first."""
+    """The study's prevalence samples, newest first."""
     return study.batches.filter(sample_frame__isnull=False).order_by("-pk")
 
 
@@ -57,7 +57,7 @@ class Item(NamedTuple):
 
 
 def drawn_in(batch: Batch) -> dict[int, Item]:
-    """By report id. One that was sent back unread was drawn all the same."""
+    """The reports drawn in a sample, by id, including any that were returned unread."""
     elsewhere = BatchItem.objects.filter(report=OuterRef("report"), returned_at=None)
     taken = set(
         batch.items.filter(Exists(elsewhere), returned_at__isnull=False).values_list("report", flat=True)
@@ -97,7 +97,7 @@ def set_apart(source: SuggestionSource, sample: Batch | None, drawn: dict[int, I
 def least_trained(
     classifications: Sequence[Classification], sample: Batch | None, drawn: dict[int, Item]
 ) -> Classification | None:
-    """The choice rests on no label, so that it cannot favour a result. Of equals, the first is taken."""
+    """The model that learnt from least of the sample. The choice uses no label, so it favours no result."""
 
     def tainted(classification: Classification) -> tuple[int, bool]:
         source = classification.source
@@ -115,7 +115,7 @@ class Pending(NamedTuple):
 
 
 def awaiting_ruling(batch: Batch, task: Task) -> dict[int, Pending]:
-    """By report id. A label that was reopened, as for a second look, counts as it stood."""
+    """The tasks that await a ruling, by report id. A reopened label counts as it stood."""
     disputed = DisputedTask.objects.filter(task=task, dispute__report__batch_items__batch=batch)
     kinds = dict(disputed.values_list("dispute__report", "kind"))
     reports = disputed.values("dispute__report")

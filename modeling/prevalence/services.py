@@ -11,7 +11,7 @@ SAMPLE_SIZE = 400
 
 
 def draw_sample(*, actor: Actor, study: Study, size: int, seed: int | None = None) -> Batch:
-    """Its readers are shown no suggestions, since their labels are to check the model."""
+    """Draw a prevalence sample. Its readers see no suggestions, since their labels check the model."""
     return draw_batch(
         actor=actor,
         study=study,
@@ -22,7 +22,7 @@ def draw_sample(*, actor: Actor, study: Study, size: int, seed: int | None = Non
 
 
 def record_frame(study: Study) -> None:
-    """Call in the transaction that queued reports. If it drew them, the frame is they and the pool."""
+    """Store what a sampled batch was drawn from. Call it in the transaction that queued the reports."""
     batch = study.batches.select_related("sample_frame").defer("sample_frame__members").order_by("pk").last()
     if not batch or batch.method not in SAMPLED or hasattr(batch, "sample_frame"):
         return

@@ -5,7 +5,7 @@ from typing import Any
 
 
 def percent(share: float | None) -> str:
-    """With a second decimal near the ends, where one would hide a rare label."""
+    """Format a percentage, with a second decimal near 0 and 100, where one would hide a rare label."""
     if share is None:
         return "–"
     return f"{share:.2%}" if 0 < min(share, 1 - share) < 0.01 else f"{share:.1%}"

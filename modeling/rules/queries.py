@@ -14,7 +14,7 @@ def rulebook_in(rules: ModelVersion | None) -> Rulebook:
 
 
 def rules_of(study: Study) -> dict[str, Rules]:
-    """By task key: the lead's lists, or else the shipped ones, for the labels that the scheme has."""
+    """The keyword lists by task key: the lead's, or else the shipped ones, for the scheme's labels."""
     edited = {key: Rules.from_json(lists) for key, lists in Workbench.of(study).rules.items()}
     known = shipped_rules() | edited
     rules = {}

@@ -76,7 +76,7 @@ def check_labels(run: JobRun) -> None:
 
 
 def _still_final(study: Study, doubts: Sequence[Doubt]) -> dict[tuple[str, str, str], FinalLabel]:
-    """By report, task and label. A label may have been changed while the model was at work."""
+    """The labels that are still final, since one may have changed while the model was at work."""
     finals = final_labels(study).filter(report__hidden=False).select_related("report", "task")
     return {
         (final.report.public_id, final.task.key, final.label): final

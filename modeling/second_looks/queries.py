@@ -46,7 +46,7 @@ def looks_of(study: Study) -> QuerySet[Any]:
 
 
 def awaiting_ruling(study: Study) -> dict[str, list[int]]:
-    """Report ids, by task key."""
+    """The ids of the reports whose second look awaits a ruling, by task key."""
     waiting = defaultdict(list)
     for key, report in looks_of(study).filter(outcome=Outcome.WAITING).values_list("task__key", "report"):
         waiting[key].append(report)
@@ -87,7 +87,7 @@ def summary(study: Study) -> dict[str, Any]:
 
 
 def describe_looks(looks: Sequence[Any], visible: set[int]) -> list[dict[str, Any]]:
-    """Of `looks_of`. The model's view is kept back until the ruling, since a lead may be adjudicating."""
+    """Describe second looks. The model's label is withheld until the ruling, as a lead may adjudicate."""
     return [
         {
             "report": look.report.public_id,

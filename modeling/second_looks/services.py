@@ -29,7 +29,7 @@ def request_second_looks(
     control_percent: int = DEFAULT_CONTROL_PERCENT,
     tasks: Sequence[str] = (),
 ) -> Job:
-    """`control_percent` of the `size` labels are drawn at random. With no `tasks`, all are ranked."""
+    """Send doubtful labels back, with `control_percent` chosen at random. With no `tasks`, all are ranked."""
     require_role(actor, study, Role.LEAD)
     if not 1 <= size <= MAX_SIZE:
         raise Invalid(f"Send from 1 to {MAX_SIZE:,} labels at a time.", "size")
@@ -68,7 +68,7 @@ def call_off(*, actor: Actor, study: Study) -> int:
 
 
 def open_looks(*, actor: User, study: Study, looks: Sequence[Any]) -> list[dict[str, Any]]:
-    """Some of `looks_of`, with their labels. Reports that the actor could still read are left out."""
+    """Show second looks with their labels, leaving out reports that the actor could still read blind."""
     require_role(actor, study, Role.LEAD, Role.ANALYST)
     if not looks:
         return []

@@ -30,7 +30,7 @@ def review_vocabulary(*, actor: Actor, study: Study, version: ModelVersion) -> l
 
 @allow_closed()
 def request_bundle(*, actor: Actor, study: Study, version: ModelVersion, strike: Iterable[str] = ()) -> Job:
-    """`strike` are words of the vocabulary that the bundle must not hold."""
+    """Ask for a model bundle. `strike` are words of the vocabulary that it must not hold."""
     require_role(actor, study, Role.LEAD)
     if reason := why_not_shareable(version):
         raise Conflict(reason)
@@ -75,7 +75,7 @@ def open_bundle(*, actor: Actor, study: Study, version: ModelVersion) -> tuple[s
 
 
 def request_import(*, actor: Actor, study: Study, content: "File[Any]") -> Job:
-    """The bundle becomes a version, scored on this study's dev labels. It is not activated."""
+    """Import a bundle as a version, scored on this study's dev labels but not activated."""
     require_role(actor, study, Role.LEAD)
     if not 0 < content.size <= MAX_BUNDLE_BYTES:
         raise Invalid(f"A bundle is a zip file of at most {MAX_BUNDLE_BYTES >> 30} GB.", "bundle")

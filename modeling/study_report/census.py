@@ -23,7 +23,7 @@ class _Value:
 
 @dataclass
 class StudyCensus:
-    """By place: the split of a labelled report, or `UNLABELLED`."""
+    """Every report's characteristics and split, or `UNLABELLED`, in parallel arrays."""
 
     reports: Counter[str] = field(default_factory=Counter)
     patients: Counter[str] = field(default_factory=Counter)

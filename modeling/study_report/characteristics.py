@@ -15,7 +15,7 @@ _OLDEST_DECADE = 90
 
 
 def categories(year: int | None, metadata: Mapping[str, str]) -> dict[str, str | None]:
-    """By column. None stands for a value that must not be shown."""
+    """Each report's category, by column. None stands for a value that must not be shown."""
     found: dict[str, str | None] = {"year": str(year)} if year else {}
     for column, given in metadata.items():
         if value := str(given).strip():

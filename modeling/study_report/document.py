@@ -100,5 +100,5 @@ def _items(by_checklist: Mapping[str, str]) -> str:
 
 
 def _for_excel(table: PrintedTable) -> bytes:
-    """Without the mark in front, Excel reads UTF-8 in the local code page."""
+    """Encode CSV with a byte-order mark, without which Excel reads UTF-8 in the local code page."""
     return b"\xef\xbb\xbf" + table.as_csv()

@@ -122,7 +122,7 @@ def _between_files_and_study(imports: list[Import]) -> list[tuple[int, str]]:
 
 
 def _batches(study: Study) -> list[tuple[Batch, int]]:
-    """Those that put reports before readers, with how many they still hold."""
+    """The batches that queued reports, with how many each still holds."""
     batches = study.batches.filter(kind=Batch.Kind.READING).order_by("pk")
     return [(batch, size) for batch in batches if (size := batch.items.filter(returned_at=None).count())]
 
@@ -144,7 +144,7 @@ def _how(batch: Batch) -> str:
 
 
 def _batch_table(batches: list[tuple[Batch, int]]) -> PrintedTable:
-    """Active learning makes a batch at each step, so batches drawn alike share a row."""
+    """The table of batches. Those drawn alike share a row, since active learning makes one at each step."""
     alike: dict[tuple[str, int, float], list[tuple[Batch, int]]] = {}
     for batch, size in batches:
         alike.setdefault((_how(batch), batch.readers, batch.double_read_percent), []).append((batch, size))

@@ -27,7 +27,10 @@ class Subject:
         return take_census(self.study)
 
     def breaks_down_by(self, column: str) -> bool:
-        """Metadata is not de-identified, so a column of many or long values is shown only if it is named."""
+        """Whether to break results down by a column.
+
+        One with many or long values may identify, so it is opt-in.
+        """
         if self.columns:
             return column in self.columns
         values = self.census.columns.get(column, {})
@@ -35,7 +38,7 @@ class Subject:
 
 
 class Blank(str):
-    """What only the authors can write."""
+    """A gap in the study report that only the authors can fill."""
 
     blank = True
 

@@ -104,7 +104,7 @@ def part(subject: Subject) -> Part:
 
 
 def has_simulated_readers(study: Study) -> bool:
-    """People can read synthetic reports too, so a reader is called simulated only if it is named so."""
+    """Whether any reader is named as simulated. Synthetic reports alone do not show that."""
     return study.synthetic and study.memberships.filter(user__username__startswith="simulated-").exists()
 
 

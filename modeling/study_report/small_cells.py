@@ -8,7 +8,7 @@ HIDDEN = "hidden"
 
 
 def hide(counts: Sequence[Sequence[int]], min_cell: int) -> list[list[Cell]]:
-    """A row's or a column's total may be known, so no line is left with just one hidden count."""
+    """Hide small counts, and never just one in a row or column, whose total would reveal it."""
     if not counts:
         return []
     height, width = len(counts), len(counts[0])

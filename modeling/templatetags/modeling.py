@@ -40,5 +40,5 @@ def under_way(jobs: Iterable[Job]) -> bool:
 
 @register.filter
 def svg(canvas: Canvas) -> SafeString:
-    """The canvas has escaped its own text."""
+    """Mark a plot as safe HTML. The canvas has already escaped its text."""
     return mark_safe(canvas.inline())

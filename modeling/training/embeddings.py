@@ -53,7 +53,7 @@ def discard_if_unused(vectors: VectorFile) -> None:
 
 @needs_lock
 def discard_learnt(study: Study) -> None:
-    """Text has been erased, so nothing learnt from it may be reused."""
+    """Discard the learnt word vectors, since text that they were learnt from has been erased."""
     workbench = Workbench.of(study)
     storage.delete_on_commit(workbench.embeddings.name)
     workbench.embeddings, workbench.text_erased_at = "", timezone.now()

@@ -184,7 +184,7 @@ def _keep_embeddings(study: Study, stored: str, started: datetime) -> None:
 
 @as_user_errors()
 def draw_learning_curve(run: JobRun) -> None:
-    """With the version's settings and the labels that the study has now."""
+    """Compute a learning curve with the version's settings and the study's present labels."""
     study = run.study
     version = version_named(study, run.arguments["version"])
     version.learning_curve = learning_curve(

@@ -34,7 +34,7 @@ def request_training(
     vectors: VectorFile | None = None,
     test: bool = False,
 ) -> Job:
-    """`choices` are among CHOICES. With `test`, the version is scored on the test split: a counted look."""
+    """Queue a training. With `test`, the version is scored on the test split, and that use is counted."""
     require_role(actor, study, Role.LEAD)
     chosen = {name: value for name, value in (choices or {}).items() if value not in (None, "")}
     if vectors:

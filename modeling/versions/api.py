@@ -102,7 +102,7 @@ def _in_full(source: SuggestionSource) -> dict[str, Any]:
 
 
 def _without_errors(evaluations: dict[str, Any]) -> dict[str, Any]:
-    """Errors give away final labels, so they have a route of their own, where blindness is kept."""
+    """Scores without their lists of errors, which reveal final labels and have a route of their own."""
     return {key: {k: v for k, v in found.items() if k != "errors"} for key, found in evaluations.items()}
 
 

@@ -44,7 +44,7 @@ def members_of(source: SuggestionSource) -> list[str]:
 
 
 def contender_named(study: Study, name: str) -> Contender:
-    """By the model's address, which ":svm" may follow to name one of its members."""
+    """Find a model to compare by its address, which ":svm" may follow to name one of its members."""
     model, _, member = name.partition(":")
     source = source_named(study, model)
     if member and member not in (members := members_of(source)):
@@ -60,7 +60,7 @@ def unseen_by_both(study: Study, first: Contender, second: Contender) -> set[str
 
 @transaction.atomic
 def request_comparison(*, actor: Actor, study: Study, first: Contender, second: Contender, split: str) -> Job:
-    """Comparing on the test split is a counted look."""
+    """Queue a comparison of two models. A use of the test split is counted."""
     require_role(actor, study, Role.LEAD)
     if first == second:
         raise Invalid("Choose two different models.", "second")

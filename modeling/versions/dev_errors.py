@@ -11,7 +11,7 @@ from modeling.core.examples import usable_texts
 
 
 def open_dev_errors(*, actor: Actor, study: Study, source: SuggestionSource, task: Task) -> dict[str, Any]:
-    """The most confident first. `withheld` says whether some may be left out to keep the actor blind.
+    """Show dev errors, most confident first. `withheld` says whether blindness may have hidden some.
 
     How many errors are among those is not given, since that could tell a reader something of their labels.
     """

@@ -20,7 +20,7 @@ _MOST_CHARACTERS_NOW = 30_000
 
 @needs_lock
 def request_preannotation(study: Study) -> Job | None:
-    """The job finds for itself what has arrived or been queued, so one that waits serves every request."""
+    """Queue pre-annotation. The job finds its own work, so one waiting job serves every request."""
     if not study.model_versions.filter(source__active=True).exists():
         return None
     return enqueue(actor=OPERATOR, study=study, title="Pre-annotation", kind=job_kinds.PREANNOTATE, key=KEY)
@@ -28,7 +28,7 @@ def request_preannotation(study: Study) -> Job | None:
 
 @needs_lock
 def start_over(study: Study) -> None:
-    """Another version is active, so the whole queue wants its suggestions."""
+    """Pre-annotate the whole queue again, since another version is active."""
     workbench = Workbench.of(study)
     workbench.last_seat = 0
     if workbench.last_text is None:
@@ -41,7 +41,7 @@ def start_over(study: Study) -> None:
 
 @needs_lock
 def suggest_now(study: Study, text: TextVersion) -> Suggestion | None:
-    """Rules take about a millisecond, so a reader who is ahead of the worker need not go without."""
+    """Run the rules for a reader who is ahead of the worker. They take about a millisecond."""
     version = active_version(study)
     if version is None or not version.is_rules or len(text.text) > _MOST_CHARACTERS_NOW:
         return None

@@ -42,12 +42,12 @@ def sources_on_offer(study: Study) -> QuerySet[SuggestionSource]:
 
 
 def active_version(study: Study) -> ModelVersion | None:
-    """It may be the rules."""
+    """The active model version, which may be the rules."""
     return _with_rules(study).filter(source__active=True).first()
 
 
 def version_named(study: Study, name: int | str) -> ModelVersion:
-    """By its number, with or without a "v" in front."""
+    """Find a version by its number, with or without a "v" in front."""
     digits = str(name).strip().lower().removeprefix("v")
     if (
         digits.isdecimal()
@@ -99,7 +99,7 @@ def answered_by_rules(source: SuggestionSource) -> set[str]:
 
 
 def made_elsewhere(source: SuggestionSource) -> bool:
-    """Then the study cannot know which of its reports the model has seen."""
+    """Whether a model was trained outside the study, which then cannot know what reports it has seen."""
     return source.outside or source.version.imported
 
 
@@ -130,14 +130,14 @@ def file_content(version: ModelVersion) -> bytes:
 
 
 def load(version: ModelVersion) -> "Trainable":
-    """Any version but the rules imports the learning libraries. The model stays in memory for next time."""
+    """Load a version's model and cache it. Any but the rules imports the learning libraries."""
     if version.is_rules:
         return _load_rules(version.pk, version.checksum)
     return _load(str(version.file), version.checksum, version.number, version.summary["settings"]["model"])
 
 
 def model_of(source: SuggestionSource) -> "Predictor":
-    """Whatever answers under this source's name."""
+    """The predictor of any source of suggestions."""
     from modeling.versions.stored_model import StoredModel
 
     return StoredModel(source) if source.outside else load(source.version)
@@ -176,7 +176,7 @@ def _load(stored: str, checksum: str, number: int | None, model: str) -> "Traina
 
 @lru_cache(maxsize=16)
 def _load_rules(version_id: int, checksum: str) -> "Trainable":
-    """The checksum is there for the cache, since a restored database may give the id to other rules."""
+    """Load stored rules. The checksum keys the cache, since a restored database may reuse the id."""
     from modeling.ml.untrained import rules_model
 
     return rules_model(rulebook_in(ModelVersion.objects.get(pk=version_id)))

@@ -14,7 +14,7 @@ from modeling.versions.queries import versions_of
 
 
 def scorecards_of(source: SuggestionSource) -> dict[str, Scorecard]:
-    """By split."""
+    """A source's scorecards, by split."""
     return {card.split: card for card in source.scorecards.all()}
 
 
@@ -29,7 +29,7 @@ def unseen_tasks(study: Study, source: SuggestionSource) -> set[str]:
 
 
 def unseen_by_import(study: Study, fingerprint: str) -> set[str]:
-    """Every task, unless the bundle is of a version that this very study trained."""
+    """The tasks that an imported model never saw: all, unless this very study trained it."""
     own = versions_of(study).exclude(origin=ModelVersion.Origin.IMPORTED)
     return set() if own.filter(summary__fingerprint=fingerprint).exists() else set(study.scheme)
 

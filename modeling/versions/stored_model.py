@@ -13,7 +13,7 @@ from modeling.ml.results import Prediction
 
 
 class StoredModel(Predictor):
-    """It finds a report by `Document.text_id`, and has no answer for any other text."""
+    """A model made of stored suggestions. It finds a report by `Document.text_id`, and knows no other."""
 
     def __init__(self, source: SuggestionSource) -> None:
         self.source = source

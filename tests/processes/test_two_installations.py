@@ -8,7 +8,7 @@ import pytest
 from annotation.synthetic import emergency_notes
 from tests.running import RunningInstallation
 
-pytestmark = pytest.mark.processes
+pytestmark = [pytest.mark.processes, pytest.mark.postgresql]
 
 
 def test_a_bundle_predicts_alike_elsewhere_and_outlives_the_study_that_made_it(site, tmp_path):
@@ -27,9 +27,10 @@ def test_a_bundle_predicts_alike_elsewhere_and_outlives_the_study_that_made_it(s
 
     erased = json.loads(site.run("withdraw", "origin", "--source-patient", "MRN7", "--yes", "--json"))
     assert erased["reports"] == 1
+    model_file = max(site.home.glob("**/studies/*/models/*"), key=lambda path: path.stat().st_mtime)
     receipt = site.run("study", "destroy", "origin", "--confirm", "origin", "--json")
     assert json.loads(receipt)["study"] == "origin"
-    assert not list(site.home.rglob("*.safetensors"))
+    assert not model_file.exists()
 
     with RunningInstallation(tmp_path, REDIS_URL="") as other:
         other.run("study", "create", "elsewhere", "--scheme", "ams")

@@ -44,7 +44,7 @@ class ChangePasswordForm(NewPasswordForm, PasswordChangeForm):
         self.fields["old_password"].widget.attrs.pop("autofocus")
 
     def clean_old_password(self) -> str:
-        """Guesses made at an unattended screen count like those made at the login page."""
+        """Check the old password, counting a wrong one like a failed login."""
         password: str = self.cleaned_data["old_password"]
         try:
             services.check_password(name=self.user.username, password=password, address=self.address)

@@ -23,7 +23,7 @@ _HALFWAY_SECONDS = 15 * 60
 
 @dataclass(frozen=True)
 class PendingLogin:
-    """A person who has passed the first step. Until the second they are nobody to every other page."""
+    """A user who has given their password but not yet their code, and so is not logged in."""
 
     user_id: int
     auth_hash: str
@@ -66,7 +66,7 @@ def pending_login(request: HttpRequest) -> User | None:
 
 
 def finish(request: HttpRequest, user: User) -> str:
-    """Logs in a person who was halfway, and says where they were going."""
+    """Complete a pending login, and return the address that the user was going to."""
     state = PendingLogin(**request.session.pop(_HALFWAY))
     sessions.start(request, user, method=state.method, second_factor=True)
     return state.destination

@@ -42,7 +42,7 @@ def _fault_in_settings() -> str:
 
 
 def redirect_to_provider(request: HttpRequest, connecting: User | None = None) -> HttpResponse:
-    """`connecting` is an account that this person has proved to hold, by its session or its link."""
+    """Start a single sign-on. `connecting` is an account to link, proved by its session or its link."""
     if fault_in_settings := _fault_in_settings():
         return login.refuse_login(request, fault_in_settings)
     errand: dict[str, Any] = {"nonce": secrets.token_urlsafe(), "destination": login.destination_of(request)}
@@ -62,7 +62,7 @@ def redirect_to_provider(request: HttpRequest, connecting: User | None = None) -
 
 
 def arrive(request: HttpRequest, claims: Mapping[str, Any], errand: Mapping[str, Any]) -> HttpResponse:
-    """allauth has checked the state, and the ID token's issuer, audience and expiry."""
+    """Log in a user who is back from the provider. allauth has checked the state and the ID token."""
     token, profile = claims["id_token"], claims["userinfo"]
     if token.get("nonce") != errand["nonce"] or token["sub"] != profile["sub"]:
         return fail(request, ValueError("The ID token is not the one that was asked for."))

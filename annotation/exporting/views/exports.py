@@ -48,7 +48,7 @@ def export_page(request: StudyRequest) -> HttpResponseBase:
 
 @study_page(*EXPORTERS)
 def count(request: StudyRequest) -> HttpResponse:
-    """Asked for as the choices change, to say what they would hold and leave out."""
+    """Count what an export would hold and leave out, as the lead changes the form."""
     form = SelectionForm(request.study, request.GET)
     if not form.is_valid():
         raise Invalid("Those choices are not on offer. Reload the page.")

@@ -93,7 +93,7 @@ def destroy(request: StudyRequest) -> HttpResponse:
 
 @page(GET_POST)
 def receipt_page(request: UserRequest, study: str) -> HttpResponse:
-    """Outside the study's pages, since it no longer has members. A POST resumes a destruction that failed."""
+    """A destroyed study's receipt. A POST resumes a destruction that failed."""
     found = require_receipt(request.user, study)
     if request.method == "POST":
         destruction.destroy_study(actor=request.user, study=found.study, confirm=study)

@@ -29,7 +29,7 @@ class PatientForm(forms.Form):
 
 @study_page(Role.LEAD, methods=GET_POST)
 def withdraw(request: StudyRequest) -> HttpResponse:
-    """The hospital's ids come by POST alone, which keeps them out of addresses and logs."""
+    """The withdrawal page. Hospital ids are posted, which keeps them out of URLs and logs."""
     linked = {"kind": "report", "given": request.GET["report"]} if "report" in request.GET else None
     form = PatientForm(request.POST or linked, request.study.sites())
     if form.is_valid():

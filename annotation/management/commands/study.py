@@ -100,7 +100,7 @@ class Command(OverreadCommand):
         self.stdout.write(f"{study.slug} is open.")
 
     def _destroy(self, options: dict[str, Any]) -> None:
-        """It does the work itself, unless a worker gets there first."""
+        """Destroy a study in this process, unless a worker takes the job first."""
         study = study_named(options["study"], even_destroyed=True)
         if not options["confirm"]:
             raise Invalid(f"Destroying cannot be undone. To go on, add: --confirm {study.slug}")

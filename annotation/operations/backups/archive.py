@@ -104,7 +104,7 @@ def from_later_version(path: Path) -> UserError:
 
 @contextmanager
 def _as_damage(path: Path) -> Iterator[None]:
-    """Whatever a wrong byte can make the zip or the manifest raise."""
+    """Report any error from a corrupt zip or manifest as a damaged backup."""
     try:
         yield
     except (

@@ -127,7 +127,7 @@ def stored_files(folder: str = "") -> Iterator[str]:
 
 @contextmanager
 def _snapshot() -> Iterator[None]:
-    """Every read sees the database as the first one did, and no writer waits."""
+    """A read-only snapshot of the database, which blocks no writer."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
             with transaction.atomic():

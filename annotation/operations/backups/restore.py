@@ -26,7 +26,7 @@ from annotation.operations.migration_state import MigrationState, Step
 
 
 def check_backup(path: Path, *, keys_file: Path | None = None) -> Manifest:
-    """That it is whole and that the keys fit it. No database is opened."""
+    """Check that a backup is whole and that the keys fit it, without opening a database."""
     with archive.reading(path) as backup:
         backup.verify(_keys_for(backup, keys_file))
         return backup.manifest
@@ -64,7 +64,7 @@ def restore(
 
 
 def _require_unused() -> None:
-    """Any command makes an installation, so one with no person and no study counts as empty."""
+    """Refuse to restore over data. An installation with no user and no study counts as empty."""
     with connection.cursor() as cursor:
         for table in {"annotation_user", "annotation_study"} & set(connection.introspection.table_names()):
             cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
@@ -78,7 +78,7 @@ def _require_unused() -> None:
 
 
 def _keys_for(backup: BackupReader, keys_file: Path | None) -> keys.Keys:
-    """Those that the restored installation will run with."""
+    """The keys that the restored installation will run with."""
     given = keys.read(keys_file) if keys_file else backup.own_keys()
     if given:
         _require_fit(backup.manifest, given, keys_file or backup.path)
@@ -112,7 +112,10 @@ def _require_fit(manifest: Manifest, held: keys.Keys, source: object) -> None:
 
 
 def _files_to_write(backup: BackupReader) -> dict[str, Path]:
-    """Files that are here already, as after a restore that was killed, must be the backup's own."""
+    """The files still to restore.
+
+    Any that exist already, as after a killed restore, must match the backup.
+    """
     try:
         wanted = {name: Path(default_storage.path(name)) for name in backup.manifest.files}
     except (SuspiciousFileOperation, ValueError):
@@ -130,7 +133,7 @@ def _files_to_write(backup: BackupReader) -> dict[str, Path]:
 
 @contextmanager
 def _all_or_nothing() -> Iterator[ExitStack]:
-    """What is put on the stack is run unless the transaction commits."""
+    """A transaction with a stack of clean-ups, which run only if it does not commit."""
     try:
         # SQLite can make tables inside a transaction only with its foreign keys off.
         with ExitStack() as undo, connection.constraint_checks_disabled():

@@ -71,7 +71,7 @@ def load(model: type[Model], columns: list[str], lines: Iterable[bytes]) -> None
 
 
 def last_id(model: type[Model]) -> int | None:
-    """The last that was ever given, as audit events still name the ids of erased rows."""
+    """The highest id ever given in a table, since audit events still name the ids of erased rows."""
     table, key = model._meta.db_table, model._meta.pk
     if not isinstance(key, AutoField):
         return None

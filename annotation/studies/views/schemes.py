@@ -55,7 +55,7 @@ class TaskForm(forms.Form):
 
 
 def _code_and_name(line: str, saved_codes: Iterable[str]) -> tuple[str | None, str]:
-    """A new code is one word, so that the “=” of “Shift >= 5 mm” stays in the name."""
+    """Split "code = name". A new code is one word, so the “=” of “Shift >= 5 mm” stays in the name."""
     codes = [*map(re.escape, sorted(saved_codes, key=len, reverse=True)), r"[^\s<>=!~]+"]
     found = re.fullmatch(rf"({'|'.join(codes)})\s*=(?![=<>])\s*(.*)", line)
     return (found[1], found[2] or found[1]) if found else (None, line)

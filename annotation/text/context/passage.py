@@ -70,7 +70,7 @@ class Mention:
 
 
 class Passage:
-    """A sentence is parsed when it is first asked about, so a text costs little if it mentions little."""
+    """A text to query for mentions. Sentences are parsed on demand, so few mentions cost little."""
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -117,7 +117,10 @@ class Passage:
         return [self.mention(start, end) for start, end, _ in index.longest(self.words, 0, len(self.words))]
 
     def mention(self, start: int, end: int) -> Mention:
-        """A cue within the words themselves does not deny them, so "no acute disease" can be affirmed."""
+        """The context of some words.
+
+        A cue inside them does not count, so "no acute disease" can be affirmed.
+        """
         sentence = self.sentence_at(start)
         parse = self.parse(sentence)
         flags = _SECTION_FLAGS.get(sentence.section, 0)

@@ -27,7 +27,7 @@ class Command(OverreadCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8000, help="port to listen on (default: 8000)")
-        parser.add_argument("--reset", action="store_true", help="erase the demo's data and load it afresh")
+        parser.add_argument("--reset", action="store_true", help="erase the demo's data and load it again")
         parser.add_argument(
             "--sample", type=Path, metavar="FOLDER", help="only write the tutorial's synthetic files there"
         )
@@ -86,4 +86,4 @@ def _run(loader: Child) -> None:
     finally:
         stop(process)
     if process.exitcode:
-        raise UserError("The demo could not be prepared. `overread demo --reset` starts it afresh.")
+        raise UserError("The demo could not be prepared. `overread demo --reset` starts it again.")

@@ -31,7 +31,7 @@ _STOPPING_FOLDS = 8  # a network stops on one part in this many of its training 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ExperimentData:
-    """Every cell of an experiment must be given the same examples."""
+    """The examples of an experiment. Every cell must be given the same ones."""
 
     tasks: Sequence[Task]
     train: Sequence[Example]

@@ -19,7 +19,7 @@ def combine(
     human_agreement: Mapping[str, Statistic] | None = None,
     titles: Mapping[str, str] | None = None,
 ) -> Outcome:
-    """`results` may be in any order. The readers' percent agreement and the titles are by task key."""
+    """Combine cells' results, in any order, into tables. Percent agreement and titles are by task key."""
     done = {json.dumps(result["cell"], sort_keys=True): result for result in results}
     ordered = [done[key] for cell in cells if (key := json.dumps(cell, sort_keys=True)) in done]
     if len(ordered) < len(cells):

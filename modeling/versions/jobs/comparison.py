@@ -51,7 +51,7 @@ def _answers(contender: Contender, examples: Mapping[int, Example]) -> _Labels:
 def _compare(
     task: Task, examples: Mapping[int, Example], answers: list[dict[int, str | None]]
 ) -> dict[str, Any]:
-    """Over the labelled reports that both models answer. Empty if there are none."""
+    """Compare two models on the labelled reports that both answer. Empty if there are none."""
     labelled = [text_id for text_id, example in examples.items() if task.key in example.labels]
     shared = [text_id for text_id in labelled if all(each.get(text_id) in task.labels for each in answers)]
     if not shared:

@@ -73,7 +73,7 @@ def _covered(source: SuggestionSource, text: str) -> Exists:
 
 
 def _front_of_queue(study: Study, source: SuggestionSource, after_seat: int) -> list[int]:
-    """A text comes once for each of its seats."""
+    """The texts at the front of the queue, each once for each of its seats."""
     seats = study.assignments.filter(
         ~_covered(source, "round__text_version"),
         pk__gt=after_seat,

@@ -65,7 +65,7 @@ def score_model(study: Study, model: Predictor, split: str, unseen: Collection[s
 def _warn_of_anchoring(
     source: SuggestionSource, evaluations: Mapping[str, Any], unseen: Collection[str]
 ) -> None:
-    """Readers tend to follow a suggestion, so the labels that they gave beside it flatter its source."""
+    """Warn if labels were given beside this model's suggestions, which readers tend to follow."""
     same = Q(suggestion__source=source)
     if not source.outside and source.version.is_rules:
         same = Q(suggestion__source__version__origin=source.version.origin)

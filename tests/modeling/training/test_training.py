@@ -99,7 +99,7 @@ def test_retraining_too_early_is_no_failure(new_lab):
 
 def test_with_redis_the_command_waits_for_a_worker_and_says_that_there_is_none(lab, settings, monkeypatch):
     settings.REDIS_URL = "set, though the command never connects"
-    monkeypatch.setattr(base, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(base, "EXPLAIN_WAIT_AFTER_SECONDS", 0)
     notes = []
 
     def start_a_worker_when_told(self, message):
