@@ -12,7 +12,7 @@ from annotation.models import Answer, FinalLabel, Round, Study, Task, User
 from annotation.questions.conditions import ancestors
 from annotation.stats.anchoring import time_spent
 from annotation.stats.arrays import MISSING, Ints, Mask, look_up, renumber
-from annotation.stats.inputs import Comparison, Conditions, Names, TaskData
+from annotation.stats.inputs import AnswerPairs, Conditions, Names, TaskData
 from annotation.stats.ratings import Ratings
 from annotation.stats.shapes import Agreement, LeftOut, TaskAgreement, ValueAgreement
 from annotation.stats.summary import summarise
@@ -85,9 +85,9 @@ def _task_data(study: Study, task: Task, readings: Readings) -> TaskData:
     # A single reader's answer is the final label, and would only be compared with itself.
     shared = np.append(finals["single"], MISSING)[final_place] == MISSING
 
-    def against(reference: Ints, chosen: Mask) -> Comparison:
+    def against(reference: Ints, chosen: Mask) -> AnswerPairs:
         both = np.flatnonzero(chosen & (reference != MISSING))
-        return Comparison(readings.annotator[both], readings.patient[both], label[both], reference[both])
+        return AnswerPairs(readings.annotator[both], readings.patient[both], label[both], reference[both])
 
     counted, repeated, gold, calibration = (
         readings.in_rounds(*kinds) & (label != MISSING)

@@ -23,7 +23,7 @@ from annotation.web.pages import GET_POST, StudyRequest, UserRequest, errors_int
 from annotation.web.paging import newest_first
 
 
-class FilterForm(forms.Form):
+class TrailFilterForm(forms.Form):
     actor = forms.ChoiceField(label="Who", required=False)
     event = forms.ChoiceField(label="What", required=False)
     report = forms.CharField(
@@ -58,7 +58,7 @@ def _verify(request: UserRequest, study: Study | None) -> HttpResponseBase:
     return redirect(request.path)
 
 
-def _wanted(request: UserRequest, study: Study | None, form: FilterForm) -> EventFilter | None:
+def _wanted(request: UserRequest, study: Study | None, form: TrailFilterForm) -> EventFilter | None:
     """The filter, with its report as a public id. None means that the form has errors."""
     if form.is_valid():
         with errors_into(form):
@@ -77,7 +77,7 @@ def _trail(request: UserRequest, study: Study | None) -> HttpResponseBase:
     require_auditor(request.user, study)
     if "verify" in request.GET:
         return _verify(request, study)
-    form = FilterForm(study, posted(request) or request.GET)
+    form = TrailFilterForm(study, posted(request) or request.GET)
     context = {"form": form, "study": study, "checkpoint": newest_checkpoint(study)}
     if (wanted := _wanted(request, study, form)) is None:
         return render(request, "studies/audit.html", context, status=400)

@@ -8,7 +8,7 @@ from annotation.formats.scratch import Scratch
 _LONGEST_CHAIN = 500
 
 
-class Place(NamedTuple):
+class DocumentPlace(NamedTuple):
     """The report that a document belongs to. The fields are those of a Record."""
 
     source_id: str
@@ -26,7 +26,7 @@ class Chains:
         if document and parent and document != parent:
             self.scratch.remember("parent", document, value=[parent, is_addendum])
 
-    def place(self, document: str) -> Place:
+    def place(self, document: str) -> DocumentPlace:
         """Find a document's report: the id of its first version or, for an addendum, of the report it adds
         to.
         """
@@ -37,4 +37,6 @@ class Chains:
             if link[1] and not addendum_length:
                 addendum_length = len(chain)
             chain.append(link[0])
-        return Place(chain[-1], bool(addendum_length), tuple(reversed(chain[: addendum_length or None])))
+        return DocumentPlace(
+            chain[-1], bool(addendum_length), tuple(reversed(chain[: addendum_length or None]))
+        )

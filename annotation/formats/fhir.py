@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from email.message import Message
 from typing import Any
 
-from annotation.formats.chains import Chains, Place
+from annotation.formats.chains import Chains, DocumentPlace
 from annotation.formats.dates import leading_date, utc_digits
 from annotation.formats.decoding import decode_claimed
 from annotation.formats.detect import JsonFile
@@ -217,7 +217,7 @@ class FhirReader:
             )
         return tuple(dict.fromkeys(numbers))
 
-    def _place(self, resource: Object, address: str) -> Place:
+    def _place(self, resource: Object, address: str) -> DocumentPlace:
         kind, own_id = first(resource, "resourceType"), _own_id(resource, address)
         if kind in PEOPLE:
             raise BadValue(f"it is a {kind}, whose details serve only to de-identify the reports")
@@ -233,7 +233,7 @@ class FhirReader:
         if kind == "DocumentReference":
             return self.chains.place(own_id)
         # Ids are unique only within a resource type.
-        return Place(
+        return DocumentPlace(
             f"{kind}/{own_id}" if self.scratch.recall("DocumentReference", own_id) else own_id, False, ()
         )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from annotation.formats.chains import Chains, Place
+from annotation.formats.chains import Chains, DocumentPlace
 from annotation.formats.dates import leading_date, utc_digits
 from annotation.formats.decoding import decode_claimed
 from annotation.formats.detect import Hl7File
@@ -75,7 +75,7 @@ class Hl7Reader:
                 except BadValue as error:
                     yield Skipped(self.file.name, number, str(error))
 
-    def _place(self, report: Segments) -> Place:
+    def _place(self, report: Segments) -> DocumentPlace:
         document = report.document_id(12)
         ids = ((field, report.first(*field)) for field in self.id_fields)
         fallback = (_DOCUMENT_ID, document if _DOCUMENT_ID in self.id_fields else "")
@@ -83,10 +83,10 @@ class Hl7Reader:
         if not own_id:
             raise BadValue(f"it has no id in {' or '.join(f'{name}-{n}' for name, n in self.id_fields)}")
         self.understood.use("id", "{}-{}".format(*field))
-        place = self.chains.place(document) if document else Place(own_id, False, ())
+        place = self.chains.place(document) if document else DocumentPlace(own_id, False, ())
         if not place.is_addendum and _is_addendum(report):
             # It goes by its report's id, so it has none by which it could be edited or cancelled.
-            place = Place(place.source_id, True, ())
+            place = DocumentPlace(place.source_id, True, ())
         return place if field == _DOCUMENT_ID else place._replace(source_id=own_id)
 
     def _record(self, report: Segments, number: int) -> Record | Skipped:

@@ -11,7 +11,7 @@ _BETWEEN = "\n\n"
 
 
 @dataclass(frozen=True, repr=False)
-class Part:
+class ReportPart:
     """A report's body or one addendum. A cancelled one stays, empty, so an old file cannot restore it."""
 
     text: str = ""
@@ -22,40 +22,40 @@ class Part:
 
 
 class Revised(NamedTuple):
-    parts: list[Part]
+    parts: list[ReportPart]
     # The source shows this version to be the newest, so it stands even if the report had its text before.
     is_newest: bool = False
 
 
-def whole_text(parts: list[Part]) -> str:
+def whole_text(parts: list[ReportPart]) -> str:
     return _BETWEEN.join(part.text for part in parts if part.text)
 
 
-def _part_of(record: Record) -> Part:
-    return Part(record.text, record.stage, record.issued, record.lineage)
+def _part_of(record: Record) -> ReportPart:
+    return ReportPart(record.text, record.stage, record.issued, record.lineage)
 
 
-def first_parts(record: Record) -> list[Part]:
+def first_parts(record: Record) -> list[ReportPart]:
     """The parts of a new report. If an addendum comes first, the body's place is kept empty."""
-    return [Part(), _part_of(record)] if record.is_addendum else [_part_of(record)]
+    return [ReportPart(), _part_of(record)] if record.is_addendum else [_part_of(record)]
 
 
-def packed(parts: Sequence[Part]) -> list[Any]:
+def packed(parts: Sequence[ReportPart]) -> list[Any]:
     """The parts in the form that is stored beside the whole text."""
     return [[len(part.text), int(part.stage), part.issued, list(part.ids)] for part in parts]
 
 
-def unpacked(original: OriginalContent) -> list[Part]:
+def unpacked(original: OriginalContent) -> list[ReportPart]:
     text, parts = original["text"], []
     if "parts" not in original:
-        return [Part(text, original.get("stage", Stage.FINAL))]
+        return [ReportPart(text, original.get("stage", Stage.FINAL))]
     for length, stage, issued, ids in original["parts"]:
-        parts.append(Part(text[:length], stage, issued, tuple(ids)))
+        parts.append(ReportPart(text[:length], stage, issued, tuple(ids)))
         text = text[length + len(_BETWEEN) :] if length else text
     return parts
 
 
-def _succeeding(old: Part, record: Record) -> tuple[Part, bool]:
+def _succeeding(old: ReportPart, record: Record) -> tuple[ReportPart, bool]:
     """The part with the record in its place, and whether the record is shown to be the newer of the two."""
     own = record.lineage[-1:]
     if set(own) & set(old.ids[:-1]):
@@ -78,7 +78,7 @@ def _succeeding(old: Part, record: Record) -> tuple[Part, bool]:
     return new, is_later and record.stage >= old.stage
 
 
-def _with_addendum(parts: list[Part], record: Record) -> Revised:
+def _with_addendum(parts: list[ReportPart], record: Record) -> Revised:
     record = replace(record, text=record.text.strip())
     for index, part in enumerate(parts):
         if index and set(part.ids) & set(record.lineage):
@@ -90,7 +90,7 @@ def _with_addendum(parts: list[Part], record: Record) -> Revised:
             # It may have been added before its id was kept.
             before, found, after = f"{part.text}{_BETWEEN}".partition(f"{_BETWEEN}{record.text}{_BETWEEN}")
             if found and (not index or not part.ids):
-                rest = [Part(after.rstrip())] if after.strip() else []
+                rest = [ReportPart(after.rstrip())] if after.strip() else []
                 return Revised(
                     [*parts[:index], replace(part, text=before), added, *rest, *parts[index + 1 :]]
                 )
@@ -107,7 +107,7 @@ def _with_addendum(parts: list[Part], record: Record) -> Revised:
     return Revised([body, *parts[1:], added], is_newest=bool(record.lineage))
 
 
-def revised(parts: list[Part], record: Record) -> Revised:
+def revised(parts: list[ReportPart], record: Record) -> Revised:
     """The parts once a record has been taken in. An addendum with no text is one that was cancelled.
 
     Raises BadValue if the record is out of date.

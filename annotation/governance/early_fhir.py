@@ -14,7 +14,7 @@ from annotation.models import Import, Original, PatientAlias, Study
 from annotation.models.imports import unseal
 
 
-class Found(NamedTuple):
+class EarlyPatients(NamedTuple):
     patients: set[int]
     # The public ids of reports that came with the number, which may be the report's own or a clinician's.
     doubtful_reports: list[str]
@@ -41,7 +41,7 @@ def _originals(import_: Import) -> Iterator[tuple[int, str, Any]]:
             yield from rows.values_list("report__patient", "report__public_id", "sealed")
 
 
-def find_early_fhir_patients(study: Study, numbers: Collection[str]) -> Found:
+def find_early_fhir_patients(study: Study, numbers: Collection[str]) -> EarlyPatients:
     sure, doubtful = set(), defaultdict(set)
     for import_ in study.imports.filter(kind=Import.Kind.REPORTS, site="", created__gt=0):
         formats = import_.details.understood.formats
@@ -54,4 +54,6 @@ def find_early_fhir_patients(study: Study, numbers: Collection[str]) -> Found:
     # A number on several reports of one patient, and on nobody else's, is the patient's.
     if len(doubtful) == 1 and not sure:
         sure = {patient for patient, reports in doubtful.items() if len(reports) > 1}
-    return Found(sure, sorted(min(reports) for patient, reports in doubtful.items() if patient not in sure))
+    return EarlyPatients(
+        sure, sorted(min(reports) for patient, reports in doubtful.items() if patient not in sure)
+    )

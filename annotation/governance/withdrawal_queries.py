@@ -11,7 +11,7 @@ from annotation.formats import limits
 from annotation.formats.cleaning import storable
 from annotation.formats.record import FHIR_ID, PatientNumber
 from annotation.formats.table import value_of
-from annotation.governance.early_fhir import Found, find_early_fhir_patients
+from annotation.governance.early_fhir import EarlyPatients, find_early_fhir_patients
 from annotation.models import Annotation, Patient, PatientAlias, Report, Split, Study, Suggestion
 from annotation.reports.lookups import (
     other_cases,
@@ -77,7 +77,7 @@ def _with_number(study: Study, spellings: list[str], site: str) -> list[Patient]
             "source_patient",
         )
     found = Q(lookup__in=[holder.patient for holder in numbered])
-    early = find_early_fhir_patients(study, spellings) if not site else Found(set(), [])
+    early = find_early_fhir_patients(study, spellings) if not site else EarlyPatients(set(), [])
     if early.doubtful_reports and not (holders or early.patients):
         raise Invalid(
             "No patient is known by that number, but it came with the FHIR report "

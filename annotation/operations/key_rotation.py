@@ -24,7 +24,7 @@ from annotation.operations import installation
 from annotation.operations.key_usage import (
     UNREADABLE,
     KeyFinder,
-    Place,
+    SealedColumn,
     hosts_with_other_keys,
     places,
     values_by_key,
@@ -114,7 +114,7 @@ def _require_one_key_everywhere() -> None:
 
 
 @transaction.atomic
-def _reseal(place: Place, ids: list[Any]) -> list[Any]:
+def _reseal(place: SealedColumn, ids: list[Any]) -> list[Any]:
     """Re-encrypt some rows, and return the ids of those that were locked.
 
     It never waits, to avoid deadlock.
@@ -136,7 +136,7 @@ def _reseal(place: Place, ids: list[Any]) -> list[Any]:
     return [] if len(taken) == len(ids) else list(rows.exclude(pk__in=taken).values_list("pk", flat=True))
 
 
-def _resealed(place: Place, value: Any) -> Any:
+def _resealed(place: SealedColumn, value: Any) -> Any:
     def again(token: bytes) -> bytes:
         try:
             return keys.encrypt(keys.decrypt(token))

@@ -23,7 +23,7 @@ UNREADABLE = "unreadable"
 
 
 @dataclass(frozen=True)
-class Place:
+class SealedColumn:
     model: type[Model]
     column: str
     entries: tuple[str, ...] = ()
@@ -43,12 +43,12 @@ class Place:
         return [bytes(value)] if value else []
 
 
-def places() -> Iterator[Place]:
+def places() -> Iterator[SealedColumn]:
     for model in apps.get_models():
         for field in model._meta.concrete_fields:
             entries = _ENTRIES.get((model._meta.label, field.name), ())
             if entries or (isinstance(field, BinaryField) and field.name.startswith("sealed")):
-                yield Place(model, field.name, entries)
+                yield SealedColumn(model, field.name, entries)
 
 
 class KeyFinder:

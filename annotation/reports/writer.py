@@ -9,7 +9,7 @@ from django.db.models import Max
 
 from annotation.core import keys
 from annotation.core.bulk import among, insert
-from annotation.formats.parts import Part, packed
+from annotation.formats.parts import ReportPart, packed
 from annotation.formats.record import SPLITS, OriginalContent, Record
 from annotation.models import (
     Assignment,
@@ -48,7 +48,7 @@ class PlannedReport:
     owner: str = ""
     job: TextJob | None = None
     objection: str = ""
-    parts: Sequence[Part] = ()
+    parts: Sequence[ReportPart] = ()
     # The text is to be stored although an earlier version had it.
     is_again: bool = False
     # An original whose text stands, with its new contents: a later document now holds that text.

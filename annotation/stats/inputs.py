@@ -35,7 +35,7 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Comparison:
+class AnswerPairs:
     """Answers, each beside the label that it should have matched."""
 
     reader: Ints
@@ -56,9 +56,9 @@ class TaskData:
     labels: Mapping[str, str]
     ratings: Ratings
     conditions: Conditions
-    final: Comparison
-    gold: Comparison
-    calibration: Comparison
-    repeats: Comparison
+    final: AnswerPairs
+    gold: AnswerPairs
+    calibration: AnswerPairs
+    repeats: AnswerPairs
     final_labels: list[int]
     left_out: LeftOut

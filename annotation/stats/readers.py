@@ -4,7 +4,7 @@ import numpy as np
 
 from annotation.stats.arrays import Ints
 from annotation.stats.cohen import kappa_per_table
-from annotation.stats.inputs import Comparison, Names, TaskData
+from annotation.stats.inputs import AnswerPairs, Names, TaskData
 from annotation.stats.intervals import undefined
 from annotation.stats.lean import lean
 from annotation.stats.percent import percent_per_table
@@ -52,7 +52,7 @@ def reader_summaries(task: TaskData, names: Names) -> list[ReaderFigures]:
     ]
 
 
-def _against(comparison: Comparison, readers: Ints, labels: int, empty_reason: str) -> list[Headline]:
+def _against(comparison: AnswerPairs, readers: Ints, labels: int, empty_reason: str) -> list[Headline]:
     tables = CrossTables.count(
         row=comparison.label,
         column=comparison.reference,

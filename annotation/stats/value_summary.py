@@ -9,7 +9,7 @@ import numpy as np
 
 from annotation.questions import Question
 from annotation.stats.arrays import Floats, Ints, ratio, renumber
-from annotation.stats.inputs import Comparison, Names, TaskData
+from annotation.stats.inputs import AnswerPairs, Names, TaskData
 from annotation.stats.intervals import NO_DOUBLE_READS, proportion
 from annotation.stats.notes import value_notes
 from annotation.stats.patient_sums import PatientSums
@@ -79,7 +79,7 @@ def _pairs(question: Question, ratings: Ratings, labels: Sequence[str], names: N
 def _readers(question: Question, task: TaskData, names: Names) -> list[ReaderMatches]:
     labels = list(task.labels)
 
-    def against(comparison: Comparison, reader: int, what: str) -> Matches:
+    def against(comparison: AnswerPairs, reader: int, what: str) -> Matches:
         own = comparison.reader == reader
         agreeing = _agreeing(question, labels, comparison.label[own], comparison.reference[own])
         return _matches(agreeing, comparison.patient[own], NOTHING_TO_COMPARE[what])

@@ -8,7 +8,7 @@ from functools import cache
 from random import Random
 
 from annotation.synthetic.grammar import Grammar, flatten, load_wording, tidy
-from annotation.synthetic.reports import DATE_FORMATS, Patient, SyntheticReport, serial_number
+from annotation.synthetic.reports import DATE_FORMATS, SyntheticPatient, SyntheticReport, serial_number
 
 ALTERED_MENTAL_STATUS_CODES = ("R41.82", "R41.82", "R41.0", "R40.4")
 CHANCE_OF_THAT_CODE = {"0": 0.03, "1": 0.8}
@@ -60,7 +60,9 @@ def _visits(rng: Random, seed: int) -> Iterator[SyntheticReport]:
     shares = [presentation.share for presentation in _presentations()]
     for position in itertools.count():
         [presentation] = rng.choices(_presentations(), shares)
-        patient = Patient.invent(rng, record_number=serial_number(seed, position), ages=presentation.ages)
+        patient = SyntheticPatient.invent(
+            rng, record_number=serial_number(seed, position), ages=presentation.ages
+        )
         day = patient.first_visit
         history = {"past": presentation.grammars["0"].phrase("history", rng, {})}
         for _ in range(rng.choice((1, 1, 1, 1, 2, 2, 3))):
@@ -71,7 +73,7 @@ def _visits(rng: Random, seed: int) -> Iterator[SyntheticReport]:
 def _note(
     rng: Random,
     encounter: str,
-    patient: Patient,
+    patient: SyntheticPatient,
     presentation: Presentation,
     day: datetime.date,
     history: dict[str, str],

@@ -11,7 +11,7 @@ from functools import cache
 from random import Random
 
 from annotation.synthetic.grammar import Grammar, flatten, load_wording, tidy
-from annotation.synthetic.reports import DATE_FORMATS, Patient, SyntheticReport, serial_number
+from annotation.synthetic.reports import DATE_FORMATS, SyntheticPatient, SyntheticReport, serial_number
 
 FINDINGS = ("bleed", "stroke", "mass_effect", "hydrocephalus")
 LABEL_OF_COURSE = {"absent": "0", "resolved": "0", "stable": "1", "better": "1", "new": "2", "worse": "2"}
@@ -76,7 +76,7 @@ class _Case:
     def __init__(self, rng: Random, record_number: str) -> None:
         self.rng = rng
         [self.condition] = rng.choices(_conditions(), [condition.share for condition in _conditions()])
-        self.patient = Patient.invent(rng, record_number=record_number, ages=self.condition.ages)
+        self.patient = SyntheticPatient.invent(rng, record_number=record_number, ages=self.condition.ages)
         side, other_side = rng.sample(("left", "right"), 2)
         artery, territory = rng.choice(ARTERIES)
         self.anatomy = {"side": side, "other_side": other_side, "lobe": rng.choice(LOBES)}

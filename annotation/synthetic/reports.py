@@ -43,7 +43,7 @@ class SyntheticReport:
 
 
 @dataclass(frozen=True, slots=True)
-class Patient:
+class SyntheticPatient:
     record_number: str
     given_name: str
     surname: str

@@ -115,5 +115,5 @@ class Network(nn.Module):
         return by_label * functional.linear(vectors, self.attention_head * kept)
 
     def attention_scale(self, lengths: Integers) -> Floats:
-        """The factor that keeps the attention path from growing with a report's length and drowning phrases."""
+        """The factor that stops the attention path growing with length and drowning the phrases."""
         return np.asarray(np.maximum(lengths, 1) ** (-0.5 if self.preset.scale_attention else 0.0))

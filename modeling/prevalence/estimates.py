@@ -116,7 +116,7 @@ class _Population:
         return int(self.known.sum()) + self.estimated
 
     def share(self, label: int, estimates: Iterable[Estimate]) -> dict[str, Any]:
-        """One label's prevalence, with disputed reports counted as readers split, all against, and all for."""
+        """One label's prevalence, with disputes counted as readers split, all against, and all for."""
         values, lows, highs = zip(*estimates, strict=True)
         shares = {"value": values[0], "low": min(lows), "high": max(highs)}
         return {

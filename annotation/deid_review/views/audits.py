@@ -9,7 +9,7 @@ from annotation.models import Role
 from annotation.web.pages import GET_POST, StudyRequest, errors_into, go_to, posted, study_page
 
 
-class DrawForm(forms.Form):
+class SampleForm(forms.Form):
     size = forms.IntegerField(
         label="Reports to check",
         initial=DEFAULT_SIZE,
@@ -21,7 +21,7 @@ class DrawForm(forms.Form):
 
 @study_page(Role.LEAD, methods=GET_POST)
 def audit_list(request: StudyRequest) -> HttpResponse:
-    form = DrawForm(posted(request))
+    form = SampleForm(posted(request))
     if form.is_valid():
         with errors_into(form):
             audit = draw_audit(actor=request.user, study=request.study, **form.cleaned_data)

@@ -34,14 +34,14 @@ class MendForm(forms.Form):
             ) from None
 
 
-class AuditQuery(forms.Form):
+class SampleQuery(forms.Form):
     audit = forms.IntegerField(min_value=1)
 
 
 @study_page(Role.LEAD, methods=GET_POST)
 def comparison(request: StudyRequest, report: str) -> HttpResponse:
     study, found = request.study, report_named(request.study, report)
-    query, form = AuditQuery(request.GET), MendForm(posted(request))
+    query, form = SampleQuery(request.GET), MendForm(posted(request))
     sample = audit_numbered(study, query.cleaned_data["audit"]) if query.is_valid() else None
     if form.is_valid():
         if "dismiss" in request.POST:

@@ -30,7 +30,7 @@ class TermsField(forms.CharField):
         return str(super().clean(value)).splitlines()
 
 
-class SettingsForm(DeidFields):
+class DeidSettingsForm(DeidFields):
     field_order = ("deidentify",)
 
     deidentify = forms.BooleanField(
@@ -87,7 +87,7 @@ def overview(request: StudyRequest) -> HttpResponse:
 @study_page(Role.LEAD, methods=GET_POST)
 def settings_page(request: StudyRequest) -> HttpResponse:
     study, now = request.study, deid_settings(request.study)
-    form = SettingsForm(
+    form = DeidSettingsForm(
         posted(request), initial=now | {name: "\n".join(now[name]) for name in ("always", "never")}
     )
     form.fields["transformer"].disabled = not is_administrator(request.user)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import stats
 
 from annotation.stats.arrays import MISSING
-from annotation.stats.inputs import Comparison, Conditions, Names, TaskData
+from annotation.stats.inputs import AnswerPairs, Conditions, Names, TaskData
 from annotation.stats.measures import measures
 from annotation.stats.ratings import Ratings
 from annotation.stats.summary import summarise
@@ -15,7 +15,7 @@ from annotation.stats.wording import LEFT_OUT
 from tests.harness.corpora import corpus
 
 NAMES = Names(*({number: f"{noun}{number}" for number in range(50)} for noun in ("r", "batch", "v")))
-NOBODY = Comparison(*[np.zeros(0, dtype=np.int64)] * 4)
+NOBODY = AnswerPairs(*[np.zeros(0, dtype=np.int64)] * 4)
 
 
 def from_matrix(matrix, labels, patients=None):

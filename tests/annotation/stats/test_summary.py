@@ -3,7 +3,7 @@ import json
 import numpy as np
 import pytest
 
-from annotation.stats.inputs import Comparison
+from annotation.stats.inputs import AnswerPairs
 from tests.annotation.stats.cases import (
     conditions,
     from_counts,
@@ -58,7 +58,7 @@ def test_unassisted_figures_use_only_blind_answers():
 
 
 def test_readers_are_scored_against_each_reference():
-    gold = Comparison(*np.array([[1, 1, 1, 1, 7], [0, 1, 2, 3, 0], [0, 1, 1, 0, 1], [0, 1, 0, 0, 1]]))
+    gold = AnswerPairs(*np.array([[1, 1, 1, 1, 7], [0, 1, 2, 3, 0], [0, 1, 1, 0, 1], [0, 1, 0, 0, 1]]))
     first, second, gold_only = summary(from_counts([[5, 3], [1, 1]]), gold=gold)["readers"]
     assert "no gold report" in first["gold"]["cohen_kappa"]["reason"]
     assert (second["gold"]["percent_agreement"]["value"], second["gold"]["cohen_kappa"]["value"]) == (
