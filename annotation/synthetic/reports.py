@@ -53,7 +53,7 @@ class SyntheticPatient:
     first_visit: datetime.date
 
     @classmethod
-    def invent(cls, rng: Random, *, record_number: str, ages: tuple[int, int]) -> "Patient":
+    def invent(cls, rng: Random, *, record_number: str, ages: tuple[int, int]) -> "SyntheticPatient":
         sex = rng.choice("FM")
         first_visit = FIRST_DAY + datetime.timedelta(rng.randrange(DAYS))
         return cls(
