@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from annotation.core.hooks import Listener
 from annotation.core.permissions import Actor
-from annotation.models import Patient, Study, Suggestion, Task, TextVersion
+from annotation.models import Batch, Patient, Study, Suggestion, Task, TextVersion
 from modeling.active_learning import services as active_learning
 from modeling.erasure import patients, texts
 from modeling.phrases import services as phrases
@@ -30,8 +30,10 @@ class ModelingListener(Listener):
         preannotation.request_preannotation(study)
 
     def reports_queued(self, study: Study) -> None:
-        prevalence.record_frame(study)
         preannotation.request_preannotation(study)
+
+    def sample_drawn(self, batch: Batch, frame: Sequence[int]) -> None:
+        prevalence.record_frame(batch, frame)
 
     def labels_became_final(self, study: Study) -> None:
         training.retrain_if_due(study)

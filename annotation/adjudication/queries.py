@@ -56,7 +56,10 @@ def open_to(user: User, study: Study) -> QuerySet[Dispute]:
     """The disputes that this adjudicator may take now, the widest gaps first."""
     disputes = study.disputes.filter(Q(holder=None) | Q(holder=user) | Q(lease_ends_at__lt=timezone.now()))
     if not study.readers_may_adjudicate:
-        disputes = disputes.exclude(read_by(user.pk, "report"))
+        # The first test is quick, but knows only the readers whose answers stand.
+        disputes = disputes.exclude(readers__contains=Dispute.naming([user.pk])).exclude(
+            read_by(user.pk, "report")
+        )
     return disputes.exclude(blindness.blind_to(user, study, "report")).order_by("-gap", "pk")
 
 

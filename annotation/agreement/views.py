@@ -9,7 +9,14 @@ from django.urls import path
 from django.utils.http import content_disposition_header, urlencode
 from django.utils.safestring import mark_safe
 
-from annotation.agreement.queries import DEFAULT_WIDTH, add_plans, agreement, reports_in_cell, task_named
+from annotation.agreement.queries import (
+    DEFAULT_WIDTH,
+    add_plans,
+    agreement,
+    is_large,
+    reports_in_cell,
+    task_named,
+)
 from annotation.core.errors import NotFound
 from annotation.models import Role, TextVersion
 from annotation.questions.conditions import in_words
@@ -33,7 +40,7 @@ class PlanForm(forms.Form):
 
 @results_page
 def overview(request: StudyRequest) -> HttpResponse:
-    result = agreement(request.study)
+    result = agreement(request.study, may_lag=True)
     key = task_named(request.study, request.GET.get("task") or next(iter(result["tasks"]))).key
     task = result["tasks"][key]
     plan_form = PlanForm(request.GET if "width" in request.GET else {"width": DEFAULT_WIDTH})
@@ -50,6 +57,7 @@ def overview(request: StudyRequest) -> HttpResponse:
         "result": result,
         "choices": choices,
         "others": {each_key: (each, headline(each)) for each_key, each in by_value(result).items()},
+        "may_lag": is_large(request.study),
         "notes": dict(notes),
         "any_double_reads": any(each["n"] for each in tasks),
         "any_assisted": any(each["unassisted"]["n"] != each["n"] for each in tasks),

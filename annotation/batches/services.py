@@ -1,6 +1,7 @@
 """Drawing batches from the pool, changing who reads them, and sending them back."""
 
 import secrets
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,6 +13,7 @@ from django.utils import timezone
 from annotation import audit
 from annotation.batches import sampling
 from annotation.batches.queries import drawable, pool, stratifying_columns
+from annotation.core import hooks
 from annotation.core.chunks import chunked
 from annotation.core.errors import Conflict, Invalid
 from annotation.core.locking import lock
@@ -67,12 +69,14 @@ def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Ba
         "last_report": units[-1].report_id,
         "strata": sample.strata,
     }
+    frame_ids = array("q", (unit.report_id for unit in units))
     with transaction.atomic():
         lock(study)
         if sum(pool(study).filter(pk__in=ids).count() for ids in chunked(sample.drawn)) != draw.size:
             raise Conflict("The pool changed while the batch was being drawn. Draw it again.")
         batch = create_batch(actor, study, method=draw.method, frame=frame, **settings)
         queue_reports(study, batch, list(sample.drawn), draws=sample.drawn)
+        hooks.listener.sample_drawn(batch, frame_ids)
         audit.record(actor, "batch.drawn", study, batch=batch.pk, reports=draw.size)
     return batch
 

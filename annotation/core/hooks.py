@@ -7,7 +7,7 @@ does. It must be quick.
 from collections.abc import Mapping, Sequence
 
 from annotation.core.permissions import Actor
-from annotation.models import Patient, Study, Suggestion, Task, TextVersion
+from annotation.models import Batch, Patient, Study, Suggestion, Task, TextVersion
 
 
 class Listener:
@@ -26,6 +26,9 @@ class Listener:
 
     def reports_queued(self, study: Study) -> None:
         """Reports were put before annotators."""
+
+    def sample_drawn(self, batch: Batch, frame: Sequence[int]) -> None:
+        """The batch was drawn at random from the pool. `frame` has the ids that it was drawn from."""
 
     def labels_became_final(self, study: Study) -> None:
         """`study.final_labels_made` has grown."""

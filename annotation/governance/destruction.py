@@ -16,7 +16,7 @@ from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
 
 from annotation import audit
-from annotation.core import sqlite_wal
+from annotation.core import erasing, sqlite_wal
 from annotation.core.errors import Invalid
 from annotation.core.locking import lock_any_state
 from annotation.core.permissions import Actor, as_user, members_holding, require_role
@@ -43,7 +43,7 @@ from annotation.operations import installation
 KEPT = (AuditEvent, AuditedReports, Destruction)
 # One job works this long and then queues the next, so that other studies' jobs get their turn.
 JOB_SECONDS = 20.0
-_ROWS, _ROWS_BESIDE_READERS = 200, 25
+_ROWS, _ROWS_BESIDE_READERS = 1000, 100
 _LOG_ATTEMPTS = 10
 # Rewriting the file stops every writer, for a few seconds at this size.
 _MOST_BYTES_REWRITTEN = 256 * 1024**2
@@ -177,12 +177,12 @@ def _rows_of(study: Study, job: Job) -> Iterator[QuerySet[Any]]:
 
 def _erase_rows(run: JobRun, rows: QuerySet[Any], ends: float) -> bool:
     """Erase the rows until the time `ends`, and say whether all are gone."""
-    pace, left = Pace(), rows.order_by().values_list("pk", flat=True)
+    pace, left = Pace(run.study), rows.order_by().values_list("pk", flat=True)
     while ids := list(left[: pace.step_size(_ROWS, _ROWS_BESIDE_READERS)]):
         with pace.step(), run.publishing():
-            _, erased = rows.model._base_manager.filter(pk__in=ids).delete()
+            erased = erasing.erase(rows.model, ids)
             destruction = Destruction.objects.get(study=run.study)
-            destruction.rows = Counter(destruction.rows) + Counter(erased)
+            destruction.rows = Counter(destruction.rows) + erased
             destruction.save(update_fields=["rows"])
         if time.monotonic() > ends:
             return False

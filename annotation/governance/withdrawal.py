@@ -6,11 +6,14 @@ from django.utils import timezone
 from annotation import audit
 from annotation.audit.report_index import ReportIndex
 from annotation.core import hooks, sqlite_wal
+from annotation.core.bulk import insert
+from annotation.core.erasing import erase
 from annotation.core.locking import allow_closed, lock
 from annotation.core.permissions import Actor, require_role
 from annotation.exporting.releases import withdraw_releases_holding
 from annotation.governance.withdrawal_queries import Erasure, erasure_of, find_patient
-from annotation.models import Patient, Release, Role, Study
+from annotation.models import Patient, Release, Report, Role, Study
+from annotation.models.reports import new_patient_id
 from annotation.reading.finals import settle
 
 
@@ -59,12 +62,16 @@ def _erase_reports(actor: Actor, study: Study, patient: Patient) -> None:
     lookups = dict(patient.reports.values_list("pk", "lookup"))
     hooks.listener.patient_withdrawn(study, patient)
     withdraw_releases_holding(actor=actor, study=study, report_ids=lookups, reason=Release.Reason.PATIENT)
-    patient.reports.all().delete()
+    erase(Report, lookups)
     # Imported again without the patient column, each report would stand as its own patient.
-    Patient.objects.bulk_create(
-        Patient(study=study, lookup=lookup, split=patient.split, withdrawn_at=patient.withdrawn_at)
-        for lookup in lookups.values()
-        if lookup != patient.lookup
+    tombstones = [(new_patient_id(), lookup) for lookup in lookups.values() if lookup != patient.lookup]
+    insert(
+        Patient,
+        "public_id lookup",
+        tombstones,
+        study=study,
+        split=patient.split,
+        withdrawn_at=patient.withdrawn_at,
     )
     settle(study, [])
     transaction.on_commit(sqlite_wal.empty)

@@ -90,7 +90,7 @@ class ImportRun:
         self.actor, self.import_, self.study = actor, import_, import_.study
         self.progress = progress
         self._writing = writing or partial(locked, self.study)
-        self._pace = Pace()
+        self._pace = Pace(self.study)
         # The first few, for a terminal to show.
         self.first_skipped: list[Skipped] = []
 

@@ -8,6 +8,7 @@ from django.db.models import Min, Q
 
 from annotation import audit
 from annotation.core import hooks
+from annotation.core.erasing import erase
 from annotation.core.errors import Conflict
 from annotation.core.locking import lock
 from annotation.core.permissions import Actor, require_role
@@ -191,7 +192,7 @@ def _take_back(
     patients = list(reports.values_list("patient", flat=True))
     # Those that their patients had withdrawn stay listed, so that the study report does not count them twice.
     withdrawn = sorted(set(created) - set(reports.values_list("pk", flat=True)))
-    reports.delete()
+    erase(Report, created)
     Patient.objects.filter(pk__in=patients, reports=None, withdrawn_at=None).delete()
     restored = set(report_ids.values()).difference(created)
     _restore_texts(

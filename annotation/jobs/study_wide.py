@@ -58,7 +58,7 @@ def run(job_run: JobRun) -> dict[str, int]:
     name = job_run.arguments["step"].rpartition(".")[2]
     study, step = job_run.study, import_string(STUDY_WIDE_STEPS[name])
     total, done, last = reports_by_state(study).total(), 0, 0
-    pace = Pace()
+    pace = Pace(study)
     while True:
         size = pace.step_size(_STEP, _STEP_BESIDE_READERS)
         with pace.step(), job_run.publishing():

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -69,6 +71,8 @@ class Dispute(models.Model):
     report = models.OneToOneField(Report, models.CASCADE, related_name="dispute")
     # The widest distance between two answers: in steps on an ordinal task, and 1 on any other.
     gap = models.PositiveSmallIntegerField()
+    # User ids of readers, as ",3,7,". They let the queue pass over an adjudicator's own reports quickly.
+    readers = models.TextField(default="", db_default="")
     holder = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", db_index=False)
     lease_ends_at = models.DateTimeField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
@@ -78,6 +82,11 @@ class Dispute(models.Model):
             models.Index(fields=["study", "-gap", "id"], name="widest_disputes_first"),
             models.Index(fields=["holder", "study"], condition=Q(holder__isnull=False), name="held_disputes"),
         ]
+
+    @staticmethod
+    def naming(user_ids: Iterable[int]) -> str:
+        """The value of `readers` for these people."""
+        return f",{','.join(map(str, sorted(user_ids)))},"
 
 
 class DisputedTask(models.Model):

@@ -47,7 +47,8 @@ _RULINGS = sql.Query("""
     WHERE decided.report_id IN (:reports) AND NOT ruling.retired ORDER BY ruling.id
 """)
 _ANSWERS = sql.Query("""
-    SELECT reading.report_id, reading.round_id, answer.task_id, answer."label", revision.unsure
+    SELECT reading.report_id, reading.round_id, answer.task_id, answer."label", revision.unsure,
+        reading.annotator_id
     FROM annotation_annotation reading
     JOIN annotation_revision revision ON revision.annotation_id = reading.id AND revision."current"
     JOIN annotation_answer answer ON answer.annotation_id = reading.id AND answer."current"
@@ -69,6 +70,7 @@ class _Facts:
     ever_final: bool
     rounds: list[Round] = field(default_factory=list)
     pending_seats: defaultdict[int, list[Assignment]] = field(default_factory=lambda: defaultdict(list))
+    readers: set[int] = field(default_factory=set)
     decisions: dict[int, Decision] = field(default_factory=dict)
     votes: defaultdict[tuple[int, int], list[Vote]] = field(default_factory=lambda: defaultdict(list))
 
@@ -120,7 +122,8 @@ def _load(report_ids: list[int]) -> dict[int, _Facts]:
 
 def _load_votes(facts: dict[int, _Facts], report_ids: set[int]) -> None:
     if report_ids:
-        for report_id, round_id, task_id, label, unsure in _ANSWERS.all(reports=sorted(report_ids)):
+        for report_id, round_id, task_id, label, unsure, reader_id in _ANSWERS.all(reports=sorted(report_ids)):
+            facts[report_id].readers.add(reader_id)
             facts[report_id].votes[round_id, task_id].append(Vote(label, bool(unsure)))
 
 
@@ -257,12 +260,17 @@ def _store_disputes(study: Study, facts: dict[int, _Facts], outcomes: dict[int, 
     # An update keeps the dispute's place in the queue and its holder.
     disputes = Dispute.objects.bulk_create(
         [
-            Dispute(study=study, report_id=report_id, gap=max(task.gap for task in tasks.values()))
+            Dispute(
+                study=study,
+                report_id=report_id,
+                gap=max(task.gap for task in tasks.values()),
+                readers=Dispute.naming(facts[report_id].readers),
+            )
             for report_id, tasks in wanted.items()
         ],
         update_conflicts=True,
         unique_fields=["report"],
-        update_fields=["gap"],
+        update_fields=["gap", "readers"],
     )
     DisputedTask.objects.bulk_create(
         DisputedTask(dispute=dispute, task_id=task_id, kind=disputed.kind)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from django.db.models import Exists, Max, OuterRef
 
+from annotation.core.bulk import insert
 from annotation.core.chunks import chunked
 from annotation.core.locking import needs_lock
 from annotation.models import Assignment, Batch, Exposure, Round, Study, TextVersion
@@ -65,24 +66,14 @@ def open_rounds(study: Study, batch: Batch, plans: Sequence[RoundPlan]) -> list[
         )
         for plan in plans
     )
-    lanes, seats = Lanes(study), []
+    lanes = Lanes(study)
+    seats: list[tuple[int, int, int, int, int | None, bool]] = []
     for plan, round_ in zip(plans, rounds, strict=True):
         lane, position = lanes.get(batch.allowed_readers, round_.barred), queue_position(batch)
-        for seat in range(1, plan.seats + 1):
-            seats.append(Assignment(study=study, round=round_, seat=seat, lane_id=lane, position=position))
+        seats += [(round_.pk, seat, lane, position, None, False) for seat in range(1, plan.seats + 1)]
         for seat, (user_id, position) in enumerate((plan.personal or {}).items(), 1):
-            seats.append(
-                Assignment(
-                    study=study,
-                    round=round_,
-                    seat=seat,
-                    lane_id=lanes.get([user_id]),
-                    position=position,
-                    annotator_id=user_id,
-                    personal=True,
-                )
-            )
-    Assignment.objects.bulk_create(seats)
+            seats.append((round_.pk, seat, lanes.get([user_id]), position, user_id, True))
+    insert(Assignment, "round_id seat lane_id position annotator_id personal", seats, study=study)
     return rounds
 
 

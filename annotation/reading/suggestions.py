@@ -142,12 +142,12 @@ def assisted_holds(seat: Assignment) -> list[Assignment]:
     ]
 
 
-def unpack(suggestion: Suggestion) -> dict[str, dict[str, Any]]:
-    tasks = packing.unpack(suggestion.packed)
+def unpack(suggestion: Suggestion, most_highlights: int | None = None) -> dict[str, dict[str, Any]]:
+    tasks = packing.unpack(suggestion.packed, most_highlights)
     return {key: {**task, "source": suggestion.source.name} for key, task in tasks.items()}
 
 
-def shown_on(seat: Assignment) -> dict[str, dict[str, Any]] | None:
+def shown_on(seat: Assignment, most_highlights: int | None = None) -> dict[str, dict[str, Any]] | None:
     if seat.suggestion is None:
         return None
-    return {key: task for key, task in unpack(seat.suggestion).items() if key in seat.tasks}
+    return {key: task for key, task in unpack(seat.suggestion, most_highlights).items() if key in seat.tasks}

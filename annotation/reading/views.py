@@ -18,6 +18,9 @@ from annotation.reading.submitting import Reading, current_reading, why_not_corr
 from annotation.web.pages import POST, StudyRequest, go_to, study_page
 from annotation.web.paging import newest_first
 
+# Of each kind, shared among the tasks. A model weighs every word, which for a long report is megabytes.
+HIGHLIGHTS_ON_A_PAGE = 10_000
+
 
 @study_page(Role.ANNOTATOR)
 def read(request: StudyRequest) -> HttpResponse:
@@ -115,7 +118,8 @@ def _desk(
     request: StudyRequest, seat: Assignment, text: TextVersion, given: Reading, **context: Any
 ) -> HttpResponse:
     on_this_text = seat.suggestion is not None and seat.suggestion.text_version_id == text.pk
-    shown = suggestions.shown_on(seat) if on_this_text else None
+    most = HIGHLIGHTS_ON_A_PAGE // len(seat.tasks) if seat.tasks else 0
+    shown = suggestions.shown_on(seat, most) if on_this_text else None
     highlights = desk.highlights(shown)
     context |= {
         "seat": seat,

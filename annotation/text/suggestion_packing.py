@@ -1,9 +1,10 @@
 """A suggestion as bytes: a line of JSON, and then its highlights as numbers, all compressed."""
 
+import heapq
 import json
 import struct
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import accumulate, islice
 from typing import Any
 
@@ -43,7 +44,8 @@ def _columns(spans: Any) -> tuple[Any, Any, Any]:
     return starts, ends, weights
 
 
-def unpack(packed: bytes | memoryview) -> dict[str, dict[str, Any]]:
+def unpack(packed: bytes | memoryview, most: int | None = None) -> dict[str, dict[str, Any]]:
+    """`most` keeps only so many of the strongest highlights, of each kind for each task."""
     head, _, body = zlib.decompress(packed).partition(b"\n")
     tasks: dict[str, dict[str, Any]] = json.loads(head)
     count, by_number = len(body) // _WIDTH, bytearray(len(body))
@@ -54,8 +56,11 @@ def unpack(packed: bytes | memoryview) -> dict[str, dict[str, Any]]:
     for task in tasks.values():
         for kind in task:
             if parts := _PARTS.get(kind):
+                kept: Iterator[tuple[int, int, int]] = islice(spans, task[kind])
+                if most is not None and task[kind] > most:
+                    kept = iter(sorted(heapq.nlargest(most, kept, key=lambda span: abs(span[2]))))
                 task[kind] = [
                     {"start": start, "end": start + length, "weight": weight / parts}
-                    for start, length, weight in islice(spans, task[kind])
+                    for start, length, weight in kept
                 ]
     return tasks

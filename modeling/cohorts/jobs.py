@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotation.core.chunks import chunked
 from annotation.jobs.pacing import Pace
 from annotation.jobs.running import JobRun
-from annotation.models import Suggestion, SuggestionSource, TextVersion
+from annotation.models import Study, Suggestion, SuggestionSource, TextVersion
 from annotation.reading import suggestions
 from annotation.reading.suggestions import Suggested
 from modeling.cohorts.rows import RowLayout
@@ -34,7 +34,7 @@ def classify_chunk(run: JobRun) -> None:
     places = {place[1]: place for place in in_range.order_by("report").values_list(*columns)}
 
     parts, done = [layout.rows([], [])], 0
-    for step in _steps(list(places)):
+    for step in _steps(run.study, list(places)):
         run.progress(done, len(places), f"Classifying with {source.name}")
         suggested = _predict(run, source, step)
         found = [pk for pk in step if suggested.get(pk)]
@@ -51,8 +51,8 @@ def classify_chunk(run: JobRun) -> None:
         advance(classification)
 
 
-def _steps(text_ids: Sequence[int]) -> Iterator[list[int]]:
-    pace = Pace()
+def _steps(study: Study, text_ids: Sequence[int]) -> Iterator[list[int]]:
+    pace = Pace(study)
     for step in chunked(text_ids, pace.step_size(STEP, STEP_BESIDE_READERS)):
         with pace.step():
             yield step

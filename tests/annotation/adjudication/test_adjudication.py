@@ -1,6 +1,8 @@
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.utils import timezone
 
 from annotation.adjudication import services as adjudication
@@ -177,3 +179,13 @@ def test_a_change_of_consensus_reaches_reports_that_are_only_partly_final(db):
     update_scheme(actor=cast.lead, study=cast.study, tasks=[*tasks, {**tasks[0], "key": "new"}])
     cast.configure(consensus="unanimity")
     assert "bleed" not in finals(report)
+
+
+def test_a_dispute_names_its_readers_also_after_an_upgrade(ams):
+    ams.add_reports()
+    ams.read(ams.ann, ams="0"), ams.read(ams.bob, ams="1")
+    named = f",{ams.ann.pk},{ams.bob.pk},"
+    assert ams.study.disputes.get().readers == named
+    ams.study.disputes.update(readers="")
+    import_module("annotation.migrations.0011_readers_of_disputes").name_readers(apps, None)
+    assert ams.study.disputes.get().readers == named

@@ -216,3 +216,20 @@ def test_a_reading_that_arrives_during_the_computation_waits_for_the_next(ams, m
         patch.setattr(inputs, "load_readings", load_then_read)
         assert result(ams)["confusion"]["counts"] == [[1, 0], [0, 0]]
     assert result(ams)["n"] == 2
+
+
+def test_only_the_page_of_a_large_study_may_lag_and_it_says_so(ams, monkeypatch):
+    ams.add_reports(4)
+    browser = ams.browser(ams.lead)
+
+    def after_one_more():
+        ams.read(ams.ann), ams.read(ams.bob)
+        page = browser.get(ams.url("agreement/"))
+        return page.context["task"]["n"], "Answers of the last minute may be missing" in page.text
+
+    assert [after_one_more(), after_one_more()] == [(1, False), (2, False)]
+    monkeypatch.setattr("annotation.agreement.queries.MANY_ANSWERS", 2)
+    assert after_one_more() == (2, True)
+    assert ams.api(ams.lead).get(ams.api_url("agreement/")).json()["tasks"]["ams"]["n"] == 3
+    monkeypatch.setattr("annotation.agreement.queries.LAG_SECONDS", 0)
+    assert after_one_more() == (4, True)

@@ -11,10 +11,12 @@ from annotation.batches.services import Draw, draw_batch
 from annotation.core.errors import Invalid, NotAllowed
 from annotation.formats.record import Record
 from annotation.reading.answers import independent_answers
+from annotation.reading.exclusions import exclude
+from annotation.reading.exposures import record_exposures
 from annotation.reading.retiring import read_again
 from annotation.studies.guidelines import publish_guideline
 from annotation.studies.scheme_changes import update_scheme
-from tests.harness.cast import finals, state
+from tests.harness.cast import finals, locked, state
 
 
 def draw(cast, how, **settings):
@@ -266,3 +268,20 @@ def test_a_batch_that_its_named_readers_cannot_finish_is_named(ams):
         text = ams.browser(ams.lead).get(ams.url(page)).text
         assert f"{batch.name}</a> is open only to its named readers" in text
         assert "Add a member, raise" not in text
+
+
+def test_a_quality_batch_leaves_out_what_changed_while_it_was_being_chosen(ams, monkeypatch):
+    excluded, seen, plain = reports = ams.add_reports(3, queue=False)
+    for report in reports:
+        ams.import_labels(report, ams="1")
+
+    def meanwhile(*arguments):
+        exclude(actor=ams.lead, study=ams.study, report=excluded, reason="unreadable")
+        with locked(ams.study):
+            record_exposures(ams.ann, ams.study, [seen.pk])
+        return {}
+
+    monkeypatch.setattr("annotation.batches.quality._upcoming", meanwhile)
+    batch = create_quality_batch(actor=ams.lead, study=ams.study, kind="gold", size=3)
+    seats = batch.rounds.values_list("report", "assignments__annotator")
+    assert set(seats) == {(seen.pk, ams.bob.pk), (plain.pk, ams.ann.pk), (plain.pk, ams.bob.pk)}

@@ -111,3 +111,19 @@ def test_a_suggestion_seen_before_a_batch_was_returned_still_counts(ams):
 
     assert (ams.read(ams.ann).suggestion, ams.read(ams.bob).assisted) == (seen.suggestion, False)
     assert report.annotations.get(assisted=True).annotator == ams.ann
+
+
+def test_the_page_of_a_long_report_gets_only_the_strongest_highlights(ams, monkeypatch):
+    monkeypatch.setattr("annotation.reading.views.HIGHLIGHTS_ON_A_PAGE", 3)
+    ams.configure(suggestion_policy="all")
+    [report] = ams.add_reports(split="train")
+    weights = [0.1, -0.9, 0.2, 0.5, 0.0, 0.7]
+    spans = [{"start": at, "end": at + 1, "weight": weight} for at, weight in enumerate(weights)]
+    source = ams.study.suggestion_sources.create(name="v1")
+    suggestions.store(
+        source, {report.text_versions.get().pk: {"ams": {**SUGGESTED["ams"], "evidence": spans}}}
+    )
+    suggestions.activate(source)
+    shown = ams.browser(ams.ann).get(ams.url("read/")).context["highlights"]
+    assert shown == {"attention": {"ams": SUGGESTED["ams"]["attention"]}, "evidence": {"ams": spans[1::2]}}
+    assert ams.api(ams.ann).post(ams.api_url("next/")).json()["suggestions"]["ams"]["evidence"] == spans

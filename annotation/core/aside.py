@@ -1,0 +1,85 @@
+"""Long computations that a request waits for.
+
+Python runs one thread at a time, so seconds of arithmetic in a web process would slow every reader that it
+serves. They are done in a process of their own, at low priority. A job would not do: the reply cannot wait
+behind an import.
+"""
+
+import logging
+import multiprocessing
+import os
+import pickle
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from multiprocessing.connection import Connection
+from typing import Any, TypeVar
+
+import django
+from django.db import connection
+
+from annotation.core.errors import Unavailable, UserError
+
+Result = TypeVar("Result")
+logger = logging.getLogger(__name__)
+
+LONGEST_SECONDS = 600
+# One computes and two wait. More would hold the threads that readers need.
+_places = threading.BoundedSemaphore(3)
+_computing = threading.RLock()
+
+
+def in_web_thread() -> bool:
+    """Commands and jobs have their process to themselves. Another process cannot see into a transaction."""
+    return threading.current_thread() is not threading.main_thread() and not connection.in_atomic_block
+
+
+@contextmanager
+def turn() -> Iterator[None]:
+    """Wait until no other thread computes. It may have worked out just what this one wants."""
+    if not _places.acquire(blocking=False):
+        raise Unavailable("The server is working out other figures. Try again in a minute.")
+    try:
+        with _computing:
+            yield
+    finally:
+        _places.release()
+
+
+def call(function: Callable[..., Result], *arguments: object) -> Result:
+    """Call inside `turn`. The function only reads, and all that passes must be able to be pickled."""
+    spawn = multiprocessing.get_context("spawn")
+    ours, theirs = spawn.Pipe(duplex=False)
+    process = spawn.Process(target=_run, args=(pickle.dumps((function, arguments)), theirs), daemon=True)
+    with closing(theirs):
+        process.start()
+    outcome: Any = Unavailable("The figures could not be worked out. The server's log may say why.")
+    try:
+        with closing(ours), suppress(EOFError):
+            if ours.poll(LONGEST_SECONDS):
+                outcome = ours.recv()
+    finally:
+        process.kill()
+        process.join()
+    if isinstance(outcome, UserError):
+        raise outcome
+    result: Result = outcome
+    return result
+
+
+def _run(work: bytes, reply: Connection) -> None:
+    if hasattr(os, "nice"):
+        os.nice(10)
+    django.setup()
+    try:
+        # Models can be unpickled only once Django is set up.
+        function, arguments = pickle.loads(work)
+        try:
+            outcome = function(*arguments)
+        except UserError as refusal:
+            outcome = refusal
+        connection.close()
+        reply.send(outcome)
+    except Exception:
+        # Left uncaught, it would be printed with its message, which may quote a report.
+        logger.exception("A computation failed")
