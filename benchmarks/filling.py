@@ -56,17 +56,21 @@ def fill(
     ahead: float = 0,
     pooled: float = 0,
     adjudicated: float = 1,
+    readers: int = 2,
 ) -> Any:
     """Creates and returns a head-CT study, in an installation that has no reports. Django must be set up.
 
     The first three shares are of reports that are read twice, read by `first` alone, and left in the pool.
-    The rest wait in the queue. `adjudicated` is a share of the disputes. The members are `lead`, `judge`,
-    `first` and `second`, who both reads and adjudicates.
+    The rest wait in the queue, for so many `readers` each. `adjudicated` is a share of the disputes. The
+    members are `lead`, `judge`, `first` and `second`, who both reads and adjudicates.
     """
     from django.db.models import F
 
+    from annotation.batches.services import update_batch
+    from annotation.core.permissions import OPERATOR
     from annotation.models import Patient
     from annotation.operations.installation import open_installation
+    from annotation.studies.services import update_settings
 
     if reports < BLOCK or reports % BLOCK or min(double_read, ahead, pooled, adjudicated) < 0:
         raise SystemExit(f"Give a multiple of {BLOCK:,} reports, and shares from 0 to 1.")
@@ -76,6 +80,8 @@ def fill(
     if Patient.objects.exists():
         raise SystemExit("This installation holds reports. Set OVERREAD_HOME to a new folder.")
     study = _first_block(slug, *(round(share * BLOCK) for share in (double_read, ahead, pooled)), adjudicated)
+    update_settings(actor=OPERATOR, study=study, readers=readers)
+    update_batch(actor=OPERATOR, study=study, batch=study.batches.get(), readers=readers)
     _copy_block(reports // BLOCK - 1)
     study.refresh_from_db()
     study.revision += 1
@@ -97,7 +103,7 @@ def _first_block(slug: str, double_read: int, ahead: int, pooled: int, adjudicat
     from annotation.studies.members import add_member
     from annotation.studies.services import create_study
 
-    settings = {"synthetic": True, "deidentify": False, "retrain_every": 0}
+    settings = {"synthetic": True, "deidentify": False, "retrain_every": 0, "rules": False}
     study = create_study(actor=OPERATOR, slug=slug, scheme=schemes.built_in("head-ct"), **settings)
     roles = {
         "lead": ["lead"],
@@ -260,6 +266,7 @@ def main() -> None:
     parser.add_argument("--adjudicated", type=float, default=1, help="share of the disputes that is settled")
     parser.add_argument("--ahead", type=float, default=0, help="share read by the first reader alone")
     parser.add_argument("--pooled", type=float, default=0, help="share left in the pool")
+    parser.add_argument("--readers", type=int, default=2, help="for each report that is still unread")
     options = parser.parse_args()
     if not os.environ.get("OVERREAD_HOME"):
         parser.error("set OVERREAD_HOME to a scratch folder")

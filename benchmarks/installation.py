@@ -231,10 +231,10 @@ class RunningInstallation:
 
         return next(filter(listens, reversed(self.server.family())))
 
-    def start(self):
+    def start(self, *options):
         """Serve, with whatever else this mode needs to run jobs. `worker` is the service that runs them."""
         self.worker = self.launch("worker") if self.redis_url else None
-        self.serve()
+        self.serve(*options)
         self.worker = self.worker or self.server
         return self
 

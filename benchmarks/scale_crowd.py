@@ -1,14 +1,16 @@
-"""Fifty annotators, each answering every two seconds, during an import and a retraining.
+"""A crowd of readers, three to a report, during an import and a training.
 
-    python -m benchmarks.scale_crowd [--annotators 50] [--seconds 60]
+    python -m benchmarks.scale_crowd [--annotators 200] [--every 10] [--seconds 60] [--processes 1] [--rest]
 
-An answer is a submit and the next that follows it, by REST. It is timed from when it was due, so a server
-that falls behind is charged for the wait. The import is uploaded by the page and de-identifies on every
-core. A new training is asked for whenever one ends, so both last for as long as the clock runs.
+An answer is what the reading page sends on Enter, up to the last byte of the next report's page; with --rest,
+a submit and the next that follows it. It is timed from when it was due, so a server that falls behind is
+charged for the wait. One answer in ten differs from the others. The import is uploaded by the page and is
+de-identified. A new training is asked for whenever one ends, so both last for as long as the clock runs.
 """
 
 import argparse
 import random
+import re
 import statistics
 import threading
 import time
@@ -16,11 +18,13 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
-from benchmarks.import_common import write_file
-from benchmarks.installation import Client, wait_until
-from benchmarks.serving import STUDY, Server, filled, submit, succeeded, take_next
+import psycopg
 
-PAUSE_SECONDS = 2
+from benchmarks.import_common import write_file
+from benchmarks.installation import Client, RunningInstallation, wait_until
+from benchmarks.serving import STUDY, Server, filled, succeeded, take_next
+
+# More than two cores can take in beside the rest.
 IMPORTED_A_SECOND = 500
 
 
@@ -30,17 +34,46 @@ class Outcome:
     errors: list[str] = field(default_factory=list)
 
 
-def annotate(reader: Client, offer: dict[str, object], start: float, end: float, outcome: Outcome) -> None:
-    due = start
-    while max(due, time.monotonic()) < end:
-        time.sleep(max(0, due - time.monotonic()))
-        try:
-            submit(reader, offer)
-            offer = take_next(reader)
-            outcome.milliseconds.append((time.monotonic() - due) * 1000)
-        except (OSError, RuntimeError) as error:
-            outcome.errors.append(str(error)[:80])
-        due += PAUSE_SECONDS
+class Reader:
+    def __init__(self, client: Client, seed: int, by_rest: bool) -> None:
+        self.client, self.chance, self.by_rest = client, random.Random(seed), by_rest
+        offer = take_next(client)
+        self.seat, self.tasks = offer["assignment"], offer["tasks"]
+
+    def answer(self) -> None:
+        answers = dict.fromkeys(self.tasks, "0") | {self.tasks[0]: str(int(self.chance.random() < 0.1))}
+        if self.by_rest:
+            succeeded(self.client.post(f"assignments/{self.seat}/submit/", {"answers": answers}))
+            self.seat = take_next(self.client)["assignment"]
+            return
+        page = succeeded(self.client.post(f"/studies/{STUDY}/read/{self.seat}/submit/", {"answers": answers}))
+        if not (address := re.search(r"/read/(\d+)/submit/", page.text)):
+            raise RuntimeError("The page holds no next report.")
+        self.seat = int(address[1])
+
+    def work(self, start: float, end: float, every: float, outcome: Outcome) -> None:
+        due = start + self.chance.uniform(0, every)
+        while max(due, time.monotonic()) < end:
+            time.sleep(max(0, due - time.monotonic()))
+            try:
+                self.answer()
+                outcome.milliseconds.append((time.monotonic() - due) * 1000)
+            except (OSError, RuntimeError) as error:
+                outcome.errors.append(str(error)[:80])
+            due += every
+
+
+def waiting_for_locks(site: RunningInstallation, end: float) -> float:
+    """How many of PostgreSQL's connections wait for a lock, on average."""
+    query, counts = (
+        "SELECT count(*) FROM pg_stat_activity WHERE datname = %s AND wait_event_type = 'Lock'",
+        [],
+    )
+    with psycopg.connect(site.database_server, autocommit=True) as connection:
+        while time.monotonic() < end:
+            counts += [count for (count,) in connection.execute(query, [site.database])]
+            time.sleep(0.1)
+    return float(statistics.mean(counts))
 
 
 def keep_training(lead: Client, begun: threading.Event, stopped: threading.Event) -> int:
@@ -64,17 +97,22 @@ def report_count(lead: Client) -> int:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--annotators", type=int, default=50)
+    parser.add_argument("--annotators", type=int, default=200)
+    parser.add_argument("--every", type=float, default=10, help="seconds between a reader's answers")
     parser.add_argument("--seconds", type=int, default=60)
+    parser.add_argument("--processes", type=int, default=1, help="of the web server")
+    parser.add_argument("--rest", action="store_true", help="answer by the REST API")
     parser.add_argument("--reports", type=int, default=20_000, help="before the import; a tenth has labels")
     options = parser.parse_args()
     names = [f"reader{number}" for number in range(options.annotators)]
-    with filled(options.reports, double_read=0.1) as site, ThreadPoolExecutor(len(names) + 1) as threads:
-        server, outcome = Server(site, ["lead", *names]), Outcome()
-        lead, readers = server.script("lead"), [server.browser(name) for name in names]
-        file = write_file(site.folder / "reports.jsonl", options.seconds * IMPORTED_A_SECOND)
-        offers = [take_next(reader) for reader in readers]
-
+    with (
+        filled(options.reports, double_read=0.1, readers=3) as site,
+        ThreadPoolExecutor(len(names) + 1) as threads,
+    ):
+        server, outcome = Server(site, ["lead", *names], options.processes), Outcome()
+        lead = server.script("lead")
+        readers = [Reader(server.browser(name), seed, options.rest) for seed, name in enumerate(names)]
+        file = write_file(site.folder / "reports.jsonl", (options.seconds + 10) * IMPORTED_A_SECOND)
         upload = {"reports": (file.name, file.read_text(encoding="utf-8"))}
         reply = server.browser("lead").post_files(
             f"/studies/{STUDY}/imports/", {"destination": "queue"}, upload
@@ -83,15 +121,13 @@ def main() -> None:
         importing = lead.get("jobs/").json["results"][-1]["id"]
         begun, stopped = threading.Event(), threading.Event()
         try:
-            wait_until(lambda: report_count(lead) > options.reports, "the import to begin", 600)
             trainings = threads.submit(keep_training, lead, begun, stopped)
             wait_until(lambda: begun.is_set() or trainings.done(), "the training to begin", 600)
+            wait_until(lambda: report_count(lead) > options.reports, "the import to begin", 600, pause=0.5)
             before, start = report_count(lead), time.monotonic()
-            end, lot = start + options.seconds, random.Random(0)
-            crowd = [
-                threads.submit(annotate, reader, offer, start + lot.uniform(0, PAUSE_SECONDS), end, outcome)
-                for reader, offer in zip(readers, offers, strict=True)
-            ]
+            end = start + options.seconds
+            crowd = [threads.submit(reader.work, start, end, options.every, outcome) for reader in readers]
+            waiting = waiting_for_locks(site, end) if site.database_server else None
             for annotator in crowd:
                 annotator.result()
             imported = report_count(lead) - before
@@ -103,14 +139,19 @@ def main() -> None:
 
     waits = outcome.milliseconds
     percentiles = statistics.quantiles(waits, n=100, method="inclusive")
-    print(f"{server.mode}: {len(names)} annotators for {options.seconds} s")
-    print(f"  {len(waits):,} answers of {len(names) * options.seconds // PAUSE_SECONDS:,} due")
+    print(
+        f"{server.mode}, {options.processes} web processes: {len(names)} annotators, every {options.every:g} s "
+        f"for {options.seconds} s, by {'REST' if options.rest else 'the page'}"
+    )
+    print(f"  {len(waits):,} answers of about {len(names) * options.seconds / options.every:,.0f} due")
     print(f"  {len(outcome.errors)} errors", *Counter(outcome.errors).most_common(3))
     print(
-        f"  submit plus next: median {percentiles[49]:.0f} ms, 95th percentile {percentiles[94]:.0f} ms, "
+        f"  wait: median {percentiles[49]:.0f} ms, 95th percentile {percentiles[94]:.0f} ms, "
         f"99th {percentiles[98]:.0f} ms, longest {max(waits):.0f} ms"
     )
     print(f"  meanwhile {imported:,} reports were imported, and {ended} trainings ended")
+    if waiting is not None:
+        print(f"  on average {waiting:.2f} of the database's connections waited for a lock")
 
 
 if __name__ == "__main__":

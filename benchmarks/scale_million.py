@@ -11,10 +11,11 @@ import argparse
 import re
 import statistics
 import time
+from itertools import repeat
 from pathlib import Path
 
 from benchmarks.filling import READERS
-from benchmarks.serving import STUDY, Server, filled, spread, submit, succeeded, take_next
+from benchmarks.serving import STUDY, Server, filled, reading_cost, spread, succeeded
 
 SHARES = {"double_read": 0.9, "ahead": 0.05, "adjudicated": 0, "pooled": 0.005}
 PEOPLE = ("lead", "judge", *READERS)
@@ -56,19 +57,15 @@ PAGES = {
 }
 
 
-def reading_cost(server: Server, name: str, readings: int) -> float:
-    reader, before = server.script(name), server.cpu_seconds()
-    for _ in range(readings):
-        submit(reader, take_next(reader))
-    return (server.cpu_seconds() - before) * 1000 / readings
-
-
 def compare_reading(small: Server, large: Server, repeats: int, readings: int) -> None:
     print(f"Next plus submit: server CPU in ms, median of {repeats} turns of {readings}")
     for name, role in zip(READERS, ("ahead", "behind"), strict=True):
         for server in (small, large):
-            reading_cost(server, name, 10)
-        turns = [[reading_cost(server, name, readings) for server in (small, large)] for _ in range(repeats)]
+            reading_cost(server, repeat(server.script(name)), 10)
+        turns = [
+            [reading_cost(server, repeat(server.script(name)), readings) for server in (small, large)]
+            for _ in range(repeats)
+        ]
         few, many = zip(*turns, strict=True)
         ratio = statistics.median(many) / statistics.median(few)
         print(

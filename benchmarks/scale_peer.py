@@ -47,7 +47,7 @@ def main() -> None:
     parser.add_argument("environment", type=Path, help="a virtual environment that holds label-studio")
     parser.add_argument("--reports", type=int, default=100_000)
     parser.add_argument("--repeats", type=int, default=5)
-    parser.add_argument("--readings", type=int, default=200, help="in each turn; Label Studio does a tenth")
+    parser.add_argument("--readings", type=int, default=300, help="in each turn; Label Studio does a 30th")
     parser.add_argument("--folder", type=Path, help="keep the filled SQLite study here, for another run")
     parser.add_argument("--peer-folder", type=Path, help="keep Label Studio's data here, for another run")
     options = parser.parse_args()
@@ -72,10 +72,10 @@ def main() -> None:
             session.post(f"/api/tasks/{task['id']}/annotations/", {"result": result})
 
         def turn(readings: int) -> tuple[float, float]:
-            theirs = milliseconds_each(peer, read_peers, max(2, readings // 10))
+            theirs = milliseconds_each(peer, read_peers, max(2, readings // 30))
             return theirs, milliseconds_each(ours, read_ours, readings)
 
-        turn(40)  # Both load code on their first requests.
+        turn(60)  # Both load code on their first requests.
         turns = [turn(options.readings) for _ in range(options.repeats)]
     theirs, our = zip(*turns, strict=True)
     print(f"Next plus submit at {options.reports:,} reports: server CPU in ms, median of {len(turns)} turns")

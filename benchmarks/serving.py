@@ -12,6 +12,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -41,13 +42,13 @@ def filled(reports: int, keep_in: Path | None = None, **shares: float) -> Iterat
 class Server:
     """Starts the installation, and waits until its start-up has stopped using the processor."""
 
-    def __init__(self, site: RunningInstallation, names: Sequence[str]) -> None:
+    def __init__(self, site: RunningInstallation, names: Sequence[str], processes: int = 1) -> None:
         self.site = site
         self.mode = "PostgreSQL" if site.database_server else "SQLite"
         self.mode += " + Redis" if site.redis_url else ""
         self._credentials = site.call(_credentials, list(names))
         self._spent: dict[int, float] = {}
-        site.start()
+        site.start("--processes", processes)
         self._services = {site.server, site.worker}
         spent = -1.0
         while (now := self.cpu_seconds()) - spent > 0.1:
@@ -124,6 +125,14 @@ def take_next(reader: Client) -> dict[str, Any]:
 def submit(reader: Client, offer: dict[str, Any]) -> None:
     answers = dict.fromkeys(offer["tasks"], "0")
     succeeded(reader.post(f"assignments/{offer['assignment']}/submit/", {"answers": answers}))
+
+
+def reading_cost(server: Server, readers: Iterator[Client], readings: int) -> float:
+    """Milliseconds of server CPU for each next plus submit."""
+    before = server.cpu_seconds()
+    for reader in islice(readers, readings):
+        submit(reader, take_next(reader))
+    return (server.cpu_seconds() - before) * 1000 / readings
 
 
 def spread(values: Sequence[float], digits: int = 1) -> str:
