@@ -1,10 +1,11 @@
-"""The modules that hold pages and REST routes."""
+"""The modules that hold pages and REST routes. Addresses are tried in order, so reading comes first."""
 
 from annotation.web.routing import routes
 
 urlpatterns = routes(
     "annotation",
     pages=[
+        "reading.views",
         "accounts.views.account",
         "accounts.views.login",
         "accounts.views.second_factor",
@@ -25,7 +26,6 @@ urlpatterns = routes(
         "governance.views.withdrawal",
         "importing.views",
         "jobs.views",
-        "reading.views",
         "reports.views",
         "studies.views.dashboard",
         "studies.views.guidelines",
@@ -35,6 +35,7 @@ urlpatterns = routes(
         "studies.views.settings",
     ],
     api=[
+        "reading.api",
         "adjudication.api",
         "agreement.api",
         "audit.api",
@@ -49,7 +50,6 @@ urlpatterns = routes(
         "governance.api.withdrawal",
         "importing.api",
         "jobs.api",
-        "reading.api",
         "reports.api",
         "studies.api.guidelines",
         "studies.api.members",

@@ -140,8 +140,8 @@ def main() -> None:
     waits = outcome.milliseconds
     percentiles = statistics.quantiles(waits, n=100, method="inclusive")
     print(
-        f"{server.mode}, {options.processes} web processes: {len(names)} annotators, every {options.every:g} s "
-        f"for {options.seconds} s, by {'REST' if options.rest else 'the page'}"
+        f"{server.mode}, {options.processes} web processes: {len(names)} annotators, "
+        f"every {options.every:g} s for {options.seconds} s, by {'REST' if options.rest else 'the page'}"
     )
     print(f"  {len(waits):,} answers of about {len(names) * options.seconds / options.every:,.0f} due")
     print(f"  {len(outcome.errors)} errors", *Counter(outcome.errors).most_common(3))

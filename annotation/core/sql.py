@@ -15,6 +15,7 @@ from django.apps import apps
 from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.backends.utils import CursorWrapper
 from django.db.models import Model
+from django.db.models.base import ModelState
 
 from annotation.core.chunks import chunked
 
@@ -141,7 +142,11 @@ class _Table:
             return None
         for place, convert, column in self._converters:
             values[place] = convert(values[place], column, database)
-        return self.model.from_db(DEFAULT_DB_ALIAS, self._names, values)
+        # As unpickling does. `Model.__init__` takes several times as long, and sets nothing more.
+        instance, state = object.__new__(self.model), ModelState()
+        state.adding, state.db = False, DEFAULT_DB_ALIAS
+        vars(instance).update(zip(self._names, values, strict=True), _state=state)
+        return instance
 
 
 @contextmanager

@@ -9,11 +9,14 @@ from collections.abc import Collection
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from annotation.core.permissions import Actor
-from annotation.models import Annotation, Assignment, FinalLabel, Lane, Membership, Report, Role, Study, User
+from annotation.core.sql import Query
+from annotation.models import Annotation, Assignment, FinalLabel, Membership, Report, Role, Study, User
+
+_LANES = Query("SELECT lane.* FROM annotation_lane lane WHERE study_id = :study")
 
 
 def lanes_admitting(user: User, study: Study) -> list[int]:
-    return [lane.pk for lane in Lane.objects.filter(study=study) if lane.admits(user.pk)]
+    return [lane.pk for lane in _LANES.column(study=study.pk) if lane.admits(user.pk)]
 
 
 def is_annotator(actor: Actor, study: Study) -> bool:

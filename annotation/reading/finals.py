@@ -122,7 +122,9 @@ def _load(report_ids: list[int]) -> dict[int, _Facts]:
 
 def _load_votes(facts: dict[int, _Facts], report_ids: set[int]) -> None:
     if report_ids:
-        for report_id, round_id, task_id, label, unsure, reader_id in _ANSWERS.all(reports=sorted(report_ids)):
+        for report_id, round_id, task_id, label, unsure, reader_id in _ANSWERS.all(
+            reports=sorted(report_ids)
+        ):
             facts[report_id].readers.add(reader_id)
             facts[report_id].votes[round_id, task_id].append(Vote(label, bool(unsure)))
 

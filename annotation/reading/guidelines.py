@@ -4,12 +4,13 @@ from collections.abc import Collection
 
 from annotation.core.errors import Conflict
 from annotation.core.sql import Query
-from annotation.models import Guideline, Membership, Study
+from annotation.models import Assignment, Guideline, Membership, Study
 
 _NEWEST = Query("""
     SELECT guideline.* FROM annotation_guideline guideline
     WHERE study_id = :study ORDER BY version DESC LIMIT 1
 """)
+_WITH_ID = Query("SELECT guideline.* FROM annotation_guideline guideline WHERE id = :id")
 _LATER = Query("""
     SELECT guideline.* FROM annotation_guideline guideline
     WHERE study_id = :study AND version > :version AND created_at > :since ORDER BY version
@@ -19,6 +20,12 @@ _LATER = Query("""
 def current_guideline(study: Study) -> Guideline:
     newest: Guideline = _NEWEST.value(study=study.pk)
     return newest
+
+
+def guideline_of(seat: Assignment) -> Guideline:
+    """The one under which the seat is held."""
+    guideline: Guideline = _WITH_ID.value(id=seat.guideline_id)
+    return guideline
 
 
 def require_unchanged(study: Study, guideline_id: int, tasks: Collection[str]) -> None:

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from statistics import median
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.core.counts import reports_by_state
+from annotation.core.sql import Query
 from annotation.models import Annotation, Assignment, Batch, Membership, Report, Round, Study, User
 from annotation.models.studies import MAX_READERS
 from annotation.reading import blindness
@@ -13,6 +14,17 @@ from annotation.reading import blindness
 State = Assignment.State
 # Counting stops here, so that the reading page costs the same however long the queue is.
 LEFT_COUNTED = 500
+# In the order of the index, so that PostgreSQL uses it.
+_WAITING = Query("""
+    SELECT COUNT(*), COUNT(DISTINCT round_id) FROM (
+        SELECT round_id FROM annotation_assignment WHERE lane_id IN (:lanes) AND state = 'open'
+        ORDER BY lane_id, position, seat LIMIT :most
+    ) first_seats
+""")
+_LATEST_SECONDS = Query("""
+    SELECT seconds FROM annotation_annotation WHERE study_id = :study AND annotator_id = :user
+    ORDER BY id DESC LIMIT 50
+""")
 
 
 def own_annotations(user: User, study: Study) -> QuerySet[Annotation]:
@@ -43,23 +55,20 @@ class OwnProgress:
 
 def own_progress(membership: Membership, *, holding: bool = False) -> OwnProgress:
     user, study = membership.user, membership.study
-    left = _rounds_waiting(blindness.lanes_admitting(user, study)) + holding
+    left = _rounds_waiting(blindness.lanes_admitting(user, study), study.readers) + holding
     if membership.quota is not None:
         left = min(left, max(0, membership.quota - membership.readings))
-    latest = user.annotations.filter(study=study).order_by("-pk").values_list("seconds", flat=True)[:50]
+    latest = _LATEST_SECONDS.column(study=study.pk, user=user.pk)
     seconds = [value for value in latest if value is not None]
     return OwnProgress(membership.readings, membership.quota, left, median(seconds) if seconds else None)
 
 
-def _rounds_waiting(lanes: list[int]) -> int:
-    # In the order of the index, so that PostgreSQL uses it and does not wade through seats that are done.
-    seats = Assignment.objects.filter(state=State.OPEN, lane__in=lanes).order_by("lane", "position", "seat")
-    for seats_each in (2, MAX_READERS):
-        first = seats.values("round")[: LEFT_COUNTED * seats_each]
-        found = first.aggregate(seats=Count("round"), rounds=Count("round", distinct=True))
-        if found["rounds"] >= LEFT_COUNTED or found["seats"] < LEFT_COUNTED * seats_each:
+def _rounds_waiting(lanes: list[int], usual_seats: int) -> int:
+    for seats_each in (usual_seats, MAX_READERS):
+        [[seats, rounds]] = _WAITING.all(lanes=lanes, most=LEFT_COUNTED * seats_each)
+        if rounds >= LEFT_COUNTED or seats < LEFT_COUNTED * seats_each:
             break
-    return min(int(found["rounds"]), LEFT_COUNTED)
+    return min(int(rounds), LEFT_COUNTED)
 
 
 def skipped_count(user: User, study: Study) -> int:

@@ -9,11 +9,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from annotation.core.errors import NotFound
+from annotation.core.permissions import require_member
 from annotation.models import Answer, Assignment, Exclusion, FinalLabel, Role, TextVersion
 from annotation.reading import blindness, claiming, desk, queries, submitting, suggestions
 from annotation.reading.api import AnnotatorView, SubmissionSerializer
 from annotation.reading.disclosure import Shows, disclose
-from annotation.reading.guidelines import current_guideline, unseen_changes
+from annotation.reading.guidelines import current_guideline, guideline_of, unseen_changes
 from annotation.reading.submitting import Reading, current_reading, why_not_correctable
 from annotation.web.pages import POST, StudyRequest, go_to, study_page
 from annotation.web.paging import newest_first
@@ -46,8 +47,9 @@ class _SaveAndGoOn(AnnotatorView):
 
     def next_page(self) -> HttpResponse:
         request = cast(StudyRequest, self.request._request)
-        self.membership.refresh_from_db(fields=["readings"])
-        request.study, request.membership = self.study, self.membership
+        # The count of their readings has grown.
+        request.study, request.membership = self.study, require_member(self.actor, self.study)
+        request.membership.user, request.membership.study = self.actor, self.study
         response = _next_page(request)
         response["Content-Location"] = reverse("read", args=[self.study.slug])
         return response
@@ -76,7 +78,8 @@ def _next_page(request: StudyRequest) -> HttpResponse:
         return go_to(request, "guideline-changes")
     seat = claiming.claim_next(actor=request.user, study=request.study)
     if seat is not None:
-        return _desk(request, seat, seat.round.text_version, Reading({}), guideline=seat.guideline)
+        guideline = guideline_of(seat)
+        return _desk(request, seat, seat.round.text_version, Reading({}), guideline=guideline)
     context = {
         "reason": queries.why_no_work(request.membership),
         "progress": queries.own_progress(request.membership),

@@ -8,10 +8,11 @@ pytestmark = pytest.mark.processes
 def study_of_many_labels():
     from annotation.accounts.services import create_token
     from annotation.core.permissions import OPERATOR
+    from annotation.schemes import Scheme, check_tasks
     from tests.harness.cast import Cast
 
     labels = [{"code": str(code), "name": f"Label {code}"} for code in range(40)]
-    cast = Cast({"title": "Wide", "tasks": [{"key": key, "title": key, "labels": labels} for key in "abc"]})
+    cast = Cast(Scheme(check_tasks([{"key": key, "title": key, "labels": labels} for key in "abc"])))
     cast.add_reports(4)
     for reader in [cast.ann] * 4 + [cast.bob] * 3:
         cast.read(reader)

@@ -43,7 +43,7 @@ def test_no_route_changes_a_closed_study(db):
     for route in routes:
         user = scene.people().get((route.roles or "lead").split()[0], scene.lead)
         with transaction.atomic():
-            _, body, writes = send(scene, route, user)
+            _, body, writes = send(scene, route, scene.browser(user))
             if unblindings.count() > before:
                 writes = [sql for sql in writes if not SEATS_OF_THE_EXPOSED.match(sql)]
             transaction.set_rollback(True)

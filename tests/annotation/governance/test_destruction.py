@@ -61,13 +61,17 @@ def test_every_row_and_file_goes_and_other_studies_keep_theirs():
     rows_held, files_held = row_counts(), stored_files()
     events = list(AuditEvent.objects.order_by("pk").values())
 
-    command("study", "destroy", "gone", "--confirm", "gone")
+    earlier = json.loads(command("study", "destroy", "gone", "--confirm", "gone", "--json"))
     receipt = json.loads(command("study", "destroy", "own", "--confirm", "own", "--json"))
 
     assert (row_counts(), stored_files()) == (rows_before, files_before)
     assert receipt["files"] == len(files_held - files_before) > 0
     for label in ("annotation.Report", "annotation.Answer", "modeling.ModelVersion"):
-        assert receipt["rows"][label] == rows_held[label] - rows_before[label] > 0
+        assert (
+            receipt["rows"][label] + earlier["rows"].get(label, 0)
+            == rows_held[label] - rows_before[label]
+            > 0
+        )
     assert list(AuditEvent.objects.order_by("pk").values()[: len(events)]) == events
     assert scene.study.audit_events.get(event="study.destroyed").details == {"receipt": receipt["sha256"]}
 
