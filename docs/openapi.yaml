@@ -5937,7 +5937,7 @@ paths:
           type: string
           minLength: 1
           default: ''
-        description: 'v3, or outside-7. Default: the latest classification.'
+        description: 'A model''s name, such as v3. Default: the latest classification.'
       - in: query
         name: origin
         schema:
@@ -6264,7 +6264,7 @@ paths:
           type: string
           minLength: 1
           default: ''
-        description: 'v3, or outside-7. Default: the latest classification.'
+        description: 'A model''s name, such as v3. Default: the latest classification.'
       - in: query
         name: origin
         schema:
@@ -6429,7 +6429,7 @@ paths:
           type: string
           minLength: 1
           default: ''
-        description: 'v3, or outside-7. Default: the latest classification.'
+        description: 'A model''s name, such as v3. Default: the latest classification.'
       - in: query
         name: origin
         schema:
@@ -6594,7 +6594,7 @@ paths:
           type: string
           minLength: 1
           default: ''
-        description: 'v3, or outside-7. Default: the latest classification.'
+        description: 'A model''s name, such as v3. Default: the latest classification.'
       - in: query
         name: origin
         schema:
@@ -6759,7 +6759,7 @@ paths:
           type: string
           minLength: 1
           default: ''
-        description: 'v3, or outside-7. Default: the latest classification.'
+        description: 'A model''s name, such as v3. Default: the latest classification.'
       - in: query
         name: origin
         schema:
@@ -6916,7 +6916,7 @@ paths:
           type: string
           minLength: 1
           default: ''
-        description: 'v3, or outside-7. Default: the latest classification.'
+        description: 'A model''s name, such as v3. Default: the latest classification.'
       - in: query
         name: origin
         schema:
@@ -7044,7 +7044,7 @@ paths:
           type: string
           minLength: 1
           default: ''
-        description: 'v3, or outside-7. Default: the latest classification.'
+        description: 'A model''s name, such as v3. Default: the latest classification.'
       - in: query
         name: origin
         schema:
@@ -9740,6 +9740,845 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/imports/:
+    get:
+      operationId: imports_list
+      description: Every import, oldest first.
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` link of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ListedImportPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: imports_create
+      description: Import files of reports. A column that is not named is found by
+        its name, or asked about.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/ReportsUploadRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/imports/{number}/:
+    get:
+      operationId: imports_retrieve
+      description: An import's state and counts, what it understood, and what it asks.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/imports/{number}/columns/:
+    get:
+      operationId: imports_columns_retrieve
+      description: A waiting upload's columns, with their first values. This is audited
+        as a view of originals.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FileColumns'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: imports_columns_create
+      description: Go on with a waiting upload. These choices are added to those that
+        came with it.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ColumnChoicesRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/imports/{number}/discard/:
+    post:
+      operationId: imports_discard_create
+      description: Delete an upload that waits or was interrupted. What it had already
+        stored stays.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/imports/{number}/resume/:
+    post:
+      operationId: imports_resume_create
+      description: Go on with an interrupted import.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/imports/{number}/skipped.csv:
+    get:
+      operationId: imports_skipped_csv
+      description: Every row that was skipped, and why.
+      parameters:
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            text/csv:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/imports/{number}/undo/:
+    post:
+      operationId: imports_undo_create
+      description: Erase the reports that an import added, and put back those that
+        it changed.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: number
+        schema:
+          type: integer
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/imports/flagged/:
+    get:
+      operationId: imports_flagged_list
+      description: Reports that the source corrected after they were read, or that
+        nearly repeat an earlier one.
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` link of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: query
+        name: reason
+        schema:
+          enum:
+          - corrected
+          - near_duplicate
+          type: string
+          x-spec-enum-id: 0de630d7cf11ea26
+          minLength: 1
+        description: |-
+          `corrected` after it was read.
+
+          * `corrected` - corrected
+          * `near_duplicate` - near_duplicate
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FlaggedReportPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/imports/labels/:
+    post:
+      operationId: imports_labels_create
+      description: Import readings or final labels from a table, a REDCap export or
+        Label Studio's JSON.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/LabelsUploadRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/imports/predictions/:
+    post:
+      operationId: imports_predictions_create
+      description: Import an outside model's predictions as suggestions.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - imports
+      requestBody:
+        content:
+          multipart/form-data:
+            schema:
+              $ref: '#/components/schemas/PredictionsUploadRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Import'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/jobs/:
     get:
       operationId: jobs_list
@@ -11477,6 +12316,69 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+    delete:
+      operationId: models_rules_destroy
+      description: Go back to the shipped lists.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - models
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Rules'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/models/vectors/:
     post:
       operationId: models_vectors_create
@@ -11614,6 +12516,76 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/predict/:
+    post:
+      operationId: predict_create
+      description: Label texts without storing them, as `overread predict` does.
+      parameters:
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - predict
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PredictingRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Predictions'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/prevalence/:
     get:
       operationId: prevalence_retrieve
@@ -11631,8 +12603,8 @@ paths:
           type: string
           minLength: 1
           default: ''
-        description: 'v3, or outside-7. Default: the classification whose model has
-          seen least of the sample.'
+        description: 'A model''s name, such as v3. Default: the classification whose
+          model has seen least of the sample.'
       - in: path
         name: study
         schema:
@@ -11681,6 +12653,82 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/prevalence/sample/:
+    post:
+      operationId: prevalence_sample_create
+      description: Draw a random sample whose readers see no suggestions, to check
+        the model's counts.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - cohort
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewSampleRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Batch'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
           content:
             application/json:
               schema:
@@ -13489,6 +14537,135 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/sections/:
+    get:
+      operationId: sections_retrieve
+      description: The sections that the study reads and trains on, and how many reports
+        have each.
+      parameters:
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - sections
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sections'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    put:
+      operationId: sections_update
+      description: Choose the sections. Reports that are already stored are cut again
+        by `job`.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - sections
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SectionsRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Sections'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/skips/:
     delete:
       operationId: skips_destroy
@@ -14276,6 +15453,110 @@ components:
       required:
       - next
       - results
+    ColumnChoicesRequest:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The column with the report's id.
+          maxLength: 500
+        encoding:
+          type: string
+          description: Such as utf-8, mac-roman or gb18030.
+          maxLength: 500
+        review:
+          type: boolean
+          default: false
+          description: 'Store nothing yet: check the file, and wait for a POST to
+            columns/.'
+        text:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: The report's text.
+          maxItems: 2000
+        more_text:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: Added to the text, where it lacks them.
+          maxItems: 2000
+        patient:
+          type: string
+          description: The patient's id.
+          maxLength: 500
+        split:
+          type: string
+          description: The column that holds train, dev or test.
+          maxLength: 500
+        date:
+          type: string
+          description: The report's date.
+          maxLength: 500
+        date_order:
+          enum:
+          - day-first
+          - month-first
+          type: string
+          description: |-
+            * `day-first` - day-first
+            * `month-first` - month-first
+          x-spec-enum-id: 710c25680edc2afc
+        icd:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: ICD codes.
+          maxItems: 2000
+        metadata:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: Kept as they are, not de-identified.
+          maxItems: 2000
+        identifying:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: 'Values to remove from the text: COLUMN for names, or COLUMN=TYPE
+            (PATIENT, PROVIDER, NAME, HOSPITAL, ORGANIZATION, ADDRESS, REGION, DATE,
+            AGE, PHONE, EMAIL, URL, ID, OTHER).'
+          maxItems: 2000
+        ignore:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: Left out.
+          maxItems: 2000
+        annotator:
+          type: string
+          description: The column that names each row's reader; or sheets, columns
+            or none.
+          maxLength: 500
+        blank_annotator:
+          enum:
+          - above
+          - final
+          type: string
+          description: |-
+            * `above` - above
+            * `final` - final
+          x-spec-enum-id: 4b5d78e962da0563
+        include_incomplete:
+          type: boolean
+          description: REDCap forms not marked Complete.
     Comparison:
       type: object
       properties:
@@ -14321,8 +15602,7 @@ components:
         first:
           type: string
           minLength: 1
-          description: As v3, rules or outside-7. v3:svm is a baseline of version
-            3.
+          description: A model's name. v3:svm is a baseline of version 3.
         second:
           type: string
           minLength: 1
@@ -14952,6 +16232,52 @@ components:
       - seconds
       - text_version
       - unsure
+    FileColumn:
+      type: object
+      properties:
+        name:
+          type: string
+        samples:
+          type: array
+          items:
+            type: string
+          description: As they came, so they may identify.
+      required:
+      - name
+      - samples
+    FileColumns:
+      type: object
+      properties:
+        columns:
+          type: array
+          items:
+            $ref: '#/components/schemas/FileColumn'
+      required:
+      - columns
+    FlaggedReport:
+      type: object
+      properties:
+        id:
+          type: string
+        repeats:
+          type: string
+          nullable: true
+      required:
+      - id
+    FlaggedReportPage:
+      type: object
+      properties:
+        next:
+          type: string
+          format: uri
+          nullable: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/FlaggedReport'
+      required:
+      - next
+      - results
     Guideline:
       type: object
       properties:
@@ -15108,6 +16434,114 @@ components:
       - end
       - start
       - type
+    Import:
+      type: object
+      properties:
+        id:
+          type: integer
+        kind:
+          enum:
+          - reports
+          - labels
+          - predictions
+          type: string
+          description: |-
+            * `reports` - reports
+            * `labels` - labels
+            * `predictions` - predictions
+          x-spec-enum-id: 4591c7d268abf2d2
+        state:
+          enum:
+          - running
+          - mapping
+          - done
+          - failed
+          - interrupted
+          - undoing
+          - undone
+          type: string
+          x-spec-enum-id: 76d7f60e06ad2f25
+          description: |-
+            `mapping` waits for a POST to columns/.
+
+            * `running` - running
+            * `mapping` - mapping
+            * `done` - done
+            * `failed` - failed
+            * `interrupted` - interrupted
+            * `undoing` - undoing
+            * `undone` - undone
+        site:
+          type: string
+        job:
+          type: integer
+          nullable: true
+        batch:
+          type: integer
+          nullable: true
+        read:
+          type: integer
+        created:
+          type: integer
+        updated:
+          type: integer
+        unchanged:
+          type: integer
+        skipped:
+          type: integer
+        near_duplicates:
+          type: integer
+        without_sections:
+          type: integer
+        not_english:
+          type: integer
+        created_at:
+          type: string
+          format: date-time
+        files:
+          type: array
+          items:
+            type: string
+        error:
+          type: string
+          readOnly: true
+          description: Why it failed, or empty.
+        questions:
+          type: array
+          items:
+            type: string
+          description: What it must know to go on.
+        understood:
+          type: object
+          additionalProperties: {}
+          readOnly: true
+          description: As in `overread import --json`.
+        first_skipped:
+          type: array
+          items:
+            $ref: '#/components/schemas/SkippedRow'
+          readOnly: true
+      required:
+      - batch
+      - created
+      - created_at
+      - error
+      - files
+      - first_skipped
+      - id
+      - job
+      - kind
+      - near_duplicates
+      - not_english
+      - questions
+      - read
+      - site
+      - skipped
+      - state
+      - unchanged
+      - understood
+      - updated
+      - without_sections
     InvitationRequest:
       type: object
       properties:
@@ -15208,6 +16642,78 @@ components:
       - state
       - title
       - total
+    JobRequest:
+      type: object
+      properties:
+        id:
+          type: integer
+        title:
+          type: string
+          minLength: 1
+        queue:
+          enum:
+          - quick
+          - training
+          type: string
+          description: |-
+            * `quick` - quick
+            * `training` - training
+          x-spec-enum-id: f4fce8fefb6cd6c9
+        state:
+          enum:
+          - queued
+          - running
+          - done
+          - failed
+          - cancelled
+          type: string
+          description: |-
+            * `queued` - queued
+            * `running` - running
+            * `done` - done
+            * `failed` - failed
+            * `cancelled` - cancelled
+          x-spec-enum-id: d0f8882160c32251
+        attempt:
+          type: integer
+          description: How many times a worker has started it.
+        done:
+          type: integer
+        total:
+          type: integer
+          nullable: true
+        stage:
+          type: string
+        error:
+          type: string
+        created_at:
+          type: string
+          format: date-time
+        started_at:
+          type: string
+          format: date-time
+          nullable: true
+        finished_at:
+          type: string
+          format: date-time
+          nullable: true
+        result:
+          nullable: true
+          description: 'Of a training: as `overread train --json`.'
+      required:
+      - attempt
+      - created_at
+      - done
+      - error
+      - finished_at
+      - id
+      - queue
+      - result
+      - stage
+      - started_at
+      - state
+      - title
+      - total
     Label:
       type: object
       properties:
@@ -15279,6 +16785,49 @@ components:
       required:
       - code
       - name
+    LabelsUploadRequest:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The column with the report's id.
+          maxLength: 500
+        encoding:
+          type: string
+          description: Such as utf-8, mac-roman or gb18030.
+          maxLength: 500
+        review:
+          type: boolean
+          default: false
+          description: 'Store nothing yet: check the file, and wait for a POST to
+            columns/.'
+        site:
+          type: string
+          default: ''
+          description: The hospital whose ids these are.
+          maxLength: 60
+        annotator:
+          type: string
+          description: The column that names each row's reader; or sheets, columns
+            or none.
+          maxLength: 500
+        blank_annotator:
+          enum:
+          - above
+          - final
+          type: string
+          description: |-
+            * `above` - above
+            * `final` - final
+          x-spec-enum-id: 4b5d78e962da0563
+        include_incomplete:
+          type: boolean
+          description: REDCap forms not marked Complete.
+        file:
+          type: string
+          format: binary
+      required:
+      - file
     Leak:
       type: object
       properties:
@@ -15345,6 +16894,100 @@ components:
           format: uri
       required:
       - link
+    ListedImport:
+      type: object
+      properties:
+        id:
+          type: integer
+        kind:
+          enum:
+          - reports
+          - labels
+          - predictions
+          type: string
+          description: |-
+            * `reports` - reports
+            * `labels` - labels
+            * `predictions` - predictions
+          x-spec-enum-id: 4591c7d268abf2d2
+        state:
+          enum:
+          - running
+          - mapping
+          - done
+          - failed
+          - interrupted
+          - undoing
+          - undone
+          type: string
+          x-spec-enum-id: 76d7f60e06ad2f25
+          description: |-
+            `mapping` waits for a POST to columns/.
+
+            * `running` - running
+            * `mapping` - mapping
+            * `done` - done
+            * `failed` - failed
+            * `interrupted` - interrupted
+            * `undoing` - undoing
+            * `undone` - undone
+        site:
+          type: string
+        job:
+          type: integer
+          nullable: true
+        batch:
+          type: integer
+          nullable: true
+        read:
+          type: integer
+        created:
+          type: integer
+        updated:
+          type: integer
+        unchanged:
+          type: integer
+        skipped:
+          type: integer
+        near_duplicates:
+          type: integer
+        without_sections:
+          type: integer
+        not_english:
+          type: integer
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - batch
+      - created
+      - created_at
+      - id
+      - job
+      - kind
+      - near_duplicates
+      - not_english
+      - read
+      - site
+      - skipped
+      - state
+      - unchanged
+      - updated
+      - without_sections
+    ListedImportPage:
+      type: object
+      properties:
+        next:
+          type: string
+          format: uri
+          nullable: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/ListedImport'
+      required:
+      - next
+      - results
     ListedJob:
       type: object
       properties:
@@ -15435,10 +17078,10 @@ components:
       properties:
         id:
           type: string
-          description: 'How routes name it: v3, rules-2, or outside-7.'
+          description: 'A second name, fit for any URL: v3, rules-2, or outside-7.'
         name:
           type: string
-          description: The `source` of its suggestions.
+          description: For routes and commands, and the `source` of its suggestions.
         version:
           type: integer
           nullable: true
@@ -15723,10 +17366,10 @@ components:
       properties:
         id:
           type: string
-          description: 'How routes name it: v3, rules-2, or outside-7.'
+          description: 'A second name, fit for any URL: v3, rules-2, or outside-7.'
         name:
           type: string
-          description: The `source` of its suggestions.
+          description: For routes and commands, and the `source` of its suggestions.
         version:
           type: integer
           nullable: true
@@ -15936,7 +17579,7 @@ components:
           type: string
           minLength: 1
           default: ''
-          description: 'v3, or outside-7. Default: the active one.'
+          description: 'A model''s name, such as v3. Default: the active one.'
     NewDeidRequest:
       type: object
       properties:
@@ -16128,6 +17771,19 @@ components:
       required:
       - answers
       - revision
+    NewSampleRequest:
+      type: object
+      properties:
+        size:
+          type: integer
+          maximum: 10000
+          minimum: 1
+          default: 400
+        seed:
+          type: integer
+          maximum: 2147483648
+          minimum: 0
+          format: int64
     NewSecondLooksRequest:
       type: object
       properties:
@@ -16529,6 +18185,92 @@ components:
           additionalProperties:
             $ref: '#/components/schemas/TaskPhrases'
           description: By task key.
+    Predicted:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Its `source_id`, or else its place in the request, from 1.
+        text:
+          type: string
+          nullable: true
+          description: 'As the model read it: de-identified and cut.'
+        suggestions:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Suggestion'
+          nullable: true
+          description: By task key.
+        reason:
+          type: string
+          description: Why the two are null.
+      required:
+      - id
+      - suggestions
+      - text
+    PredictingRequest:
+      type: object
+      properties:
+        reports:
+          type: array
+          items:
+            $ref: '#/components/schemas/TextToPredictRequest'
+        model:
+          type: string
+          minLength: 1
+          description: 'Default: the active one.'
+          maxLength: 100
+        explain:
+          type: boolean
+          default: false
+          description: Add attention and evidence.
+      required:
+      - reports
+    Predictions:
+      type: object
+      properties:
+        predictions:
+          type: array
+          items:
+            $ref: '#/components/schemas/Predicted'
+      required:
+      - predictions
+    PredictionsUploadRequest:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The column with the report's id.
+          maxLength: 500
+        encoding:
+          type: string
+          description: Such as utf-8, mac-roman or gb18030.
+          maxLength: 500
+        review:
+          type: boolean
+          default: false
+          description: 'Store nothing yet: check the file, and wait for a POST to
+            columns/.'
+        site:
+          type: string
+          default: ''
+          description: The hospital whose ids these are.
+          maxLength: 60
+        file:
+          type: string
+          format: binary
+        name:
+          type: string
+          minLength: 1
+          description: What to call the model.
+          maxLength: 100
+        show:
+          type: boolean
+          default: false
+          description: Show its suggestions to readers.
+      required:
+      - file
+      - name
     Prevalence:
       type: object
       properties:
@@ -17010,6 +18752,113 @@ components:
       required:
       - id
       - text
+    ReportsUploadRequest:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The column with the report's id.
+          maxLength: 500
+        encoding:
+          type: string
+          description: Such as utf-8, mac-roman or gb18030.
+          maxLength: 500
+        review:
+          type: boolean
+          default: false
+          description: 'Store nothing yet: check the file, and wait for a POST to
+            columns/.'
+        site:
+          type: string
+          default: ''
+          description: The hospital whose ids these are.
+          maxLength: 60
+        text:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: The report's text.
+          maxItems: 2000
+        more_text:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: Added to the text, where it lacks them.
+          maxItems: 2000
+        patient:
+          type: string
+          description: The patient's id.
+          maxLength: 500
+        split:
+          type: string
+          description: The column that holds train, dev or test.
+          maxLength: 500
+        date:
+          type: string
+          description: The report's date.
+          maxLength: 500
+        date_order:
+          enum:
+          - day-first
+          - month-first
+          type: string
+          description: |-
+            * `day-first` - day-first
+            * `month-first` - month-first
+          x-spec-enum-id: 710c25680edc2afc
+        icd:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: ICD codes.
+          maxItems: 2000
+        metadata:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: Kept as they are, not de-identified.
+          maxItems: 2000
+        identifying:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: 'Values to remove from the text: COLUMN for names, or COLUMN=TYPE
+            (PATIENT, PROVIDER, NAME, HOSPITAL, ORGANIZATION, ADDRESS, REGION, DATE,
+            AGE, PHONE, EMAIL, URL, ID, OTHER).'
+          maxItems: 2000
+        ignore:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 500
+          description: Left out.
+          maxItems: 2000
+        file:
+          type: array
+          items:
+            type: string
+            format: binary
+          maxItems: 10000
+        queue:
+          type: boolean
+          default: true
+          description: False leaves new reports in the pool.
+        pool_near_duplicates:
+          type: boolean
+          default: false
+      required:
+      - file
     Rules:
       type: object
       properties:
@@ -17218,6 +19067,97 @@ components:
       - sources
       - suspects
       - tasks
+    Sections:
+      type: object
+      properties:
+        sections:
+          type: array
+          items:
+            enum:
+            - chief_complaint
+            - hpi
+            - physical_exam
+            - assessment
+            - indication
+            - comparison
+            - technique
+            - findings
+            - impression
+            - addendum
+            type: string
+            description: |-
+              * `chief_complaint` - chief_complaint
+              * `hpi` - hpi
+              * `physical_exam` - physical_exam
+              * `assessment` - assessment
+              * `indication` - indication
+              * `comparison` - comparison
+              * `technique` - technique
+              * `findings` - findings
+              * `impression` - impression
+              * `addendum` - addendum
+            x-spec-enum-id: 26112f70b402e6f5
+          description: Empty for the whole text.
+          maxItems: 100
+        sampled:
+          type: integer
+          readOnly: true
+        found:
+          type: object
+          additionalProperties:
+            type: integer
+          readOnly: true
+          description: The sampled reports with each section.
+        without_sections:
+          type: integer
+          readOnly: true
+          description: Reports that are served whole.
+        job:
+          allOf:
+          - $ref: '#/components/schemas/Job'
+          readOnly: true
+          nullable: true
+          description: The latest that cut the reports again.
+      required:
+      - found
+      - job
+      - sampled
+      - sections
+      - without_sections
+    SectionsRequest:
+      type: object
+      properties:
+        sections:
+          type: array
+          items:
+            enum:
+            - chief_complaint
+            - hpi
+            - physical_exam
+            - assessment
+            - indication
+            - comparison
+            - technique
+            - findings
+            - impression
+            - addendum
+            type: string
+            description: |-
+              * `chief_complaint` - chief_complaint
+              * `hpi` - hpi
+              * `physical_exam` - physical_exam
+              * `assessment` - assessment
+              * `indication` - indication
+              * `comparison` - comparison
+              * `technique` - technique
+              * `findings` - findings
+              * `impression` - impression
+              * `addendum` - addendum
+            x-spec-enum-id: 26112f70b402e6f5
+          description: Empty for the whole text.
+          maxItems: 100
+      required:
+      - sections
     SendingRequest:
       type: object
       properties:
@@ -17225,7 +19165,7 @@ components:
           type: string
           minLength: 1
           default: ''
-          description: 'v3, or outside-7. Default: the latest classification.'
+          description: 'A model''s name, such as v3. Default: the latest classification.'
         label:
           type: array
           items:
@@ -17326,6 +19266,20 @@ components:
       - last
       - reports
       - times
+    SkippedRow:
+      type: object
+      properties:
+        file:
+          type: string
+        row:
+          type: integer
+          nullable: true
+        reason:
+          type: string
+      required:
+      - file
+      - reason
+      - row
     StandingQueue:
       type: object
       properties:
@@ -17768,6 +19722,40 @@ components:
               type: string
               minLength: 1
           description: By label code.
+    TextToPredictRequest:
+      type: object
+      properties:
+        text:
+          type: string
+          minLength: 1
+          maxLength: 500000
+        source_id:
+          anyOf:
+          - type: string
+            minLength: 1
+          - type: number
+          minLength: 1
+          default: ''
+          description: Given back as `id`.
+        source_patient:
+          anyOf:
+          - type: string
+            nullable: true
+          - type: number
+          default: ''
+        date:
+          type: string
+          format: date
+          nullable: true
+        icd_codes:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 20
+          maxItems: 200
+      required:
+      - text
     TrainingRequest:
       type: object
       properties:

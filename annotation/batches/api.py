@@ -13,6 +13,7 @@ from annotation.core.errors import Invalid
 from annotation.models import Batch, Role, SuggestionPolicy
 from annotation.models.studies import MAX_READERS
 from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
+from annotation.web.api_ignored import refuse_changes
 
 
 def _names() -> serializers.ListField:
@@ -103,6 +104,8 @@ class Batches(BatchView):
         fields = self.with_reader_ids(self.body(NewBatchSerializer))
         kind = fields.pop("kind")
         if kind == Batch.Kind.READING:
+            unused = services.unused_by(fields.get("method", Batch.Method.RANDOM)) | {"from_pool"}
+            self.ignore(name for name, value in fields.items() if value and name in unused)
             fields.pop("from_pool", None)
             settings = {name: fields.pop(name) for name in services.SETTINGS if name in fields}
             batch = services.draw_batch(
@@ -128,6 +131,9 @@ class OneBatch(BatchView):
             batch_numbered(self.study, batch),
             self.with_reader_ids(self.body(BatchSettingsSerializer)),
         )
+        present = self.described([found])[0]
+        fixed = {name: present[name] for name in ("kind", "method")}
+        refuse_changes(request.data, {"size": present["reports"], **found.frame, **fixed})
         services.update_batch(actor=self.actor, study=self.study, batch=found, **settings)
         return self.get(request, batch)
 

@@ -51,6 +51,11 @@ class Draw:
     or_fewer: bool = False
 
 
+def unused_by(method: str) -> set[str]:
+    """The fields of a `Draw` that only other methods use."""
+    return {name for names in _USES.values() for name in names}.difference(_USES.get(method, ()))
+
+
 def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Batch:
     """Draw a batch of reports. The same seed draws the same reports from the same pool."""
     require_role(actor, study, Role.LEAD)

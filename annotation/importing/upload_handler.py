@@ -9,7 +9,7 @@ from django.conf import settings
 from django.core.exceptions import TooManyFilesSent
 from django.core.files.uploadedfile import UploadedFile
 from django.core.files.uploadhandler import FileUploadHandler
-from django.http import HttpResponseBase
+from django.http import HttpRequest, HttpResponseBase
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from annotation.core.errors import Invalid, UserError
@@ -42,26 +42,31 @@ class SealingHandler(FileUploadHandler):
         )
 
 
+def read_files(request: HttpRequest) -> None:
+    """Read the body, or say why it cannot be taken."""
+    length = request.META.get("CONTENT_LENGTH") or ""
+    if length.isdigit() and int(length) > limits.UPLOAD_BYTES:
+        raise Invalid(
+            f"An upload may be {limits.in_words(limits.UPLOAD_BYTES)} at most. Compress the file, "
+            "split it, or have the operator run `overread import`."
+        )
+    try:
+        request.FILES  # noqa: B018 - reads the body
+    except TooManyFilesSent:
+        most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
+        raise Invalid(f"An upload may have {most} files at most. Put them in a zip.") from None
+    except OSError:
+        raise UserError("The upload was cut off, or the server's disk is full. Try again.") from None
+
+
 def receives_uploads(view: Callable[..., HttpResponseBase]) -> Callable[..., HttpResponseBase]:
     """Decorates an upload page, inside `study_page`. It checks CSRF and repeats, which both read the body."""
 
     @csrf_exempt
     @wraps(view)
     def receiving(request: StudyRequest, **arguments: Any) -> HttpResponseBase:
-        length = request.META.get("CONTENT_LENGTH") or ""
-        if length.isdigit() and int(length) > limits.UPLOAD_BYTES:
-            raise Invalid(
-                f"An upload may be {limits.in_words(limits.UPLOAD_BYTES)} at most. Compress the file, "
-                "split it, or have the operator run `overread import`."
-            )
         request.upload_handlers = [SealingHandler(request)]
-        try:
-            request.FILES  # noqa: B018 - reads the body
-        except TooManyFilesSent:
-            most = settings.DATA_UPLOAD_MAX_NUMBER_FILES
-            raise Invalid(f"An upload may have {most} files at most. Put them in a zip.") from None
-        except OSError:
-            raise UserError("The upload was cut off, or the server's disk is full. Try again.") from None
+        read_files(request)
         return repeated_form(request) or csrf_protect(view)(request, **arguments)
 
     return receiving

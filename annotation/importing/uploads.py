@@ -1,8 +1,8 @@
-"""Files sent from a browser: encrypted while they wait for a worker, and deleted once read."""
+"""Files sent from a browser or a script: encrypted while they wait for a worker, and deleted once read."""
 
 import io
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -14,6 +14,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.utils import timezone
 
+import deid
 from annotation import audit
 from annotation.core.errors import Conflict, Invalid, UserError
 from annotation.core.locking import lock
@@ -55,6 +56,20 @@ class SealedFile:
     size: int
 
 
+def identifying_columns(given: Iterable[str]) -> dict[str, str]:
+    """For `Choices.identifying`. Each is "COLUMN=TYPE", or a column of names."""
+    columns = {}
+    for each in given:
+        column, _, kind = each.rpartition("=")
+        if column and kind.upper() not in deid.TYPES:
+            raise Invalid(
+                f"An identifying column is COLUMN or COLUMN=TYPE, and the types are {', '.join(deid.TYPES)}.",
+                "identifying",
+            )
+        columns[column or each] = kind.upper() if column else "NAME"
+    return columns
+
+
 def accept(
     *,
     actor: Actor,
@@ -64,9 +79,8 @@ def accept(
     queue: bool = True,
     pool_near_duplicates: bool = False,
     review: bool = False,
-    encoding: str = "",
+    choices: Choices | LabelChoices | None = None,
     site: str = "",
-    id_column: str = "",
     model_name: str = "",
     show: bool = False,
 ) -> Import:
@@ -74,11 +88,11 @@ def accept(
     import_ = new_import(
         actor, study, kind, sizes, site, queue=queue, pool_near_duplicates=pool_near_duplicates
     )
-    import_.note_details(
-        review=review,
-        choices=Choices(encoding=encoding, offer=review),
-        label_choices=LabelChoices(id=id_column, encoding=encoding),
-    )
+    import_.note_details(review=review)
+    if isinstance(choices, LabelChoices):
+        import_.note_details(label_choices=choices)
+    else:
+        import_.note_details(choices=replace(choices or Choices(), offer=review))
     sweep()
     if kind == Import.Kind.PREDICTIONS:
         import_.note_details(model=check_model_name(study, model_name), show=show)

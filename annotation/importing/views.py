@@ -6,6 +6,8 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import path
 
 from annotation.formats.errors import without_options
+from annotation.formats.label_choices import LabelChoices
+from annotation.formats.layouts import Choices
 from annotation.importing import undo as import_undo
 from annotation.importing import uploads
 from annotation.importing.forms import ColumnsForm, LabelColumnsForm, LabelsForm, PredictionsForm, ReportsForm
@@ -39,9 +41,10 @@ def upload(request: StudyRequest, kind: Import.Kind) -> HttpResponse:
                 queue=given.get("destination") == "queue",
                 pool_near_duplicates=given.get("pool_near_duplicates", False),
                 review=given["review_columns"],
-                encoding=given["encoding"],
+                choices=Choices(encoding=given["encoding"])
+                if kind == Import.Kind.REPORTS
+                else LabelChoices(id=given["id_column"], encoding=given["encoding"]),
                 site=given["site"],
-                id_column=given.get("id_column", ""),
                 model_name=given.get("name", ""),
                 show=given.get("show", False),
             )

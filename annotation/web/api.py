@@ -20,7 +20,7 @@ from annotation.core.errors import Invalid
 from annotation.core.permissions import membership_in, require_held
 from annotation.core.validation import refuse_nul_in
 from annotation.models import Membership, Role, Study, User
-from annotation.web import idempotency
+from annotation.web import api_ignored, idempotency
 from annotation.web.api_errors import ErrorSerializer
 from annotation.web.api_limits import limit_work
 from annotation.web.api_parsing import check_kinds, check_not_blank
@@ -49,6 +49,7 @@ class View(APIView):
     # Whether a write's reply holds report text, which must not be kept for a repeat, as it may be erased
     # meanwhile. Such a write has to be safe to repeat by its nature.
     replies_with_text = False
+    ignored: tuple[str, ...] = ()
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
@@ -59,6 +60,21 @@ class View(APIView):
             body = request.data if is_json else request.META.get("CONTENT_LENGTH") or "0"
             if reply := idempotency.repeated_call(request._request, self.actor.pk, body):
                 raise _Repeated(reply)
+        self.ignore(api_ignored.outside_route(type(self), request))
+
+    def ignore(self, names: Iterable[str]) -> None:
+        """Call before any change, with the parts of the request that will have no effect."""
+        self.ignored = (*self.ignored, *names)
+        if self.ignored and api_ignored.is_strict(self.request):
+            listed = api_ignored.listed(self.ignored)
+            raise api_ignored.Unused(
+                f"This would be ignored, so nothing was done: {listed}.", self.ignored[0]
+            )
+
+    def finalize_response(self, request: Request, response: Any, *args: Any, **kwargs: Any) -> Any:
+        if self.ignored:
+            response.setdefault(api_ignored.HEADER, api_ignored.listed(self.ignored))
+        return super().finalize_response(request, response, *args, **kwargs)
 
     def takes_key(self, method: str) -> bool:
         return method not in SAFE_METHODS and not self.replies_with_text
@@ -77,6 +93,7 @@ class View(APIView):
         serializer.is_valid(raise_exception=True)
         if not isinstance(self.request.data, QueryDict):
             check_kinds(serializer, self.request.data)
+        self.ignore(api_ignored.outside_shape(serializer, self.request.data))
         return serializer.validated_data
 
     def query(self, serializer_class: type[Serializer]) -> Any:

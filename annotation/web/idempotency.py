@@ -33,7 +33,7 @@ WAIT_SECONDS = 20.0
 # How long after its reply a repeat still counts as the second half of a double click.
 DOUBLE_CLICK_SECONDS = 10.0
 _POLL_SECONDS = 0.05
-_KEPT_HEADERS = ("Content-Type", "Location")
+_KEPT_HEADERS = ("Content-Type", "Location", "Overread-Ignored")
 
 R = TypeVar("R", bound=HttpResponseBase)
 logger = logging.getLogger(__name__)

@@ -35,7 +35,7 @@ _COUNTS = [
 
 
 def model_field(default: str) -> serializers.CharField:
-    return serializers.CharField(default="", help_text=f"v3, or outside-7. Default: {default}.")
+    return serializers.CharField(default="", help_text=f"A model's name, such as v3. Default: {default}.")
 
 
 def _several(help_text: str) -> serializers.ListField:

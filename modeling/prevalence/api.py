@@ -4,11 +4,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.batches.api import BatchSerializer, BatchView
+from annotation.batches.services import MAX_DRAW
 from annotation.exporting.api.serializers import StrictSerializer
 from annotation.web.api import Serializer, replies
 from modeling.cohorts.api import TAGS, model_field
 from modeling.core.api import ModelView
 from modeling.prevalence.estimates import prevalence
+from modeling.prevalence.services import SAMPLE_SIZE, draw_sample
 
 
 class PrevalenceQuery(StrictSerializer):
@@ -71,4 +74,20 @@ class Prevalence(ModelView):
         return Response(prevalence(self.study, **self.query(PrevalenceQuery)))
 
 
-urlpatterns = [path("prevalence/", Prevalence.as_view(), name="api-prevalence")]
+class NewSampleSerializer(Serializer):
+    size = serializers.IntegerField(default=SAMPLE_SIZE, min_value=1, max_value=MAX_DRAW)
+    seed = serializers.IntegerField(required=False, min_value=0, max_value=2**31)
+
+
+class Sample(BatchView):
+    @extend_schema(tags=TAGS, request=NewSampleSerializer, responses=replies(409, created=BatchSerializer))
+    def post(self, request: Request) -> Response:
+        """Draw a random sample whose readers see no suggestions, to check the model's counts."""
+        batch = draw_sample(actor=self.actor, study=self.study, **self.body(NewSampleSerializer))
+        return Response(self.described([batch])[0], status=201)
+
+
+urlpatterns = [
+    path("prevalence/", Prevalence.as_view(), name="api-prevalence"),
+    path("prevalence/sample/", Sample.as_view(), name="api-prevalence-sample"),
+]

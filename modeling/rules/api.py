@@ -7,7 +7,7 @@ from rest_framework.response import Response
 from annotation.web.api import Serializer, replies
 from modeling.core.api import ModelView
 from modeling.rules.queries import rules_of
-from modeling.rules.services import set_rules
+from modeling.rules.services import restore_rules, set_rules
 
 
 def _by_label() -> serializers.DictField:
@@ -34,6 +34,12 @@ class Rules(ModelView):
     def patch(self, request: Request) -> Response:
         """Replace the lists of the tasks that are named."""
         set_rules(actor=self.actor, study=self.study, lists=self.body(RulesSerializer)["tasks"])
+        return self.get(request)
+
+    @extend_schema(responses=replies(ok=RulesSerializer))
+    def delete(self, request: Request) -> Response:
+        """Go back to the shipped lists."""
+        restore_rules(actor=self.actor, study=self.study)
         return self.get(request)
 
 

@@ -18,7 +18,7 @@ from annotation.reading.disclosure import disclose_list
 from modeling.core import job_kinds
 from modeling.models.second_looks import DEFAULT_CONTROL_PERCENT, DEFAULT_SIZE, MAX_CONTROL_PERCENT, MAX_SIZE
 from modeling.second_looks.queries import Outcome, describe_looks, looks_of
-from modeling.training.services import shortfall
+from modeling.training.services import labels_lacking
 
 
 def request_second_looks(
@@ -38,7 +38,7 @@ def request_second_looks(
     check_task_keys(study, tasks, "tasks")
     if not members_holding(study, Role.ADJUDICATOR):
         raise Conflict("This study has no adjudicator to take a second look. Add one under Members.")
-    if sentence := shortfall(study):
+    if sentence := labels_lacking(study):
         raise Conflict(sentence)
 
     arguments = {"size": size, "control_percent": control_percent, "tasks": list(tasks)}

@@ -8,15 +8,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.agreement.queries import task_named
+from annotation.formats import limits
+from annotation.formats.record import Record, Skipped
 from annotation.jobs.api import JobSerializer, accepted
 from annotation.models import Role, Split, SuggestionSource
 from annotation.web.api import PageQuery, Serializer, replies
+from annotation.web.api_parsing import Cell, Name
+from annotation.web.serializers import suggestions_field
 from modeling.core.api import ModelView
 from modeling.ml.presets import AUTO, EMBEDDING_METHODS, MODEL_NAMES
 from modeling.training.embeddings import supply_vectors
 from modeling.training.services import request_learning_curve, request_training
 from modeling.versions.comparisons import contender_named, request_comparison
 from modeling.versions.dev_errors import open_dev_errors
+from modeling.versions.predictions import predict_posted
 from modeling.versions.queries import source_named, version_or_rules
 from modeling.versions.score_queries import registry, rules_entry, scorecards_of
 from modeling.versions.scores import request_scoring
@@ -57,7 +62,7 @@ class ScoringSerializer(Serializer):
 
 
 class ComparisonSerializer(ScoringSerializer):
-    first = serializers.CharField(help_text="As v3, rules or outside-7. v3:svm is a baseline of version 3.")
+    first = serializers.CharField(help_text="A model's name. v3:svm is a baseline of version 3.")
     second = serializers.CharField()
 
 
@@ -85,6 +90,33 @@ class DevErrorSerializer(Serializer):
 class DevErrorsSerializer(Serializer):
     mistakes = DevErrorSerializer(many=True)
     withheld = serializers.BooleanField(help_text="Reports that you could still read blind are left out.")
+
+
+class TextToPredictSerializer(Serializer):
+    text = serializers.CharField(trim_whitespace=False, max_length=limits.REPORT_CHARACTERS)
+    source_id = Name(default="", max_length=limits.ID_CHARACTERS, help_text="Given back as `id`.")
+    source_patient = Cell(default="", max_length=limits.ID_CHARACTERS)
+    date = serializers.DateField(default=None, allow_null=True)
+    icd_codes = serializers.ListField(
+        child=serializers.CharField(max_length=20), default=list, max_length=200
+    )
+
+
+class PredictingSerializer(Serializer):
+    reports = TextToPredictSerializer(many=True, max_length=500)  # type: ignore[call-arg]
+    model = serializers.CharField(default=None, max_length=100, help_text="Default: the active one.")
+    explain = serializers.BooleanField(default=False, help_text="Add attention and evidence.")
+
+
+class PredictedSerializer(Serializer):
+    id = serializers.CharField(help_text="Its `source_id`, or else its place in the request, from 1.")
+    text = serializers.CharField(allow_null=True, help_text="As the model read it: de-identified and cut.")
+    suggestions = suggestions_field()
+    reason = serializers.CharField(required=False, help_text="Why the two are null.")
+
+
+class PredictionsSerializer(Serializer):
+    predictions = PredictedSerializer(many=True)
 
 
 def _in_full(source: SuggestionSource) -> dict[str, Any]:
@@ -193,13 +225,42 @@ class Errors(ModelView):
         return Response({"mistakes": found["errors"], "withheld": found["withheld"]})
 
 
+class Predict(ModelView):
+    roles = (Role.LEAD,)
+    replies_with_text = True
+
+    @extend_schema(request=PredictingSerializer, responses=replies(409, ok=PredictionsSerializer))
+    def post(self, request: Request) -> Response:
+        """Label texts without storing them, as `overread predict` does."""
+        given = self.body(PredictingSerializer)
+        records = [
+            Record(
+                each["source_id"] or str(place),
+                each["text"],
+                each["source_patient"],
+                date=each["date"],
+                icd_codes=tuple(code.upper() for code in each["icd_codes"]),
+            )
+            for place, each in enumerate(given.pop("reports"), 1)
+        ]
+        lines = predict_posted(actor=self.actor, study=self.study, records=records, **given)
+        predictions = [
+            {"id": record.source_id, "text": None, "suggestions": None, "reason": line.reason}
+            if isinstance(line, Skipped)
+            else line
+            for record, line in zip(records, lines, strict=True)
+        ]
+        return Response({"predictions": predictions})
+
+
 urlpatterns = [
+    path("predict/", Predict.as_view(), name="api-predict"),
     path("models/", Models.as_view(), name="api-models"),
     path("models/vectors/", Vectors.as_view(), name="api-model-vectors"),
     path("models/compare/", Comparisons.as_view(), name="api-model-compare"),
-    path("models/<slug:model>/", Model.as_view(), name="api-model"),
-    path("models/<slug:model>/activate/", Activation.as_view(), name="api-model-activate"),
-    path("models/<slug:model>/scores/", Scores.as_view(), name="api-model-scores"),
-    path("models/<slug:model>/learning-curve/", LearningCurve.as_view(), name="api-model-curve"),
-    path("models/<slug:model>/errors/", Errors.as_view(), name="api-model-errors"),
+    path("models/<str:model>/", Model.as_view(), name="api-model"),
+    path("models/<str:model>/activate/", Activation.as_view(), name="api-model-activate"),
+    path("models/<str:model>/scores/", Scores.as_view(), name="api-model-scores"),
+    path("models/<str:model>/learning-curve/", LearningCurve.as_view(), name="api-model-curve"),
+    path("models/<str:model>/errors/", Errors.as_view(), name="api-model-errors"),
 ]

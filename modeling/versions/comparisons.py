@@ -44,7 +44,9 @@ def members_of(source: SuggestionSource) -> list[str]:
 
 
 def contender_named(study: Study, name: str) -> Contender:
-    """Find a model to compare by its address, which ":svm" may follow to name one of its members."""
+    """Find a model to compare by its name, which ":svm" may follow to name one of its members."""
+    if whole := study.suggestion_sources.filter(name=name, outside=True).first():
+        return Contender(whole)
     model, _, member = name.partition(":")
     source = source_named(study, model)
     if member and member not in (members := members_of(source)):

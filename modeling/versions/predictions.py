@@ -3,14 +3,18 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from annotation import audit
+from annotation.core.errors import Invalid
+from annotation.core.permissions import Actor, require_role
+from annotation.formats import limits
 from annotation.formats.record import Record, Skipped
-from annotation.models import Study, SuggestionSource
+from annotation.models import Role, Study, SuggestionSource
 from annotation.reports import storing
 from annotation.studies.queries import text_settings
 from modeling.core.errors import as_user_errors
 from modeling.ml.data import Document
 from modeling.models import ModelVersion
-from modeling.versions.queries import load, model_of
+from modeling.versions.queries import load, model_of, version_to_use
 
 if TYPE_CHECKING:
     from modeling.ml.results import Prediction
@@ -67,6 +71,19 @@ def predict_records(
                 for key, prediction in next(predictions).items()
             }
             yield {"id": record.source_id, "text": text.text, "suggestions": tasks}
+
+
+def predict_posted(
+    *, actor: Actor, study: Study, records: Sequence[Record], model: str | None, explain: bool
+) -> list[dict[str, Any] | Skipped]:
+    """For leads alone, since the de-identified text gives away the listed names and the date shifts."""
+    require_role(actor, study, Role.LEAD)
+    if sum(len(record.text) for record in records) > limits.REPORT_CHARACTERS:
+        raise Invalid(f"Send at most {limits.REPORT_CHARACTERS:,} characters of text at a time.", "reports")
+    version = version_to_use(study, model)
+    lines = list(predict_records(study, version, records, explain=explain)) if records else []
+    audit.record(actor, "model.predicted", study, source=version.source_id, texts=len(records))
+    return lines
 
 
 def _secret(study: Study, record: Record) -> bytes:

@@ -1,6 +1,7 @@
 """Finding model versions, and loading them."""
 
 import hashlib
+import re
 from dataclasses import asdict
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -71,18 +72,23 @@ def version_or_rules(study: Study, name: int | str) -> ModelVersion:
 
 
 def source_named(study: Study, name: str) -> SuggestionSource:
-    """The source of a version, of the rules or of an outside model, by its `address`."""
-    digits = name.removeprefix("outside-")
-    if digits == name:
-        return version_or_rules(study, name).source
-    known = digits.isdecimal() and len(digits) < 10
-    if known and (found := study.suggestion_sources.filter(outside=True, pk=digits).first()):
+    """By the name that its suggestions carry, by its `address`, or by a version's number."""
+    digits, sources = name.removeprefix("outside-"), study.suggestion_sources
+    is_address = digits != name and digits.isdecimal() and len(digits) < 10
+    if is_address and (found := sources.filter(outside=True, pk=digits).first()):
         return found
-    raise NotFound("This study has no such outside model.")
+    if found := sources.filter(name=name, outside=True).first():
+        return found
+    if re.fullmatch(rf"v?\d+|{PHRASES}(-\d+)?", name.strip().lower()):
+        return version_or_rules(study, name).source
+    if found := sources.filter(name=name).first():
+        return found
+    names = ", ".join(source.name for source in sources_on_offer(study)[:20])
+    raise NotFound(f"This study has no such model. {f'It has: {names}.' if names else 'It has none yet.'}")
 
 
 def address(source: SuggestionSource) -> str:
-    """How URLs name a source. An outside model's own name may hold any character."""
+    """A second name that is fit for any URL, since an outside model's own may hold a slash."""
     return f"outside-{source.pk}" if source.outside else source.name
 
 

@@ -10,8 +10,8 @@ from modeling.versions.queries import address
 
 
 class ListedModelSerializer(Serializer):
-    id = serializers.CharField(help_text="How routes name it: v3, rules-2, or outside-7.")
-    name = serializers.CharField(help_text="The `source` of its suggestions.")
+    id = serializers.CharField(help_text="A second name, fit for any URL: v3, rules-2, or outside-7.")
+    name = serializers.CharField(help_text="For routes and commands, and the `source` of its suggestions.")
     version = serializers.IntegerField(allow_null=True)
     origin = serializers.ChoiceField(["asked", "automatic", "imported", "outside", "rules"])
     active = serializers.BooleanField()

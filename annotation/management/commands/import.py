@@ -3,24 +3,13 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-import deid
 from annotation.core.errors import Invalid
 from annotation.core.permissions import OPERATOR
 from annotation.formats.layouts import Choices
 from annotation.importing.reports import import_reports
+from annotation.importing.uploads import identifying_columns
 from annotation.management.importing import ImportCommand
 from annotation.studies.queries import study_named
-
-
-def _column_and_type(argument: str) -> tuple[str, str]:
-    column, _, kind = argument.rpartition("=")
-    if not column:
-        return argument, "NAME"
-    if kind.upper() not in deid.TYPES:
-        raise Invalid(
-            f"--identifying takes COLUMN or COLUMN=TYPE, and the types are {', '.join(deid.TYPES)}."
-        )
-    return column, kind.upper()
 
 
 def _files(given: list[Path]) -> list[Path]:
@@ -76,7 +65,7 @@ class Command(ImportCommand):
             ignored=tuple(options["ignore"]),
             icd=tuple(options["icd"]),
             metadata=tuple(options["metadata"]),
-            identifying=dict(map(_column_and_type, options["identifying"])),
+            identifying=identifying_columns(options["identifying"]),
         )
         with self.progress() as progress:
             import_run = import_reports(

@@ -9,6 +9,7 @@ from annotation.models import Role
 from annotation.studies import members
 from annotation.studies.queries import member_named
 from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
+from annotation.web.api_ignored import refuse_changes
 
 
 class InvitationSerializer(Serializer):
@@ -55,6 +56,7 @@ class Member(StudyView):
     def patch(self, request: Request, name: str) -> Response:
         """Change a member's roles or quota, or deactivate them."""
         member = member_named(self.study, name)
+        refuse_changes(request.data, {"name": member.user.username})
         fields = {"roles": member.roles, "active": member.active, "quota": member.quota}
         fields |= self.body(MemberChangeSerializer, partial=True)
         members.update_member(actor=self.actor, study=self.study, membership=member, **fields)

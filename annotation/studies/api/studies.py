@@ -17,6 +17,7 @@ from annotation.studies import services
 from annotation.studies.dashboard import dashboard
 from annotation.studies.scheme_changes import update_scheme
 from annotation.web.api import PageQuery, Serializer, StudyView, View, page_of, replies
+from annotation.web.api_ignored import refuse_changes
 from deid import MODES
 
 _FIXED = ("deidentify", "dev_percent", "test_percent", "synthetic")
@@ -138,6 +139,8 @@ class Settings(StudyView):
     )
     def patch(self, request: Request) -> Response:
         """Change the settings that are given."""
+        present = StudySerializer(self.study).data
+        refuse_changes(request.data, {name: present[name] for name in ("slug", "state", *_FIXED)})
         services.update_settings(
             actor=self.actor, study=self.study, **self.body(SettingsSerializer, partial=True)
         )

@@ -5,12 +5,12 @@ from django.core.management.base import CommandParser
 
 from annotation.core.permissions import OPERATOR
 from annotation.management.downloads import save
-from annotation.models import Split, Study, SuggestionSource
+from annotation.models import Split, Study
 from annotation.studies.queries import study_named
 from modeling.management.base import JobCommand, open_file
 from modeling.sharing import services as sharing
 from modeling.sharing.queries import prepared_differently, warnings_before_sharing
-from modeling.versions.comparisons import Contender, contender_named, request_comparison
+from modeling.versions.comparisons import contender_named, request_comparison
 from modeling.versions.queries import source_named, version_named
 from modeling.versions.score_queries import macro_f1_of, registry, rules_entry, scorecards_of
 from modeling.versions.scores import request_scoring
@@ -78,12 +78,12 @@ class Command(JobCommand):
             self.print_table([["Model", "State", "Origin", *(f"{key} F1" for key in study.scheme)], *rows])
 
     def _activate(self, study: Study, options: dict[str, Any]) -> None:
-        source = _source(study, options["model"])
+        source = source_named(study, options["model"])
         activate(actor=OPERATOR, study=study, source=source)
         self.stdout.write(f"{source.name} is active.")
 
     def _score(self, study: Study, options: dict[str, Any]) -> None:
-        source, split = _source(study, options["model"]), Split.TEST if options["test"] else Split.DEV
+        source, split = source_named(study, options["model"]), Split.TEST if options["test"] else Split.DEV
         scores = self.result_of(request_scoring(actor=OPERATOR, study=study, source=source, split=split))[
             "scores"
         ]
@@ -96,7 +96,7 @@ class Command(JobCommand):
             self._print_scores(split, scores)
 
     def _compare(self, study: Study, options: dict[str, Any]) -> None:
-        first, second = (_contender(study, options[name]) for name in ("model", "other"))
+        first, second = (contender_named(study, options[name]) for name in ("model", "other"))
         split = Split.TEST if options["test"] else Split.DEV
         job = request_comparison(actor=OPERATOR, study=study, first=first, second=second, split=split)
         result = self.result_of(job)
@@ -157,12 +157,3 @@ class Command(JobCommand):
             for key, score in scores.items()
         ]
         self.print_table([["Task", "Split", "Reports", "Accuracy", "Macro F1"], *rows])
-
-
-def _source(study: Study, name: str) -> SuggestionSource:
-    return study.suggestion_sources.filter(name=name).first() or source_named(study, name)
-
-
-def _contender(study: Study, name: str) -> Contender:
-    source = study.suggestion_sources.filter(name=name).first()
-    return Contender(source) if source else contender_named(study, name)

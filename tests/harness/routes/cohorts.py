@@ -51,4 +51,5 @@ def routes(scene):
         Route("api-cohort-cancel", "lead", method="post"),
         Route("api-cohort-send", "lead", method="post", data={"size": 1}),
         Route("api-prevalence", RESULTS),
+        Route("api-prevalence-sample", "lead", method="post", data={"size": 1}),
     ]

@@ -62,7 +62,7 @@ class AddReportsQuery(Serializer):
     )
 
 
-def _record(given: dict[str, Any]) -> Record:
+def record_from(given: dict[str, Any]) -> Record:
     return Record(
         given["source_id"],
         given["text"],
@@ -116,7 +116,7 @@ class Reports(StudyView):
         query = AddReportsQuery(data=request.query_params.dict())
         query.is_valid(raise_exception=True)
         records = [
-            _record(given) for given in self.body(NewReportSerializer, many=True, max_length=MAX_REPORTS)
+            record_from(given) for given in self.body(NewReportSerializer, many=True, max_length=MAX_REPORTS)
         ]
         results = add_reports(actor=self.actor, study=self.study, records=records, **query.validated_data)
         return Response(
