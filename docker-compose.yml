@@ -42,7 +42,12 @@ services:
       redis:
         condition: service_healthy
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/readyz')"]
+      # The empty ProxyHandler keeps http_proxy, which Docker may pass in, from diverting the request.
+      test:
+        - CMD
+        - python
+        - -c
+        - "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8000/readyz')"
       interval: 10s
       start_period: 60s
 

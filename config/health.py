@@ -1,26 +1,40 @@
 """Whether the server is alive, and whether what it rests on answers."""
 
+import secrets
 import tempfile
 from pathlib import Path
 
 from django.conf import settings
+from django.core.cache import cache
 from django.db import Error as DatabaseError
-from django.db import connection
+from django.db import connection, transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 
 from annotation.accounts.sessions import Handler
-from annotation.models import Installation
+from annotation.models import IdempotentRequest, Installation
+from config import metrics
 
 REDIS_TIMEOUT_SECONDS = 2
+# Anybody may ask a probe, so a write that worked is believed for this long.
+WRITE_SECONDS = 2
+# More than an answer writes, so that the last free pages of a full disk do not pass for room.
+_TRIAL_BYTES = 256 * 1024
 
 
 def _database_answers() -> bool:
     try:
         Installation.objects.exists()
+        cache.get_or_set("database-takes-writes", _try_a_write, WRITE_SECONDS)
     except DatabaseError:
         connection.close()
         return False
+    return True
+
+
+@transaction.atomic
+def _try_a_write() -> bool:
+    IdempotentRequest.objects.create(key=secrets.token_hex(16), reply=bytes(_TRIAL_BYTES)).delete()
     return True
 
 
@@ -35,13 +49,18 @@ def _files_can_be_written() -> bool:
 
 
 def _redis_answers() -> bool:
-    import redis
+    """It connects through Celery, so that it reads the address and checks the certificate as workers do."""
+    from kombu.exceptions import KombuError
+    from redis import RedisError
 
-    timeout = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), REDIS_TIMEOUT_SECONDS)
+    from config.celery import app
+
+    timeouts = dict.fromkeys(("socket_timeout", "socket_connect_timeout"), REDIS_TIMEOUT_SECONDS)
     try:
-        with redis.Redis.from_url(settings.REDIS_URL, **timeout) as client:
-            return bool(client.ping())
-    except (redis.RedisError, ValueError):
+        with app.connection_for_write(settings.REDIS_URL, transport_options=timeouts) as broker:
+            broker.ensure_connection(max_retries=0)
+            return True
+    except (KombuError, RedisError, OSError, ValueError):
         return False
 
 
@@ -67,7 +86,7 @@ def readiness(request: HttpRequest) -> HttpResponse:
     )
 
 
-_PROBES: dict[str, Handler] = {"/healthz": health, "/readyz": readiness}
+_PROBES: dict[str, Handler] = {"/healthz": health, "/readyz": readiness, "/metrics": metrics.scrape}
 
 
 def answer_probes(get_response: Handler) -> Handler:

@@ -9,8 +9,16 @@ import platformdirs
 from django.utils.functional import SimpleLazyObject
 
 from annotation.core import keys
+from config.broker import verifying
 
 env = environ.Env()
+
+
+def _choice(name: str, *choices: str) -> str:
+    if (value := env.str(name, "").lower() or choices[0]) not in choices:
+        raise SystemExit(f"{name} must be one of {', '.join(choices)}, and not {value!r}.")
+    return value
+
 
 OVERREAD_HOME = (
     Path(env.str("OVERREAD_HOME", "") or platformdirs.user_data_dir("overread", appauthor=False))
@@ -20,8 +28,12 @@ OVERREAD_HOME = (
 OVERREAD_KEYS: str = env.str("OVERREAD_KEYS", "")
 OVERREAD_URL: str = env.str("OVERREAD_URL", "http://127.0.0.1:8000").rstrip("/")
 OVERREAD_TRUSTED_PROXIES: list[str] = env.list("OVERREAD_TRUSTED_PROXIES", default=[])
-REDIS_URL: str = env.str("REDIS_URL", "")
+REDIS_URL: str = verifying(env.str("REDIS_URL", ""))
 OVERREAD_JOB_LEASE_SECONDS: float = env.float("OVERREAD_JOB_LEASE_SECONDS", 30.0)
+# How long a writer waits for its turn, and how long PostgreSQL lets a transaction stand idle.
+OVERREAD_LOCK_SECONDS: float = 20
+OVERREAD_IDLE_TRANSACTION_SECONDS: float = max(5, OVERREAD_JOB_LEASE_SECONDS)
+OVERREAD_METRICS_TOKEN: str = env.str("OVERREAD_METRICS_TOKEN", "")
 # The tests set it, so that a function marked `needs_lock` fails when it is called without the lock.
 OVERREAD_CHECK_LOCKS: bool = False
 
@@ -54,7 +66,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         # A transaction that starts as a reader cannot wait for the write lock; it fails at once.
         "transaction_mode": "IMMEDIATE",
-        "timeout": 20,
+        "timeout": OVERREAD_LOCK_SECONDS,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 else:
@@ -91,6 +103,7 @@ MIDDLEWARE = [
     "config.proxies.trusted_proxy_middleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.metrics.time_requests",
     "config.middleware.log_requests",
     "config.middleware.protect_pages",
     "annotation.web.idempotency.IdempotencyMiddleware",
@@ -145,6 +158,10 @@ OVERREAD_OIDC_CLIENT_ID: str = env.str("OVERREAD_OIDC_CLIENT_ID", "")
 OVERREAD_OIDC_CLIENT_SECRET: str = env.str("OVERREAD_OIDC_CLIENT_SECRET", "")
 OVERREAD_OIDC_NAME: str = env.str("OVERREAD_OIDC_NAME", "") or "single sign-on"
 OVERREAD_OIDC_HAS_SECOND_FACTOR: bool = env.bool("OVERREAD_OIDC_HAS_SECOND_FACTOR", False)
+OVERREAD_OIDC_AUTH_METHOD = _choice(
+    "OVERREAD_OIDC_AUTH_METHOD", "auto", "client_secret_basic", "client_secret_post"
+)
+OVERREAD_OIDC_EMAIL_CLAIM: str = env.str("OVERREAD_OIDC_EMAIL_CLAIM", "")
 ACCOUNT_ADAPTER = "annotation.accounts.allauth_adapters.Accounts"
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(OVERREAD_URL).scheme
 SOCIALACCOUNT_ADAPTER = "annotation.accounts.allauth_adapters.SingleSignOn"
@@ -207,14 +224,6 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 }
 
 _LOG_FORMATTERS = {"text": "config.logs.RedactingFormatter", "json": "config.logs.JSONFormatter"}
-
-
-def _choice(name: str, *choices: str) -> str:
-    if (value := env.str(name, "").lower() or choices[0]) not in choices:
-        raise SystemExit(f"{name} must be one of {', '.join(choices)}, and not {value!r}.")
-    return value
-
-
 _log_formatter = _LOG_FORMATTERS[_choice("OVERREAD_LOG_FORMAT", *_LOG_FORMATTERS)]
 _log_level = _choice("OVERREAD_LOG_LEVEL", "warning", "info", "error").upper()
 LOGGING = {

@@ -29,6 +29,8 @@ class SecondFactor(DefaultMFAAdapter):  # type: ignore[misc]
 
 class SingleSignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]
     def list_apps(self, request: HttpRequest, provider: Any = None, client_id: Any = None) -> list[SocialApp]:
+        method = settings.OVERREAD_OIDC_AUTH_METHOD
+        names_by_profile = settings.OVERREAD_OIDC_EMAIL_CLAIM not in ("", "email")
         return [
             SocialApp(
                 provider="openid_connect",
@@ -38,7 +40,8 @@ class SingleSignOn(DefaultSocialAccountAdapter):  # type: ignore[misc]
                 secret=settings.OVERREAD_OIDC_CLIENT_SECRET,
                 settings={
                     "server_url": settings.OVERREAD_OIDC_ISSUER,
-                    "scope": ["openid", "email"],
+                    "scope": ["openid", "email", *(["profile"] if names_by_profile else [])],
+                    "token_auth_method": None if method == "auto" else method,
                     "oauth_pkce_enabled": True,
                 },
             )

@@ -16,7 +16,7 @@ from annotation.models import User
 @dataclass(frozen=True)
 class Identity:
     subject: str
-    # Blank unless the provider says that it has verified it.
+    # Blank unless the provider or the operator vouches for it.
     verified_email: str
 
 

@@ -3,7 +3,7 @@
 import io
 import secrets
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
@@ -121,8 +121,9 @@ def _enqueue(actor: Actor, import_: Import) -> None:
 
 
 @contextmanager
-def _open(path: str, name: str, key: bytes, size: int) -> Iterator[IO[bytes]]:
+def _open(import_: Import, path: str, name: str, key: bytes, size: int) -> Iterator[IO[bytes]]:
     with default_storage.open(path) as stream:
+        import_.open_files.add(stream)
         yield io.BufferedReader(SealedReader(name, stream, key, size))
 
 
@@ -130,7 +131,7 @@ def sources_of(import_: Import) -> list[Source]:
     sources = []
     for upload in import_.uploads.order_by("pk"):
         name, key = unseal(upload.sealed_key)
-        opener = partial(_open, upload.path, name, bytes.fromhex(key), upload.size)
+        opener = partial(_open, import_, upload.path, name, bytes.fromhex(key), upload.size)
         sources.append(Source.named(name, opener, upload.size))
     if not sources:
         raise Conflict("The uploaded files are no longer on the server. Upload them again.")
@@ -141,8 +142,17 @@ def _delete_files(import_: Import) -> None:
     paths = list(import_.uploads.values_list("path", flat=True))
     # With its key gone, a file that outlives a crash is only noise, and the next sweep removes it.
     import_.uploads.all().delete()
+    # A reader that an error cut short still has its file open, and Windows cannot delete an open file.
+    for file in list(import_.open_files):
+        file.close()
     for path in paths:
-        transaction.on_commit(partial(default_storage.delete, path))
+        transaction.on_commit(partial(_delete_unless_open, path))
+
+
+def _delete_unless_open(path: str) -> None:
+    """Another process may be reading it. It is then left to the next sweep."""
+    with suppress(PermissionError):
+        default_storage.delete(path)
 
 
 @contextmanager
@@ -284,4 +294,4 @@ def sweep() -> None:
         paths = {f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]}
         for path in paths - set(Upload.objects.values_list("path", flat=True)):
             if default_storage.get_modified_time(path) < cutoff:
-                default_storage.delete(path)
+                _delete_unless_open(path)

@@ -4,9 +4,11 @@ from collections.abc import Collection
 from datetime import timedelta
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from annotation.core import timeouts
 from annotation.models import Job
 
 
@@ -42,7 +44,13 @@ def _waiting(queues: Collection[str]) -> QuerySet[Job]:
 def recover_lapsed() -> None:
     now = timezone.now()
     lapsed = Job.objects.filter(state=Job.State.RUNNING, lease_ends_at__lt=now)
-    if lapsed.exists():
+    if not lapsed.exists():
+        return
+    timeouts.end_stuck_sessions()
+    with transaction.atomic():
+        # A frozen worker may still hold its job's row, and every other job would wait behind this one.
+        free = list(lapsed.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True))
+        lapsed = lapsed.filter(pk__in=free)
         lapsed.filter(attempt__gte=F("last_attempt")).update(
             state=Job.State.FAILED,
             error=f"This job was cut short {Job.ATTEMPTS} times. "

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import InterfaceError, OperationalError
 
 from annotation.core.errors import UserError
 from annotation.operations.installation import open_installation
@@ -38,6 +39,14 @@ class OverreadCommand(BaseCommand):
             return super().execute(*args, **options)
         except UserError as refusal:
             raise Error(str(refusal)) from None
+        except (InterfaceError, OperationalError) as error:
+            if options.get("traceback"):
+                raise
+            cause = str(error).partition("\n")[0]
+            raise Error(
+                f"The database failed ({cause}). Check that it is running and that its disk has room, "
+                "then run this again."
+            ) from None
 
     def run_from_argv(self, argv: list[str]) -> None:
         try:

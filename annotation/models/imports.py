@@ -1,7 +1,9 @@
 import json
 from dataclasses import asdict, replace
 from datetime import timedelta
-from typing import Any
+from functools import cached_property
+from typing import IO, Any
+from weakref import WeakSet
 
 from django.db import models
 from django.utils import timezone
@@ -87,6 +89,11 @@ class Import(models.Model):
 
     def counts(self) -> dict[str, int]:
         return {"read": self.read, **{status: getattr(self, status) for status in STATUSES}}
+
+    @cached_property
+    def open_files(self) -> WeakSet[IO[bytes]]:
+        """The uploads that were opened through this object."""
+        return WeakSet()
 
     @property
     def details(self) -> ImportDetails:

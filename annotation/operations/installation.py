@@ -2,23 +2,27 @@
 
 import hashlib
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
 from django.db import OperationalError, connection
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock, Timeout
 
-from annotation.core import keys
-from annotation.core.errors import UserError
+from annotation.core import keys, timeouts
+from annotation.core.errors import Unavailable, UserError
 from annotation.models import Installation
+from annotation.operations import platform_checks
 from annotation.operations.backups.create import make_backup
 from annotation.operations.migration_state import MigrationState
 
 _ADVISORY_LOCK = int.from_bytes(b"overread")
+_INSTALL_LOCK_SECONDS = 600
 _UPGRADE_BACKUP = "backups/before-upgrade-{}.zip"
 
 
@@ -32,7 +36,11 @@ def open_installation(*, upgrade: bool = True, every_key: bool = True) -> None:
 def connect() -> None:
     try:
         settings.OVERREAD_HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if connection.vendor == "sqlite":
+            platform_checks.require_fit_sqlite(Path(connection.settings_dict["NAME"]))
         connection.ensure_connection()
+        if connection.vendor == "postgresql":
+            platform_checks.require_own_session()
     except OSError as error:
         raise UserError(
             f"The data folder {settings.OVERREAD_HOME} cannot be used ({error.strerror}). "
@@ -40,22 +48,51 @@ def connect() -> None:
         ) from None
     except OperationalError as error:
         cause = str(error).splitlines()[0]
-        raise UserError(f"The database cannot be opened ({cause}). Check DATABASE_URL.") from None
+        on_sqlite = connection.vendor == "sqlite"
+        cure = f"Check that {settings.OVERREAD_HOME} has free space." if on_sqlite else "Check DATABASE_URL."
+        raise UserError(f"The database cannot be opened ({cause}). {cure}") from None
 
 
 @contextmanager
 def install_lock() -> Iterator[None]:
     """A lock across processes, so that two that start together do not both migrate or make keys."""
     if connection.vendor != "postgresql":
-        with FileLock(settings.OVERREAD_HOME / "start.lock"):
-            yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
+        file = FileLock(settings.OVERREAD_HOME / "start.lock")
+        _wait_for(partial(_try_file_lock, file))
         try:
             yield
         finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [_ADVISORY_LOCK])
+            file.release()
+        return
+    with timeouts.long_pauses():
+        _wait_for(partial(_advisory, "pg_try_advisory_lock"))
+        try:
+            yield
+        finally:
+            _advisory("pg_advisory_unlock")
+
+
+def _try_file_lock(file: BaseFileLock) -> bool:
+    with suppress(Timeout):
+        file.acquire(blocking=False)
+    return file.is_locked
+
+
+def _advisory(function: str) -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {function}(%s)", [_ADVISORY_LOCK])
+        return bool(cursor.fetchone()[0])
+
+
+def _wait_for(try_lock: Callable[[], bool]) -> None:
+    other = "Another Overread process is upgrading or restoring the database, or changing its keys."
+    for tenths in range(10 * _INSTALL_LOCK_SECONDS):
+        if try_lock():
+            return
+        if tenths == 50:
+            print(f"{other} Waiting for it.", file=sys.stderr, flush=True)
+        time.sleep(0.1)
+    raise Unavailable(f"{other} Try again when it has finished, or stop it if it has frozen.")
 
 
 def bring_up_to_date(*, back_up: bool, upgrade: bool = True, every_key: bool = True) -> None:
@@ -70,6 +107,7 @@ def bring_up_to_date(*, back_up: bool, upgrade: bool = True, every_key: bool = T
         if behind and back_up:
             _back_up_first(schema)
     if behind or not _keeps_tallies():
+        platform_checks.require_may_create_tables()
         call_command("migrate", verbosity=0, skip_checks=True)
     if not found:
         if not keys.exist():

@@ -19,12 +19,13 @@ class ErrorSerializer(serializers.Serializer[Any]):
 
 
 def document_common_errors(result: dict[str, Any], **_: Any) -> dict[str, Any]:
-    """For the OpenAPI document: an outage for any route, a closed study for a change, a body's type."""
+    """For the OpenAPI document: load or an outage anywhere, a closed study for a change, a body's type."""
     for path in result["paths"].values():
         for method, operation in path.items():
             responses = operation["responses"]
             if "400" in responses:
-                responses.setdefault("503", deepcopy(responses["400"]))
+                for status in ("429", "503"):
+                    responses.setdefault(status, deepcopy(responses["400"]))
             if method != "get" and "400" in responses:
                 for status in ("409", "415") if "requestBody" in operation else ("409",):
                     responses.setdefault(status, deepcopy(responses["400"]))

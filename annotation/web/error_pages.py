@@ -42,7 +42,10 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     if isinstance(sys.exception(), OperationalError | InterfaceError):
-        message = "The database does not answer, or is busy. What was saved is safe. Try again in a moment."
+        message = (
+            "The database does not answer, is busy, or has a full disk. What was saved is safe. "
+            "Try again in a moment."
+        )
         response = _without_session(request, Unavailable.status, message, Unavailable.code)
         response["Retry-After"] = "5"
         return response

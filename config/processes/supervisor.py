@@ -1,4 +1,4 @@
-"""Child processes that are restarted when they die, and that never outlive their parent."""
+"""Child processes that are restarted when they die or freeze, and that never outlive their parent."""
 
 import logging
 import multiprocessing
@@ -15,6 +15,7 @@ import django
 from django.utils.module_loading import import_string
 
 from annotation.core.log_events import event
+from config.processes.pulse import CHECK_SECONDS, Pulse, beat
 
 logger = logging.getLogger(__name__)
 
@@ -31,16 +32,19 @@ class Child:
     """A dotted path, because the child can import the function only once Django is set up."""
     arguments: tuple[object, ...] = ()
 
-    def start(self) -> BaseProcess:
+    def start(self, pulse: Pulse | None = None) -> BaseProcess:
         # Never fork: Windows cannot, and a fork would share database connections and OpenMP's threads.
-        process = multiprocessing.get_context("spawn").Process(target=self._run, name=self.name)
+        spawn = multiprocessing.get_context("spawn")
+        process = spawn.Process(target=self._run, args=[pulse and pulse.childs_end], name=self.name)
         process.start()
         return process
 
-    def _run(self) -> None:
+    def _run(self, pipe: object) -> None:
         # Ctrl+C reaches every process of a terminal, and it is for the parent to stop its children.
         signal.signal(signal.SIGINT, signal.SIG_IGN)
         die_with_parent()
+        if pipe:
+            beat(pipe)
         django.setup()
         logger.info("The %s has started", self.name, extra=event("process.started", name=self.name))
         try:
@@ -64,6 +68,18 @@ def die_with_parent() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
+def interrupt_once() -> None:
+    """Ctrl+C or SIGTERM raises KeyboardInterrupt. A second signal must not cut the stopping short."""
+
+    def interrupt(*_: object) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: None)
+        raise KeyboardInterrupt
+
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, interrupt)
+
+
 @contextmanager
 def supervising(children: Sequence[Child]) -> Iterator[None]:
     """Keep the children running until the block ends."""
@@ -82,11 +98,16 @@ def supervising(children: Sequence[Child]) -> Iterator[None]:
 def _keep_alive(child: Child, stopping: threading.Event) -> None:
     delay = 1
     while True:
-        process, started = child.start(), time.monotonic()
+        pulse = Pulse()
+        process, started = child.start(pulse), time.monotonic()
         while process.is_alive():
-            if stopping.wait(0.2):
+            if stopping.wait(CHECK_SECONDS):
                 stop(process)
                 return
+            if pulse.has_stopped(process.pid):
+                logger.warning("The %s froze", child.name, extra=event("process.frozen", name=child.name))
+                process.kill()
+                process.join(GRACE_SECONDS)
         if time.monotonic() - started > SETTLED_SECONDS:
             delay = 1
         if stopping.wait(delay):

@@ -1,5 +1,6 @@
 """The web server: granian, in front of the Django application."""
 
+import _thread
 import copy
 import errno
 import ipaddress
@@ -19,17 +20,15 @@ from pathlib import Path
 from django.conf import settings
 from django.utils.module_loading import import_string
 from granian import Granian
-from granian.constants import Interfaces
+from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from annotation.core.errors import UserError
 from annotation.core.log_events import event
+from config.gateway.bodies import CONNECTIONS
 from config.processes.supervisor import GRACE_SECONDS, die_with_parent
 
 logger = logging.getLogger(__name__)
-
-# Python runs one at a time; the others let a reader pass while an export streams or a write waits.
-THREADS = 8
 
 
 @dataclass(frozen=True)
@@ -96,17 +95,27 @@ class Binding:
                 ) from None
 
 
+class _Server(Granian):
+    def signal_handler_interrupt(self, *args: object) -> None:
+        # granian's handler takes a lock, and deadlocks if the signal finds the main thread holding it.
+        _thread.start_new_thread(super().signal_handler_interrupt, ())
+
+
 def serve(listener: Binding, *, processes: int = 1, when_ready: Callable[[], None]) -> None:
     """Serve until Ctrl+C or SIGTERM, replacing any web process that dies."""
     multiprocessing.set_start_method("spawn", force=True)
     threading.Thread(target=_await_listening, args=(listener, when_ready), daemon=True).start()
-    server = Granian(
+    server = _Server(
         settings.WSGI_APPLICATION,
         address=str(listener.ip),
         port=listener.port,
         interface=Interfaces.WSGI,
         workers=processes,
-        blocking_threads=THREADS,
+        # Threads are started as needed. `config.gateway` lets only a few of them work at a time.
+        backpressure=CONNECTIONS,
+        blocking_threads=CONNECTIONS,
+        # With HTTP/2 on offer, a connection that never sends a byte is never timed out.
+        http=HTTPModes.http1,
         ssl_cert=listener.certificate,
         ssl_key=listener.key,
         respawn_failed_workers=True,
@@ -126,6 +135,7 @@ def _load_application(dotted_path: str) -> Callable[..., object]:
     if sys.platform != "win32":
         # Out of reach of Ctrl+C, which can hang granian when it arrives with the parent's own signal.
         os.setpgrp()
+        _allow_open_files(2 * CONNECTIONS)
     # A writer gives up the interpreter at every statement, and must not wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
     application: Callable[..., object] = import_string(dotted_path)
@@ -133,6 +143,14 @@ def _load_application(dotted_path: str) -> Callable[..., object]:
     # Django would leave importing the views to the first reader's request.
     import_string(f"{settings.ROOT_URLCONF}.urlpatterns")
     return application
+
+
+def _allow_open_files(wanted: int) -> None:
+    """The usual limit is 1,024 on Linux and 256 on macOS, and each connection is an open file."""
+    import resource
+
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(wanted, hard)), hard))
 
 
 def _await_listening(listener: Binding, when_ready: Callable[[], None]) -> None:

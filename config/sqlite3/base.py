@@ -10,11 +10,16 @@ import time
 from django.db import OperationalError
 from django.db.backends.sqlite3 import base
 
+from config.sqlite3.operations import DatabaseFeatures, DatabaseOperations
+
 _POLL_SECONDS = 0.001
 _front_of_queue = threading.Lock()
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    features_class = DatabaseFeatures
+    ops_class = DatabaseOperations
+
     def _start_transaction_under_autocommit(self) -> None:
         timeout = self.settings_dict["OPTIONS"]["timeout"]
         deadline = time.monotonic() + timeout

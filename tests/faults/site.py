@@ -31,6 +31,11 @@ def frozen(*processes):
                 process.resume()
 
 
+def frozen_with_supervisor(process):
+    """As when a whole host freezes. A supervisor that ran on would replace the process."""
+    return frozen(process.parent(), process)
+
+
 class Site(RunningInstallation):
     """In `reading`, an annotator works and reports are imported. `models` has labels to train on."""
 
@@ -42,6 +47,7 @@ class Site(RunningInstallation):
             OVERREAD_JOB_LEASE_SECONDS=str(LEASE_SECONDS),
             OVERREAD_LOG_FORMAT="json",
             OVERREAD_LOG_LEVEL="info",
+            OVERREAD_METRICS_TOKEN=PASSWORD,
             OMP_NUM_THREADS="1",
         )
         self.postgres, self.redis, self.files = postgres, redis, self.folder / "volume"
@@ -50,6 +56,7 @@ class Site(RunningInstallation):
     def prepare(self):
         tokens = self.call(_prepare)
         self.annotator = Client(self.port, "reading", tokens["annotator"])
+        self.other_annotator = Client(self.port, "models", tokens["annotator"])
         self.lead = {study: Client(self.port, study, tokens["lead"]) for study in ("reading", "models")}
         self.revive()
         self.browser = Client(self.port).log_in("lead", PASSWORD)
@@ -163,6 +170,7 @@ def _prepare():
     lead.set_password(PASSWORD)
     lead.save()
     annotator = members.add_member(actor=OPERATOR, study=reading, name="annotator", roles=["annotator"]).user
+    members.add_member(actor=OPERATOR, study=models, name="annotator", roles=["annotator"])
     add_reports(actor=OPERATOR, study=reading, records=[Record(f"r{n}", f"Note {n}.") for n in range(2000)])
 
     notes, labels = list(emergency_notes(LABELLED)), settings.OVERREAD_HOME / "labels.csv"

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 import pytest
 
 from tests.faults.reader import Reader
-from tests.faults.site import frozen
+from tests.faults.site import frozen, frozen_with_supervisor
 from tests.faults.work import Import
 from tests.running import Client, wait_until
 
@@ -55,7 +55,7 @@ def test_reading_goes_on_and_jobs_wait_while_redis_is_down(site, outage):
 
 def test_a_job_whose_message_was_flushed_is_sent_again(site):
     with Reader(site) as reader:
-        with frozen(site.process("quick worker")):
+        with frozen_with_supervisor(site.process("quick worker")):
             # A worker that was held while it listened has one message on its way already.
             first = site.lead["reading"].post("releases/", {"name": "before-the-flush"})
             assert first.status == 202, first.text

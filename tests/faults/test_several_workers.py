@@ -3,7 +3,7 @@
 import pytest
 
 from annotation.core import keys
-from tests.faults.site import frozen
+from tests.faults.site import frozen_with_supervisor
 from tests.faults.work import Import, Training
 from tests.running import wait_until
 
@@ -54,7 +54,7 @@ def test_another_host_takes_over_from_a_frozen_one_which_then_publishes_nothing(
     assert (tmp_path / "healthy").exists()
 
     # The upload is written by the web server, and read and decrypted on the other host.
-    with frozen(site.process("quick worker")):
+    with frozen_with_supervisor(site.process("quick worker")):
         upload = Import(site)
         upload.finishes()
     assert upload.job in jobs_started_by(site, other)

@@ -11,7 +11,7 @@ from annotation.models import Study
 from modeling.cohorts import runs
 from modeling.cohorts.rows import RowLayout
 from modeling.cohorts.run_queries import source_to_use
-from tests.faults.site import frozen
+from tests.faults.site import frozen_with_supervisor
 from tests.running import wait_until
 
 
@@ -32,7 +32,7 @@ class Work:
         """Holds the job's process still, with some of its work done and some not."""
         runner = self.site.process(f"{self.queue} worker")
         wait_until(self.is_halfway, "the job to get under way", 300, pause=0.02)
-        with frozen(runner):
+        with frozen_with_supervisor(runner):
             assert self.is_halfway()
             yield runner
 
@@ -105,7 +105,7 @@ class Cohort(Work):
         Training.once(self.site)
         self.before = self.times_classified()
         # Or the job could be over before the process that asks for it has ended.
-        with frozen(self.site.process("training worker")):
+        with frozen_with_supervisor(self.site.process("training worker")):
             return self.site.call(_classify)
 
     def times_classified(self):

@@ -57,7 +57,10 @@ class Provider:
         challenge = base64.urlsafe_b64encode(hashlib.sha256(form["code_verifier"].encode()).digest()).rstrip(
             b"="
         )
-        given = (form["client_id"], form["client_secret"], form["redirect_uri"], challenge.decode())
+        basic = request.authorization
+        self.method = "client_secret_basic" if basic else "client_secret_post"
+        client = (basic.username, basic.password) if basic else (form["client_id"], form["client_secret"])
+        given = (*client, form["redirect_uri"], challenge.decode())
         if given != (CLIENT, SECRET, asked["redirect_uri"], asked["code_challenge"]):
             return Response(status=400)
         claims = {"iss": self.issuer, "aud": CLIENT, "exp": int(time.time()) + 300, "nonce": asked["nonce"]}

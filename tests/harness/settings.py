@@ -17,6 +17,8 @@ OVERREAD_KEYS = ",".join(f"{letter * 42}A=" for letter in "AB")
 # Jobs run in the test's own process. The tests that start real workers read REDIS_URL themselves.
 REDIS_URL = ""
 OVERREAD_CHECK_LOCKS = True
+# A whole test is one transaction, and some train a model inside it.
+OVERREAD_IDLE_TRANSACTION_SECONDS = 600
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # Otherwise every test client would index the static files before its first request.
 WHITENOISE_AUTOREFRESH = True

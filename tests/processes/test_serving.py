@@ -62,8 +62,11 @@ def test_a_certificate_gives_https_and_sigterm_stops_the_server(site, tmp_path):
     with urllib.request.build_opener(urllib.request.ProxyHandler({}), handler).open(url) as login_page:
         assert "Secure" in login_page.headers["Set-Cookie"]
 
+    # A service manager and `make` may each pass the signal on, so that several arrive at once.
     family = server.family()
-    assert server.stop() == 0
+    for _ in range(200):
+        server.process.terminate()
+    assert server.process.wait(60) == 0
     wait_until(lambda: not running(family), "every process to end", 10)
 
 

@@ -66,8 +66,7 @@ def arrive(request: HttpRequest, claims: Mapping[str, Any], errand: Mapping[str,
     token, profile = claims["id_token"], claims["userinfo"]
     if token.get("nonce") != errand["nonce"] or token["sub"] != profile["sub"]:
         return fail(request, ValueError("The ID token is not the one that was asked for."))
-    verified = [c["email"] for c in (token, profile) if c.get("email_verified") is True and c.get("email")]
-    identity = single_sign_on.Identity(str(token["sub"]), str(verified[0]) if verified else "")
+    identity = single_sign_on.Identity(str(token["sub"]), _verified_email(token) or _verified_email(profile))
     try:
         if "connecting" in errand:
             user = services.unchanged_user(*errand["connecting"])
@@ -85,6 +84,16 @@ def arrive(request: HttpRequest, claims: Mapping[str, Any], errand: Mapping[str,
     except UserError as refusal:
         return _turn_away(request, str(refusal))
     return login.admit(request, user, method="oidc", destination=errand["destination"])
+
+
+def _verified_email(claims: Mapping[str, Any]) -> str:
+    """Entra ID never says `email_verified`, so the operator may name a claim that people cannot edit."""
+    trusted = settings.OVERREAD_OIDC_EMAIL_CLAIM
+    if trusted and not (trusted == "email" and claims.get("email_verified") is False):
+        return str(claims.get(trusted) or "")
+    # Entra ID sends the optional `xms_edov` if the address is in a domain that the tenant has verified.
+    verified = claims.get("email_verified", claims.get("xms_edov")) is True
+    return str(claims.get("email") or "") if verified else ""
 
 
 def fail(request: HttpRequest, fault: Exception | None) -> HttpResponse:

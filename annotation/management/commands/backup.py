@@ -3,6 +3,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
+from django.db import DatabaseError
 
 from annotation import audit
 from annotation.core import keys
@@ -30,7 +31,13 @@ class Command(OverreadCommand):
         open_installation(upgrade=False)
         summary = make_backup(file, with_keys=with_keys, progress=self.stage).summary()
         if not MigrationState().is_behind:
-            audit.record(OPERATOR, "backup.made", made_at=summary["made_at"], with_keys=with_keys)
+            try:
+                audit.record(OPERATOR, "backup.made", made_at=summary["made_at"], with_keys=with_keys)
+            except DatabaseError:
+                self.note(
+                    "Warning: the backup is whole, but the audit trail does not record it. "
+                    "The database takes no writes, perhaps because its disk is full."
+                )
         if options["json"]:
             self.print_json(summary)
         else:

@@ -11,7 +11,7 @@ from django.core.files.storage import default_storage
 from django.db import connection, transaction
 from django.utils import timezone
 
-from annotation.core import keys
+from annotation.core import keys, timeouts
 from annotation.core.atomic_files import atomic_write
 from annotation.core.errors import UserError
 from annotation.operations.backups import archive, tables
@@ -130,7 +130,7 @@ def _snapshot() -> Iterator[None]:
     """A read-only snapshot of the database, which blocks no writer."""
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql":
-            with transaction.atomic():
+            with timeouts.long_pauses(), transaction.atomic():
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
                 yield
             return

@@ -18,7 +18,7 @@ from annotation.core.bulk import refresh_statistics
 from annotation.core.checksums import checksum
 from annotation.core.errors import Conflict, UserError
 from annotation.core.permissions import OPERATOR
-from annotation.operations import file_store, installation
+from annotation.operations import file_store, installation, platform_checks
 from annotation.operations.backups import archive, tables
 from annotation.operations.backups.archive import BackupReader, Manifest, Progress
 from annotation.operations.backups.create import stored_files
@@ -39,6 +39,7 @@ def restore(
         installation.connect()
         with installation.install_lock():
             _require_unused()
+            platform_checks.require_may_create_tables()
             held = _keys_for(backup, keys_file)
             progress("Checking the backup")
             backup.verify(held)

@@ -1,6 +1,5 @@
 import os
 import shutil
-import signal
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,7 @@ from filelock import FileLock, Timeout
 from annotation.core.errors import UserError
 from annotation.management.base import OverreadCommand
 from annotation.models import Job
-from config.processes.supervisor import Child, stop, supervising
+from config.processes.supervisor import Child, interrupt_once, stop, supervising
 from config.processes.web import Binding, serve
 from config.processes.workers import embedded_workers
 from modeling.demo.sample import write_sample
@@ -77,7 +76,7 @@ def _lock(folder: Path) -> AbstractContextManager[object]:
 
 
 def _run(loader: Child) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    interrupt_once()
     process = loader.start()
     try:
         while process.is_alive():

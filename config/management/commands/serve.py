@@ -11,6 +11,7 @@ from annotation.core.errors import UserError
 from annotation.management.base import OverreadCommand
 from annotation.models import Job
 from annotation.operations import file_store
+from config import metrics
 from config.processes.supervisor import supervising
 from config.processes.web import Binding, serve
 from config.processes.workers import embedded_workers
@@ -63,7 +64,8 @@ class Command(OverreadCommand):
             self.stdout.write("\n".join(lines))
             self.stdout.flush()
 
-        with supervising([] if settings.REDIS_URL else embedded_workers(Job.Queue.values)):
+        workers = [] if settings.REDIS_URL else embedded_workers(Job.Queue.values)
+        with metrics.shared_by_processes(), supervising(workers):
             serve(listener, processes=processes, when_ready=announce)
 
 

@@ -1,4 +1,3 @@
-import signal
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -12,7 +11,7 @@ from annotation.management.base import OverreadCommand
 from annotation.models import Job
 from annotation.operations import file_store
 from config.health import checks
-from config.processes.supervisor import supervising
+from config.processes.supervisor import interrupt_once, supervising
 from config.processes.workers import cluster_workers, embedded_workers
 
 HEALTH_SECONDS = 5
@@ -34,7 +33,7 @@ class Command(OverreadCommand):
         file_store.require_shared()
         queues = [queue] if queue else Job.Queue.values
         workers = cluster_workers(queues) if settings.REDIS_URL else embedded_workers(queues)
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        interrupt_once()
         with suppress(KeyboardInterrupt), supervising(workers):
             self.note(f"Waiting for {' and '.join(queues)} jobs. Ctrl+C stops the worker.")
             while True:

@@ -70,6 +70,8 @@ def test_an_invitation_can_be_taken_up_without_a_password(ams, provider):
         ({"email": "kay@example.org", "email_verified": True}, True, False),
         ({"email": "kay@example.org", "email_verified": "false"}, False, False),
         ({"email": "kay@example.org"}, False, False),
+        ({"email": "kay@example.org", "xms_edov": True}, False, True),
+        ({"email": "kay@example.org", "xms_edov": False}, False, False),
         ({"email": "\N{KELVIN SIGN}ay@example.org", "email_verified": True}, False, False),
         ({"preferred_username": "kay@example.org", "email_verified": True}, False, False),
         ({"email": "ann", "email_verified": True}, False, False),
@@ -179,3 +181,27 @@ def test_failed_callbacks_cannot_fill_the_trail_and_lock_nobody_out(ams, provide
         Client(REMOTE_ADDR=f"10.0.3.{host}").get("/login/oidc/callback/")
     assert len(events("user.login_failed")) == 20
     assert is_in(sign_on()[0])
+
+
+@pytest.mark.parametrize(
+    ("trusted", "claims", "admitted"),
+    [
+        ("email", {"email": "kay@example.org"}, True),
+        ("email", {"email": "kay@example.org", "email_verified": False}, False),
+        ("upn", {"upn": "Kay@example.org", "email": "other@example.org"}, True),
+        ("upn", {"email": "kay@example.org"}, False),
+    ],
+)
+def test_the_operator_may_vouch_for_a_claim(provider, settings, trusted, claims, admitted):
+    User.objects.create_user("kay@example.org")
+    settings.OVERREAD_OIDC_EMAIL_CLAIM = trusted
+    provider.person |= claims
+    assert is_in(sign_on()[0]) == admitted
+    assert ("profile" in provider.asked["scope"]) == (trusted == "upn")
+
+
+@pytest.mark.parametrize("method", ["client_secret_basic", "client_secret_post"])
+def test_the_client_authenticates_as_the_operator_chose(ams, provider, settings, method):
+    settings.OVERREAD_OIDC_AUTH_METHOD = method
+    assert "You can now log in" in connect(ams.ann)[1]
+    assert provider.method == method

@@ -1,8 +1,10 @@
 import io
 from datetime import timedelta
 
+import psutil
 import pytest
 from django.conf import settings
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
@@ -239,3 +241,20 @@ def test_a_waiting_upload_does_not_show_a_withdrawn_patient(ams, lead, run, work
     withdraw_patient(actor=ams.lead, study=ams.study, kind="source_patient", given="0042")
     shown = lead.get(page).text
     assert [animal in shown for animal in ("wombat", "numbat", "quokka")] == [False, False, True]
+
+
+def test_a_failed_upload_is_closed_before_it_is_deleted(ams, lead, storage, monkeypatch):
+    """Windows cannot delete an open file."""
+    delete, were_open = default_storage.delete, []
+
+    def watch(path):
+        were_open.append(default_storage.path(path) in [file.path for file in psutil.Process().open_files()])
+        delete(path)
+
+    monkeypatch.setattr(default_storage, "delete", watch)
+    # Outside the tests no transaction is open here, so the deleting follows at once.
+    monkeypatch.setattr(uploads.transaction, "on_commit", lambda action: action())
+    monkeypatch.setattr(limits, "ROWS", 2000)
+    send(ams, lead, "id,text\n" + "".join(f"{n},Drowsy.\n" for n in range(3000)))
+    run_jobs()
+    assert (were_open, storage()) == ([False], [])
