@@ -16,6 +16,7 @@ from annotation.core.counts import COUNTED, count_to_limit, reports_by_state
 from annotation.models import Dispute, DisputedTask, Exclusion, Report, Role, TextVersion
 from annotation.reading import desk
 from annotation.reading.disclosure import Shows, disclose
+from annotation.reading.earlier_reports import show_history
 from annotation.reading.guidelines import current_guideline
 from annotation.reports.queries import report_named
 from annotation.web.forms import StudyForm
@@ -95,6 +96,7 @@ def dispute(request: StudyRequest, report: str) -> HttpResponse:
     context = {
         "report": held.report,
         "text": text,
+        "history": show_history(request.user, study, held.report),
         "guideline": current_guideline(study),
         "questions": desk.questions(study, list(disputed), readers=[(r.letter, r.answers) for r in readings]),
         "disputed": disputed,

@@ -12,6 +12,7 @@ from annotation.core.permissions import Actor, require_member, require_role
 from annotation.core.validation import clean_note
 from annotation.exporting.releases import withdraw_releases_holding
 from annotation.models import Leak, Membership, Release, Report, Role, Study, TextVersion, User
+from annotation.reading.earlier_reports import version_shown
 from annotation.reading.finals import settle
 
 
@@ -32,6 +33,8 @@ def _text_seen(membership: Membership, report: Report) -> TextVersion:
     )
     if latest := rounds.order_by("number").last():
         return latest.text_version
+    if number := version_shown(membership.user_id, report):
+        return report.text_versions.get(number=number)
     if not any(membership.holds(role) for role in (Role.LEAD, Role.ADJUDICATOR, Role.ANALYST)):
         # The same words as for an unknown id, so that a reader cannot probe for reports.
         raise NotFound("This study has no report with that id.")

@@ -12,6 +12,8 @@ DateOrder = Literal["", "day-first", "month-first"]
 _YEAR_FIRST = re.compile(r"(\d{4})([-/. ]?)(\d\d|(?<=\D)\d)\2(\d\d|(?<=\D)\d)(?:(?:\d\d){0,3}(?:\D.*)?)")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?:[ ,t].*)?")
 _EXCEL_SERIAL = re.compile(r"(\d{5})(?:[.,]\d+)?")
+_CLOCK = re.compile(r"(?:[ ,t]|(?<=[a-z]\d{4}):)(\d\d?):(\d\d)(?::[\d.]+)? ?(?:(?P<half>[ap])\.?m\b)?")
+_PACKED_CLOCK = re.compile(r"\d{8}[t ]?(\d\d)(\d\d)")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
 _MONTH = r"(?P<month>jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 _DAY, _GAP, _TIME = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"[-/., ]", r"(?:[ ,:t].*)?"
@@ -66,6 +68,19 @@ def parse_date(value: str, order: DateOrder = "") -> datetime.date:
     raise BadValue("its date is in no form that is read; write it as year-month-day")
 
 
+def minute_of(value: str) -> int | None:
+    """The time that follows a date, in minutes. Midnight counts as none, since exports pad dates with it."""
+    plain = _plain(value)
+    if _EXCEL_SERIAL.fullmatch(plain):
+        return round(float(plain.replace(",", ".")) % 1 * 86400) // 60 or None
+    if not (match := _CLOCK.search(plain) or _PACKED_CLOCK.match(plain)):
+        return None
+    hour, minute, half = int(match[1]), int(match[2]), match.groupdict().get("half")
+    if hour > (12 if half else 23) or minute > 59:
+        return None
+    return (hour % 12 + 12 * (half == "p") if half else hour) * 60 + minute or None
+
+
 def infer_order(values: Iterable[str]) -> DateOrder:
     """The order that a column's dates prove, or "" if they prove neither or both."""
     proven: set[DateOrder] = set()
@@ -85,6 +100,11 @@ def leading_date(value: str) -> datetime.date | None:
         return parse_date(value) if _YEAR_FIRST.fullmatch(value) and len(value) >= 8 else None
     except BadValue:
         return None
+
+
+def first_date(timestamps: Iterable[str]) -> tuple[datetime.date | None, int | None]:
+    """The day and the minute of the first HL7 or FHIR timestamp that has a day."""
+    return next(((day, minute_of(each)) for each in timestamps if (day := leading_date(each))), (None, None))
 
 
 def utc_digits(timestamp: str, usual_zone: str = "") -> str:

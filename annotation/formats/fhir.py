@@ -6,7 +6,7 @@ from email.message import Message
 from typing import Any
 
 from annotation.formats.chains import Chains, DocumentPlace
-from annotation.formats.dates import leading_date, utc_digits
+from annotation.formats.dates import first_date, utc_digits
 from annotation.formats.decoding import decode_claimed
 from annotation.formats.detect import JsonFile
 from annotation.formats.errors import BadValue
@@ -252,13 +252,15 @@ class FhirReader:
             return Retraction(name, number, reason, source_id, patient, issued, is_addendum, lineage, numbers)
         stage = _STAGES.get(first(resource, "docStatus", "status"), Stage.FINAL)
         when = ("effectiveDateTime", "effectivePeriod.start", "context.period.start", "date", "issued")
+        date, minute = first_date(strings(resource, *when))
         title = first(resource, "code.text", "code.coding.display", "type.text", "type.coding.display")
         codings = [c for c in at(resource, "conclusionCode.coding") if "icd" in first(c, "system").lower()]
         return Record(
             source_id,
             self._text(resource),
             patient,
-            date=next(filter(None, map(leading_date, strings(resource, *when))), None),
+            date=date,
+            minute=minute,
             icd_codes=tuple(code.upper() for coding in codings for code in strings(coding, "code")),
             metadata={"note_type" if lineage else "exam": title} if title else {},
             identifiers=tuple(dict.fromkeys(pair for pair in self._identifiers(resource) if pair[1])),

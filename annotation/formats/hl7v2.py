@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from annotation.formats.chains import Chains, DocumentPlace
-from annotation.formats.dates import leading_date, utc_digits
+from annotation.formats.dates import first_date, utc_digits
 from annotation.formats.decoding import decode_claimed
 from annotation.formats.detect import Hl7File
 from annotation.formats.errors import BadValue
@@ -101,8 +101,8 @@ class Hl7Reader:
         text = body.whole()
         self.understood.use("text", *{"NTE-3" if line.kind == "NTE" else "OBX-5": 0 for line in body.lines})
         self.understood.use("patient", patient and ("PID-3" if report.repeats("PID", 3) else "PID-2"))
-        dates = (
-            leading_date(report.first(*place)) for place in (("TXA", 4), ("OBR", 7), ("OBR", 22), ("MSH", 7))
+        date, minute = first_date(
+            report.first(*place) for place in (("TXA", 4), ("OBR", 7), ("OBR", 22), ("MSH", 7))
         )
         metadata = {
             "exam": report.first("OBR", 4, 1),
@@ -113,7 +113,8 @@ class Hl7Reader:
             source_id,
             text,
             patient,
-            date=next(filter(None, dates), None),
+            date=date,
+            minute=minute,
             icd_codes=tuple(dict.fromkeys(report.icd_codes())),
             metadata={key: value for key, value in metadata.items() if value},
             identifiers=tuple(dict.fromkeys(pair for pair in report.identifiers() if pair[1])),

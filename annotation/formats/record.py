@@ -52,6 +52,8 @@ class Record:
     lineage: tuple[str, ...] = ()
     # All of the patient's numbers, where the source says more of them than `source_patient`.
     patient_numbers: tuple[PatientNumber, ...] = ()
+    # The minute of `date`, from midnight, if the source gave a time.
+    minute: int | None = None
 
 
 class OriginalContent(TypedDict):

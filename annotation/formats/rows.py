@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 
-from annotation.formats.dates import Ambiguous, DateOrder, infer_order, parse_date
+from annotation.formats.dates import Ambiguous, DateOrder, infer_order, minute_of, parse_date
 from annotation.formats.errors import AmbiguousDates, BadValue
 from annotation.formats.layouts import Layout
 from annotation.formats.record import SPLITS, Record, Retraction, Skipped
@@ -151,6 +151,7 @@ class RowReader:
                 ),
                 name,
                 number,
+                minute=minute_of(value_of(cells.get(columns.date, ""))) if columns.date else None,
             )
         except BadValue as error:
             return Skipped(name, number, str(error))

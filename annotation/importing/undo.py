@@ -166,13 +166,16 @@ def _restore_metadata(changes: Sequence[MetadataChange]) -> None:
         report, before, after = Report.objects.get(pk=change.report_id), change.before, change.after
         if report.year == after["year"]:
             report.year = before["year"]
+        # A change that an earlier version recorded has no day.
+        if "day" in after and (report.day, report.minute) == (after["day"], after["minute"]):
+            report.day, report.minute = before["day"], before["minute"]
         added = set(after["icd_codes"]) - set(before["icd_codes"])
         report.icd_codes = [code for code in report.icd_codes if code not in added]
         for key, value in after["metadata"].items():
             if report.metadata.get(key) == value:
                 del report.metadata[key]
         report.metadata = before["metadata"] | report.metadata
-        report.save(update_fields=["year", "icd_codes", "metadata"])
+        report.save(update_fields=["year", "day", "minute", "icd_codes", "metadata"])
 
 
 def _take_back(

@@ -1,3 +1,4 @@
+import datetime
 import json
 import secrets
 
@@ -24,6 +25,11 @@ def new_patient_id() -> str:
 
 def new_report_id() -> str:
     return _random_id("r")
+
+
+def patient_day(patient_lookup: str, date: datetime.date) -> int:
+    """A date on a calendar of the patient's own, which without the key gives only the days between two."""
+    return date.toordinal() + int.from_bytes(keys.keyed_digest("calendar", patient_lookup)[:3])
 
 
 class Split(models.TextChoices):
@@ -80,6 +86,10 @@ class Report(models.Model):
     site = models.CharField(max_length=LONGEST_SITE, default="", db_default="", blank=True)
     # The full date is an identifier, and rests in the original.
     year = models.PositiveSmallIntegerField(null=True)
+    # Its place in the patient's order, which outlasts the original: the day as `patient_day` gives it, and
+    # the minute of that day if the source gave a time.
+    day = models.IntegerField(null=True)
+    minute = models.SmallIntegerField(null=True)
     icd_codes = models.JSONField(default=list)
     metadata = models.JSONField(default=dict)
     excluded = models.BooleanField(default=False)

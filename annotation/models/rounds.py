@@ -95,6 +95,8 @@ class Assignment(models.Model):
     guideline = models.ForeignKey(Guideline, models.CASCADE, null=True, related_name="+", db_index=False)
     suggestion = models.ForeignKey(Suggestion, models.SET_NULL, null=True, related_name="assignments")
     assisted = models.BooleanField(default=False)
+    # The patient's earlier reports that the reader had beside this one, as `ShownReport`s.
+    earlier_shown = models.JSONField(null=True)
     claimed_at = models.DateTimeField(null=True)
     lease_ends_at = models.DateTimeField(null=True)
 

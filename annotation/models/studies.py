@@ -52,6 +52,8 @@ class Study(models.Model):
     lease_minutes = models.PositiveIntegerField(
         default=30, validators=[MinValueValidator(1), MaxValueValidator(7 * 24 * 60)]
     )
+    # How many of the patient's earlier reports are shown beside each one, at most.
+    earlier_reports = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(50)])
     suggestion_policy = models.CharField(max_length=4, choices=SuggestionPolicy, default=SuggestionPolicy.ONE)
     blind_percent = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(100)])
     retrain_every = models.PositiveIntegerField(default=50, validators=[MaxValueValidator(1_000_000)])

@@ -1,4 +1,5 @@
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from typing import Any
 
 from django.urls import path
@@ -10,6 +11,7 @@ from rest_framework.response import Response
 from annotation.models import Annotation, Answer, Revision, Role, Task
 from annotation.reading import claiming, exclusions, submitting, suggestions
 from annotation.reading.disclosure import Shows, disclose
+from annotation.reading.earlier_reports import show_history
 from annotation.reading.queries import revisitable
 from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 from annotation.web.serializers import (
@@ -22,11 +24,19 @@ from annotation.web.serializers import (
 )
 
 
+class EarlierReportSerializer(ReportTextSerializer):
+    text_version = serializers.IntegerField()
+    days_before = serializers.IntegerField()
+
+
 class AssignmentSerializer(Serializer):
     assignment = serializers.IntegerField()
     report = ReportTextSerializer()
     tasks = serializers.ListField(child=serializers.CharField())
     suggestions = suggestions_field()
+    earlier_reports = EarlierReportSerializer(
+        many=True, required=False, help_text="Of the same patient, latest first, if the study shows them."
+    )
 
 
 class ReadingSerializer(Serializer):
@@ -89,12 +99,14 @@ class Next(AnnotatorView):
         seat = claiming.claim_next(actor=self.actor, study=self.study)
         if seat is None:
             return Response(status=204)
+        history = show_history(self.actor, self.study, seat.round.report, seat)
         return Response(
             {
                 "assignment": seat.pk,
                 "report": {"id": seat.round.report.public_id, "text": seat.round.text_version.text},
                 "tasks": seat.tasks,
                 "suggestions": suggestions.shown_on(seat),
+                **({"earlier_reports": list(map(asdict, history.reports))} if history else {}),
             }
         )
 

@@ -14,6 +14,7 @@ from annotation.models import Answer, Assignment, Exclusion, FinalLabel, Role, T
 from annotation.reading import blindness, claiming, desk, queries, submitting, suggestions
 from annotation.reading.api import AnnotatorView, SubmissionSerializer
 from annotation.reading.disclosure import Shows, disclose
+from annotation.reading.earlier_reports import show_history
 from annotation.reading.guidelines import current_guideline, guideline_of, unseen_changes
 from annotation.reading.submitting import Reading, current_reading, why_not_correctable
 from annotation.web.pages import POST, StudyRequest, go_to, study_page
@@ -129,6 +130,7 @@ def _desk(
         "report": seat.round.report,
         "text": text,
         "given": given,
+        "history": show_history(request.user, request.study, seat.round.report, seat),
         "questions": desk.questions(request.study, seat.tasks, chosen=given.answers, suggestions=shown),
         "highlights": highlights,
         "only_rules": all(task.get("by_rules") for task in (shown or {}).values()),

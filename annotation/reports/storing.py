@@ -166,6 +166,8 @@ def _revise(planned: PlannedReport, current: Original, known: list[str]) -> None
     earlier_date = date.fromisoformat(before["date"]) if before["date"] else None
     day = (earlier_date or record.date) if record.is_addendum else (record.date or earlier_date)
     planned.record = replace(planned.record, identifiers=tuple(identifiers), date=day)
+    if day != record.date:
+        planned.record = replace(planned.record, minute=None)
 
 
 @needs_lock

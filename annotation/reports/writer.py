@@ -23,7 +23,7 @@ from annotation.models import (
     TextVersion,
 )
 from annotation.models.imports import seal
-from annotation.models.reports import new_patient_id, new_report_id
+from annotation.models.reports import new_patient_id, new_report_id, patient_day
 from annotation.reports.lookups import report_lookup
 from annotation.text.preparation import PreparedText
 from annotation.text.workers import TextJob
@@ -63,6 +63,8 @@ class Description(TypedDict):
     year: int | None
     icd_codes: list[str]
     metadata: dict[str, str]
+    day: int | None
+    minute: int | None
 
 
 @dataclass(slots=True)
@@ -97,6 +99,8 @@ class _Report:
     year: int | None
     icd_codes: list[str]
     metadata: dict[str, str]
+    day: int | None
+    minute: int | None
     source_id: str = ""
     site: str = ""
     versions: int = 0
@@ -104,7 +108,13 @@ class _Report:
     digests: set[str] = field(default_factory=set)
 
     def description(self) -> Description:
-        return {"year": self.year, "icd_codes": self.icd_codes, "metadata": self.metadata}
+        return {
+            "year": self.year,
+            "icd_codes": self.icd_codes,
+            "metadata": self.metadata,
+            "day": self.day,
+            "minute": self.minute,
+        }
 
 
 class ReportWriter:
@@ -113,7 +123,17 @@ class ReportWriter:
     def __init__(self, study: Study, plans: Sequence[PlannedReport]) -> None:
         self.study = study
         reports = study.reports.filter(lookup__in=among([plan.lookup for plan in plans]))
-        columns = ("lookup", "pk", "public_id", "patient__lookup", "year", "icd_codes", "metadata")
+        columns = (
+            "lookup",
+            "pk",
+            "public_id",
+            "patient__lookup",
+            "year",
+            "icd_codes",
+            "metadata",
+            "day",
+            "minute",
+        )
         self.reports = {lookup: _Report(*rest) for lookup, *rest in reports.values_list(*columns)}
         if by_id := {report.pk: report for report in self.reports.values()}:
             for pk, digest in Original.objects.filter(report__in=among(by_id)).values_list(
@@ -190,6 +210,17 @@ class ReportWriter:
         before = report.description()
         if record.date and (replace or not report.year):
             report.year = record.date.year
+        if record.date:
+            day = patient_day(report.patient, record.date)
+            if report.day is None or (replace and day != report.day):
+                report.day, report.minute = day, record.minute
+            elif (
+                day == report.day
+                and record.minute
+                and not record.is_addendum
+                and (replace or not report.minute)
+            ):
+                report.minute = record.minute
         report.icd_codes = list(dict.fromkeys([*report.icd_codes, *record.icd_codes]))
         report.metadata = {**report.metadata, **metadata} if replace else {**metadata, **report.metadata}
         if before == (after := report.description()):
@@ -212,6 +243,8 @@ class ReportWriter:
             year,
             list(record.icd_codes),
             _with_site(record.metadata, plan.site),
+            patient_day(plan.patient, record.date) if record.date else None,
+            record.minute if record.date else None,
             record.source_id,
             plan.site,
         )
@@ -265,12 +298,14 @@ class ReportWriter:
                 keys.encrypt(report.source_id.encode()),
                 report.site,
                 report.year,
+                report.day,
+                report.minute,
                 json.dumps(report.icd_codes) if report.icd_codes else "[]",
                 json.dumps(report.metadata) if report.metadata else "{}",
             )
             for lookup, report in new.items()
         ]
-        columns = "patient_id public_id lookup sealed_source_id site year icd_codes metadata"
+        columns = "patient_id public_id lookup sealed_source_id site year day minute icd_codes metadata"
         for report, pk in zip(new.values(), insert(Report, columns, rows, study=self.study), strict=True):
             report.pk = pk
 

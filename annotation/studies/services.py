@@ -24,6 +24,7 @@ SETTINGS = (
     "consensus",
     "readers_may_adjudicate",
     "lease_minutes",
+    "earlier_reports",
     "suggestion_policy",
     "blind_percent",
     "retrain_every",

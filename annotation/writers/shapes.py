@@ -28,6 +28,13 @@ def blocks(file: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(file.read, 1 << 20), b"")
 
 
+class ShownReport(TypedDict):
+    """An earlier report of the patient, as a reader saw it."""
+
+    id: str
+    text_version: int
+
+
 class ExportedReading(TypedDict):
     """One annotation, as last revised. The optional keys appear only where they have something to say."""
 
@@ -41,6 +48,7 @@ class ExportedReading(TypedDict):
     unsure: bool
     seconds: float | None
     marks: NotRequired[list[dict[str, Any]]]
+    earlier_reports: NotRequired[list[ShownReport]]
     # Tasks whose answers no longer count.
     retired: NotRequired[list[str]]
     # What enters agreement, where the reader changed an answer after seeing the others.

@@ -34,6 +34,9 @@ class Command(OverreadCommand):
         create.add_argument("--scheme", required=True, help="head-ct, ams, or a TOML file")
         create.add_argument("--title", default="")
         create.add_argument("--readers", type=int, default=2, help="readers per report (default 2)")
+        create.add_argument(
+            "--earlier-reports", type=int, metavar="N", help="show up to N of the patient's earlier reports"
+        )
         create.add_argument("--no-deid", action="store_true", help="the text is already free of identifiers")
         create.add_argument(
             "--deid-mode", choices=MODES, help="default: tags; relative gives [DATE 3 days before]"
@@ -135,7 +138,7 @@ class Command(OverreadCommand):
             self.stdout.write(sheet.as_text())
 
     def _create(self, options: dict[str, Any]) -> None:
-        names = ("title", "readers", "dev_percent", "test_percent", "retrain_every")
+        names = ("title", "readers", "dev_percent", "test_percent", "retrain_every", "earlier_reports")
         chosen = {"mode": options["deid_mode"]} | {k: options[k] for k in ("day_first", "patterns_only")}
         study = create_study(
             actor=OPERATOR,

@@ -48,12 +48,13 @@ def restore(
                 raise archive.from_later_version(path)
             wanted = _files_to_write(backup)
             with _all_or_nothing() as undo:
+                # First, since a migration may have to read the originals.
+                _install_keys(held, undo)
                 _drop_unused_tables()
                 progress("Restoring the database")
                 _restore_tables(backup, steps)
                 progress(f"Restoring {len(wanted):,} files")
                 _restore_files(backup, wanted, undo)
-                _install_keys(held, undo)
             installation.bring_up_to_date(back_up=False)
             file_store.put_mark()
     refresh_statistics()
@@ -207,10 +208,12 @@ def _install_keys(held: keys.Keys, undo: ExitStack) -> None:
     path = keys.key_file()
     if settings.OVERREAD_KEYS or (path.exists() and path.read_bytes().strip() == held.line.encode()):
         return
+    undo.callback(keys.forget)
     if path.exists():
         # They may be the only copy of what opens some other backup.
         aside = path.with_name(f"{path.name}.replaced-{keys.key_id(path.read_bytes().hex())}")
         path.replace(aside)
         undo.callback(aside.replace, path)
+    undo.callback(path.unlink, missing_ok=True)
     undo.callback(path.unlink, missing_ok=True)
     keys.write(held.line, path)

@@ -103,7 +103,10 @@ document.addEventListener("click", (event) => {
 document.addEventListener("submit", (event) => {
   const form = event.target;
   if (!desk?.element.contains(form)) return;
+  // It was cancelled if the reader declined to confirm it.
+  if (event.defaultPrevented) return;
   event.preventDefault();
+  if ("keepsDraft" in form.dataset) return send({ address: form.dataset.post, body: {}, done: form.dataset.done, next: location.href });
   if (form === desk.form) return saveIfComplete();
   const { post: address, done } = form.dataset;
   if (!address) return markTyped(form);
