@@ -15783,6 +15783,11 @@ components:
             $ref: '#/components/schemas/Suggestion'
           nullable: true
           description: By task key.
+        earlier_reports:
+          type: array
+          items:
+            $ref: '#/components/schemas/EarlierReport'
+          description: Of the same patient, latest first, if the study shows them.
       required:
       - assignment
       - report
@@ -16686,6 +16691,22 @@ components:
             cannot.
       required:
       - task
+    EarlierReport:
+      type: object
+      properties:
+        id:
+          type: string
+        text:
+          type: string
+        text_version:
+          type: integer
+        days_before:
+          type: integer
+      required:
+      - days_before
+      - id
+      - text
+      - text_version
     Erasure:
       type: object
       properties:
@@ -18690,6 +18711,10 @@ components:
           type: integer
           maximum: 10080
           minimum: 1
+        earlier_reports:
+          type: integer
+          maximum: 50
+          minimum: 0
         suggestion_policy:
           enum:
           - one
@@ -18947,6 +18972,10 @@ components:
           type: integer
           maximum: 10080
           minimum: 1
+        earlier_reports:
+          type: integer
+          maximum: 50
+          minimum: 0
         suggestion_policy:
           enum:
           - one
@@ -20122,6 +20151,10 @@ components:
           type: integer
           maximum: 10080
           minimum: 1
+        earlier_reports:
+          type: integer
+          maximum: 50
+          minimum: 0
         suggestion_policy:
           enum:
           - one
