@@ -132,7 +132,7 @@ def test_times_in_a_file_order_one_days_reports(ams, tmp_path):
         (file := tmp_path / f"{name}.csv").write_text(
             f"id,patient_id,date,text\n{name},7,3/14/2021 {time},A scan at {name}\n"
         )
-        command("import", ams.study.slug, file, *options)
+        command("import", ams.study.slug, file, "--date", "date", *options)
     assert offered(ams) == [("dawn", 0)]
 
 
