@@ -28,7 +28,7 @@ def place_reports(apps, schema_editor):
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('annotation', '0010_drop_empty_lanes'),
+        ('annotation', '0011_readers_of_disputes'),
     ]
 
     operations = [
