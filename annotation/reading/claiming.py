@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation import audit
-from annotation.core import sql
+from annotation.core import hooks, sql
 from annotation.core.errors import Conflict, NotFound
 from annotation.core.locking import lock
 from annotation.core.permissions import require_active, require_member
@@ -45,7 +45,10 @@ _QUEUE = sql.Query(f"""
 # A row for each other seat of the round that waits for any reader.
 _SEAT_TO_SHOW = sql.Query(
     f"""
-    SELECT seat.*, round.*, report.*, patient.*, text.*, batch.*, suggestion.*, source.*, other.id
+    SELECT seat.*, round.*, report.*, patient.*, text.*, batch.*, suggestion.*, source.*,
+        (SELECT id FROM annotation_suggestionsource
+         WHERE study_id = seat.study_id AND active AND NOT outside),
+        other.id
     FROM annotation_assignment seat
     JOIN annotation_round round ON round.id = seat.round_id
     JOIN annotation_report report ON report.id = round.report_id
@@ -126,7 +129,7 @@ def claim_next(*, actor: User, study: Study) -> Assignment | None:
         return None
     rows = _SEAT_TO_SHOW.all(seat=seat_id)
     seat: Assignment
-    seat, *_, suggestion, _, _ = rows[0]
+    seat, *_, suggestion, _, own_model, _ = rows[0]
     writes = []
     if queue.held_seat is None:
         if not seat.personal and (others := [other for *_, other in rows if other]):
@@ -139,7 +142,7 @@ def claim_next(*, actor: User, study: Study) -> Assignment | None:
             queue.trail, actor, "report.served", seat.round.report, assignment=seat.pk
         )
     seat.lease_ends_at, seat.guideline_id = now + timedelta(minutes=study.lease_minutes), queue.guideline_id
-    _choose_what_is_shown(study, seat, suggestion)
+    _choose_what_is_shown(study, seat, suggestion, own_model)
     sql.write([*writes, sql.save(seat, *_SET_BY_A_CLAIM)])
     return seat
 
@@ -171,13 +174,18 @@ def _tidy(study: Study, queue: _Queue) -> None:
         settle(study, _reports_of(expired), revised=False)
 
 
-def _choose_what_is_shown(study: Study, seat: Assignment, latest: Suggestion | None) -> None:
+def _choose_what_is_shown(
+    study: Study, seat: Assignment, latest: Suggestion | None, own_model: int | None
+) -> None:
+    """`own_model` is the id of the active source, unless that is an outside model."""
     if seat.text_version_id != seat.round.text_version_id:
         seat.suggestion = None
     seat.text_version = seat.round.text_version
-    if seat.suggestion_id or not latest or latest.labels.keys().isdisjoint(seat.tasks):
+    if seat.suggestion_id or not (latest or own_model) or not suggestions.may_assist(study, seat):
         return
-    if suggestions.may_assist(study, seat):
+    if own_model and not (latest and latest.source_id == own_model):
+        latest = hooks.listener.suggest_now(study, seat.round.text_version) or latest
+    if latest and not latest.labels.keys().isdisjoint(seat.tasks):
         seat.suggestion, seat.assisted = latest, True
 
 

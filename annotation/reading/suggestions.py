@@ -30,7 +30,7 @@ Suggested = Mapping[str, Mapping[str, Any]]
 LATEST_ID = """(
     SELECT candidate.id FROM annotation_suggestion candidate
     JOIN annotation_suggestionsource maker ON maker.id = candidate.source_id
-    WHERE candidate.text_version_id = {text} AND maker.activated_at IS NOT NULL
+    WHERE candidate.text_version_id = {text} AND maker.activated_at IS NOT NULL AND maker.retired_at IS NULL
     ORDER BY maker.activated_at DESC LIMIT 1
 )"""
 _LATEST = Query(f"""
