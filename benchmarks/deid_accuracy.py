@@ -1,12 +1,14 @@
 """Token recall and precision with each learned part on and off, and what de-identification costs a model.
 
-    python -m benchmarks.deid_accuracy DATA [--stroke MODEL]
+    python -m benchmarks.deid_accuracy DATA [--sets NAME ...] [--transformer MODEL] [--stroke MODEL]
 
-DATA is the folder of public corpora. `--stroke` instead trains MODEL (svm, nam...) on brain-mri as it is and
-as de-identified, and scores each on its own version of the test split.
+DATA is the folder of public corpora. The held-out sets are scored only when `--sets` names them, and their
+errors are never to be read. `--stroke` instead trains MODEL (svm, nam...) on brain-mri as it is and as
+de-identified, and scores each on its own version of the test split.
 """
 
 import argparse
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -16,30 +18,32 @@ from benchmarks.deid_corpora import labelled_texts
 from deid.scoring import Score, recased
 
 SETS = [
-    *(("asq-phi", None), ("asq-phi", "upper"), ("asq-phi", "lower"), ("meddeid", None), ("meddeid", "lower")),
-    *(("pii-anon", None), ("presidio", None), ("brain-mri", None), ("mtsamples", None)),
+    *("deid-dev", "radiology-dev", "asq-phi", "asq-phi:upper", "asq-phi:lower", "meddeid", "meddeid:lower"),
+    *("pii-anon", "presidio", "brain-mri", "mtsamples"),
 ]
 ENGINES = {"default": deid.Options(), "no SVM": deid.Options(svm=False), "with CRF": deid.Options(crf=True)}
 
 
 def summary(score: Score) -> str:
     removed = f"{score.removed.total():,} of {score.tokens:,} tokens removed"
+    touched = f"{score.clean_texts_touched} of {score.clean_texts} identifier-free texts touched"
     if score.recall is None:
-        return f"{removed} ({score.removed.total() / score.tokens:.3%})"
-    return (
-        f"recall {score.recall:.1%}, precision {score.precision:.1%}, "
-        f"{score.clean_texts_touched} of {score.clean_texts} identifier-free texts touched"
-    )
+        return f"{removed} ({score.removed.total() / score.tokens:.3%}), {touched}"
+    return f"recall {score.recall:.1%}, precision {score.precision:.1%}, {touched}"
 
 
-def accuracy(data: Path) -> None:
-    for corpus, case in SETS:
-        texts = [(recased(text, case), gold) for text, gold in labelled_texts(data, corpus)]
-        for engine, options in ENGINES.items():
-            score = Score()
-            for text, gold in texts:
-                score.add(text, [deid.Span(*span) for span in gold], deid.find_spans(text, options=options))
-            print(f"{corpus:10} {case or '':6} {engine:9} {summary(score)}", flush=True)
+def accuracy(data: Path, sets: list[str], engines: dict[str, deid.Options]) -> None:
+    for name in sets:
+        corpus, _, case = name.partition(":")
+        texts = [(recased(text, case or None), gold) for text, gold in labelled_texts(data, corpus)]
+        for engine, options in engines.items():
+            deid.find_spans("Loading is not timed.", options=options)
+            score, started = Score(), time.process_time()
+            found = [deid.find_spans(text, options=options) for text, _ in texts]
+            speed = sum(len(text.split()) for text, _ in texts) / (time.process_time() - started)
+            for (text, gold), spans in zip(texts, found, strict=True):
+                score.add(text, [deid.Span(*span) for span in gold], spans)
+            print(f"{name:17} {engine:11} {summary(score)}; {speed:,.0f} words per CPU-second", flush=True)
 
 
 def stroke_f1(data: Path, model: str, prepare: Callable[[str], str]) -> float | None:
@@ -59,6 +63,8 @@ def stroke_f1(data: Path, model: str, prepare: Callable[[str], str]) -> float | 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--sets", nargs="+", default=SETS, metavar="NAME")
+    parser.add_argument("--transformer", metavar="MODEL", help="score the rules with this model added")
     parser.add_argument("--stroke", metavar="MODEL")
     arguments = parser.parse_args()
     if arguments.stroke:
@@ -66,5 +72,9 @@ if __name__ == "__main__":
             print(
                 f"{name:14} stroke F1 {stroke_f1(arguments.data, arguments.stroke, prepare):.4f}", flush=True
             )
+    elif arguments.transformer:
+        accuracy(
+            arguments.data, arguments.sets, {"transformer": deid.Options(transformer=arguments.transformer)}
+        )
     else:
-        accuracy(arguments.data)
+        accuracy(arguments.data, arguments.sets, ENGINES)

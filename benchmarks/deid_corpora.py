@@ -1,4 +1,4 @@
-"""The public corpora that the de-identification benchmarks read."""
+"""The corpora that the de-identification benchmarks read."""
 
 import csv
 import gzip
@@ -16,7 +16,8 @@ def labelled_texts(data: Path, corpus: str) -> list[Labelled]:
     if corpus == "mtsamples":
         with gzip.open(data / "mtsamples/notes.csv.gz", "rt", encoding="utf-8", newline="") as file:
             return [(row["text"], []) for row in csv.DictReader(file)][7::12]
-    rows = map(json.loads, (data / f"deid/{corpus}.jsonl").read_text("utf-8").strip().split("\n"))
+    folder = Path(__file__).parent / "data" if corpus.endswith(("-dev", "-heldout")) else data / "deid"
+    rows = map(json.loads, (folder / f"{corpus}.jsonl").read_text("utf-8").strip().split("\n"))
     return [
         (row["text"], [(span["start"], span["end"], span["type"]) for span in row["spans"]]) for row in rows
     ]

@@ -28,7 +28,7 @@ _ROLES = (
 # Each pattern ends where a space is missing. The first group starts at a digit and the second at a capital.
 _GLUED = re.compile(
     rf"(?=\d)(?:(?<=[^\W\d_])(?={_DATED}|{_PHONE}|{_WORDED})|(?<=[^\W\d_]{{2}})(?={_SLASHED}(?!\d))"
-    rf"|(?<=[^\W\d_]{{3}})(?={_SHORT}(?![\d/]))|(?<![\d/.]){_SHORT}(?=[^\W\d_]{{3}}|to|at|in|on)"
+    rf"|(?<=[^\W\d_]{{3}})(?={_SHORT}(?![\d/]))|(?<![\d/.]){_SHORT}(?=[^\W\d_]{{3}}|to|at|in|on|w\b)"
     rf"|(?<!\d)(?:{_DATED}|{_SLASHED}|{_PHONE}|{_WORDED}|(?<=\d, ){_YEAR})(?=[^\W\d_])(?![Ttx]\d|ext)"
     rf"|(?<!\d)\d\d?[-/.]\d\d?[-/.]{_YEAR}(?=\d\d:?\d\d(?!\d)))"
     rf"|\b(?:(?i:{_LABELS})(?=\d)|(?:Dr|Mrs?|{_ROLES})(?=[A-Z][a-z]{{2}}))"

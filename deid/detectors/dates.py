@@ -139,7 +139,7 @@ def _numeric(doc: Document, i: int) -> Find | None:
     start, before = doc.starts[i], doc.keys[i - 1]
     if doc.gaps[i] in (".", "/") and doc.kinds[i - 1] & k.DIGITS and not doc.claimed[i - 1]:
         return None
-    is_score = before in cues("score_words") and not doc.opens_sentence(i)
+    is_score = before in cues("score_words") and not doc.opens_sentence(i) and not _is_last_taken(doc, i)
     if match := _FULL.match(doc.text, start):
         has_long_year = re.search(r"\d{4}|[A-Za-z]", match[0])
         is_in_code = "-" in (doc.gaps[i], doc.gaps[i + 1]) or doc.has(i - 1, k.ID_LABEL)
@@ -159,10 +159,15 @@ def _numeric(doc: Document, i: int) -> Find | None:
     if before == "the" and re.fullmatch(rf"{_D}(?:st|nd|rd|th)", doc.keys[i]):
         is_last = doc.ends_clause(i) or doc.keys[i + 1] in cues("after_days")
         is_cued = _is_dated(doc, i - 1) or doc.keys[i - 2] in cues("date_cues") - {"of", "in", "as"}
+        is_cued = is_cued or doc.keys[i - 2] in cues("event_words")
         return doc.find(i, i, "DATE") if is_last and is_cued else None
     # With the report's own year, a year of birth can tell an age over 89.
     is_birth = before in ("dob", "born", "birth", "yob") or doc.phrase(i - 2, i - 1) == "born in"
     return doc.find(i, i, "DATE") if is_birth and re.fullmatch(r"19[0-3]\d|\d{6,8}", doc.keys[i]) else None
+
+
+def _is_last_taken(doc: Document, i: int) -> bool:
+    return doc.keys[i - 2] in ("last", "next", "first") and doc.keys[i - 1] in ("dose", "level", "levels")
 
 
 def _is_dose(doc: Document, match: re.Match[str]) -> bool:
@@ -197,7 +202,7 @@ def _is_short_date(doc: Document, i: int, match: re.Match[str]) -> bool:
         return not (is_fraction and doc.keys[after] in ("of", "normal", "nasal", "side", "sides"))
     if doc.phrase(after, after + 1) == "out of":
         return False
-    if nearby & cues("score_words") and doc.phrase(i - 2, i - 1) != "last dose":
+    if nearby & cues("score_words") and not _is_last_taken(doc, i):
         return False
     previous = i - 1 - (before in ("to", "and", "through", "thru"))
     follows_date = (

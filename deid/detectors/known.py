@@ -159,6 +159,8 @@ def find_repeats(doc: Document, finds: Iterable[Find]) -> Iterator[Find]:
         if first == last:
             is_word = kind & k.ORDINARY and not kind & k.NAME_LIKE
             stands_out = kind & k.TITLE_CASE or (doc.is_proper(first) and doc.opens_sentence(first))
+            if kind & k.ENGLISH and doc.keys[first - 1] == "x" and in_phrase(doc, first):  # "x ray"
+                continue
             if is_word and doc.opens_sentence(first) and _opens_phrase(doc, first):
                 continue
             stands_out = stands_out or (kind & k.CASELESS and _acts_as_person(doc, first))

@@ -190,10 +190,12 @@ def _is_labelled(doc: Document, label: int, code: re.Match[str]) -> bool:
     if doc.keys[label] in cues("weak_id_labels") and not is_qualified:
         is_marked = "#" in gap or (":" in gap and doc.keys[label] not in ("plan", "ref", "reference"))
         is_range = re.fullmatch(
-            r"[\d.]{1,3}[-/][\d.]{1,4}|\d{3}0[-/]\d{3}0|\d+\.\d+-[\d.]+|\d+\.\d+|(?:19|20)\d\d", value
+            r"(?!\d\d-\d{4})[\d.]{1,3}[-/][\d.]{1,4}|\d{3}0[-/]\d{3}0|\d+\.\d+-[\d.]+|\d+\.\d+|(?:19|20)\d\d",
+            value,
         )
         is_clinical = is_range or _CLINICAL_CODE.fullmatch(value) or doc.unit_follows(code.end())
         is_mixed = len(value) >= 6 and value.isalnum() and not value.isdigit()
+        is_mixed = is_mixed or (doc.keys[label] in ("plate", "card") and doc.has(label + 1, k.UNLISTED))
         return digits >= (3 if is_marked or is_mixed else 5) and len(value) >= 4 and not is_clinical
     if len(value) < 4:
         is_grouped = _GROUPS.match(doc.text, code.end())

@@ -102,6 +102,10 @@ def _names_street(doc: Document, lead: int, name: int, suffix: int, *, is_number
     if key in cues("plain_streets") and _is_street_name(doc, name):
         return True
     is_short_form = key in ("rd", "st", "ln", "ave", "blvd", "dr", "hwy", "pkwy")
+    is_last = doc.ends_clause(suffix) or doc.has(suffix + 1, k.FUNCTION)
+    is_plain = any(doc.has(i, k.MEDICAL | k.ABBREVIATION | k.DIGITS | k.SERVICE) for i in range(name, suffix))
+    if is_short_form and key != "dr" and doc.keys[lead] in ("on", "off", "near") and is_last and not is_plain:
+        return True
     return _is_scene(doc, lead) and (is_numbered or is_short_form) and not doc.has(suffix - 1, k.DIGITS)
 
 

@@ -7,11 +7,13 @@ from typing import NamedTuple
 from deid import kinds as k
 from deid.document import Document
 from deid.lexicon import cues
+from deid.views import MASK
 
 _LABEL_GAP = re.compile(r"(?:\(s\))?[ )]{0,2}(?::|=| -|\t| \|)[\s*_\"|]{0,30}|\": ?\"")
 _PHRASE_GAP = re.compile(r"""(?:'[sS] (?=\()|[,.]? {1,2}|/ ?|- ?|,(?:\r?\n){0,2}|)(?:["'(]|\(")?""")
 _DOCTORS = frozenset({"dr", "drs", "dra", "dott", "doctor", "prof", "professor"})
 _OWNERS = frozenset({"the", "his", "her", "their", "pt", "pts", "patient", "patients", "our", "my"})
+_ROOMS = frozenset({"bed", "room", "rm", "bay"})
 _TRAINEE = re.compile(r"ms[1-4]|pgy\d|fy[12]|st[1-8]")
 _AGE = re.compile(r"\d{1,3}(?:year|yr|yo|y|yo[mf]|[mf])")
 
@@ -43,14 +45,12 @@ def cue_before(doc: Document, i: int) -> Cue:
         return Cue(Strength.HINT, "NAME")
     if gap.endswith(("--", "-- ", "~", "\n-", " -")) and (doc.ends_line(i) or doc.ends_line(i + 1)):
         return _FAINT  # a signature
-    if (
-        kind & k.DIGITS
-        and doc.keys[i - 2] in ("bed", "room", "rm", "bay")
-        and doc.has(i, k.STRANGE | k.FREQUENT)
-    ):
+    if kind & k.DIGITS and doc.keys[i - 2] in _ROOMS and doc.has(i, k.STRANGE | k.FREQUENT):
         return Cue(Strength.HINT if doc.has(i, k.NAME_LIKE) else Strength.FAINT, "PATIENT")  # a handover list
     if kind & k.DIGITS and _TRAINEE.fullmatch(doc.keys[i - 1]) and gap in (" ", ": "):
         return Cue(Strength.HINT, "PROVIDER")
+    if kind & k.STAFF and gap in (f" #{MASK} ", f" {MASK} "):  # "interpreter #4471 Mei"
+        return _FAINT
     if gap == "-" and kind & k.EPONYM:  # Child-Pugh
         return NO_CUE
     if kind & k.CUE and _PHRASE_GAP.fullmatch(gap) and ("." not in gap or not kind & k.ENGLISH):
@@ -146,7 +146,7 @@ def _in_phrase(doc: Document, i: int) -> Cue:
         return Cue(Strength.HINT, "NAME")
     if key in ("is", "was") and doc.has(i - 2, k.KIN | k.STAFF) and earlier not in _OWNERS:
         return Cue(Strength.HINT, "PATIENT" if doc.has(i - 2, k.KIN) else "PROVIDER")
-    if key == "is" and (earlier in cues("specialties") or earlier in ("pt", "patient")):
+    if key == "is" and (earlier in cues("specialties") or earlier in ("pt", "patient", "cm", "sw")):
         return _FAINT
     is_done_by = key == "by" and (earlier in cues("bringing_verbs") or doc.has(i - 2, k.DIGITS))
     is_met = key in ("with", "w", "from") and earlier in cues("meeting_verbs")
@@ -200,5 +200,8 @@ def _described(doc: Document, after: int) -> Cue:
         return Cue(Strength.FAINT, "PATIENT" if doc.has(role, k.KIN) else "PROVIDER")
     if doc.keys[role] in cues("specialties") and (key in ("from", "in", "of") or "(" in gap):
         return Cue(Strength.FAINT, "PROVIDER")
+    room = after + 1 + (doc.keys[after + 1] in _ROOMS)
+    if key == "in" and doc.keys[room].isdigit() and doc.keys[room + 1] in cues("auxiliaries") | {"is"}:
+        return _FAINT  # "Brown in 3 can go"
     is_acting = key in cues("person_verbs") or f"{key}_{doc.keys[after + 1]}" in cues("person_verbs")
     return _FAINT if is_acting and gap in (" ", '" ') else NO_CUE

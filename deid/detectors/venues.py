@@ -33,6 +33,9 @@ def find_venues(doc: Document) -> Iterator[Find]:
         find = _chain(doc, first) or _named(doc, lead, first) or _hospital(doc, lead, first)
         if find := find or _practice(doc, lead, first) or _town(doc, lead, first) or _bare(doc, lead, first):
             yield find
+    for i in doc.having(k.SCENERY):
+        if not doc.claimed[i] and (find := _scenic(doc, i)):
+            yield find
     for i in doc.having(k.UNLISTED | k.TOWN):
         if doc.keys[i + 1] in cues("agencies") and _names_agency(doc, i):
             yield doc.find(i, i, "ORGANIZATION")
@@ -71,6 +74,22 @@ def _bare(doc: Document, lead: int, first: int) -> Find | None:
     ):
         return None
     return with_town(doc, first, last, "ORGANIZATION")
+
+
+def _scenic(doc: Document, first: int) -> Find | None:
+    """A name such as "sunshine peds" or "willow manor" needs no preposition before it."""
+    head = first + 1
+    is_care = doc.has(head, k.FACILITY) or doc.keys[head] in cues("practices") or doc.keys[head] == "peds"
+    if (
+        not (is_care or doc.keys[head] in cues("sure_residences"))
+        or doc.gaps[head] != " "
+        or doc.claimed[head]
+    ):
+        return None
+    is_word = doc.keys[first] in cues("plain_scenery") or doc.has(first, k.GIVEN | k.MEDICAL | k.SERVICE)
+    if is_word or doc.has(head, k.EPONYM_HEAD) or not doc.is_proper(head) or listed_place(doc, first):
+        return None
+    return with_town(doc, first, head, "HOSPITAL" if is_care else "ORGANIZATION")
 
 
 def _names_agency(doc: Document, i: int) -> bool:
