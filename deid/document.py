@@ -64,15 +64,15 @@ class Document:
         self.gaps = pieces[::2] + ["\n"] * PADDING
         self.keys = [key for key, _ in described]
         self.kinds = [kind for _, kind in described]
+        self._present = reduce(or_, self.kinds)
         self.claimed = bytearray(self.count + PADDING)
         self._unwrap()
         self._mark_caseless()
         self._shares: dict[int, float] = {}
-        self._present = reduce(or_, set(self.kinds))
 
     def _mark_caseless(self) -> None:
         """Mark the sentences that are typed in one case. A hurried note mixes them with tidy ones."""
-        if not any(kind & k.TITLE_CASE for kind in self.kinds):
+        if not self._present & k.TITLE_CASE:
             stretches = [range(self.count)]
         else:
             stretches = [
@@ -82,11 +82,12 @@ class Document:
                 and len(sentence[0].split(maxsplit=_FEWEST)) >= (2 if sentence[0].islower() else _FEWEST)
             ]
         for words in stretches:
+            self._present |= k.CASELESS
             self.kinds[words.start : words.stop] = [self.kinds[i] | k.CASELESS for i in words]
 
     def _unwrap(self) -> None:
         """Read a line break that only wraps a full line as a space, so that it cuts no name in two."""
-        for wrap in _WRAP.finditer(self.text):
+        for wrap in _WRAP.finditer(self.text) if "\n" in self.text else ():
             end = wrap.start()
             if end >= _FULL_LINE and "\n" not in self.text[end - _FULL_LINE : end]:
                 i = bisect_left(self.starts, end)
@@ -151,6 +152,12 @@ class Document:
         after = bisect_left(self.starts, end)
         is_unit = self.has(after, k.UNIT) and self.keys[after] not in ("m", "k") and not self.is_label(after)
         return self.text[end : end + 1] == "%" or (is_unit and self.gaps[after] in (" ", "-", "/", " /"))
+
+    def is_quantity(self, i: int) -> bool:
+        """Whether word i is a small number with a unit and no label, like most numbers: "45-year-old"."""
+        is_labelled = self.kinds[i - 1] & (k.ID_LABEL | k.PHONE_LABEL | k.MONTH)
+        is_measured = self.kinds[i + 1] & (k.UNIT | k.LETTER) == k.UNIT and self.is_spaced(i + 1)
+        return is_measured and len(self.keys[i]) < 4 and self.gaps[i] != "-" and not is_labelled
 
     def positions(self, key: str) -> list[int]:
         return [i for i, own in enumerate(self.keys) if own == key] if key in self.keys else []

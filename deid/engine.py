@@ -88,9 +88,11 @@ def _read(
         finds = [find for find in finds if not (find.doubtful and is_false_alarm(doc, find))]
     kept = study_terms(options.never).find(doc)
     finds = _without(finds, kept, doc)
-    finds += _without(list(find_repeats(doc, finds)), kept, doc)
+    if finds:
+        finds += _without(list(find_repeats(doc, finds)), kept, doc)
     # What came with the report is first, to give its type, and goes even if the study would keep the word.
-    return _merge(doc, [*identifiers.find(doc), *finds, *study_terms(options.always).find(doc)])
+    finds = [*identifiers.find(doc), *finds, *study_terms(options.always).find(doc)]
+    return _merge(doc, finds) if finds else []
 
 
 def _without(finds: list[Find], kept: list[Find], doc: Document) -> list[Find]:

@@ -14,9 +14,11 @@ from deid import kinds as k
 DATA = Path(__file__).parent / "data"
 
 # Combining accents, soft hyphens and zero-width characters sit inside words without ending them.
-_RUN = r"[^\W_]+(?:[\u0300-\u036f\xad\u200b-\u200d\u2060\ufeff]+[^\W_]*)*"
+_INSIDE = r"\u0300-\u036f\xad\u200b-\u200d\u2060\ufeff"
 # O'Brien is one word, and a possessive s is none.
-WORD = re.compile(rf"((?!(?<=\w')[sS]\b){_RUN}(?:'(?![sS]\b){_RUN})*)")
+WORD = re.compile(
+    rf"([^\W_](?<!\w'[sS]\b)[^\W_]*(?:(?=['{_INSIDE}])(?:[{_INSIDE}]+[^\W_]*|'(?![sS]\b)[^\W_]+)+|))"
+)
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 _NOT_NAMES = k.FUNCTION | k.HARMLESS | k.MONTH | k.HOLIDAY | k.TITLE | k.FIELD | k.KIN | k.STAFF
 

@@ -35,9 +35,10 @@ _GLUED = re.compile(
     rf"|(?:\bDO[BS]|\bLMP)(?=(?i:{ENGLISH_MONTH}))"
     rf"|(?<=[a-z]{{2}})(?=(?:Dr|Mrs?)\b\.? ?[A-Z]|DOB\b|MRN\b|(?=[A-Z])(?i:{ENGLISH_MONTH})\.? ?\d)"
 )
-# A quick look that spares most texts the pattern above.
+_REACH = 24  # characters; no glued date or number is longer
+# A quick look that spares most of a text the pattern above.
 _JOINT = re.compile(
-    r"\d(?:[^\W\d_]|(?<=[^\W\d_]\d)|\d{7})|[A-Z](?<=[^\W\d_].)(?:(?<=[a-z].)|[a-z])|DO[BS]\w|LMP\w"
+    r"\d(?:(?!(?:st|nd|rd|th)\b)[^\W\d_]|(?<=[^\W\d_]\d)|\d{7})|[A-Z](?<=[^\W\d_].)(?:(?<=[a-z].)|[a-z])|DO[BS]\w|LMP\w"
 )
 
 
@@ -76,5 +77,12 @@ def unescaped(text: str) -> View:
 
 def unglued(text: str) -> View:
     """The text with a space wherever a date, a number or a title touches a word: "DOB04/09/1951"."""
-    places = sorted({glued.end() for glued in _GLUED.finditer(text)}) if _JOINT.search(text) else []
-    return View(text, ((place, place, " ") for place in places))
+    places: set[int] = set()
+    read = 0
+    for joint in _JOINT.finditer(text):
+        if joint.start() >= read:
+            # The search looks further than the places that are taken from it, so its edges decide nothing.
+            start, read = joint.start(), joint.start() + _REACH
+            found = _GLUED.finditer(text, max(start - _REACH, 0), read + 2 * _REACH)
+            places.update(glued.end() for glued in found if start - 4 <= glued.end() <= read + _REACH)
+    return View(text, ((place, place, " ") for place in sorted(places)))

@@ -25,7 +25,7 @@ _NEXT_PART = re.compile(r"\.?,?\s{0,9}")
 
 def find_addresses(doc: Document) -> Iterator[Find]:
     for i in doc.having(k.STREET | k.DIGITS):
-        if not doc.claimed[i]:
+        if not doc.claimed[i] and not (doc.kinds[i] & k.DIGITS and doc.is_quantity(i)):
             yield from _around_street(doc, i) if doc.has(i, k.STREET) else _around_number(doc, i)
     if cues("address_labels").isdisjoint(doc.keys):
         return

@@ -56,6 +56,8 @@ def _setting(doc: Document, i: int) -> tuple[str, bool] | None:
         return (
             _after_preposition(doc, lead, has_article=before == "the") if doc.has(lead, k.LEAD_IN) else None
         )
+    if gap == " (" and before in ("employer", "school", "workplace"):
+        return "ORGANIZATION", True
     if gap.strip(" \t") == ":":
         if before in cues("company_labels"):
             return "ORGANIZATION", before == "employer" or doc.has(i, k.STRANGE | k.TOWN)

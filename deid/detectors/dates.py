@@ -84,7 +84,7 @@ _FRACTIONS = re.compile(r"1/[2348]|2/[23]|3/4|[0-5]/[456]|\d\d?/10|24/7")
 
 def find_dates(doc: Document) -> Iterator[Find]:
     for i in doc.having(k.DIGITS | k.MONTH | k.HOLIDAY):
-        if doc.claimed[i]:
+        if doc.claimed[i] or (doc.kinds[i] & k.DIGITS and doc.is_quantity(i) and doc.keys[i + 1] != "day"):
             continue
         if doc.kinds[i] & k.HOLIDAY:
             if not doc.kinds[i + 1] & k.EPONYM_HEAD and doc.keys[i + 1] != "tree":

@@ -16,6 +16,8 @@ _PEOPLE = k.TITLE | k.STAFF | k.KIN
 
 def describes_images(doc: Document, first: int, last: int) -> bool:
     """Whether the sentence around these words is about images, and mentions nobody."""
+    if not doc.share_of(k.IMAGING):
+        return False
     around = [*_neighbours(doc, first, -1), *_neighbours(doc, last, 1)]
     if any(_mentions_person(doc, i) for i in around):
         return False

@@ -1,7 +1,7 @@
 """Identifiers that came with the report, a study's own terms, and repeats of names already found."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
 from functools import lru_cache
@@ -142,8 +142,11 @@ def find_repeats(doc: Document, finds: Iterable[Find]) -> Iterator[Find]:
     """Other mentions of the names and numbers that were surely found."""
     terms: dict[tuple[str, ...], str] = {}
     for find in finds:
-        keys = tuple(doc.keys[i] for i in doc.covered(find.start, find.end))
-        if find.doubtful or len(keys) > 8:
+        if find.doubtful or find.type == "DATE":
+            continue
+        words = doc.covered(find.start, find.end)
+        keys = tuple(doc.keys[words.start : words.stop])
+        if len(keys) > 8:
             continue
         if find.type in PEOPLE:
             for key in keys:
@@ -154,7 +157,9 @@ def find_repeats(doc: Document, finds: Iterable[Find]) -> Iterator[Find]:
                 terms[keys] = find.type
         elif find.type in ("HOSPITAL", "ORGANIZATION", "ADDRESS", "ID") and len("".join(keys)) > 3:
             terms.setdefault(keys, find.type)
-    for first, last, type in Terms(terms.items()).matches(doc):
+    counts = Counter(doc.keys) if terms else Counter()
+    repeated = Terms((keys, type) for keys, type in terms.items() if keys and counts[keys[0]] > 1)
+    for first, last, type in repeated.matches(doc):
         kind = doc.kinds[first]
         if first == last:
             is_word = kind & k.ORDINARY and not kind & k.NAME_LIKE

@@ -73,7 +73,7 @@ def find_web_addresses(doc: Document) -> Iterator[Find]:
 def find_numbers(doc: Document) -> Iterator[Find]:
     read = 0
     for i in doc.having(k.DIGITS):
-        if doc.claimed[i] or doc.starts[i] < read:
+        if doc.claimed[i] or doc.starts[i] < read or doc.is_quantity(i):
             continue
         first = i
         while i - first < 3 and first and doc.gaps[first] in ("-", "_") and _is_prefix(doc, first - 1):
@@ -170,6 +170,9 @@ def _identifier(doc: Document, first: int, code: re.Match[str]) -> Find | None:
         groups = _GROUPS.match(doc.text, end)
         is_grouped = groups and len(value) <= 4 and not doc.unit_follows(groups.end())
         return Find(start, groups.end() if groups and is_grouped else end, "ID")
+    is_somebodys = doc.gaps[first].endswith("#") and doc.has(first - 1, k.STRANGE | k.STAFF)
+    if is_somebodys and re.fullmatch(r"\d{3}[1-9]", value) and not doc.unit_follows(end):
+        return Find(start, end, "ID")
     if len(value) < 5 or _CLINICAL_CODE.fullmatch(value):
         return None
     is_decimal_range = re.fullmatch(r"\d+\.\d+[-/]\d+(?:\.\d+)?", value)

@@ -13,6 +13,7 @@ from deid.lexicon import cues, describe
 
 LONGEST_NAME = 6
 _NEVER = k.DIGITS | k.TITLE | k.FIELD | k.STAFF | k.KIN
+_MAY_OPEN = k.LETTER | k.LISTED_NAME | k.TITLE_CASE | k.MONTH
 # Words of grammar and of the calendar that are also given names.
 _ALSO_GIVEN = frozenset({"will", "may", "april", "june", "august", "jan"})
 _QUOTED = re.compile(r"""["'](?<!\w.)([^\W\d_][\w.-]{0,20}(?: [\w.-]{1,20}){0,2})[,.]?["']""")
@@ -77,7 +78,7 @@ def _openings(doc: Document) -> list[int]:
     return [
         i
         for i, kind in enumerate(kinds[: doc.count])
-        if (kinds[i - 1] & introduces and not kind & k.DIGITS)
+        if (kinds[i - 1] & introduces and not kind & k.DIGITS and (kind & _MAY_OPEN or not kind & k.FUNCTION))
         or (kind & k.TITLE_CASE and kinds[i - 1] & k.CUE)
         or (
             kind & wanted

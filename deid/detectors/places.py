@@ -7,7 +7,7 @@ from deid import kinds as k
 from deid.detectors.clinical import is_clinical_term
 from deid.detectors.imaging import describes_images
 from deid.detectors.roles import Strength, cue_before
-from deid.detectors.usage import is_used_as_test
+from deid.detectors.usage import is_used_as_test, is_used_as_thing
 from deid.document import Document, Find
 from deid.lexicon import cues, lexicon
 
@@ -149,7 +149,7 @@ def _is_place(doc: Document, first: int, last: int, type: str, *, is_home: bool)
         not (has_state or is_placed)
         and type != "REGION"
         and doc.keys[first - 1] not in ("a", "an")
-        and is_used_as_test(doc, first, last)
+        and (is_used_as_test(doc, first, last) or (first == last and _is_stray(doc, first)))
     ):
         return False
     is_space = doc.has(first, k.EPONYM) and (
@@ -160,6 +160,12 @@ def _is_place(doc: Document, first: int, last: int, type: str, *, is_home: bool)
     is_anatomy = doc.keys[first - 1] in ("to", "of")
     is_located = has_state or (is_placed and not is_anatomy)
     return not is_clinical_term(doc, first, last) and (is_located or not describes_images(doc, first, last))
+
+
+def _is_stray(doc: Document, i: int) -> bool:
+    """Whether a town's name stands in clinical text where no place would: "rochester low risk"."""
+    is_local = doc.keys[i - 1] in ("our", "the") or doc.has(i + 1, k.ORGANIZATION_HEAD | k.KIN | k.STAFF)
+    return not is_local and is_used_as_thing(doc, i, i)
 
 
 def _is_long_place(doc: Document, first: int, last: int, type: str, *, is_cued: bool) -> bool:

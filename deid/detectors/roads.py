@@ -14,7 +14,8 @@ from deid.lexicon import cues
 _NUMBERED = re.compile(
     r"(?:i-?(?!1(?:23|25|31))|(?:interstate|(?:rural |state )?route|rte?\.?|us|sr|fm|cr|exit|lot"
     r"|(?:state|county) (?:road|rd))[ -]?)\d{1,4}[a-z]?\b(?![./]\d)"
-    r"|(?:the )?(?:\d{1,4}0|[a-z]{3,9} hundred) block of (?:[nsew] |north |south |east |west )?\w+",
+    r"|(?:the )?(?:\d{1,4}0|[a-z]{3,9} hundred) (?:block|blk)(?: of)? "
+    r"(?:[nsew] |north |south |east |west )?\w+",
     re.IGNORECASE,
 )
 _ORDINAL = re.compile(r"\d{1,3}(?:st|nd|rd|th)")
@@ -29,10 +30,13 @@ def find_roads(doc: Document) -> Iterator[Find]:
     kinds = doc.kinds
     for lead in doc.having(k.PLACING):
         first = lead + 1
-        if not (kinds[first] | kinds[first + 1] | kinds[first + 2] | kinds[first + 3]) & _SIGNS:
+        if (
+            doc.claimed[first]
+            or not (kinds[first] | kinds[first + 1] | kinds[first + 2] | kinds[first + 3]) & _SIGNS
+        ):
             continue
         is_grammar = doc.has(first, k.FUNCTION | k.UNIT) and not doc.has(first, k.LETTER)
-        if doc.gaps[first] != " " or doc.claimed[first] or is_grammar:
+        if doc.gaps[first] != " " or is_grammar or doc.is_quantity(first + (doc.keys[first] == "a")):
             continue
         if road := _NUMBERED.match(doc.text, doc.starts[first]):
             if doc.keys[lead] not in ("of", "for", "in") and not doc.unit_follows(road.end()):

@@ -51,6 +51,13 @@ def cue_before(doc: Document, i: int) -> Cue:
         return Cue(Strength.HINT, "PROVIDER")
     if kind & k.STAFF and gap in (f" #{MASK} ", f" {MASK} "):  # "interpreter #4471 Mei"
         return _FAINT
+    is_bracketed = gap == " (" and doc.gaps[i + 1].startswith(")")
+    if (
+        is_bracketed
+        and doc.kinds[i] & (k.GIVEN | k.FREQUENT | k.MEDICAL | k.EPONYM) == k.GIVEN | k.FREQUENT
+        and not kind & k.CUE
+    ):
+        return _FAINT
     if gap == "-" and kind & k.EPONYM:  # Child-Pugh
         return NO_CUE
     if kind & k.CUE and _PHRASE_GAP.fullmatch(gap) and ("." not in gap or not kind & k.ENGLISH):
@@ -148,7 +155,11 @@ def _in_phrase(doc: Document, i: int) -> Cue:
         return Cue(Strength.HINT, "PATIENT" if doc.has(i - 2, k.KIN) else "PROVIDER")
     if key == "is" and (earlier in cues("specialties") or earlier in ("pt", "patient", "cm", "sw")):
         return _FAINT
-    is_done_by = key == "by" and (earlier in cues("bringing_verbs") or doc.has(i - 2, k.DIGITS))
+    is_done_by = key == "by" and (
+        earlier in cues("bringing_verbs")
+        or doc.has(i - 2, k.DIGITS)
+        or (doc.kinds[i] & (k.GIVEN | k.ENGLISH | k.CASELESS) == k.GIVEN | k.CASELESS)
+    )
     is_met = key in ("with", "w", "from") and earlier in cues("meeting_verbs")
     return _FAINT if is_done_by or is_met or key in cues("telling_verbs") else NO_CUE
 

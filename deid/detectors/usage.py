@@ -37,12 +37,11 @@ def is_used_as_thing(doc: Document, first: int, last: int) -> bool:
     is_double = first < last and _is_hyphenated(doc, first, last)
     is_rare = not any(doc.has(i, k.GIVEN) for i in range(first, last + 1)) and not doc.has(last, k.FREQUENT)
     is_eponym = all(doc.has(i, k.EPONYM) for i in range(first, last + 1))
-    is_compound = is_double or (first == last and "-" in (doc.gaps[first], doc.gaps[last + 1]))
     if is_double and any(is_rare_eponym(doc, i) for i in range(first, last + 1)):
         return True
     if doc.phrase(last + 1, last + 2) == "et al" or (is_eponym and first == last and doc.is_label(last)):
         return True
-    if (is_rare or is_compound or (is_eponym and first == last)) and not _may_be_somebody(doc, first, last):
+    if (is_rare or is_double or first == last) and not _may_be_somebody(doc, first, last):
         return True
     if first < last and not is_double and doc.has(first, k.GIVEN):
         return _has_result(doc, last)
@@ -83,6 +82,8 @@ def _is_usual_name(doc: Document, first: int, last: int) -> bool:
         return doc.has(first, k.GIVEN) and doc.has(last, k.GIVEN) and is_given
     if doc.has(first, k.GIVEN) and doc.has(first, k.FREQUENT) and doc.has(last, k.LETTER | k.STRANGE):
         return not doc.has(last, k.EPONYM) or doc.has(last, k.FREQUENT)
+    if "," in doc.gaps[first + 1] and doc.has(first, k.EPONYM) and _is_qualified(doc, first):
+        return False  # "hx Lynch, Gardner"
     is_turned = "," in doc.gaps[first + 1] and not doc.has(first, k.ABBREVIATION)
     if doc.claimed[first - 1] or doc.claimed[last + 1] or is_turned:
         return True  # a header, in which a name stands beside a date or a number
@@ -118,6 +119,10 @@ def _may_be_somebody(doc: Document, first: int, last: int) -> bool:
     if before == "with" and doc.keys[first - 2] in cues("means_verbs"):
         return False
     lead = first - 1 - (before == "the" and doc.keys[first - 2] in ("in", "at", "from", "near"))
+    is_subject = gap_after == " " and doc.keys[last + 1] == "from" and doc.opens_sentence(first)
+    is_told = before == "is" or (gap == ", " and doc.has(first - 1, k.DIGITS) and gap_after.startswith(")"))
+    if is_subject or (is_told and doc.has(last, k.FREQUENT) and not doc.has(last, k.EPONYM)):
+        return True
     is_paired = before == "and" and (doc.claimed[first - 2] or doc.has(first - 2, k.NAME_LIKE))
     return gap == " " and (
         is_paired or (doc.keys[lead] in cues("before_people") and not doc.has(lead - 1, k.TECHNICAL))
@@ -206,4 +211,5 @@ def _qualifies_noun(doc: Document, first: int, last: int) -> bool:
     if doc.has(noun, _ABOUT_PEOPLE | _NO_NOUN) or acts(doc, noun - 1) or key.endswith(("ed", "ly")):
         return False
     is_given_name = doc.has(last, k.GIVEN) and doc.has(last, k.FREQUENT)
+    is_given_name = is_given_name and (doc.has(last, k.FEMALE) or doc.has(noun, k.COMMON | k.ABBREVIATION))
     return doc.has(noun, k.MEDICAL | k.ENGLISH | k.ABBREVIATION) and not is_given_name

@@ -19,25 +19,29 @@ _PART = _HEAD | k.SCENERY | k.STREET | k.STRANGE | k.TITLE_CASE
 _TOWN_ENDING = re.compile(
     r"...(?:ville|town|ton|burgh?|bury|boro|borough|field|wood|brook|dale|ford|port|view|crest|mont|haven|land)$"
 )
+_LEADS = frozenset({"w", "with", "called", "by"})
 _FILLERS = frozenset({"assisted", "senior", "mobile", "trailer", "skilled", "memory", "urgent", "family"})
 
 
 def find_venues(doc: Document) -> Iterator[Find]:
-    leads = doc.having(k.PLACING) + [i for key in ("w", "with", "called", "by") for i in doc.positions(key)]
+    leads = [i for i in doc.having(k.PLACING | k.CUE) if doc.kinds[i] & k.PLACING or doc.keys[i] in _LEADS]
     if "@" in doc.text:
         leads += [i - 1 for i, gap in enumerate(doc.gaps) if gap in (" @ ", " @")]
     for lead in leads:
         first = lead + 1 + (doc.keys[lead + 1] in ("the", "a"))
         if doc.has(first, _NEVER) or doc.claimed[first] or doc.gaps[first].strip() not in ("", "@", "/"):
             continue
+        if _is_prose(doc, first):
+            continue
         find = _chain(doc, first) or _named(doc, lead, first) or _hospital(doc, lead, first)
         if find := find or _practice(doc, lead, first) or _town(doc, lead, first) or _bare(doc, lead, first):
             yield find
-    for i in doc.having(k.SCENERY):
-        if not doc.claimed[i] and (find := _scenic(doc, i)):
+    for i in doc.having(k.SCENERY | k.UNLISTED | k.TOWN):
+        if doc.claimed[i]:
+            continue
+        if doc.kinds[i] & k.SCENERY and (find := _scenic(doc, i)):
             yield find
-    for i in doc.having(k.UNLISTED | k.TOWN):
-        if doc.keys[i + 1] in cues("agencies") and _names_agency(doc, i):
+        elif doc.keys[i + 1] in cues("agencies") and _names_agency(doc, i):
             yield doc.find(i, i, "ORGANIZATION")
 
 
@@ -76,6 +80,13 @@ def _bare(doc: Document, lead: int, first: int) -> Find | None:
     return with_town(doc, first, last, "ORGANIZATION")
 
 
+def _is_prose(doc: Document, first: int) -> bool:
+    """A quick look that spares most prepositions in tidy text all the rules below."""
+    kinds = doc.kinds[first] | doc.kinds[first + 1]
+    is_marked = kinds & (k.PROPER | k.SCENERY | k.STRANGE | k.TOWN) or doc.keys[first] in _chains()
+    return not is_marked and cues("practices").isdisjoint(doc.keys[first + 1 : first + 3])
+
+
 def _scenic(doc: Document, first: int) -> Find | None:
     """A name such as "sunshine peds" or "willow manor" needs no preposition before it."""
     head = first + 1
@@ -94,7 +105,7 @@ def _scenic(doc: Document, first: int) -> Find | None:
 
 def _names_agency(doc: Document, i: int) -> bool:
     is_name = is_proper_noun(doc, i) and len(doc.keys[i]) > 3 and not doc.has(i, k.FREQUENT)
-    return is_name and doc.gaps[i + 1] == " " and not doc.claimed[i]
+    return is_name and doc.gaps[i + 1] == " "
 
 
 def _town(doc: Document, lead: int, first: int) -> Find | None:

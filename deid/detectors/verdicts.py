@@ -107,6 +107,8 @@ def _fits_cue(doc: Document, first: int, last: int, words: list[int], cue: Cue) 
         return False
     if cue.strength == Strength.HINT:
         return _fits_hint(doc, first, last, words, cue)
+    if doc.keys[first - 1] == "the" and doc.gaps[first] == " ":
+        return False
     is_acronym = first == last and doc.has(first, k.ABBREVIATION) and not doc.has(first, k.TITLE_CASE)
     is_acronym = is_acronym and not (
         doc.kinds[first] & _USUAL_GIVEN == _USUAL_GIVEN and not doc.is_cased(first)
@@ -188,7 +190,10 @@ def _is_word_name(doc: Document, i: int, last: int, cue: Cue) -> bool:
     is_shorthand = (
         kind & k.ABBREVIATION and not kind & k.TITLE_CASE and (len(key) < 4 or not kind & k.FREQUENT)
     )
-    if is_shorthand and not (kind & k.GIVEN and kind & k.FREQUENT and before == (Strength.HINT, "PATIENT")):
+    is_usual = kind & k.GIVEN and kind & (k.FREQUENT | k.FEMALE) and before.strength >= Strength.HINT
+    if is_shorthand and not (
+        is_usual and (before.type == "PATIENT" or (len(key) > 2 and doc.ends_clause(i)))
+    ):
         return False
     if key in cues("seldom_names") or (kind & (k.SERVICE | k.CUE) and not kind & k.FEMALE):
         is_marked = stands_out or (before.strength and after.strength) or doc.has(last, k.STRANGE)

@@ -54,6 +54,12 @@ def test_a_weekday_goes_with_its_date(written, shifted, distance):
     assert shift_date(written, -7) == shifted
 
 
+def test_a_glued_date_is_found_at_any_distance_from_another():
+    for width in range(80):
+        text = f"HbA1c{' ' * width} seen04/09/1951and on4/9/51again"
+        assert deidentify(text).text == f"HbA1c{' ' * width} seen[DATE]and on[DATE]again"
+
+
 @pytest.mark.parametrize("name", ["deid-misses", "deid-damage"])
 def test_the_field_samples(name):
     score = Score()
