@@ -39,7 +39,7 @@ class Blend:
         votes = np.stack([by_model[PHRASES], self.logits(by_model)], axis=2)
         labels = votes.shape[1]
         targets, weights = np.eye(labels)[truth], class_weights(np.bincount(truth, minlength=labels))[truth]
-        start, firmness = np.array([1, 1, *[0.0] * labels]), np.array([1, 1, *[2.0] * labels])
+        start, firmness = np.array([1, 1, *[0.0] * labels]), np.array([1, 1, *[0.5] * labels])
 
         def loss(values: Floats) -> tuple[float, Floats]:
             logs, moved = log_softmax(votes @ values[:2] + values[2:]), values - start
