@@ -6,6 +6,7 @@ import numpy as np
 
 from annotation.text.context import Passage
 from modeling.ml.arrays import Integers
+from modeling.ml.rulebook import Rulebook, Verdict
 
 
 class Outline(NamedTuple):
@@ -16,24 +17,26 @@ class Outline(NamedTuple):
 
 
 class Contexts:
-    """Cached readings of texts' context. A `Passage` is large, so it is kept only when asked for."""
+    """A text that is outlined is also given to `rulebook`, if there is one, while its parse is at hand.
 
-    def __init__(self, *, keep_passages: bool = False) -> None:
-        self._keep_passages = keep_passages
-        self._passages: dict[str, Passage] = {}
+    No parse is kept, since collecting their many small objects would take a third of the time.
+    """
+
+    def __init__(self, rulebook: Rulebook | None = None) -> None:
+        self._rulebook = rulebook
         self._outlines: dict[str, Outline] = {}
+        self._verdicts: dict[str, dict[str, Verdict]] = {}
 
-    def passage(self, text: str) -> Passage:
-        passage = self._passages.get(text) or Passage(text)
-        if self._keep_passages:
-            self._passages[text] = passage
-        return passage
+    def verdicts(self, rulebook: Rulebook, text: str) -> dict[str, Verdict]:
+        return (rulebook is self._rulebook and self._verdicts.get(text)) or rulebook.read(text)
 
     def outline(self, text: str) -> Outline:
         if text not in self._outlines:
-            passage = self.passage(text)
+            passage = Passage(text)
             self._outlines[text] = Outline(
                 np.array([sentence.start for sentence in passage.sentences], np.int32),
                 np.array(passage.negations(), np.int32).reshape(-1, 4),
             )
+            if self._rulebook:
+                self._verdicts[text] = self._rulebook.read(passage)
         return self._outlines[text]

@@ -11,7 +11,7 @@ from modeling.ml.data import Document, Example, Progress, Task
 from modeling.ml.dataset import UNLABELLED, check_labels, label_numbers
 from modeling.ml.errors import ModelError
 from modeling.ml.explanations import attention_spans, evidence_spans
-from modeling.ml.phrase_scorer import PhraseReading
+from modeling.ml.phrase_scorer import PhraseReading, PhraseScorer
 from modeling.ml.predictor import Choices, Predictor, Reports, Trainable, TrainingData
 from modeling.ml.presets import PHRASES
 from modeling.ml.results import Prediction, Score, Summary
@@ -107,9 +107,11 @@ class Classifier(Predictor):
     def _passes(self, reports: Iterable[str | Document], *, places: bool = False) -> Iterator["_Pass"]:
         if isinstance(reports, str):
             raise ModelError("Give a list of texts, even for a single report.")
+        rules = self.scorers.get(PHRASES, ())
+        rulebook = next((each.rulebook for each in rules if isinstance(each, PhraseScorer)), None)
         for chunk in _chunks(reports):
             encoded = self.vocabulary.encode(chunk, places=places)
-            yield _Pass(self, replace(encoded, contexts=Contexts(keep_passages=True)))
+            yield _Pass(self, replace(encoded, contexts=Contexts(rulebook)))
 
     def predict(
         self,

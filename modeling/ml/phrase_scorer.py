@@ -51,7 +51,7 @@ class PhraseScorer(Scorer):
     tasks: tuple[Task, ...]
 
     def read(self, reports: Encoded) -> PhraseReading:
-        verdicts = [self.rulebook.read(reports.contexts.passage(each.text)) for each in reports.documents]
+        verdicts = [reports.contexts.verdicts(self.rulebook, each.text) for each in reports.documents]
         return PhraseReading(reports, self.rulebook.defaults, verdicts)
 
     def store(self) -> Stored:

@@ -114,6 +114,7 @@ class Rulebook:
         by_task: dict[str, list[tuple[Sighting, str | None]]] = {task.key: [] for task in self.tasks}
         found = self._finder.find(passage)
         reconcile(self.findings, found, passage)
+        passage.drop_parses()
         for number, sightings in found.items():
             for key, labels in self.findings[number].labels.items():
                 by_task[key] += [(sighting, labels.get(sighting.state)) for sighting in sightings]

@@ -38,6 +38,12 @@ _DESCRIPTIVE = {"acute", "chronic", *CHANGES} - {"resolved"}  # these count even
 _PERVASIVE = {"other_person", "hypothetical"}  # these reach even what is taken for granted
 _NEGATORS, _EXCEPTIONS = word_set("negators"), word_set("exceptions")
 _CONCLUSIONS = ("normal", "nothing_acute")
+_NEGATING = PhraseIndex(
+    (phrase, True)
+    for form, phrases in DATA["cues"]["negated"].items()
+    if form != "none"
+    for phrase in phrases
+)
 _OVERALL = PhraseIndex((phrase, key) for key, phrases in DATA["overall"].items() for phrase in phrases)
 
 
@@ -85,6 +91,10 @@ class Passage:
         if (parse := self._parses.get(sentence.start)) is None:
             parse = self._parses[sentence.start] = Parse(self.words, sentence.start, sentence.end)
         return parse
+
+    def drop_parses(self) -> None:
+        """Free most of the passage's memory. A sentence is parsed again if it is asked about."""
+        self._parses.clear()
 
     def characters(self, start: int, end: int) -> tuple[int, int]:
         """The place in the text, in code points, of the tokens from `start` up to `end`."""
@@ -166,10 +176,14 @@ class Passage:
                         flags[place] |= CUE
         return np.array(flags, np.uint16)
 
+    def _may_negate(self, sentence: sentences.Sentence) -> bool:
+        words = self.words[sentence.start : sentence.end]
+        return not _NEGATORS.isdisjoint(words) or bool(_NEGATING.every(words))
+
     def negations(self) -> list[tuple[int, int, int, int]]:
         """The start and end of a negating cue, and of a stretch that it negates, for every such stretch."""
         found = []
-        for parse in map(self.parse, self.sentences):
+        for parse in map(self.parse, filter(self._may_negate, self.sentences)):
             for scope in parse.scopes:
                 if scope.cue.kind == "negated" and scope.given != "given" and scope.start < scope.end:
                     found.append((scope.cue.start, scope.cue.end, scope.start, scope.end))
