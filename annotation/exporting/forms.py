@@ -2,10 +2,11 @@ from typing import Any
 
 from django import forms
 
+from annotation.exporting.analysis import PATIENT, READING, REPORT
 from annotation.exporting.selection import Selection, contents_from, metadata_names, selection_from
 from annotation.models import FinalLabel, Split
 from annotation.web.forms import StudyForm
-from annotation.writers.formats import FORMATS
+from annotation.writers.analysis_formats import CORPUS_FORMATS
 from annotation.writers.shapes import Contents
 
 
@@ -76,11 +77,24 @@ class CorpusForm(SelectionForm):
 
 class ExportForm(CorpusForm):
     format = forms.ChoiceField(
-        choices=[(suffix, file_format.title) for suffix, file_format in FORMATS.items()],
+        choices=[(suffix, file_format.title) for suffix, file_format in CORPUS_FORMATS.items()],
         initial="csv",
         widget=forms.RadioSelect,
-        help_text="To open it in a spreadsheet, choose Excel.",
+        help_text="To open it in a spreadsheet, choose Excel. The last four are always laid out for analysis.",
     )
+    rows = forms.ChoiceField(
+        label="Layout",
+        required=False,
+        choices=[
+            ("", "The corpus, which can be imported again"),
+            (REPORT, "For analysis: a row for each report"),
+            (PATIENT, "For analysis: a row for each patient, with their first, worst and any labels"),
+            (READING, "For analysis: a row for each reading"),
+        ],
+        initial="",
+        widget=forms.RadioSelect,
+    )
+    names = forms.BooleanField(label="Labels by name, not by code", required=False)
     answers = forms.BooleanField(
         label="Every reader’s answers", required=False, help_text="In a table, each reading gets a row."
     )

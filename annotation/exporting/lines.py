@@ -138,9 +138,11 @@ def _readings(ids: RawSQL, unpack: _Unpacker) -> defaultdict[int, list[ExportedR
         "annotation__seconds",
         # Nearly always empty, and not worth decoding then.
         Cast("marks", TextField()),
+        "annotation__assignment__earlier_shown",
     )
     readings = defaultdict(list)
-    for report_id, annotator, packed, assisted, number, kind, text, guideline, unsure, seconds, marks in rows:
+    for *row, marks, earlier in rows:
+        report_id, annotator, packed, assisted, number, kind, text, guideline, unsure, seconds = row
         latest, blind, retired = unpack.answers(packed)
         reading: ExportedReading = {
             "annotator": annotator,
@@ -155,6 +157,8 @@ def _readings(ids: RawSQL, unpack: _Unpacker) -> defaultdict[int, list[ExportedR
         }
         if marks != "[]":
             reading["marks"] = json.loads(marks)
+        if earlier:
+            reading["earlier_reports"] = earlier
         if retired:
             reading["retired"] = retired.copy()
         if blind != latest:

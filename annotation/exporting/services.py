@@ -11,12 +11,15 @@ from django.db.models.functions import Length
 from annotation.core.downloads import Download
 from annotation.core.errors import Invalid
 from annotation.core.permissions import Actor, require_role
+from annotation.exporting.analysis import PATIENT, READING, REPORT, ROWS, Layout, analysis_table, patients_of
 from annotation.exporting.lines import id_chunks, lines_of
 from annotation.exporting.selection import Selection, count_selection, metadata_names, resolved, selected
 from annotation.models import Annotation, Report, Role, Study, TextVersion
 from annotation.reading import suggestions
 from annotation.reading.disclosure import Disclosure, Reports, Shows, disclose, querysets_of
-from annotation.writers import workbook
+from annotation.writers import stata_and_spss, workbook
+from annotation.writers.analysis import described
+from annotation.writers.analysis_formats import ANALYSIS_FORMATS, CORPUS_FORMATS
 from annotation.writers.flatten import flatten
 from annotation.writers.formats import FORMATS
 from annotation.writers.json_lines import encode_lines
@@ -32,26 +35,77 @@ def export(
     suffix: str,
     selection: Selection,
     contents: Contents,
+    layout: Layout = Layout(),  # noqa: B008 - it is frozen
     unblind: bool = False,
 ) -> Download:
     require_role(actor, study, *((Role.LEAD,) if contents.source_ids else EXPORTERS))
     selection, contents = resolved(study, selection), checked_contents(study, contents)
     reports, counted = selected(study, selection), count_selection(study, selection)
-    rows = counted.reports
-    if suffix == "xlsx" and contents.answers:
-        rows += Annotation.objects.filter(report__in=reports).count()
-    check_format(suffix, rows)
+    layout, contents = _settled(layout, suffix, contents)
+    _check_fit(study, suffix, reports, counted.reports, contents, layout)
+    details = {"format": suffix, **asdict(selection), **asdict(contents), **counted._asdict()}
+    details |= asdict(layout) if layout.rows else {}
+    disclosure = disclose(actor, study, "corpus.exported", reports, Shows.ANSWERS, unblind=unblind, **details)
+    name = f"{study.slug}{f'-{layout.rows}s' if layout.rows else ''}.{suffix}"
+    chunks = _written(disclosure, reports, suffix, contents, layout)
+    return Download(name, CORPUS_FORMATS[suffix].content_type, chunks, counted)
+
+
+def _settled(layout: Layout, suffix: str, contents: Contents) -> tuple[Layout, Contents]:
+    """The layout has `rows` exactly if the table is the one for analysis, and the contents then suit them."""
+    if suffix not in CORPUS_FORMATS:
+        raise Invalid(f"The format must be one of: {', '.join(CORPUS_FORMATS)}.", "format")
+    if layout == Layout() and suffix in FORMATS:
+        return layout, contents
+    rows = layout.rows or (READING if contents.answers else REPORT)
+    if rows not in ROWS:
+        raise Invalid(f"A row must be one of: {', '.join(ROWS)}.", "rows")
+    if contents.answers and rows != READING:
+        raise Invalid("Every reader's answers need a row for each reading.", "rows")
+    if contents.metadata and rows == PATIENT:
+        raise Invalid("Metadata belongs to reports. Leave it out of a row for each patient.", "metadata")
+    contents = replace(contents, answers=rows == READING, text=contents.text and rows != PATIENT)
+    return replace(layout, rows=rows), contents
+
+
+def _check_fit(
+    study: Study, suffix: str, reports: QuerySet[Report], rows: int, contents: Contents, layout: Layout
+) -> None:
+    by_pyreadstat = suffix in ANALYSIS_FORMATS and ANALYSIS_FORMATS[suffix].by_pyreadstat
+    if suffix == "xlsx" or by_pyreadstat:
+        if layout.rows == PATIENT:
+            rows = patients_of(reports, study.pk).count()
+        elif contents.answers:
+            rows = Annotation.objects.filter(report__in=reports).count() + (0 if layout.rows else rows)
+    if suffix in FORMATS:
+        check_format(suffix, rows)
     if suffix == "xlsx" and contents.text:
         check_texts_fit_cells(reports)
-    details = {"format": suffix, **asdict(selection), **asdict(contents), **counted._asdict()}
-    disclosure = disclose(actor, study, "corpus.exported", reports, Shows.ANSWERS, unblind=unblind, **details)
+    if by_pyreadstat and not (find_spec("pyreadstat") and find_spec("pandas")):
+        raise Invalid(
+            "Stata and SPSS files need the operator to run `pip install pyreadstat pandas`.",
+            "format",
+        )
+    if by_pyreadstat and rows > stata_and_spss.MAX_ROWS:
+        raise Invalid(
+            f"A Stata or SPSS file may have {stata_and_spss.MAX_ROWS:,} rows, and this would have {rows:,}. "
+            "Choose another format, or fewer reports.",
+            "format",
+        )
+
+
+def _written(
+    disclosure: Disclosure, reports: QuerySet[Report], suffix: str, contents: Contents, layout: Layout
+) -> Iterator[bytes]:
+    if layout.rows:
+        table = analysis_table(disclosure, reports, contents, layout.rows)
+        if suffix in ANALYSIS_FORMATS:
+            return ANALYSIS_FORMATS[suffix].write(table)
+        return FORMATS[suffix].write(described(table, names=layout.names).flat())
     lines = _stream(disclosure, reports, contents)
-    file_format = FORMATS[suffix]
     if suffix == "jsonl":
-        chunks: Iterator[bytes] = map(encode_lines, lines)
-    else:
-        chunks = file_format.write(flatten(lines, study.questions.values(), contents))
-    return Download(f"{study.slug}.{suffix}", file_format.content_type, chunks, counted)
+        return map(encode_lines, lines)
+    return FORMATS[suffix].write(flatten(lines, disclosure.study.questions.values(), contents))
 
 
 def _stream(disclosure: Disclosure, reports: QuerySet[Report], contents: Contents) -> Iterator[list[Line]]:

@@ -25,6 +25,8 @@ _FILLED_CELL = re.compile(
 )
 _SHARED_TEXT = re.compile(rb"<si>(.*?)(?:</si>|\Z)", re.DOTALL)
 _SHARED_CELL = re.compile(rb't="s"[^<>]{0,200}><v>(\d{1,9})</v>')
+# The sheet that explains our own exports, and holds no data.
+CODEBOOK, CODEBOOK_COLUMNS = "Codebook", ["variable", "meaning", "code", "code_name", "remarks"]
 
 
 def _check_size(name: str, archive: zipfile.ZipFile) -> None:
@@ -118,6 +120,8 @@ def workbook_tables(source: Source, expected: Collection[str], understood: Under
         sheets = [sheet.name for sheet in worksheets if sheet.visible == SheetVisibleEnum.Visible]
     if hidden := len(worksheets) - len(sheets):
         understood.leave_out("hidden sheets", hidden)
+    if CODEBOOK in sheets[1:] and next(_grid(source, CODEBOOK), None) == CODEBOOK_COLUMNS:
+        sheets.remove(CODEBOOK)
     tables = []
     for position, sheet_name in enumerate(sheets, 1):
         if rows := list(islice(_grid(source, sheet_name), _KEPT_ROWS)):

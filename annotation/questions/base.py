@@ -4,7 +4,9 @@ from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from annotation.questions.variables import Variable, no_or_yes
 
 if TYPE_CHECKING:
     from annotation.stats.inputs import TaskData
@@ -32,6 +34,13 @@ class Condition:
 
     task: str
     labels: tuple[str, ...]
+
+
+class Summary(NamedTuple):
+    """A way to roll a patient's answers up into one value, which would answer the question `shape`."""
+
+    shape: "Question"
+    of: Callable[[Sequence[Any]], Value]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -93,6 +102,19 @@ class Question(ABC):
         """A value as one cell of a table."""
         assert not isinstance(value, list)
         return NOT_STATED if value is None else value
+
+    def whole(self) -> Variable:
+        """Describes the one column that `cell` fills."""
+        return Variable(self.key, self.title, self.cell_type, self.names)
+
+    def variables(self) -> list[Variable]:
+        """Its columns in a table for analysis, where "not stated" must differ from "not asked"."""
+        stated = no_or_yes(f"{self.key}_stated", f"{self.title}: stated", lambda value: value is not None)
+        return [self.whole(), stated]
+
+    def summaries(self) -> dict[str, Summary]:
+        """By name, how a patient's answers roll up, besides to the first."""
+        return {}
 
     def codes(self, label: str) -> Sequence[str]:
         """The codes of the scheme's labels that a stored label holds."""

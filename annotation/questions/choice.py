@@ -4,7 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.questions.base import BadAnswer, BadSetting, Question
+from annotation.questions.base import BadAnswer, BadSetting, Question, Summary
+from annotation.questions.multiple import Multiple
+from annotation.questions.variables import Variable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +45,19 @@ class Choice(Question):
 
     def display(self, label: str) -> str:
         return self.names[label]
+
+    def whole(self) -> Variable:
+        return Variable(self.key, self.title, labels=self.names, ordered=self.ordinal)
+
+    def variables(self) -> list[Variable]:
+        return [self.whole()]
+
+    def summaries(self) -> dict[str, Summary]:
+        """Labels have a worst only if they are in order, or are coded 0 and 1."""
+        ranks = list(self.names) if self.ordinal else ["0", "1"] if self.names.keys() == {"0", "1"} else []
+        ticks = Multiple(key=self.key, title=self.title, names=self.names)
+        found = {"worst": Summary(self, lambda codes: max(codes, key=ranks.index))} if ranks else {}
+        return {**found, "any": Summary(ticks, lambda codes: [code for code in self.names if code in codes])}
 
     def codes(self, label: str) -> Sequence[str]:
         return (label,)

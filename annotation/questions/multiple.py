@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from annotation.questions.base import BadAnswer, BadSetting, Question, Value
+from annotation.questions.base import BadAnswer, BadSetting, Question, Summary, Value
+from annotation.questions.variables import Variable, no_or_yes
 
 if TYPE_CHECKING:
     from annotation.stats.arrays import Mask
@@ -75,6 +76,23 @@ class Multiple(Question):
     def cell(self, value: Value) -> str:
         assert isinstance(value, list)
         return SEPARATOR.join(value) or self._nothing_ticked
+
+    def whole(self) -> Variable:
+        note = f"The codes that were ticked, with {SEPARATOR} between, or else “{self._nothing_ticked}”."
+        return Variable(self.key, self.title, labels=self.names, note=note)
+
+    def variables(self) -> list[Variable]:
+        def tick(code: str) -> Variable:
+            return no_or_yes(
+                f"{self.key}_{code}", f"{self.title}: {self.names[code]}", lambda ticks: code in ticks
+            )
+
+        return list(map(tick, self.names))
+
+    def summaries(self) -> dict[str, Summary]:
+        return {
+            "any": Summary(self, lambda sets: [code for code in self.names if any(code in s for s in sets)])
+        }
 
     def codes(self, label: str) -> Sequence[str]:
         ticked: list[str] = json.loads(label)

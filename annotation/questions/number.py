@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-from annotation.questions.base import NOT_STATED, BadAnswer, BadSetting, Question
+from annotation.questions.base import NOT_STATED, BadAnswer, BadSetting, Question, Summary
+from annotation.questions.variables import Variable
 
 if TYPE_CHECKING:
     from annotation.stats.arrays import Floats
@@ -94,6 +95,16 @@ class Number(Question):
         if self.max is None:
             return f"{self._with_unit(self.min)} or more"
         return f"from {_stored(self.min)} to {self._with_unit(self.max)}"
+
+    def whole(self) -> Variable:
+        return Variable(self.key, self.title, float, unit=self.unit, bounds=(self.min, self.max))
+
+    def summaries(self) -> dict[str, Summary]:
+        """Either end may be the worse: a high shift, or a low coma score."""
+        return {
+            "min": Summary(self, lambda values: min((v for v in values if v is not None), default=None)),
+            "max": Summary(self, lambda values: max((v for v in values if v is not None), default=None)),
+        }
 
     def agree(self, first: str, second: str) -> bool:
         return self.consensus([first, second], 2) is not None

@@ -58,6 +58,7 @@ def front_matter(facts: Facts) -> str:
             *typed("float64", "seconds"),
             {"name": "marks", "list": [*typed("string", "task"), *typed("int64", "start", "end")]},
             {"name": "retired", "list": "string"},
+            {"name": "earlier_reports", "list": [*typed("string", "id"), *typed("int64", "text_version")]},
         ]
         features.append({"name": "annotations", "list": reading})
     lines = [
@@ -227,6 +228,7 @@ def _use(facts: Facts) -> Iterable[str]:
         [
             ("data/SPLIT.jsonl", f"A line per report: {held} and final labels. Label codes are strings."),
             ("labels.csv", "A row per report: ids and final labels."),
+            ("codebook.csv", "What each question's column and each code means."),
             (
                 "scheme.toml, guideline.md",
                 "The tasks with their labels, and the readers’ latest instructions.",

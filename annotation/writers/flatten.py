@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from annotation.questions import Question, Values
+from annotation.writers.codebook import codebook_of_questions
 from annotation.writers.shapes import Cell, Contents, FlatTable, Line, Row
 
 FINAL = "final"
@@ -60,4 +61,8 @@ def flatten(chunks: Iterable[Sequence[Line]], questions: Iterable[Question], con
             ]
         yield [*report, line["text_version"], FINAL, *finals, *no_reading, *metadata]
 
-    return FlatTable(columns, ([row for line in chunk for row in rows(line)] for chunk in chunks))
+    return FlatTable(
+        columns,
+        ([row for line in chunk for row in rows(line)] for chunk in chunks),
+        codebook_of_questions(tasks.values()),
+    )

@@ -15,6 +15,7 @@ from annotation.core.chunks import chunked
 from annotation.formats.record import SPLITS
 from annotation.questions import Question
 from annotation.writers.card import card, front_matter
+from annotation.writers.codebook import codebook_of_questions
 from annotation.writers.delimited import write_csv
 from annotation.writers.flatten import flatten
 from annotation.writers.json_lines import encode_lines
@@ -71,6 +72,7 @@ def write_archive(file: IO[bytes], spool: Spool, facts: Facts) -> list[dict[str,
         lines = map(json.loads, chain.from_iterable(map(spool.read, splits)))
         bare = replace(facts.contents, text=False, answers=False)
         add("labels.csv", write_csv(flatten(chunked(lines), facts.questions, bare)))
+        add("codebook.csv", write_csv(codebook_of_questions(bare.asked(facts.questions))))
         add("scheme.toml", [_scheme(facts).encode()])
         add("guideline.md", [_guideline(facts).encode()])
         add("agreement.json", [_json({"tasks": facts.agreement})])

@@ -90,3 +90,5 @@ class FlatTable:
 
     columns: dict[str, type]
     chunks: Iterable[Sequence[Row]]
+    # What its columns mean, for a format that has room for it.
+    codebook: "FlatTable | None" = None

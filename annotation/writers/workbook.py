@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from annotation.formats.workbook import CODEBOOK
 from annotation.writers.shapes import Cell, FlatTable, blocks
 
 MAX_ROWS = 1_048_575
@@ -21,19 +22,27 @@ def write_workbook(table: FlatTable) -> Iterator[bytes]:
     with tempfile.TemporaryDirectory() as scratch, tempfile.TemporaryFile() as file:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
         with xlsxwriter.Workbook(file, options) as workbook:
-            sheet = workbook.add_worksheet("Reports")
-            # The text format keeps a cell text even after someone edits it.
-            as_text, bold = workbook.add_format({"num_format": "@"}), workbook.add_format({"bold": True})
-            sheet.freeze_panes(1, 1)
-            for column, name in enumerate(table.columns):
-                sheet.set_column(column, column, 80 if name == "text" else max(16, len(name) + 2))
-                sheet.write_string(0, column, name, bold)
-            for number, row in enumerate(chain.from_iterable(table.chunks), 1):
-                for column, cell in enumerate(row):
-                    if cell is not None and _write(sheet, number, column, cell, as_text):
-                        raise DoesNotFit
+            _add_sheet(workbook, "Reports", table)
+            if table.codebook:
+                _add_sheet(workbook, CODEBOOK, table.codebook)
         file.seek(0)
         yield from blocks(file)
+
+
+def _add_sheet(workbook: Any, title: str, table: FlatTable) -> None:
+    sheet = workbook.add_worksheet(title)
+    # The text format keeps a cell text even after someone edits it.
+    as_text, bold = workbook.add_format({"num_format": "@"}), workbook.add_format({"bold": True})
+    sheet.freeze_panes(1, 1)
+    for column, name in enumerate(table.columns):
+        sheet.set_column(
+            column, column, 80 if name in ("text", "meaning", "remarks") else max(16, len(name) + 2)
+        )
+        sheet.write_string(0, column, name, bold)
+    for number, row in enumerate(chain.from_iterable(table.chunks), 1):
+        for column, cell in enumerate(row):
+            if cell is not None and _write(sheet, number, column, cell, as_text):
+                raise DoesNotFit
 
 
 def _write(sheet: Any, row: int, column: int, cell: Cell, as_text: Any) -> Any:

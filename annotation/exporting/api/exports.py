@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.exporting import services
+from annotation.exporting.analysis import Layout, layout_from
 from annotation.exporting.api.serializers import ExportQuery, file_replies
 from annotation.exporting.crosswalk import crosswalk
 from annotation.exporting.selection import contents_from, selection_from
@@ -16,7 +17,7 @@ from annotation.reports.queries import report_named
 from annotation.web.api import UNBLIND, Serializer, StudyView, replies
 from annotation.web.downloads import attachment
 from annotation.web.serializers import MarkSerializer, answers_field, suggestions_field
-from annotation.writers.formats import FORMATS
+from annotation.writers.analysis_formats import CORPUS_FORMATS
 
 _COUNTS = [
     OpenApiParameter(name, str, OpenApiParameter.HEADER, description=description, response=[200])
@@ -25,6 +26,11 @@ _COUNTS = [
         "Overread-Left-Out": "The study's other reports: filtered=0, excluded=0, hidden=0, unlabelled=0.",
     }.items()
 ]
+
+
+class ShownReportSerializer(Serializer):
+    id = serializers.CharField()
+    text_version = serializers.IntegerField()
 
 
 class ExportedReadingSerializer(Serializer):
@@ -38,6 +44,7 @@ class ExportedReadingSerializer(Serializer):
     unsure = serializers.BooleanField()
     seconds = serializers.FloatField(allow_null=True)
     marks = MarkSerializer(many=True, required=False)
+    earlier_reports = ShownReportSerializer(many=True, required=False)
     retired = serializers.ListField(child=serializers.CharField(), required=False)
     blind_answers = answers_field(required=False)
 
@@ -86,17 +93,19 @@ def _export_view(suffix: str) -> Any:
         @extend_schema(
             tags=["export"],
             parameters=[ExportQuery, *_COUNTS],
-            responses=file_replies(FORMATS[suffix].content_type, 409),
+            responses=file_replies(CORPUS_FORMATS[suffix].content_type, 409),
         )
         def get(self, request: Request) -> StreamingHttpResponse:
             """The corpus, streamed. By default, the reports that have at least one final label."""
             query = self.query(ExportQuery)
+            layout = layout_from(query)
             download = services.export(
                 actor=self.actor,
                 study=self.study,
                 suffix=suffix,
                 selection=selection_from(query),
-                contents=contents_from(query, answers=suffix == "jsonl"),
+                contents=contents_from(query, answers=suffix == "jsonl" and layout == Layout()),
+                layout=layout,
                 unblind=query["unblind"],
             )
             return attachment(download)
@@ -105,7 +114,10 @@ def _export_view(suffix: str) -> Any:
 
 
 urlpatterns = [
-    *(path(f"export.{suffix}", _export_view(suffix), name=f"api-export-{suffix}") for suffix in FORMATS),
+    *(
+        path(f"export.{suffix}", _export_view(suffix), name=f"api-export-{suffix}")
+        for suffix in CORPUS_FORMATS
+    ),
     path("reports/<slug:report>/", ReportInFull.as_view(), name="api-report"),
     path("crosswalk.csv", Crosswalk.as_view(), name="api-crosswalk"),
 ]

@@ -6,6 +6,7 @@ from typing import Any
 from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
 
+from annotation.exporting.analysis import ROWS
 from annotation.web.api import Serializer, replies
 
 
@@ -51,6 +52,10 @@ class CorpusChoices(StrictSerializer):
 
 
 class ExportQuery(CorpusChoices):
+    rows = serializers.ChoiceField(
+        ROWS, required=False, help_text="A table for analysis, with a row for each."
+    )
+    names = serializers.BooleanField(default=False, help_text="A table for analysis, with labels by name.")
     source_ids = serializers.BooleanField(default=False, help_text="Add `source_id`. For leads only.")
     unblind = serializers.BooleanField(
         default=False, help_text="Go on, although you could still read some of these reports blind."

@@ -3,6 +3,7 @@ from django.shortcuts import render
 from django.urls import path
 
 from annotation.core.errors import Invalid
+from annotation.exporting.analysis import Layout, layout_from
 from annotation.exporting.crosswalk import crosswalk
 from annotation.exporting.forms import ExportForm, SelectionForm
 from annotation.exporting.release_queries import releases_of
@@ -34,6 +35,7 @@ def export_page(request: StudyRequest) -> HttpResponseBase:
                 suffix=form.cleaned_data["format"],
                 selection=selection,
                 contents=form.contents(),
+                layout=layout_from(form.cleaned_data) if form.cleaned_data["rows"] else Layout(),
                 unblind=chose_to_unblind(request),
             )
             return attachment(download)

@@ -5,13 +5,14 @@ from django.core.management.base import CommandParser
 
 from annotation.core.errors import Invalid
 from annotation.core.permissions import OPERATOR
+from annotation.exporting.analysis import ROWS, Layout, layout_from
 from annotation.exporting.crosswalk import crosswalk
 from annotation.exporting.selection import Selection, contents_from, selection_from
 from annotation.exporting.services import export
 from annotation.management.base import OverreadCommand
 from annotation.management.downloads import add_corpus_options, print_chunks, save
 from annotation.studies.queries import study_named
-from annotation.writers.formats import FORMATS
+from annotation.writers.analysis_formats import CORPUS_FORMATS
 
 
 class Command(OverreadCommand):
@@ -19,9 +20,13 @@ class Command(OverreadCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("study")
-        parser.add_argument("--format", choices=FORMATS, help="default: the suffix of --output, or jsonl")
+        parser.add_argument(
+            "--format", choices=CORPUS_FORMATS, help="default: the suffix of --output, or jsonl"
+        )
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: standard output")
         add_corpus_options(parser, answers_by_default="in JSON Lines only")
+        parser.add_argument("--rows", choices=ROWS, help="a table for analysis, with a row for each")
+        parser.add_argument("--names", action="store_true", help="a table for analysis, with labels by name")
         parser.add_argument("--source-ids", action="store_true", help="add each report's id in its source")
         parser.add_argument(
             "--crosswalk",
@@ -31,19 +36,25 @@ class Command(OverreadCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         study, output = study_named(options["study"]), options["output"]
-        named = output.suffix[1:].lower() if output else ""
-        suffix = options["format"] or (named if named in FORMATS else "jsonl")
-        if FORMATS[suffix].binary and not output:
-            raise Invalid(f"{FORMATS[suffix].title} is not text. Name a file for it with --output.")
+        named = (each for each in CORPUS_FORMATS if output and output.name.lower().endswith(f".{each}"))
+        suffix, layout = options["format"] or next(named, "jsonl"), layout_from(options)
+        if CORPUS_FORMATS[suffix].binary and not output:
+            raise Invalid(f"{CORPUS_FORMATS[suffix].title} is not text. Name a file for it with --output.")
         selection = selection_from(options)
         if options["crosswalk"]:
-            if selection not in (Selection(), Selection("all")) or options["metadata"] or options["answers"]:
+            chosen = options["metadata"] or options["answers"] or layout != Layout()
+            if chosen or selection not in (Selection(), Selection("all")):
                 raise Invalid("The crosswalk lists every report. It takes only --format and --output.")
             download = crosswalk(actor=OPERATOR, study=study, suffix=suffix)
         else:
-            contents = contents_from(options, answers=suffix == "jsonl")
+            contents = contents_from(options, answers=suffix == "jsonl" and layout == Layout())
             download = export(
-                actor=OPERATOR, study=study, suffix=suffix, selection=selection, contents=contents
+                actor=OPERATOR,
+                study=study,
+                suffix=suffix,
+                selection=selection,
+                contents=contents,
+                layout=layout,
             )
         if output:
             save(download.chunks, output)

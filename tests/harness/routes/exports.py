@@ -1,7 +1,7 @@
 from annotation.exporting.releases import create_release
 from annotation.exporting.selection import Selection
 from annotation.jobs.running import run
-from annotation.writers.formats import FORMATS
+from annotation.writers.analysis_formats import CORPUS_FORMATS
 from annotation.writers.shapes import Contents
 from tests.harness.scene import MARKUP, Route
 
@@ -22,7 +22,7 @@ def routes(scene):
     run(release.job_id)
     patient = {"kind": "source_patient", "given": MARKUP}
     return [
-        *(Route(f"api-export-{suffix}", READERS) for suffix in FORMATS),
+        *(Route(f"api-export-{suffix}", READERS) for suffix in CORPUS_FORMATS),
         Route("api-report", READERS, [scene.disputed.public_id]),
         Route("exports", READERS),
         Route("exports", READERS, method="post", data=choices),
