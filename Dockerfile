@@ -7,7 +7,7 @@ COPY constraints.txt .
 # The largest dependency gets a layer of its own, which a change of source does not rebuild.
 RUN /opt/overread/bin/pip install --no-cache-dir --constraint constraints.txt torch
 COPY . .
-RUN /opt/overread/bin/pip install --no-cache-dir --constraint constraints.txt '.[parquet]'
+RUN /opt/overread/bin/pip install --no-cache-dir --constraint constraints.txt '.[parquet,statistics]'
 
 FROM python:3.11-slim
 RUN useradd --create-home --uid 10001 overread && install -d -o overread -m 700 /data

@@ -7112,7 +7112,8 @@ paths:
   /api/v1/studies/{study}/cohort/patients/:
     get:
       operationId: cohort_patients_list
-      description: The patients with enough reports that pass.
+      description: The patients with enough reports that pass. Until there is a classification,
+        on final labels alone.
       parameters:
       - in: query
         name: cursor
@@ -9466,6 +9467,28 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: A table for analysis, with labels by name.
+      - in: query
+        name: rows
+        schema:
+          enum:
+          - report
+          - reading
+          - patient
+          type: string
+          x-spec-enum-id: 22b37e738cc1cd2a
+          minLength: 1
+        description: |-
+          A table for analysis, with a row for each.
+
+          * `report` - report
+          * `reading` - reading
+          * `patient` - patient
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -9522,6 +9545,191 @@ paths:
                 unlabelled=0.'
           content:
             text/csv:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/export.dta:
+    get:
+      operationId: export_dta
+      description: The corpus, streamed. By default, the reports that have at least
+        one final label.
+      parameters:
+      - in: query
+        name: all
+        schema:
+          type: boolean
+          default: false
+        description: Reports without a final label too.
+      - in: query
+        name: answers
+        schema:
+          type: boolean
+          nullable: true
+        description: 'Every reader''s answers. Default: in JSON Lines only.'
+      - in: query
+        name: batch
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: A batch's number or name.
+      - in: query
+        name: complete
+        schema:
+          type: boolean
+          default: false
+        description: Only reports with every task's final label.
+      - in: query
+        name: label
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: TASK=LABEL, of the final label.
+      - in: query
+        name: label_source
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: agreed, adjudicated, single or imported.
+      - in: query
+        name: metadata
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: A metadata column, year or icd_codes.
+      - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: A table for analysis, with labels by name.
+      - in: query
+        name: rows
+        schema:
+          enum:
+          - report
+          - reading
+          - patient
+          type: string
+          x-spec-enum-id: 22b37e738cc1cd2a
+          minLength: 1
+        description: |-
+          A table for analysis, with a row for each.
+
+          * `report` - report
+          * `reading` - reading
+          * `patient` - patient
+      - in: query
+        name: source_ids
+        schema:
+          type: boolean
+          default: false
+        description: Add `source_id`. For leads only.
+      - in: query
+        name: split
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: train, dev or test.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: text
+        schema:
+          type: boolean
+          default: true
+        description: False gives ids and labels alone.
+      - in: query
+        name: text_answers
+        schema:
+          type: boolean
+          default: false
+        description: Add the answers to text questions.
+      - in: query
+        name: unblind
+        schema:
+          type: boolean
+          default: false
+        description: Go on, although you could still read some of these reports blind.
+      tags:
+      - export
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          headers:
+            Overread-Reports:
+              schema:
+                type: string
+              description: How many reports the export held when it began.
+            Overread-Left-Out:
+              schema:
+                type: string
+              description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
+                unlabelled=0.'
+          content:
+            application/x-stata-dta:
               schema:
                 type: string
                 format: binary
@@ -9628,6 +9836,28 @@ paths:
             minLength: 1
           maxItems: 100
         description: A metadata column, year or icd_codes.
+      - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: A table for analysis, with labels by name.
+      - in: query
+        name: rows
+        schema:
+          enum:
+          - report
+          - reading
+          - patient
+          type: string
+          x-spec-enum-id: 22b37e738cc1cd2a
+          minLength: 1
+        description: |-
+          A table for analysis, with a row for each.
+
+          * `report` - report
+          * `reading` - reading
+          * `patient` - patient
       - in: query
         name: source_ids
         schema:
@@ -9792,6 +10022,28 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: A table for analysis, with labels by name.
+      - in: query
+        name: rows
+        schema:
+          enum:
+          - report
+          - reading
+          - patient
+          type: string
+          x-spec-enum-id: 22b37e738cc1cd2a
+          minLength: 1
+        description: |-
+          A table for analysis, with a row for each.
+
+          * `report` - report
+          * `reading` - reading
+          * `patient` - patient
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -9848,6 +10100,561 @@ paths:
                 unlabelled=0.'
           content:
             application/vnd.apache.parquet:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/export.r.zip:
+    get:
+      operationId: export_r_zip
+      description: The corpus, streamed. By default, the reports that have at least
+        one final label.
+      parameters:
+      - in: query
+        name: all
+        schema:
+          type: boolean
+          default: false
+        description: Reports without a final label too.
+      - in: query
+        name: answers
+        schema:
+          type: boolean
+          nullable: true
+        description: 'Every reader''s answers. Default: in JSON Lines only.'
+      - in: query
+        name: batch
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: A batch's number or name.
+      - in: query
+        name: complete
+        schema:
+          type: boolean
+          default: false
+        description: Only reports with every task's final label.
+      - in: query
+        name: label
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: TASK=LABEL, of the final label.
+      - in: query
+        name: label_source
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: agreed, adjudicated, single or imported.
+      - in: query
+        name: metadata
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: A metadata column, year or icd_codes.
+      - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: A table for analysis, with labels by name.
+      - in: query
+        name: rows
+        schema:
+          enum:
+          - report
+          - reading
+          - patient
+          type: string
+          x-spec-enum-id: 22b37e738cc1cd2a
+          minLength: 1
+        description: |-
+          A table for analysis, with a row for each.
+
+          * `report` - report
+          * `reading` - reading
+          * `patient` - patient
+      - in: query
+        name: source_ids
+        schema:
+          type: boolean
+          default: false
+        description: Add `source_id`. For leads only.
+      - in: query
+        name: split
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: train, dev or test.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: text
+        schema:
+          type: boolean
+          default: true
+        description: False gives ids and labels alone.
+      - in: query
+        name: text_answers
+        schema:
+          type: boolean
+          default: false
+        description: Add the answers to text questions.
+      - in: query
+        name: unblind
+        schema:
+          type: boolean
+          default: false
+        description: Go on, although you could still read some of these reports blind.
+      tags:
+      - export
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          headers:
+            Overread-Reports:
+              schema:
+                type: string
+              description: How many reports the export held when it began.
+            Overread-Left-Out:
+              schema:
+                type: string
+              description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
+                unlabelled=0.'
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/export.redcap.zip:
+    get:
+      operationId: export_redcap_zip
+      description: The corpus, streamed. By default, the reports that have at least
+        one final label.
+      parameters:
+      - in: query
+        name: all
+        schema:
+          type: boolean
+          default: false
+        description: Reports without a final label too.
+      - in: query
+        name: answers
+        schema:
+          type: boolean
+          nullable: true
+        description: 'Every reader''s answers. Default: in JSON Lines only.'
+      - in: query
+        name: batch
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: A batch's number or name.
+      - in: query
+        name: complete
+        schema:
+          type: boolean
+          default: false
+        description: Only reports with every task's final label.
+      - in: query
+        name: label
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: TASK=LABEL, of the final label.
+      - in: query
+        name: label_source
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: agreed, adjudicated, single or imported.
+      - in: query
+        name: metadata
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: A metadata column, year or icd_codes.
+      - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: A table for analysis, with labels by name.
+      - in: query
+        name: rows
+        schema:
+          enum:
+          - report
+          - reading
+          - patient
+          type: string
+          x-spec-enum-id: 22b37e738cc1cd2a
+          minLength: 1
+        description: |-
+          A table for analysis, with a row for each.
+
+          * `report` - report
+          * `reading` - reading
+          * `patient` - patient
+      - in: query
+        name: source_ids
+        schema:
+          type: boolean
+          default: false
+        description: Add `source_id`. For leads only.
+      - in: query
+        name: split
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: train, dev or test.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: text
+        schema:
+          type: boolean
+          default: true
+        description: False gives ids and labels alone.
+      - in: query
+        name: text_answers
+        schema:
+          type: boolean
+          default: false
+        description: Add the answers to text questions.
+      - in: query
+        name: unblind
+        schema:
+          type: boolean
+          default: false
+        description: Go on, although you could still read some of these reports blind.
+      tags:
+      - export
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          headers:
+            Overread-Reports:
+              schema:
+                type: string
+              description: How many reports the export held when it began.
+            Overread-Left-Out:
+              schema:
+                type: string
+              description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
+                unlabelled=0.'
+          content:
+            application/zip:
+              schema:
+                type: string
+                format: binary
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/export.sav:
+    get:
+      operationId: export_sav
+      description: The corpus, streamed. By default, the reports that have at least
+        one final label.
+      parameters:
+      - in: query
+        name: all
+        schema:
+          type: boolean
+          default: false
+        description: Reports without a final label too.
+      - in: query
+        name: answers
+        schema:
+          type: boolean
+          nullable: true
+        description: 'Every reader''s answers. Default: in JSON Lines only.'
+      - in: query
+        name: batch
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: A batch's number or name.
+      - in: query
+        name: complete
+        schema:
+          type: boolean
+          default: false
+        description: Only reports with every task's final label.
+      - in: query
+        name: label
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: TASK=LABEL, of the final label.
+      - in: query
+        name: label_source
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: agreed, adjudicated, single or imported.
+      - in: query
+        name: metadata
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: A metadata column, year or icd_codes.
+      - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: A table for analysis, with labels by name.
+      - in: query
+        name: rows
+        schema:
+          enum:
+          - report
+          - reading
+          - patient
+          type: string
+          x-spec-enum-id: 22b37e738cc1cd2a
+          minLength: 1
+        description: |-
+          A table for analysis, with a row for each.
+
+          * `report` - report
+          * `reading` - reading
+          * `patient` - patient
+      - in: query
+        name: source_ids
+        schema:
+          type: boolean
+          default: false
+        description: Add `source_id`. For leads only.
+      - in: query
+        name: split
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+          maxItems: 100
+        description: train, dev or test.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: text
+        schema:
+          type: boolean
+          default: true
+        description: False gives ids and labels alone.
+      - in: query
+        name: text_answers
+        schema:
+          type: boolean
+          default: false
+        description: Add the answers to text questions.
+      - in: query
+        name: unblind
+        schema:
+          type: boolean
+          default: false
+        description: Go on, although you could still read some of these reports blind.
+      tags:
+      - export
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          headers:
+            Overread-Reports:
+              schema:
+                type: string
+              description: How many reports the export held when it began.
+            Overread-Left-Out:
+              schema:
+                type: string
+              description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
+                unlabelled=0.'
+          content:
+            application/x-spss-sav:
               schema:
                 type: string
                 format: binary
@@ -9954,6 +10761,28 @@ paths:
             minLength: 1
           maxItems: 100
         description: A metadata column, year or icd_codes.
+      - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: A table for analysis, with labels by name.
+      - in: query
+        name: rows
+        schema:
+          enum:
+          - report
+          - reading
+          - patient
+          type: string
+          x-spec-enum-id: 22b37e738cc1cd2a
+          minLength: 1
+        description: |-
+          A table for analysis, with a row for each.
+
+          * `report` - report
+          * `reading` - reading
+          * `patient` - patient
       - in: query
         name: source_ids
         schema:
@@ -10255,6 +11084,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
         '503':
           content:
             application/json:
@@ -10314,6 +11149,12 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
           content:
             application/json:
               schema:
@@ -10388,6 +11229,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
         '503':
           content:
             application/json:
@@ -10447,6 +11294,12 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
           content:
             application/json:
               schema:
@@ -10526,6 +11379,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
         '503':
           content:
             application/json:
@@ -10593,6 +11452,12 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
           content:
             application/json:
               schema:
@@ -10667,6 +11532,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
         '503':
           content:
             application/json:
@@ -10720,6 +11591,12 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
           content:
             application/json:
               schema:
@@ -10790,6 +11667,12 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
           content:
             application/json:
               schema:
@@ -10876,6 +11759,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
         '503':
           content:
             application/json:
@@ -10936,6 +11825,12 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
           content:
             application/json:
               schema:
@@ -11012,6 +11907,12 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
           content:
             application/json:
               schema:
@@ -12973,6 +13874,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
         '503':
           content:
             application/json:
@@ -13192,6 +14099,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
         '503':
           content:
             application/json:
@@ -13341,6 +14254,12 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
           content:
             application/json:
               schema:
@@ -15364,6 +16283,12 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
         '503':
           content:
             application/json:
@@ -15423,6 +16348,12 @@ paths:
                 $ref: '#/components/schemas/Error'
           description: ''
         '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
           content:
             application/json:
               schema:
@@ -16161,7 +17092,16 @@ components:
           type: integer
         source:
           type: string
+          description: Blank with no model.
+        labels:
+          type: object
+          additionalProperties:
+            type: object
+            additionalProperties: {}
+          description: 'Final labels by task key, rolled up: first, worst, any, min,
+            max.'
       required:
+      - labels
       - matching_final
       - matching_predicted
       - origin
@@ -17017,6 +17957,10 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Mark'
+        earlier_reports:
+          type: array
+          items:
+            $ref: '#/components/schemas/ShownReport'
         retired:
           type: array
           items:
@@ -20060,6 +21004,16 @@ components:
       - high
       - low
       - value
+    ShownReport:
+      type: object
+      properties:
+        id:
+          type: string
+        text_version:
+          type: integer
+      required:
+      - id
+      - text_version
     Sight:
       type: object
       properties:

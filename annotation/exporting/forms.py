@@ -80,7 +80,7 @@ class ExportForm(CorpusForm):
         choices=[(suffix, file_format.title) for suffix, file_format in CORPUS_FORMATS.items()],
         initial="csv",
         widget=forms.RadioSelect,
-        help_text="To open it in a spreadsheet, choose Excel. The last four are always laid out for analysis.",
+        help_text="To open it in a spreadsheet, choose Excel. The last four are laid out for analysis.",
     )
     rows = forms.ChoiceField(
         label="Layout",

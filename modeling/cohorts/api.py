@@ -19,7 +19,14 @@ from annotation.writers.formats import FORMATS
 from annotation.writers.shapes import Contents
 from modeling.cohorts import runs, services
 from modeling.cohorts.queries import LEVELS, ORIGINS, PATIENT, REPORT, Census, filter_from
-from modeling.cohorts.run_queries import classification_to_use, classifications_of, run_status, source_to_use
+from modeling.cohorts.run_queries import (
+    classification_for_patients,
+    classification_to_use,
+    classifications_of,
+    model_address,
+    run_status,
+    source_to_use,
+)
 from modeling.core.api import ModelView
 from modeling.models import Classification
 from modeling.versions.queries import address
@@ -142,7 +149,11 @@ class CohortPatientSerializer(Serializer):
     reports = serializers.IntegerField()
     matching_final = serializers.IntegerField()
     matching_predicted = serializers.IntegerField()
-    source = serializers.CharField()  # type: ignore[assignment]
+    source = serializers.CharField(allow_blank=True, help_text="Blank with no model.")  # type: ignore[assignment]
+    labels = serializers.DictField(
+        child=serializers.DictField(),
+        help_text="Final labels by task key, rolled up: first, worst, any, min, max.",
+    )
 
 
 def _shown(classification: Classification) -> dict[str, Any]:
@@ -176,7 +187,8 @@ class Cancellation(ModelView):
 class CohortView(ModelView):
     def chosen(self, options: dict[str, Any]) -> dict[str, Any]:
         wanted = filter_from(self.study, options)
-        return {"classification": classification_to_use(self.study, options["model"]), "wanted": wanted}
+        find = classification_for_patients if wanted.level == PATIENT else classification_to_use
+        return {"classification": find(self.study, options["model"]), "wanted": wanted}
 
     def listed(self, query: dict[str, Any]) -> Response:
         listing = services.list_cohort(
@@ -196,7 +208,7 @@ class CohortCount(CohortView):
     def get(self, request: Request) -> Response:
         """How many reports and patients pass a filter."""
         census = Census(**self.chosen(self.query(CohortQuery)))
-        return Response({"model": address(census.classification.source), **census.count._asdict()})
+        return Response({"model": model_address(census.classification), **census.count._asdict()})
 
 
 class CohortReports(CohortView):
@@ -215,7 +227,7 @@ class CohortPatients(CohortView):
         responses=replies(409, ok=page_of(CohortPatientSerializer)),
     )
     def get(self, request: Request) -> Response:
-        """The patients with enough reports that pass."""
+        """The patients with enough reports that pass. With no model, on final labels alone."""
         return self.listed({**self.query(CohortPatientsQuery), "level": PATIENT})
 
 

@@ -15,6 +15,7 @@ from modeling.cohorts.rows import NO_LABEL, RowLayout, Rows
 from modeling.models import Classification
 
 SET_ASIDE = (Report.State.EXCLUDED, Report.State.HIDDEN)
+_BLOCK = 5000
 
 
 class Block:
@@ -92,6 +93,9 @@ class Block:
 def blocks_of(classification: Classification, after: int = 0) -> Iterator[Block]:
     """A classification's blocks, without reports since erased, excluded, hidden or given another text."""
     study, layout = classification.study, RowLayout(classification.tasks)
+    if classification.pk is None:
+        yield from _without_predictions(study, layout, after)
+        return
     chunks = classification.chunks.filter(last_report__gt=after).order_by("pk")
     for pk, first, last in list(chunks.values_list("pk", "first_report", "last_report")):
         stored = chunks.filter(pk=pk).values_list("rows", flat=True).first()
@@ -103,6 +107,13 @@ def blocks_of(classification: Classification, after: int = 0) -> Iterator[Block]
         kept = (rows["report"] > after) & np.isin(rows["text"], served) & ~np.isin(rows["report"], set_aside)
         if kept.any():
             yield Block(study, layout, rows[kept])
+
+
+def _without_predictions(study: Study, layout: RowLayout, after: int) -> Iterator[Block]:
+    reports = study.reports.exclude(state__in=SET_ASIDE).order_by("pk")
+    while found := list(reports.filter(pk__gt=after).values_list("pk", "patient", "patient__split")[:_BLOCK]):
+        yield Block(study, layout, layout.rows([(pk, 0, patient, split) for pk, patient, split in found], []))
+        after = found[-1][0]
 
 
 def _ids(rows: QuerySet[Any]) -> Ints:

@@ -13,6 +13,8 @@ from annotation.core import keys
 from annotation.core.bulk import among
 from annotation.core.chunks import chunked
 from annotation.exporting.lines import CHUNK, lines_of
+from annotation.exporting.patients import lines_by_patient, roll_up
+from annotation.exporting.selection import Selection, selected
 from annotation.models import Patient, Study, SuggestionSource
 from annotation.writers.shapes import Contents, FlatTable, Row
 from modeling.cohorts.blocks import Block
@@ -102,9 +104,17 @@ def patient_lines(census: Census, contents: Contents, after: int = 0, size: int 
                 "reports": classified,
                 "matching_final": by_people,
                 "matching_predicted": passing - by_people,
-                "source": census.classification.source.name,
+                "source": census.classification.source.name if census.classification.pk else "",
             }
         yield lines
+
+
+def roll_up_into(study: Study, lines: Lines, contents: Contents) -> None:
+    """Give each patient's line the roll-up of their final labels."""
+    theirs = lines_by_patient(study, selected(study, Selection("all")), lines, contents)
+    questions = contents.asked(study.questions.values())
+    for pk, line in lines.items():
+        line["labels"] = roll_up(questions, theirs.get(pk, []))
 
 
 def patient_table(chunks: Iterable[Lines], contents: Contents) -> FlatTable:

@@ -157,7 +157,7 @@ class Count(NamedTuple):
         causes = {
             "with no prediction. Classify again to take in those that are new or changed": self.unclassified,
             "awaiting a second look at a task in the filter": self.awaiting_ruling,
-            "with no final label in a task that the model does not answer": self.unanswered,
+            "with no final label in a task that no model has answered": self.unanswered,
         }
         return [f"Left out: {plural(count, 'report')} {cause}." for cause, count in causes.items() if count]
 

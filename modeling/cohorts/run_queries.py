@@ -57,6 +57,17 @@ def classification_to_use(study: Study, model: str = "") -> Classification:
     )
 
 
+def classification_for_patients(study: Study, model: str = "") -> Classification:
+    """Patients need no model. With no classification, an unsaved one that predicts nothing stands in."""
+    if model or finished(study).exists():
+        return classification_to_use(study, model)
+    return Classification(study=study, tasks=[])
+
+
+def model_address(classification: Classification) -> str:
+    return address(classification.source) if classification.pk else ""
+
+
 def jobs_of(classification: Classification) -> QuerySet[Job]:
     return Job.objects.filter(classification_chunks__classification=classification)
 

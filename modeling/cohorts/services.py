@@ -24,8 +24,16 @@ from annotation.reading.queueing import queue_reports
 from annotation.writers.formats import FORMATS
 from annotation.writers.json_lines import encode_lines
 from annotation.writers.shapes import Contents
-from modeling.cohorts.lines import Lines, patient_lines, patient_table, report_lines, report_table
+from modeling.cohorts.lines import (
+    Lines,
+    patient_lines,
+    patient_table,
+    report_lines,
+    report_table,
+    roll_up_into,
+)
 from modeling.cohorts.queries import PATIENT, Census, Count, Filter, least_sure, sift
+from modeling.cohorts.run_queries import model_address
 from modeling.models import Classification
 from modeling.versions.queries import address
 
@@ -58,10 +66,12 @@ def list_cohort(
         chunks = report_lines(classification, wanted, LABELS_ALONE, after, limit + 1)
     found = list(islice((item for lines in chunks for item in lines.items()), limit + 1))
     shown = dict(found[:limit])
+    if wanted.level == PATIENT:
+        roll_up_into(study, shown, LABELS_ALONE)
     named = [line["patient" if wanted.level == PATIENT else "id"] for line in shown.values()]
-    details: dict[str, Any] = {"model": address(classification.source), f"{wanted.level}s": named}
+    details: dict[str, Any] = {"model": model_address(classification), f"{wanted.level}s": named}
     reports = _reports_behind(wanted, shown)
-    disclose(actor, study, "cohort.listed", reports, Shows.PREDICTIONS, unblind=unblind, **details)
+    disclose(actor, study, "cohort.listed", reports, _shows(classification), unblind=unblind, **details)
     return Listing(list(shown.values()), found[limit - 1][0] if len(found) > limit else None)
 
 
@@ -86,10 +96,10 @@ def export_cohort(
     reports = _exported_reports(census)
     if suffix == "xlsx" and contents.text:
         check_texts_fit_cells(reports)
-    details: dict[str, Any] = {"model": address(classification.source), "format": suffix}
+    details: dict[str, Any] = {"model": model_address(classification), "format": suffix}
     details |= asdict(wanted) | asdict(contents) | count._asdict()
     disclosure = disclose(
-        actor, study, "cohort.exported", reports, Shows.PREDICTIONS, unblind=unblind, **details
+        actor, study, "cohort.exported", reports, _shows(classification), unblind=unblind, **details
     )
 
     def recorded() -> Iterator[Lines]:
@@ -108,6 +118,10 @@ def export_cohort(
         chunks = FORMATS[suffix].write(table)
     name = f"{study.slug}-cohort{'-patients' * of_patients}.{suffix}"
     return Download(name, FORMATS[suffix].content_type, chunks), count
+
+
+def _shows(classification: Classification) -> Shows:
+    return Shows.PREDICTIONS if classification.pk else Shows.OUTCOME
 
 
 def _reports_behind(wanted: Filter, ids: Collection[int]) -> Collection[int]:

@@ -14,11 +14,13 @@ from annotation.writers.formats import FORMATS
 from annotation.writers.shapes import Contents
 from modeling.cohorts import runs
 from modeling.cohorts import services as cohorts
-from modeling.cohorts.queries import LEVELS, ORIGINS, Census, filter_from
+from modeling.cohorts.queries import LEVELS, ORIGINS, PATIENT, Census, filter_from
 from modeling.cohorts.run_queries import (
+    classification_for_patients,
     classification_to_use,
     classifications_of,
     jobs_of,
+    model_address,
     run_status,
     source_to_use,
 )
@@ -43,7 +45,8 @@ def _add_filter(parser: ArgumentParser, *, levels: bool) -> None:
 
 def _chosen(study: Study, options: dict[str, Any]) -> dict[str, Any]:
     wanted = filter_from(study, options)
-    return {"classification": classification_to_use(study, options["model_version"]), "wanted": wanted}
+    find = classification_for_patients if wanted.level == PATIENT else classification_to_use
+    return {"classification": find(study, options["model_version"]), "wanted": wanted}
 
 
 class Command(JobCommand):
@@ -120,7 +123,7 @@ class Command(JobCommand):
 
     def _count(self, study: Study, options: dict[str, Any]) -> None:
         census = Census(**_chosen(study, options))
-        counts = {"model": address(census.classification.source), **census.count._asdict()}
+        counts = {"model": model_address(census.classification), **census.count._asdict()}
         if options["json"]:
             self.print_json(counts)
         else:

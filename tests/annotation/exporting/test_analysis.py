@@ -125,6 +125,17 @@ def test_final_labels_roll_up_to_patients_and_no_order_is_guessed(study):
     assert second.items() >= expected.items()
 
 
+def test_the_cohorts_patients_need_no_model(study):
+    client = study.api(study.analyst)
+    [patient] = client.get(study.api_url("cohort/patients/?label=bleed=2")).json()["results"]
+    assert (patient["reports"], patient["matching_final"], patient["origin"]) == (3, 1, "final")
+    assert patient["labels"]["bleed"] == {"first": "1", "worst": "2", "any": ["0", "1", "2"]}
+    counted = client.get(study.api_url("cohort/?label=bleed=2&level=patient")).json()
+    assert (counted["patients"], counted["unanswered"]) == (1, 1)
+    assert len(command("cohort", "export", "own", "--level", "patient").splitlines()) == 2
+    assert client.get(study.api_url("cohort/reports/")).status_code == 409
+
+
 def test_a_row_for_each_reading_has_no_row_of_final_labels(study):
     table = rows(fetched(study, "csv?rows=reading&text=false"))
     assert column(table, "annotator") == ["ann"] * 5

@@ -73,10 +73,10 @@ def test_their_labels_are_never_shown_and_they_can_still_be_read_blind(chart):
 
 def test_what_was_shown_is_on_the_reading_and_in_the_trail(chart):
     offered(chart)
-    annotation = chart.read(chart.ann)
-    annotation.assignment.refresh_from_db()
+    chart.read(chart.ann)
+    line = chart.api(chart.lead).get(chart.api_url(f"reports/{chart.report.public_id}/")).json()
     shown = [{"id": chart.others[name].public_id, "text_version": 1} for name, _ in ALL]
-    assert annotation.assignment.earlier_shown == shown
+    assert line["annotations"][0]["earlier_reports"] == shown
     trail = chart.browser(chart.lead).get(chart.url("audit/"), {"report": shown[1]["id"]}).text
     assert "ann was shown 3 reports as the earlier history" in trail
 
