@@ -7112,8 +7112,8 @@ paths:
   /api/v1/studies/{study}/cohort/patients/:
     get:
       operationId: cohort_patients_list
-      description: The patients with enough reports that pass. Until there is a classification,
-        on final labels alone.
+      description: The patients with enough reports that pass. With no model, on final
+        labels alone.
       parameters:
       - in: query
         name: cursor
