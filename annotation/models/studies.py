@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from annotation.core.sql import Query
 from annotation.questions import Question, question_of
+from annotation.questions.targets import Target, targets_of
 from annotation.text.sections import SECTIONS, offered_to
 
 MAX_READERS = 20
@@ -105,6 +106,11 @@ class Study(models.Model):
     def questions(self) -> dict[str, Question]:
         return {key: task.question for key, task in self.scheme.items()}
 
+    @property
+    def targets(self) -> dict[str, Target]:
+        """What classifiers answer, by key: each choice, and each label of a `multiple` as a yes or no."""
+        return {target.key: target for task in self.scheme.values() for target in task.targets}
+
 
 class Task(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="tasks")
@@ -134,6 +140,10 @@ class Task(models.Model):
     def phrases(self) -> dict[str, list[str]]:
         """By code, the phrases of the labels that have some."""
         return {label["code"]: label["phrases"] for label in self.labels if label.get("phrases")}
+
+    @cached_property
+    def targets(self) -> list[Target]:
+        return targets_of(self.question)
 
     def holding(self, codes: Sequence[str]) -> Q:
         """Matches this task's answers, rulings or final labels that hold any of these codes."""

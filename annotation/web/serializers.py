@@ -64,6 +64,11 @@ class SuggestionSerializer(Serializer):
     by_rules = serializers.BooleanField(
         required=False, help_text="It comes from rules, so `probabilities` only marks the label with a 1."
     )
+    unanswered = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        help_text="The labels of a `multiple` that it has no view on.",
+    )
     attention = HighlightSerializer(many=True, required=False)
     evidence = HighlightSerializer(many=True, required=False)
 

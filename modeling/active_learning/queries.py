@@ -78,7 +78,7 @@ def status(study: Study) -> dict[str, Any]:
         "outlook": {
             key: {name: curve[-1][name] for name in ("reports", "macro_f1", "gain", "outlook")}
             for key, curve in curves.items()
-            if curve and "gain" in curve[-1] and key in study.scheme
+            if curve and "gain" in curve[-1] and key in study.targets
         },
     }
 

@@ -83,7 +83,7 @@ def overview(request: StudyRequest) -> HttpResponse:
         page=newest_first(request, queries.draws_of(study)),
         curves=[
             (task, curves[key][-1], plots.curve_plot(curves[key]))
-            for key, task in study.scheme.items()
+            for key, task in study.targets.items()
             if curves.get(key)
         ],
         can_draw_curve=active is not None and active.trained_here,

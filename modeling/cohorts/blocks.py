@@ -1,6 +1,6 @@
 """A classification's predictions beside the study's final labels, a block of reports at a time."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -10,6 +10,7 @@ from django.db.models import F, QuerySet
 
 from annotation.core.errors import Conflict
 from annotation.models import FinalLabel, Report, Study, TextVersion
+from annotation.questions.targets import YES
 from annotation.stats.arrays import Floats, Ints, Mask
 from modeling.cohorts.rows import NO_LABEL, RowLayout, Rows
 from modeling.models import Classification
@@ -19,7 +20,10 @@ _BLOCK = 5000
 
 
 class Block:
-    """Classified reports in id order. A label is its place among the task's codes in today's scheme."""
+    """Classified reports in id order. A label is its place among the task's codes in today's scheme.
+
+    Tasks are the study's targets. Where one does not apply, its label is the place after its last code.
+    """
 
     def __init__(self, study: Study, layout: RowLayout, rows: Rows) -> None:
         self.study, self.layout, self.rows = study, layout, rows
@@ -42,6 +46,23 @@ class Block:
         return self._withheld.get(key, np.zeros(len(self), bool))
 
     def predicted(self, key: str) -> Ints:
+        answers = self._answers(key)
+        if not self.study.targets[key].question.show_if or (answers == NO_LABEL).all():
+            return answers
+        return np.where(self._ruled_out(key, self.predicted), len(self._places[key]), answers)
+
+    def _ruled_out(self, key: str, labels_of: Callable[[str], Ints]) -> Mask:
+        """Where the parent's label, final or predicted, is known and is none of those that the task needs."""
+        out = np.ones(len(self), bool)
+        if (condition := self.study.targets[key].question.show_if) is None:
+            return ~out
+        for parent in self.study.scheme[condition.task].targets:
+            needed = ([YES] * (parent.tick in condition.labels)) if parent.tick else condition.labels
+            if needed:
+                out &= ~np.isin(labels_of(parent.key), [NO_LABEL, *self.places_of(parent.key, needed)])
+        return out
+
+    def _answers(self, key: str) -> Ints:
         if key not in self.layout.codes:
             return np.full(len(self), NO_LABEL)
         places = self._places[key]
@@ -57,6 +78,8 @@ class Block:
                 spread[:, places[code]] = self.rows[f"probabilities {key}"][:, column]
         if key in self._withheld:
             spread[self._withheld[key]] = 0
+        if self.study.targets[key].question.show_if:
+            spread[self.predicted(key) == len(places)] = 0
         # They are stored in single precision, in which 0.9 is a little under 0.9.
         return spread.round(6)
 
@@ -66,10 +89,15 @@ class Block:
             if self._any_final:
                 # The sum keeps SQLite from walking all of the task's labels by their index.
                 labelled = self._final_labels.alias(asked=F("task_id") + 0)
-                found = labelled.filter(asked=self.study.scheme[key].pk).values_list("report", "label")
-                by_report = {report: self._places[key].get(label, NO_LABEL) for report, label in found}
+                target, places = self.study.targets[key], self._places[key]
+                found = labelled.filter(asked=self.study.scheme[target.question.key].pk)
+                by_report = {
+                    report: places.get(target.code_in(label), NO_LABEL)
+                    for report, label in found.values_list("report", "label")
+                }
                 known = np.isin(self.reports, list(by_report))
                 labels[known] = [by_report[report] for report in self.reports[known].tolist()]
+                labels[self._ruled_out(key, self.final)] = len(places)
             self._finals[key] = labels
         return self._finals[key]
 
@@ -78,7 +106,7 @@ class Block:
 
     @cached_property
     def _places(self) -> dict[str, dict[str, int]]:
-        scheme = self.study.scheme
+        scheme = self.study.targets
         return {key: {code: place for place, code in enumerate(task.names)} for key, task in scheme.items()}
 
     @property

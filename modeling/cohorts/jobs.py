@@ -72,7 +72,8 @@ def _predict(run: JobRun, source: SuggestionSource, text_ids: list[int]) -> dict
             kept = _wanting_suggestions(source, texts)
             suggestions.replace(source, {pk: packed[pk] for pk in packed if pk in kept})
     # Suggestions serve as the cohort's answers too, unless they leave a task out or give the rules' answer.
-    answered = {} if source.version.withheld else explained
+    as_they_are = all(each.categorical and not each.show_if for each in source.study.questions.values())
+    answered = explained if as_they_are and not source.version.withheld else {}
     others = {pk: document for pk, document in documents.items() if pk not in answered}
     return {**answered, **classify(source, others)}
 

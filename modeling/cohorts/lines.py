@@ -40,11 +40,19 @@ def _report_lines(source: SuggestionSource, block: Block, rows: list[int], conte
     lines: Lines = {pk: dict(line) for pk, line in lines_of(block.study, ids, contents).items()}
     for line in lines.values():
         line["origins"], line["suggestions"] = dict(line.pop("label_sources")), {}
-    for key, task in block.study.scheme.items():
+    for key, task in block.study.targets.items():
+        finals = (
+            block.final(key)[rows].tolist() if task.tick or task.question.show_if else [NO_LABEL] * len(ids)
+        )
         codes, mark = list(task.names), {"by_rules": True} if key in answered_by_rules(source) else {}
         labels, spreads = block.predicted(key)[rows].tolist(), block.probabilities(key)[rows].tolist()
-        for pk, label, spread in zip(ids, labels, spreads, strict=True):
-            if pk in lines and label != NO_LABEL and key not in lines[pk]["labels"]:
+        for pk, final, label, spread in zip(ids, finals, labels, spreads, strict=True):
+            if pk not in lines or key in lines[pk]["labels"]:
+                continue
+            if 0 <= final < len(codes) and task.question.key in lines[pk]["labels"]:
+                lines[pk]["labels"][key] = codes[final]
+                lines[pk]["origins"][key] = lines[pk]["origins"][task.question.key]
+            elif final == NO_LABEL and 0 <= label < len(codes):
                 lines[pk]["origins"][key] = PREDICTED
                 lines[pk]["suggestions"][key] = {
                     "source": source.name,
@@ -58,10 +66,12 @@ def _report_lines(source: SuggestionSource, block: Block, rows: list[int], conte
 def report_table(study: Study, chunks: Iterable[Lines], contents: Contents) -> FlatTable:
     names = ["id", *["source_id"] * contents.source_ids, "patient", "split", *["text"] * contents.text]
     columns: dict[str, type] = {**dict.fromkeys(names, str), "text_version": int}
-    tasks = {key: list(task.names) for key, task in study.scheme.items()}
+    tasks = {key: list(task.names) for key, task in study.targets.items()}
     for key, codes in tasks.items():
         columns |= {f"origins.{key}": str, f"labels.{key}": str, f"suggestions.{key}.label": str}
         columns |= {f"suggestions.{key}.probabilities.{code}": float for code in codes}
+    others = [question for question in contents.asked(study.questions.values()) if not question.categorical]
+    columns |= {f"labels.{question.key}": question.cell_type for question in others}
     columns |= {"suggestions.source": str, **{f"metadata.{name}": str for name in contents.metadata}}
 
     def row(line: dict[str, Any]) -> Row:
@@ -78,6 +88,9 @@ def report_table(study: Study, chunks: Iterable[Lines], contents: Contents) -> F
                 source = suggestion["source"]
             else:
                 cells += [None] * (1 + len(codes))
+        cells += [
+            each.cell(line["labels"][each.key]) if each.key in line["labels"] else None for each in others
+        ]
         return [*cells, source, *(line["metadata"][name] for name in contents.metadata)]
 
     return FlatTable(columns, ([row(line) for line in lines.values()] for lines in chunks))

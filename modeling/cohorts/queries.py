@@ -17,6 +17,7 @@ from annotation.core.bulk import among
 from annotation.core.errors import Invalid
 from annotation.exporting import selection
 from annotation.models import Split, Study, TextVersion
+from annotation.questions.targets import YES
 from annotation.stats.arrays import Ints, Mask
 from annotation.stats.wording import plural
 from modeling.cohorts.blocks import Block, blocks_of, usable_reports
@@ -65,9 +66,19 @@ class Filter:
         return self.min_probability or 0, 1 if self.max_probability is None else self.max_probability
 
 
+def _of_target(study: Study, label: str) -> str:
+    """`sites=sdh` asks for a tick, as `sites.sdh=1` does. `sites.sdh=0` asks for its absence."""
+    key, _, code = label.rpartition("=")
+    if (target := study.targets.get(key)) and target.tick and code in target.names:
+        return label
+    [resolved] = selection.resolved(study, selection.Selection(labels=(label,))).labels
+    key, _, code = resolved.partition("=")
+    return resolved if key in study.targets else f"{key}.{code}={YES}"
+
+
 def filter_from(study: Study, options: Mapping[str, Any]) -> Filter:
     """Build a checked filter from options, which have the same names in the command, the API and the page."""
-    labels = selection.resolved(study, selection.Selection(labels=tuple(options.get("label") or ()))).labels
+    labels = tuple(_of_target(study, label) for label in options.get("label") or ())
     wanted = Filter(
         labels,
         options.get("min_probability"),
@@ -111,7 +122,7 @@ def sift(classification: Classification, wanted: Filter, after: int = 0) -> Iter
         for key, reports in waiting.items():
             block.withhold(key, reports)
         in_splits = np.isin(block.rows["split"], splits)
-        final = {key: block.final(key) != NO_LABEL for key in wanted.codes or block.study.scheme}
+        final = {key: block.final(key) != NO_LABEL for key in wanted.codes or block.study.targets}
         predicted = {key: ~known & (block.predicted(key) != NO_LABEL) for key, known in final.items()}
         by_people = np.any(list(final.values()), axis=0) & ~np.any(list(predicted.values()), axis=0)
         passes, possible, held = in_splits.copy(), in_splits.copy(), np.zeros(len(block), bool)
@@ -243,7 +254,7 @@ def _closest_calls(classification: Classification, wanted: Filter, size: int) ->
     reports, margins = np.empty(0, np.int64), np.empty(0)
     for block, passes, *_ in sift(classification, replace(wanted, splits=(Split.TRAIN,))):
         closest = np.full(len(block), np.inf)
-        for key in wanted.codes or study.scheme:
+        for key in wanted.codes or study.targets:
             ranked = np.sort(block.probabilities(key), axis=1)
             open_ = (block.final(key) == NO_LABEL) & (block.predicted(key) != NO_LABEL)
             closest = np.minimum(closest, np.where(open_, ranked[:, -1] - ranked[:, -2], np.inf))

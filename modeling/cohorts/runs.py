@@ -41,7 +41,7 @@ def classify(*, actor: Actor, study: Study, source: SuggestionSource) -> Classif
                 classification.delete()
             # Not as soon as they are superseded, since a download may still be reading one then.
             study.classifications.filter(superseded()).only("pk").delete()
-            tasks = [[key, list(task.names)] for key, task in study.scheme.items()]
+            tasks = [[key, list(task.names)] for key, task in study.targets.items()]
             classification = study.classifications.create(
                 source=source, tasks=tasks, created_by=as_user(actor)
             )

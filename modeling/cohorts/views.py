@@ -63,7 +63,7 @@ class FilterForm(StudyForm):
             "label",
             [
                 (task.title, [(f"{key}={code}", name) for code, name in task.names.items()])
-                for key, task in self.study.scheme.items()
+                for key, task in self.study.targets.items()
             ],
         )
         offer_models(self, "The latest classification")
@@ -142,7 +142,7 @@ def cohort(request: StudyRequest) -> HttpResponse:
 def _results(request: StudyRequest, chosen: dict[str, Any]) -> dict[str, Any]:
     census, given = Census(**chosen), request.GET.get("after", "")
     after = int(given) if given.isdecimal() and len(given) < 19 else 0
-    source, scheme = census.classification.source, request.study.scheme
+    source, scheme = census.classification.source, request.study.targets
     withheld = () if source.outside else source.version.withheld
     results = {
         **chosen,
@@ -165,7 +165,7 @@ def _results(request: StudyRequest, chosen: dict[str, Any]) -> dict[str, Any]:
         return {**results, "warning": warning}
     if results["of_patients"]:
         return {**results, "listing": listing}
-    tasks = [task for key, task in request.study.scheme.items() if key in (census.wanted.codes or [key])]
+    tasks = [task for key, task in request.study.targets.items() if key in (census.wanted.codes or [key])]
     rows = [(line, [_cell(line, task.key, task.names) for task in tasks]) for line in listing.lines]
     return {**results, "listing": listing, "tasks": tasks, "rows": rows}
 

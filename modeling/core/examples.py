@@ -8,17 +8,50 @@ from django.db.models import BooleanField, ExpressionWrapper, Max, Q, QuerySet
 
 from annotation.core.bulk import among
 from annotation.core.chunks import chunked
+from annotation.core.errors import NotFound
 from annotation.models import Split, Study, TextVersion
+from annotation.questions import question_of
+from annotation.questions.targets import NO, YES, Target, targets_of
 from annotation.reading.answers import final_labels
 from modeling.ml.data import Document, Example, Task
 
 # By text version id, and then by task key.
 Labels = Mapping[int, Mapping[str, str]]
 CHUNK = 500
+NOTHING_TO_CLASSIFY = "No question of this study has labels. Numbers and texts are left to language models."
 
 
 def tasks_of(study: Study) -> list[Task]:
-    return [Task(key, tuple(task.names)) for key, task in study.scheme.items()]
+    return [Task(key, tuple(task.names)) for key, task in study.targets.items()]
+
+
+def as_choices(task: Mapping[str, Any]) -> list[Mapping[str, Any]]:
+    """A task of a scheme as one for each of its targets. A label's phrases argue for its tick."""
+    labels = {label["code"]: label for label in task["labels"]}
+    return [
+        {
+            "key": target.key,
+            "title": target.title,
+            "ordinal": False,
+            "labels": [
+                {"code": NO, "name": target.names[NO]},
+                {**labels[target.tick], "code": YES, "name": target.names[YES]},
+            ],
+        }
+        if target.tick
+        else task
+        for target in targets_of(question_of(task))
+    ]
+
+
+def target_named(study: Study, key: str = "") -> Target:
+    """With no key, the first."""
+    targets = study.targets
+    if not targets:
+        raise NotFound(NOTHING_TO_CLASSIFY)
+    if key and key not in targets:
+        raise NotFound(f"Models answer no such task. They answer: {', '.join(targets)}.")
+    return targets[key or next(iter(targets))]
 
 
 def usable_texts(study: Study) -> QuerySet[TextVersion]:
@@ -47,7 +80,8 @@ def labels_in(study: Study, split: str) -> Labels:
     for text_id, key, label in rows.order_by("report", "task").values_list(
         "report__text_versions", "task__key", "label"
     ):
-        labels[text_id][key] = label
+        for target in study.scheme[key].targets if key in study.scheme else ():
+            labels[text_id][target.key] = target.code_in(label)
     return dict(labels)
 
 

@@ -59,7 +59,7 @@ def combine_cells(run: JobRun) -> None:
     if any(cell.result is None for cell in cells):
         raise Conflict(CHANGED)
     human = {key: task["percent_agreement"] for key, task in readers_agreement(study).items()}
-    titles = {key: task.title for key, task in study.scheme.items()}
+    titles = {key: task.title for key, task in study.targets.items()}
     plans, results = [cell.plan for cell in cells], [cell.result or {} for cell in cells]
     experiment.outcome = combine(plans, results, human, titles)
     with run.publishing():

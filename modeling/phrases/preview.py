@@ -12,6 +12,7 @@ from annotation.core.bulk import among
 from annotation.core.chunks import chunked
 from annotation.core.permissions import Actor, require_role
 from annotation.models import Exposure, Report, Role, Split, Study, Task, TextVersion, User
+from annotation.questions.multiple import SEPARATOR
 from annotation.reading import blindness
 from annotation.reading.answers import final_labels
 from annotation.reading.disclosure import Shows, disclose
@@ -91,6 +92,13 @@ def preview_rules(
     """
     require_role(actor, study, Role.LEAD)
     draft = with_phrases(task, phrases)
+    if several := task.question.takes_several:
+        # One reading finds the phrases of every label, if they are taken for a choice with one more label.
+        draft = {
+            "key": task.key,
+            "title": task.title,
+            "labels": [{"code": SEPARATOR, "name": ""}, *draft["labels"]],
+        }
     rulebook = rulebook_for(study, [draft], [task.key] * starter)
     if not rulebook:
         return Preview(0, True, {}, None, [], [], False)
@@ -118,18 +126,20 @@ def preview_rules(
             status=status,
             reports=len(found[label, status]),
             excerpts=[
-                _excerpt(read, match, finals.get(read.report)) for read, match in chosen[label, status]
+                _excerpt(read, match, None if several else finals.get(read.report))
+                for read, match in chosen[label, status]
             ],
         )
         for label, status in order
         if (label, status) in found
     ]
-    given = Counter(read.verdict.label for read in reads)
+    ticked = {label: len(mentions) for (label, _), mentions in found.items()}
+    given = Counter(ticked if several else (read.verdict.label for read in reads))
     return Preview(
         reports=len(reads),
         complete=complete,
         labels={code: given[code] for code in task.names},
-        default=rulebook.defaults[task.key],
+        default="" if several else rulebook.defaults[task.key],
         groups=groups,
         unmatched=_unmatched(draft, reads) if reads else [],
         withheld=bool(hidden) and not unblind and blindness.is_annotator(actor, study),

@@ -7,6 +7,7 @@ from annotation.core.errors import Invalid
 from annotation.models import Study, Task
 from annotation.schemes import check_tasks
 from annotation.text.phrases import phrase_problem
+from modeling.core.examples import as_choices
 from modeling.ml.rulebook import STARTERS, Rulebook
 from modeling.models import Workbench
 from modeling.versions.queries import active_version
@@ -30,7 +31,7 @@ def tasks_with_a_starter(study: Study) -> list[str]:
     """The keys of the tasks that the built-in scheme's starter rules can answer."""
     if study.built_in_scheme not in STARTERS:
         return []
-    bare = [with_phrases(task, {}) for task in study.scheme.values()]
+    bare = [with_phrases(task, {}) for task in study.scheme.values() if task.question.categorical]
     return [task.key for task in Rulebook.of(bare, study.built_in_scheme).tasks]
 
 
@@ -38,7 +39,7 @@ def rulebook_for(
     study: Study, tasks: Iterable[Mapping[str, Any]], starter_tasks: Collection[str]
 ) -> Rulebook:
     """The rules of these tasks: their phrases and, for those that are named, the starter rules."""
-    tasks = list(tasks)
+    tasks = [choice for task in tasks for choice in as_choices(task)]
     starter = study.built_in_scheme if study.built_in_scheme in STARTERS else ""
     started = Rulebook.of([task for task in tasks if task["key"] in starter_tasks], starter)
     plain = Rulebook.of([task for task in tasks if task["key"] not in starter_tasks])

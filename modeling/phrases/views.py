@@ -22,6 +22,7 @@ from annotation.web.pages import (
     posted,
     study_page,
 )
+from modeling.core.examples import target_named
 from modeling.core.pages import entries, show
 from modeling.models import Workbench
 from modeling.phrases.preview import preview_rules
@@ -65,7 +66,7 @@ def _phrases_in(typed: str, saved: Sequence[str]) -> list[str]:
 
 
 def _chosen_task(request: StudyRequest) -> Task:
-    return task_named(request.study, request.GET.get("task") or next(iter(request.study.scheme)))
+    return task_named(request.study, request.GET.get("task") or target_named(request.study).question.key)
 
 
 def _matches(request: StudyRequest, form: PhrasesForm) -> dict[str, Any]:

@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from annotation.models import Batch, Study, Task
+from annotation.models import Batch, Study
+from annotation.questions.targets import Target
 from annotation.stats.arrays import Floats, Mask
 from annotation.stats.prevalence import Design, Estimate, from_labels, prediction_powered
 from modeling.cohorts.blocks import Block, blocks_of, usable_reports
@@ -53,7 +54,7 @@ def prevalence(study: Study, *, model: str = "", batch: int | None = None) -> di
     }
     if classification is None:
         return document
-    tallies = [_TaskTally(task) for task in study.scheme.values()]
+    tallies = [_TaskTally(task) for task in study.targets.values()]
     _count_into(tallies, classification, sample, drawn)
     if skipped := {t.task.key: _TaskTally(t.task, answered=False) for t in tallies if not t.with_model.size}:
         _count_into(skipped.values(), classification, sample, drawn)
@@ -65,6 +66,11 @@ def prevalence(study: Study, *, model: str = "", batch: int | None = None) -> di
         document["notes"] = [
             *progress_notes(document, classification.source),
             *cautions(classification.source, sample, drawn),
+            *(
+                f"“{question.title}” applies only to some reports, but its shares are of them all."
+                for question in study.questions.values()
+                if question.show_if and question.names
+            ),
         ]
     return document
 
@@ -127,16 +133,17 @@ class _Population:
 
 @dataclass
 class _TaskTally:
-    task: Task
+    task: Target
     # Where the model skipped the task, labels alone still give an estimate.
     answered: bool = True
     sampled: list[_Sampled] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         labels = len(self.task.names)
-        self.predicted, self.probability_sums = np.zeros(labels), np.zeros(labels)
+        # The last place counts the reports to which the task does not apply. They are in every share's base.
+        self.predicted, self.probability_sums = np.zeros(labels + 1), np.zeros(labels)
         # Labels alone can use the reports that the model learnt from, so each has its own division.
-        self.with_model, self.without_model = _Population(np.zeros(labels)), _Population(np.zeros(labels))
+        self.with_model, self.without_model = (_Population(np.zeros(labels + 1)) for _ in range(2))
 
     def add(self, block: Block, in_frame: Mask, learnt: Mask, in_sample: Mask) -> None:
         key = self.task.key

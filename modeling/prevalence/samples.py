@@ -17,8 +17,8 @@ from annotation.models import (
     Split,
     Study,
     SuggestionSource,
-    Task,
 )
+from annotation.questions.targets import Target
 from modeling.cohorts.rows import PackedIds
 from modeling.models import Classification, ModelVersion
 
@@ -114,8 +114,9 @@ class Pending(NamedTuple):
     possible: Collection[str]
 
 
-def awaiting_ruling(batch: Batch, task: Task) -> dict[int, Pending]:
+def awaiting_ruling(batch: Batch, target: Target) -> dict[int, Pending]:
     """The tasks that await a ruling, by report id. A reopened label counts as it stood."""
+    task = batch.study.scheme[target.question.key]
     disputed = DisputedTask.objects.filter(task=task, dispute__report__batch_items__batch=batch)
     kinds = dict(disputed.values_list("dispute__report", "kind"))
     reports = disputed.values("dispute__report")
@@ -126,18 +127,17 @@ def awaiting_ruling(batch: Batch, task: Task) -> dict[int, Pending]:
         task=task,
         independent=True,
         retired="",
-        label__in=task.names,
     )
     for report, label in answers.values_list("annotation__report", "label"):
-        given.setdefault(report, []).append(label)
-    finals = FinalLabel.objects.filter(report__in=reports, task=task, label__in=task.names).order_by("pk")
+        given.setdefault(report, []).append(target.code_in(label))
+    finals = FinalLabel.objects.filter(report__in=reports, task=task).order_by("pk")
     for report, label in finals.values_list("report", "label"):
         if kinds.get(report) in (DisputedTask.Kind.REOPENED, DisputedTask.Kind.SECOND_LOOK):
-            given[report] = [label]
-    labels = {report: given[report] or list(task.names) for report in kinds}
+            given[report] = [target.code_in(label)]
+    labels = {report: given[report] or list(target.names) for report in kinds}
     return {
         report: Pending(
-            labels[report], labels[report] if kind == DisputedTask.Kind.DISAGREEMENT else task.names
+            labels[report], labels[report] if kind == DisputedTask.Kind.DISAGREEMENT else target.names
         )
         for report, kind in kinds.items()
     }

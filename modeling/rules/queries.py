@@ -18,7 +18,7 @@ def rules_of(study: Study) -> dict[str, Rules]:
     edited = {key: Rules.from_json(lists) for key, lists in Workbench.of(study).rules.items()}
     known = shipped_rules() | edited
     rules = {}
-    for key, task in study.scheme.items():
+    for key, task in study.targets.items():
         lists = known.get(key, Rules())
         keywords, codes = (
             {label: entries for label, entries in by_label.items() if entries and label in task.names}

@@ -27,8 +27,8 @@ def set_rules(*, actor: Actor, study: Study, lists: Lists) -> None:
     require_role(actor, study, Role.LEAD)
     workbench = Workbench.of(study)
     for key, by_kind in lists.items():
-        if key not in study.scheme:
-            raise Invalid(f"There is no task {key}. The tasks are: {', '.join(study.scheme)}.", key)
+        if key not in study.targets:
+            raise Invalid(f"There is no task {key}. The tasks are: {', '.join(study.targets)}.", key)
         workbench.rules[key] = {
             kind: {
                 label: _checked(study, key, kind, label, entries)
@@ -51,7 +51,7 @@ def restore_rules(*, actor: Actor, study: Study) -> None:
 
 def _checked(study: Study, key: str, kind: str, label: str, entries: Iterable[str]) -> list[str]:
     field = f"{key}.{kind}.{label}"
-    if label not in study.scheme[key].names:
+    if label not in study.targets[key].names:
         raise Invalid(f"Task {key} has no label {label}.", field)
     tidy = list(dict.fromkeys(" ".join(entry.split()) for entry in entries if entry.strip()))
     if len(tidy) > MAX_ENTRIES or any(len(entry) > MAX_LENGTH for entry in tidy):

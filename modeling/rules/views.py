@@ -21,7 +21,7 @@ class RulesForm(StudyForm):
     def prepare(self) -> None:
         rules = rules_of(self.study)
         self.places: dict[str, tuple[str, str, str]] = {}
-        for key, task in self.study.scheme.items():
+        for key, task in self.study.targets.items():
             lists = rules.get(key, Rules()).to_json()
             for code, name in task.names.items():
                 for kind, title in _KINDS.items():
@@ -38,7 +38,7 @@ class RulesForm(StudyForm):
     def by_task(self) -> list[tuple[str, list[forms.BoundField]]]:
         return [
             (task.title, [self[field] for field, place in self.places.items() if place[0] == key])
-            for key, task in self.study.scheme.items()
+            for key, task in self.study.targets.items()
         ]
 
     def lists(self) -> dict[str, Any]:
@@ -62,7 +62,7 @@ def rules(request: StudyRequest) -> HttpResponse:
             messages.success(request, "The lists are saved. The next training scores them beside the model.")
             return go_to(request, "model-rules")
     return show(
-        request, "rules", form=form, has_shipped=bool(shipped_rules().keys() & request.study.scheme.keys())
+        request, "rules", form=form, has_shipped=bool(shipped_rules().keys() & request.study.targets.keys())
     )
 
 

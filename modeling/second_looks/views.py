@@ -32,7 +32,10 @@ class SecondLooksForm(StudyForm):
     )
 
     def prepare(self) -> None:
-        self.offer("tasks", [(key, task.title) for key, task in self.study.scheme.items()])
+        self.offer(
+            "tasks",
+            [(key, task.title) for key, task in self.study.scheme.items() if task.question.categorical],
+        )
 
 
 @study_page(*RESULTS, methods=GET_POST)
@@ -49,7 +52,11 @@ def overview(request: StudyRequest) -> HttpResponse:
     groups = [("The most suspect", found["suspects"]), ("Random controls", found["controls"])]
     groups += [(f"{FinalLabel.Source(name).label} labels", tally) for name, tally in found["sources"].items()]
     if len(study.scheme) > 1:
-        groups += [(task.title, found["tasks"][key]) for key, task in study.scheme.items()]
+        groups += [
+            (task.title, found["tasks"][key])
+            for key, task in study.scheme.items()
+            if task.question.categorical
+        ]
     return show(
         request,
         "second_looks",

@@ -9,7 +9,7 @@ from annotation.jobs.running import JobRun
 from annotation.models import Split
 from modeling.core import storage
 from modeling.core.errors import as_user_errors
-from modeling.core.examples import tasks_of
+from modeling.core.examples import as_choices, tasks_of
 from modeling.ml.bundle import Bundle, export_bundle, load_bundle
 from modeling.models import ModelVersion
 from modeling.sharing.queries import vocabulary_of, why_not_shareable
@@ -30,7 +30,14 @@ def make_bundle(run: JobRun) -> None:
     content = export_bundle(
         model,
         name=f"{study.title}, version {version.number}",
-        scheme={"tasks": [task.as_dict() for key, task in study.scheme.items() if key in model.heads]},
+        scheme={
+            "tasks": [
+                task
+                for each in study.scheme.values()
+                for task in as_choices(each.as_dict())
+                if task["key"] in model.heads
+            ]
+        },
         preprocessing=version.preprocessing,
         evaluations={
             split: card.evaluations for split, card in sorted(scorecards_of(version.source).items())
@@ -55,7 +62,7 @@ def import_bundle(run: JobRun) -> None:
         with as_user_errors(), default_storage.open(stored) as file:
             bundle = load_bundle(file.read())
             bundle.check_fits(tasks_of(study))
-            bundle.check_meanings({key: task.names for key, task in study.scheme.items()})
+            bundle.check_meanings({key: dict(task.names) for key, task in study.targets.items()})
             unseen = unseen_by_import(study, bundle.model.summary.fingerprint)
             dev = score_model(study, bundle.model, Split.DEV, unseen)
         with run.publishing():

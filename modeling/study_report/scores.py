@@ -4,7 +4,8 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any
 
-from annotation.models import Split, Study, SuggestionSource, Task
+from annotation.models import Split, Study, SuggestionSource
+from annotation.questions.targets import Target
 from annotation.stats.wording import plural
 from annotation.writers.documents import Cell, PrintedTable
 from modeling.ml.presets import AUTO, PHRASES, TITLES
@@ -115,7 +116,7 @@ def _origin(source: SuggestionSource) -> list[str]:
 def _rules(source: SuggestionSource) -> list[str]:
     """What the methods say of the tasks that rules answer. Nothing, if there are none."""
     study, answered = source.study, source.version.summary["tasks"]
-    ruled = [task for key, task in study.scheme.items() if answered.get(key, {}).get("model") == PHRASES]
+    ruled = [task for key, task in study.targets.items() if answered.get(key, {}).get("model") == PHRASES]
     if not ruled:
         return []
     methods = [
@@ -128,8 +129,8 @@ def _rules(source: SuggestionSource) -> list[str]:
     return methods
 
 
-def _scored_tasks(study: Study, card: Scorecard) -> list[tuple[Task, Mapping[str, Any]]]:
-    scored = ((task, card.evaluations.get(key)) for key, task in study.scheme.items())
+def _scored_tasks(study: Study, card: Scorecard) -> list[tuple[Target, Mapping[str, Any]]]:
+    scored = ((task, card.evaluations.get(key)) for key, task in study.targets.items())
     return [(task, presentable(found)) for task, found in scored if found and found["n"]]
 
 
@@ -138,7 +139,7 @@ def _comparison(subject: Subject, source: SuggestionSource, card: Scorecard) -> 
     outside = Scorecard.objects.filter(source__study=study, source__outside=True, split=card.split)
     rivals = list(outside.exclude(pk=card.pk).select_related("source").order_by("source"))
 
-    def models(task: Task) -> Iterator[tuple[str, Mapping[str, Any]]]:
+    def models(task: Target) -> Iterator[tuple[str, Mapping[str, Any]]]:
         own = source.name if source.outside else source.version.summary["tasks"][task.key]["model"]
         yield f"{TITLES.get(own, own)} (reported)", card.evaluations[task.key]
         others = card.others.get(task.key, {})
@@ -182,7 +183,7 @@ def _comparisons(study: Study, source: SuggestionSource) -> list[PrintedTable]:
             found["difference"]["n"],
             *(estimate(found["difference"][name]) for name in _OVERALL),
         ]
-        for key, task in study.scheme.items()
+        for key, task in study.targets.items()
         for result in latest.values()
         if (found := result["tasks"].get(key))
     ]

@@ -15,7 +15,7 @@ from annotation.jobs.services import cancel_unfinished, enqueue
 from annotation.models import Job, Role, Split, Study
 from modeling.core import job_kinds
 from modeling.core.errors import as_user_errors
-from modeling.core.examples import examples_in, tasks_of
+from modeling.core.examples import NOTHING_TO_CLASSIFY, examples_in, tasks_of
 from modeling.ml.presets import LISTS, PHRASES
 from modeling.ml.settings import Settings
 from modeling.models import ModelVersion, VectorFile, Workbench
@@ -94,6 +94,8 @@ def labels_lacking(study: Study) -> str:
     """If no task has enough labels to learn from, a sentence that says how many are needed."""
     from modeling.ml.dataset import distinct, trainable
 
+    if not study.targets:
+        return NOTHING_TO_CLASSIFY
     ready, skipped = trainable(tasks_of(study), distinct(examples_in(study, Split.TRAIN)))
     return "" if ready else " ".join(skipped.values())
 

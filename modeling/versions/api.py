@@ -7,7 +7,6 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.agreement.queries import task_named
 from annotation.formats import limits
 from annotation.formats.record import Record, Skipped
 from annotation.jobs.api import JobSerializer, accepted
@@ -16,6 +15,7 @@ from annotation.web.api import PageQuery, Serializer, replies
 from annotation.web.api_parsing import Cell, Name
 from annotation.web.serializers import suggestions_field
 from modeling.core.api import ModelView
+from modeling.core.examples import target_named
 from modeling.ml.presets import AUTO, EMBEDDING_METHODS, MODEL_NAMES
 from modeling.training.embeddings import supply_vectors
 from modeling.training.services import request_learning_curve, request_training
@@ -220,7 +220,10 @@ class Errors(ModelView):
     @extend_schema(parameters=[TaskQuery], responses=replies(ok=DevErrorsSerializer))
     def get(self, request: Request, model: str) -> Response:
         """The reports that it got wrong when scored on dev, the most confident first."""
-        source, task = source_named(self.study, model), task_named(self.study, self.query(TaskQuery)["task"])
+        source, task = (
+            source_named(self.study, model),
+            target_named(self.study, self.query(TaskQuery)["task"]),
+        )
         found = open_dev_errors(actor=self.actor, study=self.study, source=source, task=task)
         return Response({"mistakes": found["errors"], "withheld": found["withheld"]})
 

@@ -3,14 +3,15 @@
 from typing import Any
 
 from annotation.core.permissions import Actor, require_role
-from annotation.models import Role, Split, Study, SuggestionSource, Task
+from annotation.models import Role, Split, Study, SuggestionSource
+from annotation.questions.targets import Target
 from annotation.reading import blindness
 from annotation.reading.answers import final_labels
 from annotation.reading.disclosure import Shows, disclose
 from modeling.core.examples import usable_texts
 
 
-def open_dev_errors(*, actor: Actor, study: Study, source: SuggestionSource, task: Task) -> dict[str, Any]:
+def open_dev_errors(*, actor: Actor, study: Study, source: SuggestionSource, task: Target) -> dict[str, Any]:
     """Show dev errors, most confident first. `withheld` says whether blindness may have hidden some.
 
     How many errors are among those is not given, since that could tell a reader something of their labels.
@@ -26,8 +27,8 @@ def open_dev_errors(*, actor: Actor, study: Study, source: SuggestionSource, tas
     texts = dict(
         usable_texts(study).filter(report__in=shown, current=True).values_list("report__public_id", "text")
     )
-    labels = final_labels(study).filter(report__in=shown, task=task)
-    finals = dict(labels.values_list("report__public_id", "label"))
+    labels = final_labels(study).filter(report__in=shown, task__key=task.question.key)
+    finals = {name: task.code_in(label) for name, label in labels.values_list("report__public_id", "label")}
     disclose(
         actor,
         study,
@@ -35,7 +36,7 @@ def open_dev_errors(*, actor: Actor, study: Study, source: SuggestionSource, tas
         shown,
         Shows.SUGGESTIONS,
         source=source.pk,
-        task=task.key,
+        task=task.question.key,
         reports=len(texts),
     )
     return {

@@ -9,6 +9,7 @@ from annotation.core.permissions import Actor, require_role
 from annotation.formats import limits
 from annotation.formats.record import Record, Skipped
 from annotation.models import Role, Study, SuggestionSource
+from annotation.questions.targets import by_question
 from annotation.reports import storing
 from annotation.studies.queries import text_settings
 from modeling.core.errors import as_user_errors
@@ -21,17 +22,30 @@ if TYPE_CHECKING:
 
 _STORED = ("label", "probabilities", "by_rules", "attention", "evidence")
 # By text version id, and then by task key.
-Answers = dict[int, dict[str, dict[str, Any]]]
+Answers = dict[int, dict[str, Mapping[str, Any]]]
 
 
 def suggest_for_storing(version: ModelVersion, documents: Mapping[int, Document]) -> Answers:
     """What readers may be shown, with highlights left as the arrays that the model gave."""
     with as_user_errors():
-        return _by_text(documents, load(version).suggest(documents.values(), explain=True))
+        predictions = load(version).suggest(documents.values(), explain=True)
+    questions, targets = version.study.questions, version.study.targets
+    return {
+        # The highlights of several ticks are joined, for which they must be lists.
+        text_id: by_question(
+            questions,
+            {
+                key: each.to_json() if targets[key].tick else _stored(each)
+                for key, each in tasks.items()
+                if key in targets
+            },
+        )
+        for text_id, tasks in zip(documents, predictions, strict=True)
+    }
 
 
 def classify(source: SuggestionSource, documents: Mapping[int, Document]) -> Answers:
-    """The model's answer to each of its tasks, whether or not readers may be shown it."""
+    """The model's answer to each of its targets, whether or not readers may be shown it."""
     with as_user_errors():
         return _by_text(documents, model_of(source).predict(documents.values()))
 
@@ -66,10 +80,11 @@ def predict_records(
         if text is None:
             yield Skipped(record.file, record.row, "de-identification failed, so the report was held back")
         else:
-            tasks = {
-                key: {"source": version.source.name, **prediction.to_json(), **marks.get(key, {})}
-                for key, prediction in next(predictions).items()
+            answers = {
+                key: {**each.to_json(), **marks.get(key, {})} for key, each in next(predictions).items()
             }
+            joined = by_question(study.questions, answers)
+            tasks = {key: {"source": version.source.name, **each} for key, each in joined.items()}
             yield {"id": record.source_id, "text": text.text, "suggestions": tasks}
 
 

@@ -21,7 +21,7 @@ def scorecards_of(source: SuggestionSource) -> dict[str, Scorecard]:
 def unseen_tasks(study: Study, source: SuggestionSource) -> set[str]:
     """The tasks whose train labels this model never saw. Those labels score it as fairly as dev does."""
     if source.outside:
-        return set(study.scheme)
+        return set(study.targets)
     summary = source.version.summary
     if source.version.imported:
         return unseen_by_import(study, summary["fingerprint"])
@@ -31,18 +31,20 @@ def unseen_tasks(study: Study, source: SuggestionSource) -> set[str]:
 def unseen_by_import(study: Study, fingerprint: str) -> set[str]:
     """The tasks that an imported model never saw: all, unless this very study trained it."""
     own = versions_of(study).exclude(origin=ModelVersion.Origin.IMPORTED)
-    return set() if own.filter(summary__fingerprint=fingerprint).exists() else set(study.scheme)
+    return set() if own.filter(summary__fingerprint=fingerprint).exists() else set(study.targets)
 
 
 def unedited_tasks(study: Study) -> set[str]:
     """The tasks whose rules cannot have been fitted to the study's train reports."""
-    return study.scheme.keys() - Workbench.of(study).edited_tasks
+    edited = Workbench.of(study).edited_tasks
+    return {key for key, target in study.targets.items() if target.question.key not in edited}
 
 
 def has_labels_to_score(study: Study, split: str, unseen: Collection[str]) -> bool:
     wanted = Q(report__patient__split=split)
     if split == Split.DEV:
-        wanted |= Q(report__patient__split=Split.TRAIN, task__key__in=unseen)
+        keys = [target.question.key for key, target in study.targets.items() if key in unseen]
+        wanted |= Q(report__patient__split=Split.TRAIN, task__key__in=keys)
     return final_labels(study).filter(wanted).exists()
 
 
@@ -113,5 +115,10 @@ def rules_entry(study: Study) -> dict[str, Any] | None:
 
 
 def readers_agreement(study: Study) -> dict[str, Any]:
-    """By task key, the agreement figures of the tasks that two readers have answered."""
-    return {key: task for key, task in agreement(study)["tasks"].items() if task["n"]}
+    """By target key, the agreement figures of those that two readers have answered."""
+    tasks, found = agreement(study)["tasks"], {}
+    for key, target in study.targets.items():
+        if (task := tasks[target.question.key])["n"]:
+            ticks = {label["code"]: {"n": task["n"], **label} for label in task["labels"]}
+            found[key] = ticks[target.tick] if target.tick else dict(task)
+    return found

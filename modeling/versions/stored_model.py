@@ -5,6 +5,7 @@ from typing import Any
 
 from annotation.core.chunks import chunked
 from annotation.models import SuggestionSource
+from annotation.questions.targets import by_target
 from annotation.reading.suggestions import unpack
 from modeling.core.examples import tasks_of
 from modeling.ml.data import Document, Task
@@ -34,5 +35,5 @@ class StoredModel(Predictor):
     def _predictions(self, suggested: Mapping[str, Mapping[str, Any]]) -> dict[str, Prediction]:
         return {
             key: Prediction(answer["label"], answer.get("probabilities", {}), logit=0.0)
-            for key, answer in suggested.items()
+            for key, answer in by_target(self.source.study.questions, suggested).items()
         }

@@ -71,11 +71,11 @@ class Command(JobCommand):
                     entry["name"],
                     ", ".join(flag for flag in ("active", "flagged") if entry[flag]),
                     entry["origin"],
-                    *(macro_f1_of(entry["scores"].get("dev", {}).get(key, {})) for key in study.scheme),
+                    *(macro_f1_of(entry["scores"].get("dev", {}).get(key, {})) for key in study.targets),
                 ]
                 for entry in entries + rules
             ]
-            self.print_table([["Model", "State", "Origin", *(f"{key} F1" for key in study.scheme)], *rows])
+            self.print_table([["Model", "State", "Origin", *(f"{key} F1" for key in study.targets)], *rows])
 
     def _activate(self, study: Study, options: dict[str, Any]) -> None:
         source = source_named(study, options["model"])

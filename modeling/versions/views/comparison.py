@@ -8,7 +8,8 @@ from django.http import HttpResponse
 from django.urls import path
 
 from annotation.core.permissions import require_held
-from annotation.models import Role, Split, Task
+from annotation.models import Role, Split
+from annotation.questions.targets import Target
 from annotation.web.forms import StudyForm
 from annotation.web.pages import GET_POST, StudyRequest, errors_into, go_to, posted, study_page
 from modeling.core import job_kinds
@@ -74,14 +75,14 @@ def compare(request: StudyRequest) -> HttpResponse:
     results = job.result["tasks"] if job else {}
     tasks = [
         (task, results[key], list(_rows(task, results[key])))
-        for key, task in study.scheme.items()
+        for key, task in study.targets.items()
         if key in results
     ]
     jobs = latest_of(study, job_kinds.COMPARE)
     return show(request, "compare", form=form, jobs=jobs, made=made, shown=job, tasks=tasks)
 
 
-def _rows(task: Task, found: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
+def _rows(task: Target, found: Mapping[str, Any]) -> Iterator[dict[str, Any]]:
     sides = [found["first"], found["second"], found["difference"]]
     for name, title in _OVERALL.items():
         yield _row(title, [side[name] for side in sides])

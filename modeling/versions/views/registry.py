@@ -83,7 +83,7 @@ def models(request: StudyRequest) -> HttpResponse:
     versions = [entry for entry in entries if not entry["source"].outside]
     for entry in (*unnumbered, *versions):
         dev = entry["scores"].get(Split.DEV, {})
-        entry["dev"] = [macro_f1_of(dev.get(key, {})) for key in study.scheme]
+        entry["dev"] = [macro_f1_of(dev.get(key, {})) for key in study.targets]
         entry["reports"] = max((score["n"] for score in dev.values()), default=None)
         entry["with_train"] = any(score.get("with_train") for score in dev.values())
     labelled = final_labels(study).filter(report__hidden=False).values("report").distinct()
@@ -110,12 +110,12 @@ def models(request: StudyRequest) -> HttpResponse:
 def _what_readers_get(study: Study, active: ModelVersion) -> list[dict[str, Any]]:
     """For each task, whether readers get the model's suggestion, that of the rules or none, and why."""
     rows = []
-    for key, task in study.scheme.items():
+    for key, task in study.targets.items():
         trained = active.summary["tasks"].get(key, {})
         if active.is_rules:
             sources = ["the starter rules"] * (key in Workbench.of(study).starter_tasks) + [
                 "the study's phrases"
-            ] * bool(task.phrases)
+            ] * bool(study.scheme[task.question.key].phrases)
             reason = f"From {' and '.join(sources)}." if trained else "It has no phrases yet."
         else:
             lacking = active.summary["skipped"].get(key, "This version does not answer it.")

@@ -8,10 +8,11 @@ from django.shortcuts import redirect
 from django.urls import path, reverse
 from django.utils.http import urlencode
 
-from annotation.agreement.queries import task_named
-from annotation.models import Role, Split, Task
+from annotation.models import Role, Split
+from annotation.questions.targets import Target
 from annotation.web.pages import POST, StudyRequest, go_to, study_page
 from modeling.core import plots
+from modeling.core.examples import target_named
 from modeling.core.job_queries import source_jobs
 from modeling.core.pages import RESULTS, show
 from modeling.ml.presets import TITLES
@@ -25,8 +26,8 @@ from modeling.versions.scores import request_scoring
 from modeling.versions.services import activate
 
 
-def _chosen_task(request: StudyRequest) -> Task:
-    return task_named(request.study, request.GET.get("task") or next(iter(request.study.scheme)))
+def _chosen_task(request: StudyRequest) -> Target:
+    return target_named(request.study, request.GET.get("task", ""))
 
 
 @study_page(*RESULTS)
@@ -45,7 +46,7 @@ def model_page(request: StudyRequest, model: str) -> HttpResponse:
                 "readers": readers.get(key),
                 "trained": trained.get(key),
             }
-            for key, each in study.scheme.items()
+            for key, each in study.targets.items()
         ],
         "trained": trained.get(task.key),
         "skipped": version and version.summary["skipped"].get(task.key),
@@ -74,7 +75,7 @@ def model_page(request: StudyRequest, model: str) -> HttpResponse:
 
 
 def _task_scores(
-    task: Task, card: Scorecard, version: ModelVersion | None, readers: dict[str, Any] | None
+    task: Target, card: Scorecard, version: ModelVersion | None, readers: dict[str, Any] | None
 ) -> dict[str, Any]:
     found = presentable(card.evaluations[task.key])
     served = (
