@@ -104,6 +104,8 @@ def dispute(request: StudyRequest, report: str) -> HttpResponse:
         "all_agreed": all(len(case.answers) == 1 for case in others),
         "remarks": [r for r in readings if r.note or r.unsure or r.text_version_id != text.pk],
         "second_looks": [case for case in cases if case.kind == DisputedTask.Kind.SECOND_LOOK],
+        "only_second_looks": {case.kind for case in disputed.values()} - {DisputedTask.Kind.FOLLOWS}
+        == {DisputedTask.Kind.SECOND_LOOK},
         "script_data": desk.script_data(study, marks),
         "reasons": Exclusion.Reason.choices,
         "left": count_to_limit(waiting),

@@ -24,7 +24,9 @@ def with_phrases(task: Task, phrases: Phrases) -> dict[str, Any]:
         for problem in filter(None, (phrase_problem(" ".join(phrase.split())) for phrase in listed)):
             raise Invalid(problem, code)
     labels = [{**label, "phrases": list(phrases.get(label["code"], ()))} for label in task.labels]
-    return check_tasks([{**task.as_dict(), "labels": labels}])[0]
+    # It is checked by itself, so without its condition, which names another task.
+    [checked] = check_tasks([{**task.as_dict(), "labels": labels, "show_if": None}])
+    return {**task.as_dict(), "labels": checked["labels"]}
 
 
 def tasks_with_a_starter(study: Study) -> list[str]:

@@ -1,9 +1,10 @@
 // The desk's keyboard.
 
-import { dismiss } from "./desk-notices.js";
+import { dismiss, notify } from "./desk-notices.js";
 import { QUIET, pauseKeys, resumeKeys, swallows } from "./desk-pause.js";
+import { answerOf, boxesOf, entryOf, faultOf, isOpenEnded, titleOf } from "./desk-questions.js";
 import { cameTooSoon, desk } from "./desk-server.js";
-import { preferences, titleOf } from "./desk-state.js";
+import { preferences } from "./desk-state.js";
 
 // The questions that digits have answered since an Enter was refused, or null once the typing has stopped.
 let sinceRefusal = null;
@@ -27,14 +28,23 @@ function answer(digit) {
     return pauseKeys(`One digit too many: ${digit} was ignored. Check the answers. To change one, press ↑.`, true);
   }
   const { question } = desk;
-  const radio = question.querySelector(`[data-digit="${digit}"]`);
-  if (!radio) return pauseKeys(`“${titleOf(question)}” has no answer ${digit}. Go on from that question.`, true);
-  sinceRefusal?.push([question, question.querySelector(":checked")]);
+  const box = question.querySelector(`[data-digit="${digit}"]`);
+  if (!box) return pauseKeys(`“${titleOf(question)}” has no answer ${digit}. Go on from that question.`, true);
+  sinceRefusal?.push([question, answerOf(question)]);
   dismiss("failure", "keys");
-  desk.answer(radio);
+  desk.answer(box);
 }
 
-// This and the next two return whether the key was used.
+// Enter ends an answer that is ticked or typed. After the last question it saves, as it does elsewhere.
+function endAnswer() {
+  const { question } = desk;
+  if (answerOf(question) !== undefined) return desk.goOn();
+  // What follows was meant for later questions, and would land in this one.
+  pauseKeys("", true);
+  notify("failure", faultOf(question) || `“${titleOf(question)}” has no answer yet.`);
+}
+
+// This and the next three return whether the key was used.
 // Enter alone never confirms what takes a report from everyone: it ends every run of answers.
 function pressInDialog(dialog, event, typing) {
   const form = dialog.querySelector("form");
@@ -48,11 +58,38 @@ function pressInDialog(dialog, event, typing) {
   return Boolean(radio);
 }
 
+// A number or a text is typed into its field, so only a few keys mean more than what they print.
+function pressInEntry({ key, target }) {
+  const { question } = desk;
+  const isBlank = target.selectionEnd - target.selectionStart === target.value.length;
+  if (key === "?" && isBlank) {
+    boxesOf(question)[0].checked = false;
+    desk.answer(boxesOf(question)[0]);
+    return true;
+  }
+  // Leaving the field frees the letters for their shortcuts.
+  if (key === "Escape") question.focus();
+  const step = { ArrowUp: -1, ArrowDown: 1 }[key];
+  if (step) desk.move(step);
+  const offers = [...question.querySelectorAll("[data-offer]")];
+  const at = offers.findIndex(({ dataset }) => dataset.offer === target.value && answerOf(question) !== undefined);
+  const sideways = isBlank && (at >= 0 || !target.value) && { ArrowLeft: -1, ArrowRight: 1 }[key];
+  if (sideways && offers[at + sideways]) desk.take(offers[at + sideways], question);
+  return Boolean(key === "Escape" || step || (sideways && offers.length));
+}
+
 function pressOnDesk(event, typing) {
   const { key, target } = event;
+  const inEntry = target.matches("[data-entry]");
+  if (inEntry && pressInEntry(event)) return true;
   // In a note, Enter starts a new line. Were it to leave the field, the next word would be taken for shortcuts.
-  if (key === "Enter" && (typing ? event.ctrlKey || event.metaKey : !target.matches("a, button, summary"))) {
+  if (key === "Enter" && (event.ctrlKey || event.metaKey || inEntry || !(typing || target.matches("a, button, summary")))) {
     if (event.repeat) return true;
+    const goesOn = isOpenEnded(desk.question) && desk.question.contains(target) && desk.question !== desk.shown.at(-1);
+    if (goesOn && !event.ctrlKey && !event.metaKey) {
+      endAnswer();
+      return true;
+    }
     sinceRefusal = desk.firstUnanswered() ? [] : null;
     desk.form.requestSubmit();
     return true;
@@ -64,6 +101,11 @@ function pressOnDesk(event, typing) {
     return true;
   }
   if (typing) return false;
+  if (digitOf(event) && entryOf(desk.question) && !desk.pastLast) {
+    // The digit is then typed into the field.
+    desk.refocus();
+    return false;
+  }
   if (digitOf(event)) {
     if (!event.repeat && !desk.locked) answer(digitOf(event));
     return true;
@@ -75,12 +117,13 @@ function pressOnDesk(event, typing) {
     return true;
   }
   const sideways = { ArrowLeft: -1, ArrowRight: 1 }[key];
-  if (sideways && target === desk.question) {
-    const radios = desk.radios();
-    desk.choose(radios[radios.findIndex((radio) => radio.checked) + sideways]);
-    return true;
-  }
-  return false;
+  if (!sideways || !desk.question.contains(target)) return false;
+  const boxes = boxesOf(desk.question);
+  // Among boxes the arrows only move, and Space ticks. That reaches the labels that have no digit.
+  if (isOpenEnded(desk.question)) boxes[boxes.indexOf(target) + sideways]?.focus();
+  else if (target === desk.question) desk.choose(boxes[boxes.findIndex((box) => box.checked) + sideways]);
+  else return false;
+  return true;
 }
 
 function press(event) {
@@ -97,7 +140,7 @@ document.addEventListener("keydown", (event) => {
   const { key, timeStamp } = event;
   if (event.altKey || event.isComposing || ((event.ctrlKey || event.metaKey) && key !== "Enter")) return;
   desk?.tick();
-  if (!digitOf(event) && !letterOf(event) && !/^(Enter|Escape|Backspace|Arrow)/.test(key)) return;
+  if (!digitOf(event) && !letterOf(event) && !/^(Enter|Escape|Backspace|Arrow|\?)/.test(key)) return;
   if (timeStamp - lastKeyAt > QUIET) sinceRefusal = null;
   lastKeyAt = timeStamp;
   if (cameTooSoon(event) || swallows(key) || press(event)) event.preventDefault();

@@ -1,5 +1,6 @@
 // One report on the desk: its answers, marks, highlights and the task in focus.
 
+import { answerOf, applyConditions, asTyped, entryOf, isOpenEnded, reconcile, setAnswer } from "./desk-questions.js";
 import { dropDraft, loadDraft, saveDraft } from "./drafts.js";
 import { ReportText, heat } from "./report-text.js";
 
@@ -8,8 +9,6 @@ const LONGEST_PAUSE = 300;
 
 // These follow the reader from one report to the next.
 export const preferences = { highlights: "attention", guideline: false };
-
-export const titleOf = (question) => question.querySelector("legend").textContent;
 
 export class Desk {
   constructor(element) {
@@ -23,21 +22,23 @@ export class Desk {
     this.canMark = Boolean(element.querySelector("[data-do=mark]"));
     this.seconds = 0;
     this.lastActive = performance.now();
+    applyConditions(this.questions);
     // The work as the page came with it, and as it was first sent, which may or may not have arrived.
     this.loaded = JSON.stringify(this.work());
     this.sent = null;
     this.restored = this.restoreDraft();
     this.keepDraft();
     element.querySelector("#note-field").hidden = !this.form.elements.note.value;
-    this.focus(this.firstUnanswered() ?? this.questions[0]);
+    this.focus(this.firstUnanswered() ?? this.shown[0]);
   }
 
-  radios(question = this.question) {
-    return [...question.querySelectorAll("input")];
+  // The questions that apply, given the answers so far.
+  get shown() {
+    return this.questions.filter((question) => !question.hidden);
   }
 
   firstUnanswered() {
-    return this.questions.find((question) => !question.querySelector(":checked"));
+    return this.shown.find((question) => answerOf(question) === undefined);
   }
 
   focus(question) {
@@ -47,7 +48,9 @@ export class Desk {
 
   refocus() {
     if (this.pastLast) return this.form.querySelector(".desk-foot").focus({ preventScroll: true });
-    this.question.focus({ preventScroll: true });
+    const entry = !this.locked && entryOf(this.question);
+    (entry || this.question).focus({ preventScroll: true });
+    if (entry) entry.select();
     // Where the questions stand below the report, scrolling to them would take the report away.
     if (getComputedStyle(this.form).position === "sticky") this.question.scrollIntoView({ block: "nearest" });
   }
@@ -60,38 +63,50 @@ export class Desk {
 
   // Past the last question a digit has nowhere to land, so it cannot overwrite an answer.
   goPastLast() {
-    this.follow(this.questions.at(-1));
+    this.follow(this.shown.at(-1));
     this.pastLast = true;
     this.draw();
     this.refocus();
   }
 
   move(step) {
-    const next = this.questions[this.questions.indexOf(this.question) + step];
+    const next = this.shown[this.shown.indexOf(this.question) + step];
     this.justAnswered = null;
     this.focus(this.pastLast ? this.question : next ?? this.question);
   }
 
-  choose(radio) {
-    if (!radio || this.locked) return;
-    radio.checked = true;
+  choose(box) {
+    if (!box || this.locked) return;
+    box.checked = box.type === "radio" || !box.checked;
+    reconcile(box);
     this.keepDraft();
   }
 
-  // Chooses for the question in focus, and goes on to the next.
-  answer(radio) {
+  // Chooses for the question in focus and, unless more may be ticked, goes on to the next.
+  answer(box) {
     const { question } = this;
-    this.choose(radio);
-    if (question === this.questions.at(-1)) this.goPastLast();
+    this.choose(box);
+    if (!isOpenEnded(question) || (box.checked && !box.value)) this.goOn();
+    this.justAnswered = question;
+  }
+
+  goOn() {
+    const { question } = this;
+    if (question === this.shown.at(-1)) this.goPastLast();
     else this.move(1);
     this.justAnswered = question;
   }
 
-  // Each of `answered` is a question and the radio that was checked in it before, if any.
+  // Takes another reader's answer, or the suggested one, into a field.
+  take({ dataset: { offer } }, question) {
+    setAnswer(question, offer || null);
+    this.keepDraft();
+    this.focus(question);
+  }
+
+  // Each of `answered` is a question and the answer that it had before.
   takeBack(answered) {
-    for (const [question, before] of answered) {
-      for (const radio of this.radios(question)) radio.checked = radio === before;
-    }
+    for (const [question, before] of [...answered].reverse()) setAnswer(question, before);
     this.keepDraft();
     this.focus(answered[0][0]);
   }
@@ -170,13 +185,12 @@ export class Desk {
 
   // What the reader has entered, in a form that can be compared.
   work() {
-    const answers = {};
-    for (const radio of this.form.querySelectorAll(".question :checked")) {
-      answers[radio.closest(".question").dataset.task] = radio.value;
-    }
+    const given = this.shown.map((question) => [question.dataset.task, answerOf(question)]);
+    const answers = Object.fromEntries(given.filter(([, answer]) => answer !== undefined));
     const { note, unsure } = this.form.elements;
     if (this.element.dataset.revision) return { answers, note: note.value.trim() };
     const marks = this.marks
+      .filter((mark) => given.some(([task]) => task === mark.task))
       .map(({ task, start, end }) => ({ task, start, end }))
       .sort((a, b) => a.start - b.start || a.end - b.end || a.task.localeCompare(b.task));
     return { answers, note: note.value.trim(), unsure: Boolean(unsure?.checked), marks };
@@ -188,7 +202,7 @@ export class Desk {
 
   // The answers as the keys that give them.
   typed() {
-    return [...this.form.querySelectorAll(".question :checked")].map((radio) => radio.dataset.digit || radio.value).join(" ");
+    return this.shown.map(asTyped).filter(Boolean).join(" ");
   }
 
   // Gives the body of the request. Should it fail, digits that were meant for the next report land nowhere.
@@ -204,6 +218,7 @@ export class Desk {
 
   keepDraft() {
     const { draft, textVersion, revision, revisit } = this.element.dataset;
+    applyConditions(this.questions);
     const banner = this.element.querySelector("#unsaved");
     if (banner) banner.hidden = !this.changed;
     if (!this.changed) return this.dropDraft();
@@ -223,9 +238,9 @@ export class Desk {
     const draft = loadDraft(key);
     if (!draft || this.locked) return "";
     for (const question of this.questions) {
-      const radio = this.radios(question).find(({ value }) => value === draft.answers[question.dataset.task]);
-      if (radio) radio.checked = true;
+      if (Object.hasOwn(draft.answers, question.dataset.task)) setAnswer(question, draft.answers[question.dataset.task]);
     }
+    applyConditions(this.questions);
     const { note, unsure } = this.form.elements;
     note.value = draft.note;
     if (unsure) unsure.checked = draft.unsure;

@@ -2,8 +2,9 @@
 
 import "./desk-keys.js";
 import { dismiss, notify, offer } from "./desk-notices.js";
+import { faultOf, reconcile, titleOf } from "./desk-questions.js";
 import { desk, go, save, send } from "./desk-server.js";
-import { preferences, titleOf } from "./desk-state.js";
+import { preferences } from "./desk-state.js";
 
 const byId = (id) => document.getElementById(id);
 
@@ -13,7 +14,7 @@ function saveIfComplete() {
   if (!unanswered) return save();
   desk.focus(unanswered);
   dismiss("keys");
-  notify("failure", `“${titleOf(unanswered)}” has no answer yet.`);
+  notify("failure", faultOf(unanswered) || `“${titleOf(unanswered)}” has no answer yet.`);
 }
 
 // The phrase may have been meant for the question in focus, so moving it there is offered.
@@ -91,6 +92,8 @@ document.addEventListener("click", (event) => {
 }, { capture: true });
 
 document.addEventListener("click", (event) => {
+  const offered = event.target.closest("[data-offer]");
+  if (offered) return desk.take(offered, offered.closest(".question"));
   const control = event.target.closest("[data-do], [data-opens]");
   if (!control) return;
   event.preventDefault();
@@ -119,6 +122,7 @@ document.addEventListener("input", ({ target }) => {
   target.setCustomValidity?.("");
   if (!desk?.form.contains(target)) return;
   dismiss("failure", "keys");
+  reconcile(target);
   desk.keepDraft();
 });
 

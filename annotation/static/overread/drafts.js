@@ -1,5 +1,5 @@
 // Unsaved answers rest in this browser, so that they outlive a reload, a lapsed session and a lost
-// connection. A draft holds labels, offsets and the reader's note, never the report.
+// connection. A draft holds answers, offsets and the reader's note, never the report.
 
 const PREFIX = "overread-draft:";
 const KEPT_FOR = 7 * 24 * 60 * 60 * 1000;

@@ -108,7 +108,7 @@ def test_cohorts_prevalence_pages_and_sharing(db, tmp_path):
     assert b"Where is the blood: Subdural" in b"".join(
         browser.post(cast.url("report/"), {"min_cell": 1}).streaming_content
     )
-    command("model", "export", "own", "1", "--output", tmp_path / "bundle.zip", "--reviewed")
+    command("model", "export", "own", "1", "--output", tmp_path / "bundle.zip")
     Cast(scheme(), slug="other", deidentify=False)
     command("model", "import", "other", tmp_path / "bundle.zip")
 
