@@ -21286,6 +21286,11 @@ components:
           type: boolean
           description: It comes from rules, so `probabilities` only marks the label
             with a 1.
+        unanswered:
+          type: array
+          items:
+            type: string
+          description: The labels of a `multiple` that it has no view on.
         attention:
           type: array
           items:

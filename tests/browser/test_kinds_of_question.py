@@ -38,15 +38,15 @@ def test_two_people_read_and_a_third_rules(cast, visit):
     press(page, "2", "1", "2", "2")
     assert shown(page) == ["bleed", "sites", "depth", "shift", "cause"]
     enter(page, "", "9", "7 mm")
-    page.keyboard.type("Fall, slipped?")
+    page.keyboard.type("?slipped")
     press(page, "Enter")
-    expect(notice(page, "done")).to_contain_text("(2 1 9 7 mm Fall, slipped?)")
+    expect(notice(page, "done")).to_contain_text("(2 1 9 7 mm ?slipped)")
 
     page = visit(cast.bob, cast.url("read/"))
     press(page, "0")
     enter(page, "9,5", "?")
     expect(notice(page, "done")).to_contain_text("Saved report 1")
-    assert stored() == [{**SUBDURAL, "cause": "Fall, slipped?"}, {**NORMAL, "shift": 9.5}]
+    assert stored() == [{**SUBDURAL, "cause": "?slipped"}, {**NORMAL, "shift": 9.5}]
 
     page = visit(cast.judge, cast.url("disputes/next/"))
     assert shown(page) == ["bleed", "shift", "cause"]
@@ -60,7 +60,7 @@ def test_two_people_read_and_a_third_rules(cast, visit):
         "sites": ["sdh", "sah"],
         "depth": 9,
         "shift": 9.5,
-        "cause": "Fall, slipped?",
+        "cause": "?slipped",
     }
 
 

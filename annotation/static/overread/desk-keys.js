@@ -61,19 +61,14 @@ function pressInDialog(dialog, event, typing) {
 // A number or a text is typed into its field, so only a few keys mean more than what they print.
 function pressInEntry({ key, target }) {
   const { question } = desk;
-  const isBlank = target.selectionEnd - target.selectionStart === target.value.length;
-  if (key === "?" && isBlank) {
-    boxesOf(question)[0].checked = false;
-    desk.answer(boxesOf(question)[0]);
-    return true;
-  }
+  const isAllSelected = target.selectionEnd - target.selectionStart === target.value.length;
   // Leaving the field frees the letters for their shortcuts.
   if (key === "Escape") question.focus();
   const step = { ArrowUp: -1, ArrowDown: 1 }[key];
   if (step) desk.move(step);
   const offers = [...question.querySelectorAll("[data-offer]")];
   const at = offers.findIndex(({ dataset }) => dataset.offer === target.value && answerOf(question) !== undefined);
-  const sideways = isBlank && (at >= 0 || !target.value) && { ArrowLeft: -1, ArrowRight: 1 }[key];
+  const sideways = isAllSelected && (at >= 0 || !target.value) && { ArrowLeft: -1, ArrowRight: 1 }[key];
   if (sideways && offers[at + sideways]) desk.take(offers[at + sideways], question);
   return Boolean(key === "Escape" || step || (sideways && offers.length));
 }
@@ -140,7 +135,7 @@ document.addEventListener("keydown", (event) => {
   const { key, timeStamp } = event;
   if (event.altKey || event.isComposing || ((event.ctrlKey || event.metaKey) && key !== "Enter")) return;
   desk?.tick();
-  if (!digitOf(event) && !letterOf(event) && !/^(Enter|Escape|Backspace|Arrow|\?)/.test(key)) return;
+  if (!digitOf(event) && !letterOf(event) && !/^(Enter|Escape|Backspace|Arrow)/.test(key)) return;
   if (timeStamp - lastKeyAt > QUIET) sinceRefusal = null;
   lastKeyAt = timeStamp;
   if (cameTooSoon(event) || swallows(key) || press(event)) event.preventDefault();

@@ -20,7 +20,7 @@ function numberIn({ value, dataset: { unit } }) {
 // Why what is typed is no answer, if anything is typed.
 export function faultOf(question) {
   const entry = entryOf(question);
-  if (question.dataset.kind !== "number" || !entry.value.trim()) return "";
+  if (question.dataset.kind !== "number" || !entry.value.trim() || ticked(question).length) return "";
   const [number, { min, max, allowed }] = [numberIn(entry), entry.dataset];
   if (!Number.isFinite(number)) return `“${titleOf(question)}” must be a number, such as 7.5 or 1250.`;
   return number < Number(min) || number > Number(max) ? `“${titleOf(question)}” must be ${allowed}.` : "";
@@ -47,6 +47,8 @@ export function reconcile(input) {
   const question = input.closest(".question");
   if (!question || !isOpenEnded(question)) return;
   if (input.checked && !input.value) setAnswer(question, null);
+  // A question mark says "not stated" only while it stands alone, since "?stroke" is an answer.
+  else if (input === entryOf(question)) boxesOf(question)[0].checked = input.value.trim() === "?";
   else if (input.value) boxesOf(question).at(-1).checked = false;
 }
 
