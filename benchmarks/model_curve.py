@@ -5,6 +5,7 @@
 Each run labels a random sample of the train and dev reports, and leaves the rest unlabelled. With no labels,
 the score is the rules'. Without --test it scores on the dev reports and samples only train reports, a seventh
 of which serve as dev. Without --phrases, a copy of this file also runs in a checkout of release 1.0.
+`benchmarks.model_curve_plot` draws the files that --save writes.
 """
 
 import argparse

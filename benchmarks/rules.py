@@ -1,4 +1,4 @@
-"""How well rules label with no labels, and how fast.
+"""How well rules label with no labels and after training on a few, and how fast.
 
 python -m benchmarks.rules CORPORA [--held-out]
 
@@ -21,7 +21,10 @@ from annotation.text.context import NEGATED, Passage
 from annotation.text.preparation import TextSettings, prepare_text
 from benchmarks.model_corpora import read_splits
 from modeling.ml.data import Example
+from modeling.ml.model import Model
 from modeling.ml.rulebook import STARTERS, Rulebook
+from modeling.ml.settings import Settings
+from modeling.ml.training import train
 from modeling.ml.untrained import rules_model
 
 SYNTHETIC = Path(__file__).with_name("data")
@@ -60,10 +63,18 @@ def read_examples(path: Path) -> list[Example]:
     ]
 
 
-def print_scores(title: str, rulebook: Rulebook, examples: Sequence[Example]) -> None:
-    scores = rules_model(rulebook).score(examples)
+def trained(rulebook: Rulebook, examples: Sequence[Example]) -> Model:
+    """`auto`, with a sixth of the examples as dev, as in a study."""
+    training, dev = (
+        [each for each in examples if (each.digest % 6 == 0) == is_dev] for is_dev in (False, True)
+    )
+    return train(rulebook.tasks, training, dev, settings=Settings(rulebook=rulebook, baselines=()))
+
+
+def print_scores(title: str, model: Model, examples: Sequence[Example]) -> None:
+    scores = model.score(examples)
     accuracy = statistics.mean(score.accuracy or 0 for score in scores.values())
-    f1 = {task.key: scores[task.key].f1[task.labels[-1]] or 0 for task in rulebook.tasks}
+    f1 = {task.key: scores[task.key].f1[task.labels[-1]] or 0 for task in model.tasks}
     by_task = ", ".join(f"{key} {value:.2f}" for key, value in f1.items())
     print(
         f"{title}: {len(examples)} reports, mean accuracy {accuracy:.3f}, "
@@ -124,15 +135,17 @@ def main() -> None:
     corpora, held_out = arguments.corpora, arguments.held_out
 
     for name in STARTERS:
-        rulebook = starter_rules(name)
-        print_scores(f"{name}, development", rulebook, read_examples(corpora / name / "reports.csv"))
+        rulebook, few = starter_rules(name), read_examples(corpora / name / "reports.csv")
+        rules, auto = rules_model(rulebook), trained(rulebook, few)
+        print_scores(f"{name}, development", rules, few)
+        print(f"{name}, trained on those, serves", *(head.served for head in auto.heads.values()))
         for part in ("dev", "heldout")[: 1 + held_out]:
-            print_scores(
-                f"{name}, synthetic {part}", rulebook, read_examples(SYNTHETIC / f"{name}-{part}.jsonl")
-            )
+            examples = read_examples(SYNTHETIC / f"{name}-{part}.jsonl")
+            print_scores(f"{name}, synthetic {part}", rules, examples)
+            print_scores(f"{name}, synthetic {part}, after training", auto, examples)
     for half in (False, True)[: 1 + held_out]:
         print_negation(corpora / "negation" / "negex.jsonl", held_out=half)
-    splits, stroke = read_splits(corpora / "brain-mri"), phrase_rules({"stroke": STROKE_PHRASES})
+    splits, stroke = read_splits(corpora / "brain-mri"), rules_model(phrase_rules({"stroke": STROKE_PHRASES}))
     for part in ("train", "dev", "test")[: 2 + held_out]:
         print_scores(f"brain-mri, {part}", stroke, getattr(splits, part))
     print_speed(read_examples(corpora / "head-ct" / "reports.csv"))
