@@ -206,7 +206,7 @@ def _is_short_date(doc: Document, i: int, match: re.Match[str]) -> bool:
         return False
     previous = i - 1 - (before in ("to", "and", "through", "thru"))
     follows_date = (
-        doc.claimed[previous] and doc.gaps[previous] == "/" and doc.gaps[previous + 1] in (" ", ", ")
+        doc.claimed[previous] and doc.gaps[previous] == "/" and doc.gaps[previous + 1] in (" ", ", ", " - ")
     )
     is_range = re.fullmatch(r"(\d+)/(\d+)-(\d+)/(\d+)", match[0])
     is_range = is_range and is_range[2] != is_range[4] and int(is_range[3]) - int(is_range[1]) in (0, 1)

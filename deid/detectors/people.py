@@ -7,6 +7,7 @@ from deid import kinds as k
 from deid.detectors.clinical import in_phrase
 from deid.detectors.roles import NO_CUE, Cue, Strength, cue_after, cue_before
 from deid.detectors.spelling import looks_clinical
+from deid.detectors.usage import has_own_verb
 from deid.detectors.verdicts import Verdict, is_apposed, is_introduced, judge_name
 from deid.document import Document, Find
 from deid.lexicon import cues, describe
@@ -118,7 +119,9 @@ def _can_open(doc: Document, i: int, cue: Cue) -> bool:
             is_new_sentence = kind & (k.FUNCTION | k.KIN | k.FIELD) and not kind & k.LISTED_NAME
             return not (is_new_sentence or kind & k.TITLE or doc.is_label(i))
         if kind & (k.FUNCTION | _NEVER):
-            return False
+            return (
+                bool(kind & k.FREQUENT) and not kind & k.FUNCTION and has_own_verb(doc, i)
+            )  # "dr page is off"
         is_rare = not kind & k.COMMON and not (kind & k.LOWER and doc.has(i - 1, k.TITLE_CASE))
         is_possessive = doc.keys[i].endswith("s") and describe(doc.keys[i][:-1])[1] & k.FREQUENT
         is_surname = (

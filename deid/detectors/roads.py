@@ -123,7 +123,10 @@ def _crossing_end(doc: Document, lead: int) -> int | None:
         return None
     joint = one + 1 + (doc.has(one + 1, k.STREET) and doc.is_spaced(one + 1))
     two = joint + (doc.keys[joint] == "and")
-    if doc.gaps[two] not in ((" ",) if two > joint else (" & ", "/")) or not _is_street_name(doc, two):
+    if doc.gaps[two] not in ((" ",) if two > joint else (" & ", "/")):
+        return None
+    is_noun = doc.has(two, k.ENGLISH) and not doc.has(two, _NEVER | k.MEDICAL | k.CUE | k.DIGITS)
+    if not (_is_street_name(doc, two) or (is_noun and doc.has(one, k.DIGITS) and _is_scene(doc, lead))):
         return None
     last = two + (doc.has(two + 1, k.STREET) and doc.is_spaced(two + 1))
     is_last = doc.ends_clause(last) or doc.has(last + 1, k.FUNCTION)

@@ -149,7 +149,7 @@ def _in_phrase(doc: Document, i: int) -> Cue:
         return NO_CUE if is_measure or "," in gap else Cue(Strength.FAINT, "PROVIDER")
     if gap.strip() not in ("", "/", '"'):
         return NO_CUE
-    if key in ("with", "to", "w") and earlier in cues("talking_verbs"):
+    if key in ("with", "to", "w") and (earlier in cues("talking_verbs") or doc.phrase(i - 3, i - 2) == "s o"):
         return Cue(Strength.HINT, "NAME")
     if key in ("is", "was") and doc.has(i - 2, k.KIN | k.STAFF) and earlier not in _OWNERS:
         return Cue(Strength.HINT, "PATIENT" if doc.has(i - 2, k.KIN) else "PROVIDER")

@@ -18,6 +18,7 @@ _GRADE = re.compile(r"\d\d?[a-c]?|(?:i{1,3}|iv|vi{0,3})[a-c]?|[a-e]\d?")
 _AFTER_AGE_OR_TIME = frozenset({"y", "yo", "yr", "yrs", "year", "years", "m", "f", "yom", "yof", "am", "pm"})
 _ABOUT_PEOPLE = k.CUE | k.FIELD | k.PHONE_LABEL | k.ID_LABEL | k.ORGANIZATION_HEAD | k.STREET | k.MONTH
 _NO_NOUN = k.FUNCTION | k.DIGITS | k.LETTER | k.NAME_LIKE | k.HARMLESS
+_NOT_BEFORE_NAMES = frozenset({"a", "an", "the", "of", "no", "and", "or", "vs", "on", "through", "via"})
 _POSSESSIVES = ("'s ", "'S ", "' ")
 
 
@@ -33,6 +34,8 @@ def is_used_as_thing(doc: Document, first: int, last: int) -> bool:
         )
         return (is_named or is_cited) and _is_treated_as_term(doc, first, last)
     if describes_images(doc, first, last):
+        return True
+    if first < last and all(is_rare_eponym(doc, i) for i in range(first, last + 1)):
         return True
     is_double = first < last and _is_hyphenated(doc, first, last)
     is_rare = not any(doc.has(i, k.GIVEN) for i in range(first, last + 1)) and not doc.has(last, k.FREQUENT)
@@ -120,7 +123,9 @@ def _may_be_somebody(doc: Document, first: int, last: int) -> bool:
         return False
     lead = first - 1 - (before == "the" and doc.keys[first - 2] in ("in", "at", "from", "near"))
     is_subject = gap_after == " " and doc.keys[last + 1] == "from" and doc.opens_sentence(first)
-    is_told = before == "is" or (gap == ", " and doc.has(first - 1, k.DIGITS) and gap_after.startswith(")"))
+    is_told = (doc.has(first - 1, k.FUNCTION) and gap == " " and before not in _NOT_BEFORE_NAMES) or (
+        gap == ", " and doc.has(first - 1, k.DIGITS) and gap_after.startswith(")")
+    )
     if is_subject or (is_told and doc.has(last, k.FREQUENT) and not doc.has(last, k.EPONYM)):
         return True
     is_paired = before == "and" and (doc.claimed[first - 2] or doc.has(first - 2, k.NAME_LIKE))

@@ -36,10 +36,10 @@ def find_venues(doc: Document) -> Iterator[Find]:
         find = _chain(doc, first) or _named(doc, lead, first) or _hospital(doc, lead, first)
         if find := find or _practice(doc, lead, first) or _town(doc, lead, first) or _bare(doc, lead, first):
             yield find
-    for i in doc.having(k.SCENERY | k.UNLISTED | k.TOWN):
+    for i in doc.having(k.SCENERY | k.STRANGE | k.TOWN):
         if doc.claimed[i]:
             continue
-        if doc.kinds[i] & k.SCENERY and (find := _scenic(doc, i)):
+        if find := _headed(doc, i):
             yield find
         elif doc.keys[i + 1] in cues("agencies") and _names_agency(doc, i):
             yield doc.find(i, i, "ORGANIZATION")
@@ -87,10 +87,12 @@ def _is_prose(doc: Document, first: int) -> bool:
     return not is_marked and cues("practices").isdisjoint(doc.keys[first + 1 : first + 3])
 
 
-def _scenic(doc: Document, first: int) -> Find | None:
+def _headed(doc: Document, first: int) -> Find | None:
     """A name such as "sunshine peds" or "willow manor" needs no preposition before it."""
     head = first + 1
+    is_scenic = doc.has(first, k.SCENERY)
     is_care = doc.has(head, k.FACILITY) or doc.keys[head] in cues("practices") or doc.keys[head] == "peds"
+    is_care = is_care and is_scenic
     if (
         not (is_care or doc.keys[head] in cues("sure_residences"))
         or doc.gaps[head] != " "
@@ -98,7 +100,14 @@ def _scenic(doc: Document, first: int) -> Find | None:
     ):
         return None
     is_word = doc.keys[first] in cues("plain_scenery") or doc.has(first, k.GIVEN | k.MEDICAL | k.SERVICE)
-    if is_word or doc.has(head, k.EPONYM_HEAD) or not doc.is_proper(head) or listed_place(doc, first):
+    is_word = is_word or not (is_scenic or (is_proper_noun(doc, first) and not doc.has(head, k.FREQUENT)))
+    if (
+        is_word
+        or doc.has(first, k.EPONYM)
+        or doc.has(head, k.EPONYM_HEAD)
+        or not doc.is_proper(head)
+        or listed_place(doc, first)
+    ):
         return None
     return with_town(doc, first, head, "HOSPITAL" if is_care else "ORGANIZATION")
 
@@ -138,6 +147,8 @@ def _chain(doc: Document, first: int) -> Find | None:
 
 def _is_placed(doc: Document, lead: int) -> bool:
     if doc.keys[lead] in ("at", "from", "attends", "outside", "behind", "near") or "@" in doc.gaps[lead + 1]:
+        return True
+    if doc.keys[lead] == "in" and doc.claimed[lead - 1]:
         return True
     verb = doc.keys[lead - 1]
     is_sent = verb in cues("care_verbs") or verb in cues("place_verbs") or verb in cues("home_verbs")
@@ -213,7 +224,9 @@ def _named(doc: Document, lead: int, first: int) -> Find | None:
 def _goes_on(doc: Document, first: int, i: int) -> bool:
     if doc.has(first, k.TITLE_CASE) and not doc.has(i, k.CAPITAL):
         return False
-    is_inside = i == first + 1 and doc.has(first, k.SCENERY) and doc.has(i + 1, k.RESIDENCE | k.FACILITY)
+    is_headed = doc.keys[i + 1] in cues("sure_residences") or doc.has(i + 1, k.FACILITY)
+    is_headed = is_headed or (doc.has(first, k.SCENERY) and doc.has(i + 1, k.RESIDENCE))
+    is_inside = i == first + 1 and is_headed and not doc.has(i, k.CUE | k.TECHNICAL)
     is_part = doc.has(i, _PART) or doc.keys[i] in _FILLERS or is_inside
     return is_part and is_joined(doc, i) and not doc.claimed[i] and not doc.has(i, _NEVER)
 
@@ -227,10 +240,13 @@ def _is_distinctive(doc: Document, first: int, i: int, last: int) -> bool:
         return i == first or not doc.has(first, k.SERVICE) or doc.has(first, k.TITLE_CASE)
     if is_proper_noun(doc, i):
         return i == first and (doc.is_proper(i) or doc.has(i, k.NAME_LIKE | k.TOWN))
-    if i == first and doc.keys[last] in cues("sure_residences") and not doc.is_cased(i):
+    is_kind = doc.has(first, k.SERVICE) or doc.keys[first] in cues("kinds_of_place") - {"big", "little"}
+    if doc.keys[last] in cues("sure_residences") and not doc.is_cased(i) and not is_kind:
         is_plain = doc.has(i, k.SERVICE | k.FIELD | k.CUE | k.TECHNICAL | k.ABBREVIATION | k.LETTER | _HEAD)
         is_plain = is_plain or key.endswith(("ing", "ed")) or key in cues("kinds_of_place")
-        is_anatomy = doc.has(last, k.EPONYM_HEAD) and doc.has(i, k.COMMON | k.MEDICAL)  # "iliac crest"
+        is_anatomy = (doc.has(last, k.EPONYM_HEAD) or doc.keys[last] == "place") and doc.has(
+            i, k.COMMON | k.MEDICAL
+        )  # "iliac crest"
         return not (is_plain or is_anatomy)
     is_plain = (
         doc.has(i, k.SERVICE | k.FIELD | k.CUE | _HEAD) or doc.kinds[i] & (k.MEDICAL | k.COMMON) == k.MEDICAL

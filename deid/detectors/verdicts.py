@@ -54,6 +54,7 @@ def _is_subject(doc: Document, i: int) -> bool:
     """Whether a given name that is also a word does something, with no article: "hunter tolerated it"."""
     kind = doc.kinds[i]
     is_word = kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION) and not kind & k.FREQUENT
+    is_word = is_word and doc.keys[i + 1] not in ("can", "will", "states", "says", "wants")
     if not kind & k.GIVEN or is_word or kind & (k.FUNCTION | k.MONTH | k.SERVICE | k.CUE | k.EPONYM):
         return False
     is_first = doc.opens_sentence(i) or "," in doc.gaps[i] or doc.keys[i - 1] in cues("conjunctions")
@@ -115,6 +116,9 @@ def _fits_cue(doc: Document, first: int, last: int, words: list[int], cue: Cue) 
     )
     if is_acronym or is_rare_eponym(doc, first) or is_used_as_thing(doc, first, last):
         return False
+    is_asked = doc.keys[first - 1] in cues("telling_verbs") and len(doc.keys[first]) > 4
+    if is_asked and doc.has(first, k.UNLISTED) and _is_strange(doc, first):
+        return True
     return doc.has(words[0], k.NAME_LIKE) or _is_word_name(doc, words[0], last, cue)
 
 
