@@ -25,12 +25,16 @@ class _RowByRow(SQLInsertCompiler):
 
     def execute_sql(self, returning_fields: Any = None) -> Any:  # type: ignore[override]
         query: Any = self.query
-        if not returning_fields or query.on_conflict:
-            # A row that was updated instead has no new id, so none of them is given one.
+        rows, ids = list(query.objs), []
+        if not returning_fields:
+            return super().execute_sql()
+        if query.on_conflict:
+            # A row that is updated instead leaves no new id, so each is looked up afterwards.
             super().execute_sql()
-            return [()] * len(query.objs) if returning_fields else []
-        ids = []
-        for row in list(query.objs):
+            stored = query.model._base_manager.values_list("pk")
+            names = [field.attname for field in query.unique_fields]
+            return [stored.get(**{name: getattr(row, name) for name in names}) for row in rows]
+        for row in rows:
             query.objs = [row]
             ids += super().execute_sql(returning_fields)
         return ids

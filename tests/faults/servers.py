@@ -5,7 +5,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -68,9 +68,36 @@ class Postgres:
             self.process.wait(120)
 
 
+@contextmanager
+def pgbouncer(postgres, database, mode):
+    """Gives the URL of a PgBouncer in front of the database."""
+    program, port = _program("pgbouncer"), free_port()
+    settings = postgres.folder / "pgbouncer.ini"
+    settings.write_text(
+        f"[databases]\n{database} = host=127.0.0.1 port={postgres.port} user=overread\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+        f"auth_type = any\npool_mode = {mode}\n"
+    )
+    url = f"postgres://overread@127.0.0.1:{port}/{database}"
+    process = psutil.Popen([program, "--quiet", settings], **postgres.options)
+
+    def answers():
+        assert process.poll() is None
+        with suppress(psycopg.OperationalError), psycopg.connect(url):
+            return True
+
+    try:
+        wait_until(answers, "PgBouncer to start")
+        yield url
+    finally:
+        process.kill()
+        process.wait()
+
+
 class Redis:
-    def __init__(self, folder):
+    def __init__(self, folder, *options):
         self.folder, self.port, self.program = folder, free_port(), _program("redis-server")
+        self.options = list(map(str, options))
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.client = redis.Redis.from_url(self.url, socket_timeout=60)
 
@@ -84,7 +111,7 @@ class Redis:
 
     def start(self):
         options = ["--bind", "127.0.0.1", "--port", str(self.port), "--save", "", "--logfile", "redis.log"]
-        self.process = psutil.Popen([self.program, *options], cwd=self.folder)
+        self.process = psutil.Popen([self.program, *options, *self.options], cwd=self.folder)
 
         def answers():
             assert self.process.poll() is None, (self.folder / "redis.log").read_text()

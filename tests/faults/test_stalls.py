@@ -2,22 +2,20 @@
 
 import json
 import re
-import secrets
 import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from http.client import HTTPConnection
 
 import pytest
 
+from benchmarks.stalls import CONNECTIONS, add_long_reports, head, stalled
 from tests.faults.site import LEASE_SECONDS, PASSWORD, frozen
 from tests.faults.work import Import
 from tests.running import Client, running, wait_until
 
 pytestmark = [pytest.mark.faults, pytest.mark.processes]
-
-CONNECTIONS = 100
 
 
 def assert_served(site, reader):
@@ -31,24 +29,6 @@ def assert_served(site, reader):
     # A busy computer may delay one request, but by less than any timeout that would end a stall.
     assert sorted(waits)[-2] < 1
     assert max(waits) < LEASE_SECONDS - 2
-
-
-@contextmanager
-def stalled(site, request):
-    """Connections that send this and then neither send nor read."""
-    with ExitStack() as stack:
-        connections = [stack.enter_context(socket.socket()) for _ in range(CONNECTIONS)]
-        for connection in connections:
-            connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-            connection.settimeout(60)
-            connection.connect(("127.0.0.1", site.port))
-            connection.sendall(request.encode())
-        yield connections
-
-
-def head(line, **headers):
-    lines = [f"{name.replace('_', '-')}: {value}" for name, value in headers.items()]
-    return "\r\n".join([f"{line} HTTP/1.1", "Host: 127.0.0.1", *lines, "", ""])
 
 
 def test_unfinished_requests(site):
@@ -82,9 +62,7 @@ def test_unfinished_requests(site):
 
 def test_unread_exports(site):
     lead = site.add_study("long", "ams", {"owner": "lead"}, deidentify=False, retrain_every=0)["owner"]
-    # Far more than a connection's buffers hold.
-    reports = [{"source_id": f"{n}", "text": f"Note {n}. {secrets.token_hex(200_000)}"} for n in range(30)]
-    assert lead.post("reports/?queue=false", reports).status == 200
+    add_long_reports(lead)
     export = "/api/v1/studies/long/export.jsonl?all=true"
     assert len(lead.get(export).text) > 12_000_000
 

@@ -254,7 +254,7 @@ def test_a_failed_upload_is_closed_before_it_is_deleted(ams, lead, storage, monk
     monkeypatch.setattr(default_storage, "delete", watch)
     # Outside the tests no transaction is open here, so the deleting follows at once.
     monkeypatch.setattr(uploads.transaction, "on_commit", lambda action: action())
-    monkeypatch.setattr(limits, "ROWS", 2000)
-    send(ams, lead, "id,text\n" + "".join(f"{n},Drowsy.\n" for n in range(3000)))
+    rows = [f"{n},Drowsy." for n in range(2000)]
+    send(ams, lead, "\n".join(["id,text", *rows, 'a,"A "stray quote."', *rows]))
     run_jobs()
     assert (were_open, storage()) == ([False], [])
