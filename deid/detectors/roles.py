@@ -157,7 +157,7 @@ def _in_phrase(doc: Document, i: int) -> Cue:
         return _FAINT
     is_done_by = key == "by" and (
         earlier in cues("bringing_verbs")
-        or doc.has(i - 2, k.DIGITS)
+        or (doc.has(i - 2, k.DIGITS) and (len(earlier) > 2 or doc.claimed[i - 2] or doc.gaps[i - 2] == ":"))
         or (doc.kinds[i] & (k.GIVEN | k.ENGLISH | k.CASELESS) == k.GIVEN | k.CASELESS)
     )
     is_met = key in ("with", "w", "from") and earlier in cues("meeting_verbs")

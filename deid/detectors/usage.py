@@ -27,6 +27,8 @@ def is_used_as_thing(doc: Document, first: int, last: int) -> bool:
         return False
     if doc.has(first - 1, k.KIN) and not doc.has(first, k.GIVEN) and in_family_history(doc, first):
         return True
+    if first == last and doc.has(first, k.UNLISTED) and _is_among_terms(doc, first):
+        return True
     if doc.share_of(k.TECHNICAL) < max(_CLINICAL_SHARE, _CLINICAL_WORDS / doc.count):
         is_named = doc.gaps[last + 1] == " " and doc.keys[last + 1] in cues("results") | cues("sure_heads")
         is_cited = "according" in doc.keys[max(first - 4, 0) : first - 1] and doc.has(
@@ -49,6 +51,16 @@ def is_used_as_thing(doc: Document, first: int, last: int) -> bool:
     if first < last and not is_double and doc.has(first, k.GIVEN):
         return _has_result(doc, last)
     return _is_treated_as_term(doc, first, last)
+
+
+def _is_among_terms(doc: Document, i: int) -> bool:
+    """Whether word i is in the middle of a list of drugs or devices: "on Trelegy, Breztri and Lasix"."""
+    follows_term = doc.gaps[i] == ", " and doc.kinds[i - 1] & (k.TECHNICAL | k.CUE) == k.TECHNICAL
+    return (
+        follows_term
+        and (doc.gaps[i + 1] == ", " or doc.keys[i + 1] == "and")
+        and not cue_after(doc, i).strength
+    )
 
 
 def is_rare_eponym(doc: Document, i: int) -> bool:
@@ -128,7 +140,9 @@ def _may_be_somebody(doc: Document, first: int, last: int) -> bool:
     )
     if is_subject or (is_told and doc.has(last, k.FREQUENT) and not doc.has(last, k.EPONYM)):
         return True
-    is_paired = before == "and" and (doc.claimed[first - 2] or doc.has(first - 2, k.NAME_LIKE))
+    is_paired = before == "and" and (
+        doc.claimed[first - 2] or doc.kinds[first - 2] & (k.NAME_LIKE | k.EPONYM) == k.NAME_LIKE
+    )
     return gap == " " and (
         is_paired or (doc.keys[lead] in cues("before_people") and not doc.has(lead - 1, k.TECHNICAL))
     )
