@@ -21,6 +21,8 @@ COMMANDS = {
     "active-learning": "have the model choose the reports to label",
     "second-looks": "send the labels likeliest to be wrong to the adjudicators",
     "experiment": "rerun the Shin or the Obeid study on your corpus",
+    "prompt": "have a language model suggest answers",
+    "endpoint": "add a language model that leads may send reports to",
     "predict": "label a file of reports with a trained model",
     "cohort": "classify every report, then filter, export or send some to readers",
     "prevalence": "estimate how common each label is in the cohort",

@@ -8834,6 +8834,165 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/endpoints/:
+    get:
+      operationId: endpoints_list
+      description: The language models that an administrator has added.
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` link of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - endpoints
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/EndpointPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/endpoints/{endpoint}/consent/:
+    put:
+      operationId: endpoints_consent_update
+      description: Give or withdraw consent to sending this endpoint text that is
+        not de-identified.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: endpoint
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - endpoints
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ConsentRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Endpoint'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/ethics/:
     get:
       operationId: ethics_retrieve
@@ -14335,6 +14494,620 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/prompts/:
+    get:
+      operationId: prompts_list
+      description: Every version of the prompt, oldest first.
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` link of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - prompts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PromptPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: prompts_create
+      description: Make a version from today's scheme and guideline. This sends nothing.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - prompts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/NewPromptRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PromptInFull'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/prompts/{prompt}/:
+    get:
+      operationId: prompts_retrieve
+      description: A version, with what it has answered and cost.
+      parameters:
+      - in: path
+        name: prompt
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - prompts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PromptInFull'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/prompts/{prompt}/disagreements/:
+    get:
+      operationId: prompts_disagreements_retrieve
+      description: Up to 50 train reports on which it differs from the final labels.
+      parameters:
+      - in: path
+        name: prompt
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - prompts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Disagreements'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/prompts/{prompt}/failures/:
+    get:
+      operationId: prompts_failures_list
+      description: The reports that it left without a suggestion, and why.
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` link of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: path
+        name: prompt
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - prompts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/FailurePage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/prompts/{prompt}/runs/:
+    post:
+      operationId: prompts_runs_create
+      description: Send the reports that it has not answered yet. A long job may be
+        `continued_by` another.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: prompt
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - prompts
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RunRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '202':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/prompts/{prompt}/size/:
+    get:
+      operationId: prompts_size_retrieve
+      description: How large a run would be.
+      parameters:
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000000
+          minimum: 1
+        description: A random sample of this many. A trial takes 20 unless told.
+      - in: path
+        name: prompt
+        schema:
+          type: string
+        required: true
+      - in: query
+        name: retry
+        schema:
+          type: boolean
+          default: false
+        description: Also ask again after refusals and bad replies.
+      - in: query
+        name: scope
+        schema:
+          enum:
+          - trial
+          - dev
+          - test
+          - queue
+          - pool
+          - all
+          type: string
+          x-spec-enum-id: d7c673c88d218691
+          minLength: 1
+        description: |-
+          * `trial` - Labelled train reports, as a trial
+          * `dev` - Labelled dev reports, to compare versions
+          * `test` - Labelled test reports, for the final score
+          * `queue` - Train reports that wait for readers
+          * `pool` - Unlabelled train reports, to teach a fast model
+          * `all` - Every report, for a cohort
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - prompts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/RunSize'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/prompts/{prompt}/stop/:
+    post:
+      operationId: prompts_stop_create
+      description: Cancel its runs, and show readers no more of its suggestions.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: prompt
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - prompts
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/PromptInFull'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/releases/:
     get:
       operationId: releases_list
@@ -17373,6 +18146,13 @@ components:
       required:
       - labels
       - task
+    ConsentRequest:
+      type: object
+      properties:
+        consent:
+          type: boolean
+      required:
+      - consent
     DeidAudit:
       type: object
       properties:
@@ -17550,6 +18330,52 @@ components:
       required:
       - mistakes
       - withheld
+    Difference:
+      type: object
+      properties:
+        final:
+          nullable: true
+        suggested:
+          nullable: true
+        quotations:
+          type: array
+          items:
+            type: string
+        unquoted:
+          type: boolean
+      required:
+      - final
+      - quotations
+      - suggested
+      - unquoted
+    Disagreement:
+      type: object
+      properties:
+        id:
+          type: string
+        text:
+          type: string
+        tasks:
+          type: object
+          additionalProperties:
+            $ref: '#/components/schemas/Difference'
+      required:
+      - id
+      - tasks
+      - text
+    Disagreements:
+      type: object
+      properties:
+        disagreements:
+          type: array
+          items:
+            $ref: '#/components/schemas/Disagreement'
+        withheld:
+          type: boolean
+          description: Reports that you could still read blind are left out.
+      required:
+      - disagreements
+      - withheld
     Dispute:
       type: object
       properties:
@@ -17647,6 +18473,43 @@ components:
       - id
       - text
       - text_version
+    Endpoint:
+      type: object
+      properties:
+        name:
+          type: string
+        host:
+          type: string
+        model:
+          type: string
+        context_tokens:
+          type: integer
+        enabled:
+          type: boolean
+        consent:
+          type: boolean
+          description: Whether it may be sent text that is not de-identified.
+      required:
+      - consent
+      - context_tokens
+      - enabled
+      - host
+      - model
+      - name
+    EndpointPage:
+      type: object
+      properties:
+        next:
+          type: string
+          format: uri
+          nullable: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Endpoint'
+      required:
+      - next
+      - results
     Erasure:
       type: object
       properties:
@@ -17713,6 +18576,16 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/PastExport'
+        transfers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Transfer'
+          description: The runs of language models.
+        consents:
+          type: array
+          items:
+            $ref: '#/components/schemas/PastConsent'
+          description: To sending text that is not de-identified.
         synthetic:
           type: boolean
         state:
@@ -17761,6 +18634,7 @@ components:
             $ref: '#/components/schemas/Access'
       required:
       - closed_at
+      - consents
       - created_at
       - exports
       - held
@@ -17777,6 +18651,7 @@ components:
       - study
       - synthetic
       - title
+      - transfers
       - unmatched_withdrawals
       - withdrawals
     EverywhereRequest:
@@ -17989,6 +18864,55 @@ components:
       - seconds
       - text_version
       - unsure
+    Failure:
+      type: object
+      properties:
+        id:
+          type: string
+          description: The report's.
+        cause:
+          enum:
+          - timeout
+          - busy
+          - server
+          - rejected
+          - refused
+          - broken
+          - unfinished
+          - too_long
+          - cut
+          type: string
+          description: |-
+            * `timeout` - timeout
+            * `busy` - busy
+            * `server` - server
+            * `rejected` - rejected
+            * `refused` - refused
+            * `broken` - broken
+            * `unfinished` - unfinished
+            * `too_long` - too_long
+            * `cut` - cut
+          x-spec-enum-id: b9916901812b8c3f
+        reason:
+          type: string
+      required:
+      - cause
+      - id
+      - reason
+    FailurePage:
+      type: object
+      properties:
+        next:
+          type: string
+          format: uri
+          nullable: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Failure'
+      required:
+      - next
+      - results
     FileColumn:
       type: object
       properties:
@@ -18335,11 +19259,13 @@ components:
           enum:
           - quick
           - training
+          - language
           type: string
           description: |-
             * `quick` - quick
             * `training` - training
-          x-spec-enum-id: f4fce8fefb6cd6c9
+            * `language` - language
+          x-spec-enum-id: 0201a0c21d7a8fe0
         state:
           enum:
           - queued
@@ -18411,11 +19337,13 @@ components:
           enum:
           - quick
           - training
+          - language
           type: string
           description: |-
             * `quick` - quick
             * `training` - training
-          x-spec-enum-id: f4fce8fefb6cd6c9
+            * `language` - language
+          x-spec-enum-id: 0201a0c21d7a8fe0
         state:
           enum:
           - queued
@@ -18756,11 +19684,13 @@ components:
           enum:
           - quick
           - training
+          - language
           type: string
           description: |-
             * `quick` - quick
             * `training` - training
-          x-spec-enum-id: f4fce8fefb6cd6c9
+            * `language` - language
+          x-spec-enum-id: 0201a0c21d7a8fe0
         state:
           enum:
           - queued
@@ -18835,7 +19765,7 @@ components:
       properties:
         id:
           type: string
-          description: 'A second name, fit for any URL: v3, rules-2, or outside-7.'
+          description: 'A second name, fit for any URL: v3, rules-2, prompt-1 or outside-7.'
         name:
           type: string
           description: For routes and commands, and the `source` of its suggestions.
@@ -18849,6 +19779,7 @@ components:
           - imported
           - outside
           - rules
+          - prompt
           type: string
           description: |-
             * `asked` - asked
@@ -18856,7 +19787,8 @@ components:
             * `imported` - imported
             * `outside` - outside
             * `rules` - rules
-          x-spec-enum-id: 09f5b80c07c19144
+            * `prompt` - prompt
+          x-spec-enum-id: 55a1aa8a3494f9df
         active:
           type: boolean
         flagged:
@@ -19123,7 +20055,7 @@ components:
       properties:
         id:
           type: string
-          description: 'A second name, fit for any URL: v3, rules-2, or outside-7.'
+          description: 'A second name, fit for any URL: v3, rules-2, prompt-1 or outside-7.'
         name:
           type: string
           description: For routes and commands, and the `source` of its suggestions.
@@ -19137,6 +20069,7 @@ components:
           - imported
           - outside
           - rules
+          - prompt
           type: string
           description: |-
             * `asked` - asked
@@ -19144,7 +20077,8 @@ components:
             * `imported` - imported
             * `outside` - outside
             * `rules` - rules
-          x-spec-enum-id: 09f5b80c07c19144
+            * `prompt` - prompt
+          x-spec-enum-id: 55a1aa8a3494f9df
         active:
           type: boolean
         flagged:
@@ -19168,6 +20102,10 @@ components:
         verdict:
           type: string
           description: Why it did or did not become active.
+        teacher:
+          type: string
+          nullable: true
+          description: The model whose labels it also learnt from.
         summary:
           nullable: true
           description: Settings, data fingerprint and libraries.
@@ -19194,6 +20132,7 @@ components:
       - scores
       - shows
       - summary
+      - teacher
       - verdict
       - version
     NewActiveDrawRequest:
@@ -19375,6 +20314,25 @@ components:
           description: As for `overread experiment --set`.
       required:
       - name
+    NewPromptRequest:
+      type: object
+      properties:
+        endpoint:
+          type: string
+          minLength: 1
+          maxLength: 60
+        instructions:
+          type: string
+          default: ''
+          description: They follow the guideline and the scheme.
+          maxLength: 20000
+        examples:
+          type: integer
+          maximum: 20
+          minimum: 0
+          default: 0
+      required:
+      - endpoint
     NewReleaseRequest:
       type: object
       properties:
@@ -19735,6 +20693,26 @@ components:
       - kept
       - sent
       - waiting
+    PastConsent:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+        actor:
+          type: string
+          nullable: true
+          description: Null for the operator.
+        host:
+          type: string
+        given:
+          type: boolean
+          description: False where it was withdrawn.
+      required:
+      - actor
+      - at
+      - given
+      - host
     PastExport:
       type: object
       properties:
@@ -20104,6 +21082,113 @@ components:
       - readings_per_day
       - reports
       - stranded
+    Prompt:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Such as prompt-2. The routes under models/ take it too.
+        endpoint:
+          type: string
+        model:
+          type: string
+        guideline_version:
+          type: integer
+        instructions:
+          type: string
+        examples:
+          type: integer
+        active:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - active
+      - created_at
+      - endpoint
+      - examples
+      - guideline_version
+      - id
+      - instructions
+      - model
+    PromptInFull:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Such as prompt-2. The routes under models/ take it too.
+        endpoint:
+          type: string
+        model:
+          type: string
+        guideline_version:
+          type: integer
+        instructions:
+          type: string
+        examples:
+          type: integer
+        active:
+          type: boolean
+        created_at:
+          type: string
+          format: date-time
+        text:
+          type: string
+          description: The system message, without its examples.
+        blocked:
+          type: string
+          description: Why no report may be sent with it now.
+        answered:
+          type: integer
+        unquoted:
+          type: integer
+          description: Reports for which it quoted words that are not there.
+        failed:
+          type: object
+          additionalProperties:
+            type: integer
+          description: Reports, by cause.
+        prompt_tokens:
+          type: integer
+        reply_tokens:
+          type: integer
+        matches:
+          type: object
+          additionalProperties: {}
+          description: 'By train and dev, and then by task key: of `n` answers, how
+            many are the `same` as the final label.'
+      required:
+      - active
+      - answered
+      - blocked
+      - created_at
+      - endpoint
+      - examples
+      - failed
+      - guideline_version
+      - id
+      - instructions
+      - matches
+      - model
+      - prompt_tokens
+      - reply_tokens
+      - text
+      - unquoted
+    PromptPage:
+      type: object
+      properties:
+        next:
+          type: string
+          format: uri
+          nullable: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Prompt'
+      required:
+      - next
+      - results
     PurgeRequest:
       type: object
       properties:
@@ -20180,6 +21265,16 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/PastExport'
+        transfers:
+          type: array
+          items:
+            $ref: '#/components/schemas/Transfer'
+          description: The runs of language models.
+        consents:
+          type: array
+          items:
+            $ref: '#/components/schemas/PastConsent'
+          description: To sending text that is not de-identified.
         asked_by:
           type: string
           nullable: true
@@ -20216,6 +21311,7 @@ components:
       - asked_at
       - asked_by
       - backups
+      - consents
       - exports
       - file_bytes
       - files
@@ -20229,6 +21325,7 @@ components:
       - sights
       - study
       - title
+      - transfers
     Recurrence:
       type: object
       properties:
@@ -20661,6 +21758,59 @@ components:
       required:
       - answers
       - revision
+    RunRequest:
+      type: object
+      properties:
+        scope:
+          enum:
+          - trial
+          - dev
+          - test
+          - queue
+          - pool
+          - all
+          type: string
+          description: |-
+            * `trial` - Labelled train reports, as a trial
+            * `dev` - Labelled dev reports, to compare versions
+            * `test` - Labelled test reports, for the final score
+            * `queue` - Train reports that wait for readers
+            * `pool` - Unlabelled train reports, to teach a fast model
+            * `all` - Every report, for a cohort
+          x-spec-enum-id: d7c673c88d218691
+        limit:
+          type: integer
+          maximum: 1000000
+          minimum: 1
+          description: A random sample of this many. A trial takes 20 unless told.
+        retry:
+          type: boolean
+          default: false
+          description: Also ask again after refusals and bad replies.
+        confirm:
+          type: boolean
+          default: false
+          description: A large run is refused without it.
+      required:
+      - scope
+    RunSize:
+      type: object
+      properties:
+        reports:
+          type: integer
+          description: Those that it has not answered yet.
+        prompt_tokens:
+          type: integer
+          description: An estimate, on the high side.
+        most_reply_tokens:
+          type: integer
+        large:
+          type: boolean
+      required:
+      - large
+      - most_reply_tokens
+      - prompt_tokens
+      - reports
     SavedReading:
       type: object
       properties:
@@ -21291,6 +22441,9 @@ components:
           items:
             type: string
           description: The labels of a `multiple` that it has no view on.
+        unquoted:
+          type: boolean
+          description: The model quoted words that are not in the report.
         attention:
           type: array
           items:
@@ -21649,6 +22802,49 @@ components:
           type: boolean
           default: false
           description: Score on the test split. The look is counted.
+        teacher:
+          type: string
+          minLength: 1
+          description: A model, such as prompt-2, whose labels on unlabelled train
+            reports it also learns from.
+          maxLength: 100
+    Transfer:
+      type: object
+      properties:
+        actor:
+          type: string
+          nullable: true
+          description: Null for the operator.
+        endpoint:
+          type: string
+        host:
+          type: string
+        model:
+          type: string
+        first:
+          type: string
+          format: date-time
+        last:
+          type: string
+          format: date-time
+        reports:
+          type: integer
+          description: A run that was stopped may have sent fewer.
+        examples:
+          type: integer
+          description: Labelled reports that went with every request.
+        deidentified:
+          type: boolean
+      required:
+      - actor
+      - deidentified
+      - endpoint
+      - examples
+      - first
+      - host
+      - last
+      - model
+      - reports
     Vectors:
       type: object
       properties:

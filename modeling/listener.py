@@ -7,6 +7,7 @@ from annotation.core.permissions import Actor
 from annotation.models import Batch, Patient, Study, Suggestion, Task, TextVersion
 from modeling.active_learning import services as active_learning
 from modeling.erasure import patients, texts
+from modeling.language.runs import keep_ahead_of_readers
 from modeling.phrases import services as phrases
 from modeling.prevalence import services as prevalence
 from modeling.training import embeddings
@@ -40,6 +41,7 @@ class ModelingListener(Listener):
 
     def on_tick(self) -> None:
         active_learning.refill_queues()
+        keep_ahead_of_readers()
 
     def patient_withdrawn(self, study: Study, patient: Patient) -> None:
         patients.forget_patient(study, patient)

@@ -14,8 +14,8 @@ from annotation.writers.documents import PrintedTable
 
 _OPERATOR = "The server's operator"
 _BEYOND_REACH = (
-    "Backups, and files that people downloaded, are beyond Overread's reach. The audit trail is kept: it "
-    "holds ids and counts, never text. People's accounts are kept too."
+    "Backups, files that people downloaded and text sent to language models are beyond Overread's reach. "
+    "The audit trail is kept: it holds ids and counts, never text. People's accounts are kept too."
 )
 
 
@@ -144,7 +144,32 @@ def _access(record: Mapping[str, Any]) -> list[PrintedTable]:
         words=5,
         empty="Nobody has exported anything.",
     )  # fmt: skip
-    return [sights, exports]
+    transfers = PrintedTable(
+        "transfers",
+        "What was sent to language models",
+        ["Person", "To", "Model", "First", "Last", "De-identified", "Reports", "Examples"],
+        [
+            [t["actor"] or _OPERATOR, f"{t['endpoint']}, at {t['host']}", t["model"], _moment(t["first"]),
+             _moment(t["last"]), said[t["deidentified"]], t["reports"], t["examples"]]
+            for t in record["transfers"]
+        ],
+        words=6,
+        notes=[
+            "Only text as readers see it is sent. Reports are counted just before they leave, so a run that "
+            "was stopped may have sent fewer. Examples are labelled reports that go with every request.",
+            *map(_consent, record["consents"]),
+        ],
+        empty=" ".join(["No report has been sent to a language model.", *map(_consent, record["consents"])]),
+    )  # fmt: skip
+    return [sights, exports, transfers]
+
+
+def _consent(consent: Mapping[str, Any]) -> str:
+    did = "consented to" if consent["given"] else "withdrew consent to"
+    return (
+        f"{consent['actor'] or _OPERATOR} {did} sending {consent['host']} text that is not de-identified, "
+        f"on {_moment(consent['at'])}."
+    )
 
 
 def _moment(when: datetime | str) -> str:

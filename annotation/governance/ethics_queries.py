@@ -2,6 +2,7 @@
 
 import tomllib
 from collections import deque
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 from typing import Any
@@ -31,6 +32,7 @@ EXPORTS = {
     "audit.exported": "Audit trail",
     "study_report.exported": "Study report, with no report text",
 }
+_CONSENTS = ("endpoint.consent_given", "endpoint.consent_withdrawn")
 
 
 @cache
@@ -100,7 +102,32 @@ def access(study: Study) -> dict[str, Any]:
             }
             for at, actor, event, details in exports.values_list("at", "actor_name", "event", "details")
         ],
+        "transfers": _transfers(study),
+        "consents": [
+            {"at": at, "actor": actor or None, "host": details["host"], "given": event == _CONSENTS[0]}
+            for at, actor, event, details in _events(study, *_CONSENTS)
+        ],
     }
+
+
+def _events(study: Study, *names: str) -> Iterator[tuple[Any, ...]]:
+    events = study.audit_events.filter(event__in=names).order_by("number")
+    return events.values_list("at", "actor_name", "event", "details").iterator()
+
+
+def _transfers(study: Study) -> list[dict[str, Any]]:
+    """One for each run of a language model. What a prompt was sent to keep ahead of readers counts as one."""
+    runs: dict[tuple[int, int], dict[str, Any]] = {}
+    for at, actor, _, details in _events(study, "prompt.reports_sent"):
+        named = {name: details[name] for name in ("endpoint", "host", "model", "examples")}
+        run = runs.setdefault(
+            (details["source"], details["run"]),
+            {"actor": actor or None, **named, "first": at, "reports": 0, "deidentified": True},
+        )
+        run["last"] = at
+        run["reports"] += details["reports"]
+        run["deidentified"] &= details["deidentified"]
+    return list(runs.values())
 
 
 def _fields_held(study: Study) -> list[dict[str, Any]]:

@@ -58,10 +58,8 @@ def check_model_name(study: Study, name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= 100 or not name.isprintable():
         raise Invalid("Name the outside model, in 100 characters at most.", "name")
-    if (
-        re.fullmatch(r"(v|outside-)?\d+", name)
-        or study.suggestion_sources.filter(name=name, outside=False).exists()
-    ):
+    own = study.suggestion_sources.exclude(outside=True, prompted=False)
+    if re.fullmatch(r"(v|outside-)?\d+", name) or own.filter(name=name).exists():
         raise Conflict("That name is kept for the study's own models. Choose another.")
     return name
 

@@ -20,7 +20,13 @@ def dispatch_once(queues: Collection[str] = tuple(Job.Queue.values)) -> int:
     recover_lapsed()
     if not settings.REDIS_URL:
         # Quick jobs go first, so that a pre-annotation does not wait behind a queued training.
-        job_id = _waiting(queues).order_by("queue", "pk").values_list("pk", flat=True).first()
+        job_id = (
+            _waiting(queues)
+            .alias(slow=~Q(queue=Job.Queue.QUICK))
+            .order_by("slow", "pk")
+            .values_list("pk", flat=True)
+            .first()
+        )
         if job_id is not None:
             run_job.apply([job_id])
         return int(job_id is not None)

@@ -19,6 +19,7 @@ class Job(models.Model):
     class Queue(models.TextChoices):
         QUICK = "quick"
         TRAINING = "training"
+        LANGUAGE = "language"
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
     ATTEMPTS = 3

@@ -7,11 +7,14 @@ from annotation.models.studies import Study
 
 
 class SuggestionSource(models.Model):
-    """A model version, the study's rules, or an outside model."""
+    """A model version, the study's rules, a language model's prompt, or an outside model."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="suggestion_sources")
     name = models.CharField(max_length=100)
+    # Whether it answers elsewhere, and so is known here only by its stored suggestions.
     outside = models.BooleanField(default=False)
+    # Whether it is an outside model that the study itself asks, by a prompt.
+    prompted = models.BooleanField(default=False, db_default=False)
     active = models.BooleanField(default=False)
     # When it last became the active source. Readers get the latest such source that covers a report.
     activated_at = models.DateTimeField(null=True)

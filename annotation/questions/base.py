@@ -94,6 +94,11 @@ class Question(ABC):
     def json_schema(self) -> dict[str, Any]:
         """The JSON Schema of a value. `encode` has the last word on whether one is allowed."""
 
+    @property
+    @abstractmethod
+    def how_to_answer(self) -> str:
+        """What a language model is told of a value. Any labels are listed after it."""
+
     @abstractmethod
     def display(self, label: str) -> str:
         """A stored label in a reader's words."""

@@ -43,6 +43,10 @@ class Choice(Question):
     def json_schema(self) -> dict[str, Any]:
         return {"type": "string", "enum": list(self.names)}
 
+    @property
+    def how_to_answer(self) -> str:
+        return "Answer with one of these codes:"
+
     def display(self, label: str) -> str:
         return self.names[label]
 

@@ -72,6 +72,10 @@ class Multiple(Question):
     def json_schema(self) -> dict[str, Any]:
         return {"type": "array", "items": {"type": "string", "enum": list(self.names)}}
 
+    @property
+    def how_to_answer(self) -> str:
+        return "Answer with a list of every code that applies, which may be empty:"
+
     def display(self, label: str) -> str:
         return ", ".join(self.names[code] for code in self.decode(label)) or "None of these"
 

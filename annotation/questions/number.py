@@ -84,6 +84,10 @@ class Number(Question):
         bounds = {"minimum": self.min, "maximum": self.max}
         return {"type": ["number", "null"], **{name: at for name, at in bounds.items() if at is not None}}
 
+    @property
+    def how_to_answer(self) -> str:
+        return f"Answer with a number{f' in {self.unit}' * bool(self.unit)}, or null if it is not stated."
+
     def display(self, label: str) -> str:
         return "Not stated" if label == _NULL else self._with_unit(float(f"{float(label):.15g}"))
 

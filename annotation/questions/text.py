@@ -42,6 +42,10 @@ class Text(Question):
     def json_schema(self) -> dict[str, Any]:
         return {"type": ["string", "null"], "minLength": 1, "maxLength": MAX_LENGTH}
 
+    @property
+    def how_to_answer(self) -> str:
+        return "Answer in a few words, or null if it is not stated."
+
     def display(self, label: str) -> str:
         return self.decode(label) or "Not stated"
 

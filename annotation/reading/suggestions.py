@@ -1,6 +1,6 @@
 """Storing suggestions, and deciding which reader is shown one."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from django.db import transaction
@@ -22,8 +22,8 @@ from annotation.models import (
 )
 from annotation.text import suggestion_packing as packing
 
-# By task key: {"label", "probabilities"}, and optionally "by_rules", "attention" and "evidence". The last two
-# are lists as in the REST API, or objects with the arrays `starts`, `ends` and `weights`.
+# By task key: {"label"}, and optionally "probabilities", "by_rules", "unquoted", "attention" and "evidence".
+# The last two are lists as in the REST API, or objects with the arrays `starts`, `ends` and `weights`.
 Suggested = Mapping[str, Mapping[str, Any]]
 
 # SQL for the id of what `latest_for` gives.
@@ -47,6 +47,15 @@ _ASSISTED_SEATS = Query("""
 class Packed(NamedTuple):
     labels: dict[str, str]
     content: bytes
+
+
+def quoting(ranges: Sequence[tuple[int, int]], *, unquoted: bool) -> dict[str, Any]:
+    """The part of a suggestion that holds a model's quotations, as places in the text.
+
+    `unquoted` marks one that is not in the text. Its words may identify a patient, and are not kept.
+    """
+    evidence = [{"start": start, "end": end, "weight": 1} for start, end in ranges]
+    return {"evidence": evidence, **({"unquoted": True} if unquoted else {})}
 
 
 def pack_all(suggestions: Mapping[int, Suggested]) -> dict[int, Packed]:

@@ -69,6 +69,9 @@ class SuggestionSerializer(Serializer):
         required=False,
         help_text="The labels of a `multiple` that it has no view on.",
     )
+    unquoted = serializers.BooleanField(
+        required=False, help_text="The model quoted words that are not in the report."
+    )
     attention = HighlightSerializer(many=True, required=False)
     evidence = HighlightSerializer(many=True, required=False)
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
-from django.db.models import BooleanField, ExpressionWrapper, Max, Q, QuerySet
+from django.db.models import BooleanField, Exists, ExpressionWrapper, Max, OuterRef, Q, QuerySet
 
 from annotation.core.bulk import among
 from annotation.core.chunks import chunked
@@ -65,6 +65,11 @@ def still_usable(text_ids: Sequence[int]) -> QuerySet[TextVersion]:
 
 def _usable(texts: QuerySet[TextVersion]) -> QuerySet[TextVersion]:
     return texts.filter(report__hidden=False, report__excluded=False).exclude(text="")  # Blanked by a mend.
+
+
+def unlabelled_train_texts(study: Study) -> QuerySet[TextVersion]:
+    labelled = Exists(final_labels(study).filter(report=OuterRef("report")))
+    return usable_texts(study).filter(~labelled, current=True, report__patient__split=Split.TRAIN)
 
 
 def last_report_id(study: Study) -> int:

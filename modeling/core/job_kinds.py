@@ -78,6 +78,9 @@ CLASSIFY_CHUNK = JobKind(
     _was_replaced,
     old_name="modeling.jobs.cohorts.classify_chunk",
 )
+ASK_LANGUAGE_MODEL = JobKind(
+    "prompt.ask", "modeling.language.jobs.ask_language_model", Job.Queue.LANGUAGE, dispensable=True
+)
 
 # Those that the pages of models list. Experiments and cohorts show their own progress.
 OF_MODELS = (
@@ -90,4 +93,5 @@ OF_MODELS = (
     IMPORT_BUNDLE,
     ACTIVE_DRAW,
     CHECK_LABELS,
+    ASK_LANGUAGE_MODEL,
 )

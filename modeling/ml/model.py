@@ -167,7 +167,14 @@ class Model(Classifier, Trainable):
         from modeling.ml.training import train
 
         return train(
-            data.tasks, data.train, data.dev, data.corpus, settings, progress, embeddings=data.embeddings
+            data.tasks,
+            data.train,
+            data.dev,
+            data.corpus,
+            settings,
+            progress,
+            embeddings=data.embeddings,
+            machine_labels=data.machine_labels,
         )
 
     def save(self) -> bytes:

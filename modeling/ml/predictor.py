@@ -82,6 +82,7 @@ class TrainingData:
     train: Sequence[Example]
     dev: Sequence[Example]
     corpus: Iterable[Document] | None = None  # every report, labelled or not
+    machine_labels: Sequence[Example] = ()  # other train reports, as a slower model labelled them
     embeddings: "Embeddings | None" = None  # the last training's word vectors, which may save time
 
 

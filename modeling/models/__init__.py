@@ -2,6 +2,7 @@ from modeling.models.active_learning import ActiveDraw, StandingQueue
 from modeling.models.cohorts import Classification, ClassificationChunk, SampleFrame
 from modeling.models.embeddings import VectorFile
 from modeling.models.experiments import Experiment, ExperimentCell
+from modeling.models.language import Endpoint, EndpointConsent, Prompt, PromptCall, PromptExample
 from modeling.models.scores import Look, Scorecard
 from modeling.models.second_looks import LabelCheck, SecondLook
 from modeling.models.versions import ModelVersion
@@ -11,11 +12,16 @@ __all__ = [
     "ActiveDraw",
     "Classification",
     "ClassificationChunk",
+    "Endpoint",
+    "EndpointConsent",
     "Experiment",
     "ExperimentCell",
     "LabelCheck",
     "Look",
     "ModelVersion",
+    "Prompt",
+    "PromptCall",
+    "PromptExample",
     "SampleFrame",
     "Scorecard",
     "SecondLook",

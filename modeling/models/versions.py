@@ -25,6 +25,9 @@ class ModelVersion(models.Model):
     rulebook = models.JSONField(null=True)
     # For a trained version, the rules that the study had when the training began.
     built_on = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    # The model whose labels on unlabelled train reports it also learnt from, and on how many.
+    teacher = models.ForeignKey(SuggestionSource, models.SET_NULL, null=True, related_name="+")
+    taught_reports = models.PositiveIntegerField(default=0)
     # `ml.results.Summary`: settings, seed, data fingerprint, library versions and the choice for each task.
     summary = models.JSONField()
     # What was done to the text that it learnt from.

@@ -35,6 +35,7 @@ from modeling.versions.queries import active_version, load, preprocessing_of, ve
 from modeling.versions.score_queries import headline, unedited_tasks
 from modeling.versions.scores import keep_scores, score_rivals
 from modeling.versions.services import add_version, make_active
+from modeling.versions.teaching import machine_labels
 
 
 @as_user_errors()
@@ -44,8 +45,9 @@ def train_version(run: JobRun) -> dict[str, Any] | None:
         services.count_labels_afresh(study)
     if not run.arguments.get("automatic"):
         vectors = study.vector_files.filter(pk=run.arguments["vectors"]).first()
+        teacher = study.suggestion_sources.filter(pk=run.arguments.get("teacher")).first()
         try:
-            _train(run, run.arguments["choices"], vectors, ModelVersion.Origin.ASKED)
+            _train(run, run.arguments["choices"], vectors, ModelVersion.Origin.ASKED, teacher)
         except ModelError as error:
             if not vectors:
                 raise
@@ -56,26 +58,42 @@ def train_version(run: JobRun) -> dict[str, Any] | None:
         # Early in a study this is the normal state of things, and no failure.
         return {"waiting": sentence}
     elif (active := active_version(study)) and active.trained_here:
-        _train(run, services.choices_of(active), active.vectors, ModelVersion.Origin.AUTOMATIC)
+        _train(
+            run, services.choices_of(active), active.vectors, ModelVersion.Origin.AUTOMATIC, _teacher(active)
+        )
     else:
         _train(run, {}, None, ModelVersion.Origin.AUTOMATIC)
     return None
 
 
-def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, origin: str) -> None:
+def _teacher(version: ModelVersion) -> SuggestionSource | None:
+    """Its teacher, unless that may remember reports that have since been erased."""
+    teacher = version.teacher
+    return teacher if teacher and (teacher.outside or not teacher.version.flagged_at) else None
+
+
+def _train(
+    run: JobRun,
+    choices: dict[str, Any],
+    vectors: VectorFile | None,
+    origin: str,
+    teacher: SuggestionSource | None = None,
+) -> None:
     study, started, progress = run.study, timezone.now(), progress_of(run)
     progress(0, "Reading the labels")
     train_examples, dev = examples_in(study, Split.TRAIN), examples_in(study, Split.DEV)
     last_report, earlier, rules = last_report_id(study), _kept_embeddings(study), current_rules(study)
     settings = services.settings_for(study, choices, vectors, rules)
+    taught = machine_labels(study, teacher, portion(progress, 0, 0.1)) if teacher else []
     data = TrainingData(
         tasks=tasks_of(study),
         train=train_examples,
         dev=dev,
         corpus=corpus(study, last_report),
+        machine_labels=taught,
         embeddings=earlier,
     )
-    model = class_of(settings.model).fit(data, settings, portion(progress, 0, 0.95))
+    model = class_of(settings.model).fit(data, settings, portion(progress, 0.1 if teacher else 0, 0.95))
     only_rules = model.summary.settings["model"] == PHRASES
     scores = {Split.DEV: score_model(study, model, Split.DEV, unedited_tasks(study) if only_rules else ())}
     if run.arguments.get("test"):
@@ -89,6 +107,8 @@ def _train(run: JobRun, choices: dict[str, Any], vectors: VectorFile | None, ori
         "preprocessing": preprocessing_of(study),
         "vectors": vectors,
         "built_on": rules,
+        "teacher": teacher,
+        "taught_reports": len(taught),
         "reused_embeddings": earlier is not None and model.embeddings is earlier,
         # Rules and lists that were only written hold nothing of any report.
         "last_report": last_report if model.summary.corpus_reports else 0,
@@ -142,7 +162,8 @@ def _judge(model: Predictor, rival: SuggestionSource | None, dev: Sequence[Examp
     if rival is None:
         return True, "It became active, since no other model was."
     if rival.outside:
-        return False, "It did not become active, since a lead had chosen an outside model for readers."
+        kind = "a language model" if rival.prompted else "an outside model"
+        return False, f"It did not become active, since a lead had chosen {kind} for readers."
     title = rival.version.title
     try:
         active = load(rival.version)

@@ -12,11 +12,11 @@ from annotation.core.errors import Conflict, Invalid
 from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import OPERATOR, Actor, require_role
 from annotation.jobs.services import cancel_unfinished, enqueue
-from annotation.models import Job, Role, Split, Study
+from annotation.models import Job, Role, Split, Study, SuggestionSource
 from modeling.core import job_kinds
 from modeling.core.errors import as_user_errors
-from modeling.core.examples import NOTHING_TO_CLASSIFY, examples_in, tasks_of
-from modeling.ml.presets import LISTS, PHRASES
+from modeling.core.examples import NOTHING_TO_CLASSIFY, examples_in, tasks_of, unlabelled_train_texts
+from modeling.ml.presets import AUTO, AUTO_MEMBERS, LISTS, PHRASES
 from modeling.ml.settings import Settings
 from modeling.models import ModelVersion, VectorFile, Workbench
 from modeling.rules.queries import current_rules, rulebook_in, rules_of
@@ -33,8 +33,12 @@ def request_training(
     choices: Mapping[str, Any] | None = None,
     vectors: VectorFile | None = None,
     test: bool = False,
+    teacher: SuggestionSource | None = None,
 ) -> Job:
-    """Queue a training. With `test`, the version is scored on the test split, and that use is counted."""
+    """Queue a training. With `test`, the version is scored on the test split, and that use is counted.
+
+    It also learns from the `teacher`'s labels on unlabelled train reports. Those never become final labels.
+    """
     require_role(actor, study, Role.LEAD)
     chosen = {name: value for name, value in (choices or {}).items() if value not in (None, "")}
     if vectors:
@@ -45,17 +49,43 @@ def request_training(
             raise Invalid(
                 "The file embedding needs a file of vectors, and none has been supplied.", "vectors"
             )
-    if sentence := shortfall(study, settings_for(study, chosen, vectors, current_rules(study))):
+    settings = settings_for(study, chosen, vectors, current_rules(study))
+    if teacher:
+        _check_teacher(study, teacher, settings)
+    if sentence := shortfall(study, settings):
         raise Conflict(sentence)
 
     arguments = {"choices": chosen, "vectors": vectors and vectors.pk, "test": test}
+    if teacher:
+        arguments["teacher"] = teacher.pk
     key = hashlib.sha256(json.dumps(arguments, sort_keys=True).encode()).hexdigest()
     with transaction.atomic():
         lock(study)
         cancel_unfinished(study.jobs.filter(key=AUTOMATIC, state=Job.State.QUEUED))
         job = _enqueue(actor, study, "Training", arguments, f"train {key}")
-        audit.record(actor, "model.training_requested", study, job=job.pk, test=test)
+        audit.record(
+            actor, "model.training_requested", study, job=job.pk, test=test, source=teacher and teacher.pk
+        )
     return job
+
+
+def _check_teacher(study: Study, teacher: SuggestionSource, settings: Settings) -> None:
+    if not settings.starts_from_rules:
+        names = ", ".join([AUTO, *AUTO_MEMBERS])
+        raise Invalid(f"Only these can learn from another model's labels: {names}.", "teacher")
+    if teacher.outside:
+        if not unlabelled_train_texts(study).filter(suggestions__source=teacher).exists():
+            raise Conflict(
+                f"{teacher.name} has answered no unlabelled train report, so it has nothing to teach."
+            )
+    elif teacher.version.is_rules:
+        raise Invalid("A model learns from the rules without being told to.", "teacher")
+    elif teacher.version.flagged_at:
+        raise Conflict(
+            f"{teacher.name} learnt from reports that have since been erased, so it may not teach."
+        )
+    if sentence := labels_lacking(study):
+        raise Conflict(f"People's labels are needed too, to check what is learnt. {sentence}")
 
 
 @needs_lock

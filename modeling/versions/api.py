@@ -22,7 +22,7 @@ from modeling.training.services import request_learning_curve, request_training
 from modeling.versions.comparisons import contender_named, request_comparison
 from modeling.versions.dev_errors import open_dev_errors
 from modeling.versions.predictions import predict_posted
-from modeling.versions.queries import source_named, version_or_rules
+from modeling.versions.queries import address, source_named, version_or_rules
 from modeling.versions.score_queries import registry, rules_entry, scorecards_of
 from modeling.versions.scores import request_scoring
 from modeling.versions.serializers import ListedModelSerializer, listed
@@ -40,6 +40,11 @@ class TrainingSerializer(Serializer):
     max_epochs = serializers.IntegerField(required=False)
     shared_encoder = serializers.BooleanField(default=True, help_text="One network for all tasks.")
     test = serializers.BooleanField(default=False, help_text="Score on the test split. The look is counted.")
+    teacher = serializers.CharField(
+        required=False,
+        max_length=100,
+        help_text="A model, such as prompt-2, whose labels on unlabelled train reports it also learns from.",
+    )
 
 
 class RegistrySerializer(Serializer):
@@ -51,6 +56,7 @@ class RegistrySerializer(Serializer):
 
 class ModelSerializer(ListedModelSerializer):
     verdict = serializers.CharField(help_text="Why it did or did not become active.")
+    teacher = serializers.CharField(allow_null=True, help_text="The model whose labels it also learnt from.")
     summary = serializers.JSONField(allow_null=True, help_text="Settings, data fingerprint and libraries.")
     evaluations = serializers.DictField(help_text="By split and task key: every score, with intervals.")
     baselines = serializers.DictField(help_text="The same for each baseline, by split, task key and name.")
@@ -123,6 +129,7 @@ def _in_full(source: SuggestionSource) -> dict[str, Any]:
     version, cards = None if source.outside else source.version, scorecards_of(source)
     return listed(source, {split: card.scores for split, card in cards.items()}) | {
         "verdict": version.verdict if version else "",
+        "teacher": address(version.teacher) if version and version.teacher else None,
         "summary": version.summary if version else None,
         "learning_curve": version.learning_curve if version else None,
         "evaluations": {split: _without_errors(card.evaluations) for split, card in cards.items()},
@@ -153,9 +160,11 @@ class Models(ModelView):
     def post(self, request: Request) -> Response:
         """Train a version. 409 says how many more labels are needed."""
         choices = dict(self.body(TrainingSerializer))
-        test = choices.pop("test")
+        test, name = choices.pop("test"), choices.pop("teacher", None)
+        teacher = source_named(self.study, name) if name else None
         return accepted(
-            request, request_training(actor=self.actor, study=self.study, choices=choices, test=test)
+            request,
+            request_training(actor=self.actor, study=self.study, choices=choices, test=test, teacher=teacher),
         )
 
 

@@ -89,11 +89,13 @@ def source_named(study: Study, name: str) -> SuggestionSource:
 
 def address(source: SuggestionSource) -> str:
     """A second name that is fit for any URL, since an outside model's own may hold a slash."""
-    return f"outside-{source.pk}" if source.outside else source.name
+    return f"outside-{source.pk}" if source.outside and not source.prompted else source.name
 
 
 def title_of(source: SuggestionSource) -> str:
     """How a page heads a source."""
+    if source.prompted:
+        return source.name.replace("-", " ").capitalize()
     if source.outside:
         return source.name
     return "Rules" if source.version.is_rules else f"Version {source.version.number}"

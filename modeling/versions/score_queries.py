@@ -21,7 +21,8 @@ def scorecards_of(source: SuggestionSource) -> dict[str, Scorecard]:
 def unseen_tasks(study: Study, source: SuggestionSource) -> set[str]:
     """The tasks whose train labels this model never saw. Those labels score it as fairly as dev does."""
     if source.outside:
-        return set(study.targets)
+        # A prompt takes its examples from train reports, and is revised in sight of them.
+        return set() if source.prompted else set(study.targets)
     summary = source.version.summary
     if source.version.imported:
         return unseen_by_import(study, summary["fingerprint"])

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotation import audit
@@ -37,7 +38,9 @@ def require_labels(study: Study, split: str, unseen: Collection[str]) -> None:
 @needs_lock
 def score_rivals(actor: Actor, study: Study) -> None:
     """Score the rules and the outside models, so that they stand beside a new version on today's labels."""
-    for source in study.suggestion_sources.filter(outside=True):
+    for source in study.suggestion_sources.filter(
+        Q(prompted=False) | Q(scorecards__split=Split.DEV), outside=True
+    ).distinct():
         enqueue_scoring(actor, study, source, Split.DEV)
     score_rules(actor, study)
 

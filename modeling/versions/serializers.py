@@ -10,10 +10,12 @@ from modeling.versions.queries import address
 
 
 class ListedModelSerializer(Serializer):
-    id = serializers.CharField(help_text="A second name, fit for any URL: v3, rules-2, or outside-7.")
+    id = serializers.CharField(
+        help_text="A second name, fit for any URL: v3, rules-2, prompt-1 or outside-7."
+    )
     name = serializers.CharField(help_text="For routes and commands, and the `source` of its suggestions.")
     version = serializers.IntegerField(allow_null=True)
-    origin = serializers.ChoiceField(["asked", "automatic", "imported", "outside", "rules"])
+    origin = serializers.ChoiceField(["asked", "automatic", "imported", "outside", "rules", "prompt"])
     active = serializers.BooleanField()
     flagged = serializers.BooleanField(
         help_text="It learnt from reports that have since been withdrawn or erased."
@@ -35,7 +37,7 @@ def listed(source: SuggestionSource, scores: dict[str, Any]) -> dict[str, Any]:
         "id": address(source),
         "name": source.name,
         "version": version.number if version else None,
-        "origin": version.origin if version else "outside",
+        "origin": version.origin if version else "prompt" if source.prompted else "outside",
         "active": source.active,
         "flagged": bool(version and version.flagged_at),
         "created_at": source.created_at.isoformat(),

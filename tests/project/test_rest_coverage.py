@@ -8,7 +8,10 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 # The services that have no route on purpose, each with the reason.
 _ACCOUNTS = "Accounts are kept by command or behind a login, so that a leaked token cannot widen its reach."
+_ENDPOINTS = "A leaked token must not be able to choose where reports are sent."
 PAGES_ONLY = {
+    "modeling.language.endpoints.add_endpoint": _ENDPOINTS,
+    "modeling.language.endpoints.change_endpoint": _ENDPOINTS,
     "annotation.accounts.lockouts.lift": _ACCOUNTS,
     "annotation.accounts.second_factor.reset": _ACCOUNTS,
     "annotation.accounts.services.create_token": _ACCOUNTS,

@@ -39,6 +39,25 @@ class PastExportSerializer(Serializer):
     source_ids = serializers.BooleanField()
 
 
+class TransferSerializer(Serializer):
+    actor = serializers.CharField(allow_null=True, help_text=_OPERATOR)
+    endpoint = serializers.CharField()
+    host = serializers.CharField()
+    model = serializers.CharField()
+    first = serializers.DateTimeField()
+    last = serializers.DateTimeField()
+    reports = serializers.IntegerField(help_text="A run that was stopped may have sent fewer.")
+    examples = serializers.IntegerField(help_text="Labelled reports that went with every request.")
+    deidentified = serializers.BooleanField()
+
+
+class PastConsentSerializer(Serializer):
+    at = serializers.DateTimeField()
+    actor = serializers.CharField(allow_null=True, help_text=_OPERATOR)
+    host = serializers.CharField()
+    given = serializers.BooleanField(help_text="False where it was withdrawn.")
+
+
 class HoldingSerializer(Serializer):
     title = serializers.CharField()
     kept = serializers.CharField()
@@ -58,6 +77,8 @@ class _RecordSerializer(EthicsDetailsSerializer):
     reports = serializers.IntegerField()
     sights = SightSerializer(many=True, help_text="Who saw originals or identifiers.")
     exports = PastExportSerializer(many=True)
+    transfers = TransferSerializer(many=True, help_text="The runs of language models.")
+    consents = PastConsentSerializer(many=True, help_text="To sending text that is not de-identified.")
 
 
 class EthicsSheetSerializer(_RecordSerializer):

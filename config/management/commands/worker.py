@@ -21,7 +21,7 @@ class Command(OverreadCommand):
     help = "Run background jobs: imports, training and pre-annotation. With REDIS_URL, as Celery workers."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--queue", choices=Job.Queue.values, help="take only this queue (default: both)")
+        parser.add_argument("--queue", choices=Job.Queue.values, help="take only this queue (default: all)")
         parser.add_argument(
             "--health-file",
             type=Path,
@@ -35,7 +35,7 @@ class Command(OverreadCommand):
         workers = cluster_workers(queues) if settings.REDIS_URL else embedded_workers(queues)
         interrupt_once()
         with suppress(KeyboardInterrupt), supervising(workers):
-            self.note(f"Waiting for {' and '.join(queues)} jobs. Ctrl+C stops the worker.")
+            self.note(f"Waiting for jobs: {', '.join(queues)}. Ctrl+C stops the worker.")
             while True:
                 if health_file and all(checks().values()):
                     _touch(health_file)

@@ -9,7 +9,7 @@ from modeling.management.base import JobCommand, open_file
 from modeling.ml.presets import AUTO, EMBEDDING_METHODS, MODEL_NAMES
 from modeling.training.embeddings import supply_vectors
 from modeling.training.services import CHOICES, request_training
-from modeling.versions.queries import version_named
+from modeling.versions.queries import source_named, version_named
 from modeling.versions.score_queries import scorecards_of
 
 
@@ -31,6 +31,11 @@ class Command(JobCommand):
         parser.add_argument(
             "--test", action="store_true", help="score on the test split; the look is counted"
         )
+        parser.add_argument(
+            "--teacher",
+            metavar="MODEL",
+            help="also learn from its labels on the train pool: prompt-2, v3 or outside-7",
+        )
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *arguments: Any, **options: Any) -> None:
@@ -39,8 +44,14 @@ class Command(JobCommand):
             with open_file(options["vectors"]) as content:
                 vectors = supply_vectors(actor=OPERATOR, study=study, content=content)
         choices = {name: options[name] for name in CHOICES}
+        teacher = source_named(study, options["teacher"]) if options["teacher"] else None
         job = request_training(
-            actor=OPERATOR, study=study, choices=choices, vectors=vectors, test=options["test"]
+            actor=OPERATOR,
+            study=study,
+            choices=choices,
+            vectors=vectors,
+            test=options["test"],
+            teacher=teacher,
         )
         result = self.result_of(job)
 

@@ -21,7 +21,7 @@ from modeling.models import ModelVersion, Workbench
 from modeling.phrases.queries import lagging, tasks_with_a_starter
 from modeling.training import services as training
 from modeling.training.embeddings import supply_vectors
-from modeling.versions.queries import active_version
+from modeling.versions.queries import active_version, address, source_named, sources_on_offer, title_of
 from modeling.versions.score_queries import macro_f1_of, registry, rules_entry
 
 _GROUPS = {
@@ -54,6 +54,11 @@ class TrainingForm(StudyForm):
         required=False,
         help_text="word2vec, GloVe or fastText text, or word2vec binary (.bin). It may be gzipped.",
     )
+    teacher = forms.ChoiceField(
+        label="Also learn from",
+        required=False,
+        help_text="A slower model's labels on unlabelled train reports. They never become final labels.",
+    )
     seed = forms.IntegerField(required=False, min_value=0)
     width = forms.IntegerField(label="Vector width", required=False, min_value=1)
     attention_filters = forms.IntegerField(required=False, min_value=1)
@@ -61,6 +66,9 @@ class TrainingForm(StudyForm):
     network_per_task = forms.BooleanField(label="A network for each task, which is slower", required=False)
 
     def prepare(self) -> None:
+        sources = sources_on_offer(self.study).exclude(version__origin=ModelVersion.Origin.RULES)
+        self.teachers = [(address(each), title_of(each)) for each in sources.select_related("version")]
+        self.offer("teacher", [("", "No other model"), *self.teachers])
         if kept := self.study.vector_files.order_by("supplied_at").last():
             self.fields["vectors"].help_text = f"Leave it empty to use {kept.name} again."
 
@@ -70,6 +78,7 @@ def models(request: StudyRequest) -> HttpResponse:
     study, active = request.study, active_version(request.study)
     choices = training.choices_of(active) if active and active.trained_here else {"shared_encoder": True}
     initial = {**choices, "network_per_task": not choices["shared_encoder"]}
+    initial["teacher"] = request.GET.get("teacher") or (active and active.teacher and address(active.teacher))
     form = TrainingForm(study, posted(request), request.FILES or None, initial=initial)
     if form.is_bound:
         require_held(request.membership, Role.LEAD)
@@ -92,6 +101,7 @@ def models(request: StudyRequest) -> HttpResponse:
         "registry",
         form=form,
         networks=",".join([presets.AUTO, *presets.NETWORKS]),
+        taught=",".join([presets.AUTO, *presets.AUTO_MEMBERS]),
         jobs=latest_of(study, *job_kinds.OF_MODELS),
         active=study.suggestion_sources.filter(active=True).first(),
         shown_tasks=_what_readers_get(study, active) if active else [],
@@ -133,7 +143,11 @@ def _train(request: StudyRequest, given: dict[str, Any]) -> None:
     vectors = None
     if choices.get("embedding") == "file" and given["vectors"]:
         vectors = supply_vectors(actor=request.user, study=request.study, content=given["vectors"])
-    training.request_training(actor=request.user, study=request.study, choices=choices, vectors=vectors)
+    taught = given["teacher"] and given["model"] in (presets.AUTO, *presets.AUTO_MEMBERS)
+    teacher = source_named(request.study, given["teacher"]) if taught else None
+    training.request_training(
+        actor=request.user, study=request.study, choices=choices, vectors=vectors, teacher=teacher
+    )
 
 
 urlpatterns = [path("models/", models, name="models")]
