@@ -82,7 +82,7 @@ def fill(
     study = _first_block(slug, *(round(share * BLOCK) for share in (double_read, ahead, pooled)), adjudicated)
     update_settings(actor=OPERATOR, study=study, readers=readers)
     update_batch(actor=OPERATOR, study=study, batch=study.batches.get(), readers=readers)
-    _copy_block(reports // BLOCK - 1)
+    copy_block(reports // BLOCK - 1)
     study.refresh_from_db()
     study.revision += 1
     study.final_labels_made *= reports // BLOCK
@@ -167,7 +167,7 @@ def _tables_of_patients() -> list[Any]:
     return found
 
 
-def _copy_statement(model: Any, spans: dict[Any, int], copies: int) -> str:
+def _copy_statement(model: Any, spans: dict[Any, int], copies: int, text_ending: str) -> str:
     """It reads the block from the table `block`."""
     from django.db import connection
 
@@ -178,6 +178,8 @@ def _copy_statement(model: Any, spans: dict[Any, int], copies: int) -> str:
         if field.name in ("public_id", "lookup"):
             # A copy's keys begin alike, so that it writes to one part of their index.
             return f"substr({column}, 1, 1) || letters || substr({column}, 2, {field.max_length - 5})"
+        if (model.__name__, field.name) == ("TextVersion", "text"):
+            return f"{column} || {text_ending}"
         if field.name == "position":
             # The low 32 bits are the random order within a batch.
             return f"{column} - ({column} & 4294967295) + (({column} + copy * 2654435761) & 4294967295)"
@@ -223,7 +225,8 @@ def _indexes_and_keys(cursor: Any, table: str) -> list[tuple[str, str]]:
     ]
 
 
-def _copy_block(copies: int) -> None:
+def copy_block(copies: int, text_ending: str = "''") -> None:
+    """`text_ending` is SQL for words to add to each copy's text."""
     from django.core.management.color import no_style
     from django.db import connection
     from django.db.models import Max
@@ -245,7 +248,7 @@ def _copy_block(copies: int) -> None:
                 for statement in (
                     f"CREATE TEMPORARY TABLE block AS SELECT * FROM {table} ORDER BY {model._meta.pk.column}",
                     *(drop for drop, _ in indexes),
-                    _copy_statement(model, spans, copies),
+                    _copy_statement(model, spans, copies, text_ending),
                     "DROP TABLE block",
                 ):
                     cursor.execute(statement)

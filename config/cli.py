@@ -15,6 +15,7 @@ COMMANDS = {
     "import-labels": "bring in readings or final labels made elsewhere",
     "import-predictions": "bring in an outside model's predictions as suggestions",
     "sections": "choose the sections that a study reads",
+    "reports": "find reports by phrase, state, label, site or anything else",
     "agreement": "print how well the readers agree",
     "train": "train a model on the final labels",
     "model": "list, activate, score or share model versions",

@@ -5642,7 +5642,6 @@ paths:
           application/json:
             schema:
               $ref: '#/components/schemas/NewBatchRequest'
-        required: true
       security:
       - token: []
       - cookieAuth: []
@@ -9590,8 +9589,16 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: A batch's number or name.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in this batch, by number or name.
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that came or changed since this ISO 8601 time.
       - in: query
         name: complete
         schema:
@@ -9599,14 +9606,25 @@ paths:
           default: false
         description: Only reports with every task's final label.
       - in: query
+        name: id
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this public id.
+      - in: query
         name: label
         schema:
           type: array
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: TASK=LABEL, of the final label.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this final label. Write it as TASK=LABEL.
       - in: query
         name: label_source
         schema:
@@ -9614,8 +9632,26 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: agreed, adjudicated, single or imported.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with an agreed, adjudicated, single or imported
+          label.
+      - in: query
+        name: mention
+        schema:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          minLength: 1
+        description: |-
+          Only reports where the phrase is affirmed, negated or either (the default).
+
+          * `either` - either
+          * `affirmed` - affirmed
+          * `negated` - negated
       - in: query
         name: metadata
         schema:
@@ -9626,11 +9662,50 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: metadata_is
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this value of a column, year or icd_codes.
+          Write it as NAME=VALUE.
+      - in: query
         name: names
         schema:
           type: boolean
           default: false
         description: A table for analysis, with labels by name.
+      - in: query
+        name: patient
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of the patient with this public id.
+      - in: query
+        name: phrase
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports with these words in a row, in any case; * stands
+          for any ending.
+      - in: query
+        name: reader
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports read by this person.
       - in: query
         name: rows
         schema:
@@ -9648,6 +9723,16 @@ paths:
           * `reading` - reading
           * `patient` - patient
       - in: query
+        name: site
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of this site, or of none.
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -9660,8 +9745,20 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: train, dev or test.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in train, dev or test.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: 'Only reports in this state: pool, reading, disputed, final,
+          excluded, hidden, stranded.'
       - in: path
         name: study
         schema:
@@ -9702,6 +9799,11 @@ paths:
                 type: string
               description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
                 unlabelled=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             text/csv:
               schema:
@@ -9775,8 +9877,16 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: A batch's number or name.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in this batch, by number or name.
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that came or changed since this ISO 8601 time.
       - in: query
         name: complete
         schema:
@@ -9784,14 +9894,25 @@ paths:
           default: false
         description: Only reports with every task's final label.
       - in: query
+        name: id
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this public id.
+      - in: query
         name: label
         schema:
           type: array
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: TASK=LABEL, of the final label.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this final label. Write it as TASK=LABEL.
       - in: query
         name: label_source
         schema:
@@ -9799,8 +9920,26 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: agreed, adjudicated, single or imported.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with an agreed, adjudicated, single or imported
+          label.
+      - in: query
+        name: mention
+        schema:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          minLength: 1
+        description: |-
+          Only reports where the phrase is affirmed, negated or either (the default).
+
+          * `either` - either
+          * `affirmed` - affirmed
+          * `negated` - negated
       - in: query
         name: metadata
         schema:
@@ -9811,11 +9950,50 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: metadata_is
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this value of a column, year or icd_codes.
+          Write it as NAME=VALUE.
+      - in: query
         name: names
         schema:
           type: boolean
           default: false
         description: A table for analysis, with labels by name.
+      - in: query
+        name: patient
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of the patient with this public id.
+      - in: query
+        name: phrase
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports with these words in a row, in any case; * stands
+          for any ending.
+      - in: query
+        name: reader
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports read by this person.
       - in: query
         name: rows
         schema:
@@ -9833,6 +10011,16 @@ paths:
           * `reading` - reading
           * `patient` - patient
       - in: query
+        name: site
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of this site, or of none.
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -9845,8 +10033,20 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: train, dev or test.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in train, dev or test.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: 'Only reports in this state: pool, reading, disputed, final,
+          excluded, hidden, stranded.'
       - in: path
         name: study
         schema:
@@ -9887,6 +10087,11 @@ paths:
                 type: string
               description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
                 unlabelled=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/x-stata-dta:
               schema:
@@ -9960,8 +10165,16 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: A batch's number or name.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in this batch, by number or name.
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that came or changed since this ISO 8601 time.
       - in: query
         name: complete
         schema:
@@ -9969,14 +10182,25 @@ paths:
           default: false
         description: Only reports with every task's final label.
       - in: query
+        name: id
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this public id.
+      - in: query
         name: label
         schema:
           type: array
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: TASK=LABEL, of the final label.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this final label. Write it as TASK=LABEL.
       - in: query
         name: label_source
         schema:
@@ -9984,8 +10208,26 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: agreed, adjudicated, single or imported.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with an agreed, adjudicated, single or imported
+          label.
+      - in: query
+        name: mention
+        schema:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          minLength: 1
+        description: |-
+          Only reports where the phrase is affirmed, negated or either (the default).
+
+          * `either` - either
+          * `affirmed` - affirmed
+          * `negated` - negated
       - in: query
         name: metadata
         schema:
@@ -9996,11 +10238,50 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: metadata_is
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this value of a column, year or icd_codes.
+          Write it as NAME=VALUE.
+      - in: query
         name: names
         schema:
           type: boolean
           default: false
         description: A table for analysis, with labels by name.
+      - in: query
+        name: patient
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of the patient with this public id.
+      - in: query
+        name: phrase
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports with these words in a row, in any case; * stands
+          for any ending.
+      - in: query
+        name: reader
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports read by this person.
       - in: query
         name: rows
         schema:
@@ -10018,6 +10299,16 @@ paths:
           * `reading` - reading
           * `patient` - patient
       - in: query
+        name: site
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of this site, or of none.
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -10030,8 +10321,20 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: train, dev or test.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in train, dev or test.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: 'Only reports in this state: pool, reading, disputed, final,
+          excluded, hidden, stranded.'
       - in: path
         name: study
         schema:
@@ -10072,6 +10375,11 @@ paths:
                 type: string
               description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
                 unlabelled=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/x-ndjson:
               schema:
@@ -10145,8 +10453,16 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: A batch's number or name.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in this batch, by number or name.
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that came or changed since this ISO 8601 time.
       - in: query
         name: complete
         schema:
@@ -10154,14 +10470,25 @@ paths:
           default: false
         description: Only reports with every task's final label.
       - in: query
+        name: id
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this public id.
+      - in: query
         name: label
         schema:
           type: array
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: TASK=LABEL, of the final label.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this final label. Write it as TASK=LABEL.
       - in: query
         name: label_source
         schema:
@@ -10169,8 +10496,26 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: agreed, adjudicated, single or imported.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with an agreed, adjudicated, single or imported
+          label.
+      - in: query
+        name: mention
+        schema:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          minLength: 1
+        description: |-
+          Only reports where the phrase is affirmed, negated or either (the default).
+
+          * `either` - either
+          * `affirmed` - affirmed
+          * `negated` - negated
       - in: query
         name: metadata
         schema:
@@ -10181,11 +10526,50 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: metadata_is
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this value of a column, year or icd_codes.
+          Write it as NAME=VALUE.
+      - in: query
         name: names
         schema:
           type: boolean
           default: false
         description: A table for analysis, with labels by name.
+      - in: query
+        name: patient
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of the patient with this public id.
+      - in: query
+        name: phrase
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports with these words in a row, in any case; * stands
+          for any ending.
+      - in: query
+        name: reader
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports read by this person.
       - in: query
         name: rows
         schema:
@@ -10203,6 +10587,16 @@ paths:
           * `reading` - reading
           * `patient` - patient
       - in: query
+        name: site
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of this site, or of none.
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -10215,8 +10609,20 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: train, dev or test.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in train, dev or test.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: 'Only reports in this state: pool, reading, disputed, final,
+          excluded, hidden, stranded.'
       - in: path
         name: study
         schema:
@@ -10257,6 +10663,11 @@ paths:
                 type: string
               description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
                 unlabelled=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/vnd.apache.parquet:
               schema:
@@ -10330,8 +10741,16 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: A batch's number or name.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in this batch, by number or name.
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that came or changed since this ISO 8601 time.
       - in: query
         name: complete
         schema:
@@ -10339,14 +10758,25 @@ paths:
           default: false
         description: Only reports with every task's final label.
       - in: query
+        name: id
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this public id.
+      - in: query
         name: label
         schema:
           type: array
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: TASK=LABEL, of the final label.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this final label. Write it as TASK=LABEL.
       - in: query
         name: label_source
         schema:
@@ -10354,8 +10784,26 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: agreed, adjudicated, single or imported.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with an agreed, adjudicated, single or imported
+          label.
+      - in: query
+        name: mention
+        schema:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          minLength: 1
+        description: |-
+          Only reports where the phrase is affirmed, negated or either (the default).
+
+          * `either` - either
+          * `affirmed` - affirmed
+          * `negated` - negated
       - in: query
         name: metadata
         schema:
@@ -10366,11 +10814,50 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: metadata_is
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this value of a column, year or icd_codes.
+          Write it as NAME=VALUE.
+      - in: query
         name: names
         schema:
           type: boolean
           default: false
         description: A table for analysis, with labels by name.
+      - in: query
+        name: patient
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of the patient with this public id.
+      - in: query
+        name: phrase
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports with these words in a row, in any case; * stands
+          for any ending.
+      - in: query
+        name: reader
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports read by this person.
       - in: query
         name: rows
         schema:
@@ -10388,6 +10875,16 @@ paths:
           * `reading` - reading
           * `patient` - patient
       - in: query
+        name: site
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of this site, or of none.
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -10400,8 +10897,20 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: train, dev or test.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in train, dev or test.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: 'Only reports in this state: pool, reading, disputed, final,
+          excluded, hidden, stranded.'
       - in: path
         name: study
         schema:
@@ -10442,6 +10951,11 @@ paths:
                 type: string
               description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
                 unlabelled=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/zip:
               schema:
@@ -10515,8 +11029,16 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: A batch's number or name.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in this batch, by number or name.
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that came or changed since this ISO 8601 time.
       - in: query
         name: complete
         schema:
@@ -10524,14 +11046,25 @@ paths:
           default: false
         description: Only reports with every task's final label.
       - in: query
+        name: id
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this public id.
+      - in: query
         name: label
         schema:
           type: array
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: TASK=LABEL, of the final label.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this final label. Write it as TASK=LABEL.
       - in: query
         name: label_source
         schema:
@@ -10539,8 +11072,26 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: agreed, adjudicated, single or imported.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with an agreed, adjudicated, single or imported
+          label.
+      - in: query
+        name: mention
+        schema:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          minLength: 1
+        description: |-
+          Only reports where the phrase is affirmed, negated or either (the default).
+
+          * `either` - either
+          * `affirmed` - affirmed
+          * `negated` - negated
       - in: query
         name: metadata
         schema:
@@ -10551,11 +11102,50 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: metadata_is
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this value of a column, year or icd_codes.
+          Write it as NAME=VALUE.
+      - in: query
         name: names
         schema:
           type: boolean
           default: false
         description: A table for analysis, with labels by name.
+      - in: query
+        name: patient
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of the patient with this public id.
+      - in: query
+        name: phrase
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports with these words in a row, in any case; * stands
+          for any ending.
+      - in: query
+        name: reader
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports read by this person.
       - in: query
         name: rows
         schema:
@@ -10573,6 +11163,16 @@ paths:
           * `reading` - reading
           * `patient` - patient
       - in: query
+        name: site
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of this site, or of none.
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -10585,8 +11185,20 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: train, dev or test.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in train, dev or test.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: 'Only reports in this state: pool, reading, disputed, final,
+          excluded, hidden, stranded.'
       - in: path
         name: study
         schema:
@@ -10627,6 +11239,11 @@ paths:
                 type: string
               description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
                 unlabelled=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/zip:
               schema:
@@ -10700,8 +11317,16 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: A batch's number or name.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in this batch, by number or name.
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that came or changed since this ISO 8601 time.
       - in: query
         name: complete
         schema:
@@ -10709,14 +11334,25 @@ paths:
           default: false
         description: Only reports with every task's final label.
       - in: query
+        name: id
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this public id.
+      - in: query
         name: label
         schema:
           type: array
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: TASK=LABEL, of the final label.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this final label. Write it as TASK=LABEL.
       - in: query
         name: label_source
         schema:
@@ -10724,8 +11360,26 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: agreed, adjudicated, single or imported.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with an agreed, adjudicated, single or imported
+          label.
+      - in: query
+        name: mention
+        schema:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          minLength: 1
+        description: |-
+          Only reports where the phrase is affirmed, negated or either (the default).
+
+          * `either` - either
+          * `affirmed` - affirmed
+          * `negated` - negated
       - in: query
         name: metadata
         schema:
@@ -10736,11 +11390,50 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: metadata_is
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this value of a column, year or icd_codes.
+          Write it as NAME=VALUE.
+      - in: query
         name: names
         schema:
           type: boolean
           default: false
         description: A table for analysis, with labels by name.
+      - in: query
+        name: patient
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of the patient with this public id.
+      - in: query
+        name: phrase
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports with these words in a row, in any case; * stands
+          for any ending.
+      - in: query
+        name: reader
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports read by this person.
       - in: query
         name: rows
         schema:
@@ -10758,6 +11451,16 @@ paths:
           * `reading` - reading
           * `patient` - patient
       - in: query
+        name: site
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of this site, or of none.
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -10770,8 +11473,20 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: train, dev or test.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in train, dev or test.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: 'Only reports in this state: pool, reading, disputed, final,
+          excluded, hidden, stranded.'
       - in: path
         name: study
         schema:
@@ -10812,6 +11527,11 @@ paths:
                 type: string
               description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
                 unlabelled=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/x-spss-sav:
               schema:
@@ -10885,8 +11605,16 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: A batch's number or name.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in this batch, by number or name.
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that came or changed since this ISO 8601 time.
       - in: query
         name: complete
         schema:
@@ -10894,14 +11622,25 @@ paths:
           default: false
         description: Only reports with every task's final label.
       - in: query
+        name: id
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this public id.
+      - in: query
         name: label
         schema:
           type: array
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: TASK=LABEL, of the final label.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this final label. Write it as TASK=LABEL.
       - in: query
         name: label_source
         schema:
@@ -10909,8 +11648,26 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: agreed, adjudicated, single or imported.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with an agreed, adjudicated, single or imported
+          label.
+      - in: query
+        name: mention
+        schema:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          minLength: 1
+        description: |-
+          Only reports where the phrase is affirmed, negated or either (the default).
+
+          * `either` - either
+          * `affirmed` - affirmed
+          * `negated` - negated
       - in: query
         name: metadata
         schema:
@@ -10921,11 +11678,50 @@ paths:
           maxItems: 100
         description: A metadata column, year or icd_codes.
       - in: query
+        name: metadata_is
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this value of a column, year or icd_codes.
+          Write it as NAME=VALUE.
+      - in: query
         name: names
         schema:
           type: boolean
           default: false
         description: A table for analysis, with labels by name.
+      - in: query
+        name: patient
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of the patient with this public id.
+      - in: query
+        name: phrase
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports with these words in a row, in any case; * stands
+          for any ending.
+      - in: query
+        name: reader
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports read by this person.
       - in: query
         name: rows
         schema:
@@ -10943,6 +11739,16 @@ paths:
           * `reading` - reading
           * `patient` - patient
       - in: query
+        name: site
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of this site, or of none.
+      - in: query
         name: source_ids
         schema:
           type: boolean
@@ -10955,8 +11761,20 @@ paths:
           items:
             type: string
             minLength: 1
-          maxItems: 100
-        description: train, dev or test.
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in train, dev or test.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: 'Only reports in this state: pool, reading, disputed, final,
+          excluded, hidden, stranded.'
       - in: path
         name: study
         schema:
@@ -10997,6 +11815,11 @@ paths:
                 type: string
               description: 'The study''s other reports: filtered=0, excluded=0, hidden=0,
                 unlabelled=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
               schema:
@@ -15791,10 +16614,27 @@ paths:
   /api/v1/studies/{study}/reports/:
     get:
       operationId: reports_list
-      description: Admits members who hold one of `roles`, or any member if it is
-        empty.
+      description: Oldest first. A slow search may give a short page, so follow `next`
+        until it is null.
       summary: List the reports
       parameters:
+      - in: query
+        name: batch
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in this batch, by number or name.
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that came or changed since this ISO 8601 time.
       - in: query
         name: cursor
         schema:
@@ -15802,12 +16642,129 @@ paths:
           minLength: 1
         description: From the `next` link of the page before.
       - in: query
+        name: id
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this public id.
+      - in: query
+        name: label
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this final label. Write it as TASK=LABEL.
+      - in: query
+        name: label_source
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with an agreed, adjudicated, single or imported
+          label.
+      - in: query
         name: limit
         schema:
           type: integer
           maximum: 1000
           minimum: 1
           default: 100
+      - in: query
+        name: mention
+        schema:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          minLength: 1
+        description: |-
+          Only reports where the phrase is affirmed, negated or either (the default).
+
+          * `either` - either
+          * `affirmed` - affirmed
+          * `negated` - negated
+      - in: query
+        name: metadata_is
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports with this value of a column, year or icd_codes.
+          Write it as NAME=VALUE.
+      - in: query
+        name: patient
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of the patient with this public id.
+      - in: query
+        name: phrase
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports with these words in a row, in any case; * stands
+          for any ending.
+      - in: query
+        name: reader
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports read by this person.
+      - in: query
+        name: site
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports of this site, or of none.
+      - in: query
+        name: split
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: Only reports in train, dev or test.
+      - in: query
+        name: state
+        schema:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          maxItems: 1000
+        description: 'Only reports in this state: pool, reading, disputed, final,
+          excluded, hidden, stranded.'
       - in: path
         name: study
         schema:
@@ -15820,6 +16777,12 @@ paths:
       - cookieAuth: []
       responses:
         '200':
+          headers:
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/json:
               schema:
@@ -19838,8 +20801,24 @@ components:
           description: Null while it is hidden for a reported leak.
         text_version:
           type: integer
+        excerpt:
+          type: string
+          nullable: true
+          description: Around the phrase, or else from the impression.
+        match:
+          allOf:
+          - $ref: '#/components/schemas/Match'
+          nullable: true
+          readOnly: true
+          description: Where `text` first has the phrase.
+        changed_at:
+          type: string
+          format: date-time
       required:
+      - changed_at
+      - excerpt
       - id
+      - match
       - patient
       - split
       - state
@@ -19890,6 +20869,16 @@ components:
       - end
       - start
       - task
+    Match:
+      type: object
+      properties:
+        start:
+          type: integer
+        end:
+          type: integer
+      required:
+      - end
+      - start
     Matches:
       type: object
       properties:
@@ -20226,17 +21215,26 @@ components:
           type: integer
           maximum: 10000
           minimum: 1
+          description: Needed, unless the method is `chosen`.
+        where:
+          allOf:
+          - $ref: '#/components/schemas/WhereRequest'
+          description: The filter of reports.
         method:
           enum:
           - random
           - stratified
           - enriched
+          - chosen
           type: string
+          x-spec-enum-id: a5982571e418d861
           description: |-
+            `chosen` takes all that pass `where`.
+
             * `random` - random
             * `stratified` - stratified
             * `enriched` - enriched
-          x-spec-enum-id: bc4e041e26fcc9ec
+            * `chosen` - chosen
         column:
           type: string
           minLength: 1
@@ -20266,8 +21264,6 @@ components:
         from_pool:
           type: boolean
           description: For calibration on unlabelled reports.
-      required:
-      - size
     NewClassificationRequest:
       type: object
       properties:
@@ -20336,6 +21332,113 @@ components:
     NewReleaseRequest:
       type: object
       properties:
+        phrase:
+          type: string
+          minLength: 1
+          description: Only reports with these words in a row, in any case; * stands
+            for any ending.
+          maxLength: 200
+        mention:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          description: |-
+            Only reports where the phrase is affirmed, negated or either (the default).
+
+            * `either` - either
+            * `affirmed` - affirmed
+            * `negated` - negated
+        state:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: 'Only reports in this state: pool, reading, disputed, final,
+            excluded, hidden, stranded.'
+          maxItems: 1000
+        label:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports with this final label. Write it as TASK=LABEL.
+          maxItems: 1000
+        label_source:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports with an agreed, adjudicated, single or imported
+            label.
+          maxItems: 1000
+        reader:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports read by this person.
+          maxItems: 1000
+        batch:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports in this batch, by number or name.
+          maxItems: 1000
+        site:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports of this site, or of none.
+          maxItems: 1000
+        metadata_is:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports with this value of a column, year or icd_codes.
+            Write it as NAME=VALUE.
+          maxItems: 1000
+        split:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports in train, dev or test.
+          maxItems: 1000
+        patient:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports of the patient with this public id.
+          maxItems: 1000
+        id:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports with this public id.
+          maxItems: 1000
+        changed_since:
+          type: string
+          minLength: 1
+          description: Only reports that came or changed since this ISO 8601 time.
+          maxLength: 200
         all:
           type: boolean
           default: false
@@ -20344,34 +21447,6 @@ components:
           type: boolean
           default: false
           description: Only reports with every task's final label.
-        split:
-          type: array
-          items:
-            type: string
-            minLength: 1
-          description: train, dev or test.
-          maxItems: 100
-        batch:
-          type: array
-          items:
-            type: string
-            minLength: 1
-          description: A batch's number or name.
-          maxItems: 100
-        label:
-          type: array
-          items:
-            type: string
-            minLength: 1
-          description: TASK=LABEL, of the final label.
-          maxItems: 100
-        label_source:
-          type: array
-          items:
-            type: string
-            minLength: 1
-          description: agreed, adjudicated, single or imported.
-          maxItems: 100
         text:
           type: boolean
           default: true
@@ -22882,6 +23957,116 @@ components:
       required:
       - warnings
       - words
+    WhereRequest:
+      type: object
+      properties:
+        phrase:
+          type: string
+          minLength: 1
+          description: Only reports with these words in a row, in any case; * stands
+            for any ending.
+          maxLength: 200
+        mention:
+          enum:
+          - either
+          - affirmed
+          - negated
+          type: string
+          x-spec-enum-id: 24d3c56d184892c1
+          description: |-
+            Only reports where the phrase is affirmed, negated or either (the default).
+
+            * `either` - either
+            * `affirmed` - affirmed
+            * `negated` - negated
+        state:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: 'Only reports in this state: pool, reading, disputed, final,
+            excluded, hidden, stranded.'
+          maxItems: 1000
+        label:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports with this final label. Write it as TASK=LABEL.
+          maxItems: 1000
+        label_source:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports with an agreed, adjudicated, single or imported
+            label.
+          maxItems: 1000
+        reader:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports read by this person.
+          maxItems: 1000
+        batch:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports in this batch, by number or name.
+          maxItems: 1000
+        site:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports of this site, or of none.
+          maxItems: 1000
+        metadata_is:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports with this value of a column, year or icd_codes.
+            Write it as NAME=VALUE.
+          maxItems: 1000
+        split:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports in train, dev or test.
+          maxItems: 1000
+        patient:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports of the patient with this public id.
+          maxItems: 1000
+        id:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 1000
+          description: Only reports with this public id.
+          maxItems: 1000
+        changed_since:
+          type: string
+          minLength: 1
+          description: Only reports that came or changed since this ISO 8601 time.
+          maxLength: 200
     WithdrawalRequest:
       type: object
       properties:

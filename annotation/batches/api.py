@@ -12,6 +12,8 @@ from annotation.batches.queries import batch_numbered, progress_of
 from annotation.core.errors import Invalid
 from annotation.models import Batch, Role, SuggestionPolicy
 from annotation.models.studies import MAX_READERS
+from annotation.search.filters import filter_from
+from annotation.search.serializers import FilterSerializer
 from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 from annotation.web.api_ignored import refuse_changes
 
@@ -31,10 +33,28 @@ class BatchSettingsSerializer(ReadingSettingsSerializer):
     name = serializers.CharField(max_length=200, required=False)
 
 
+class WhereSerializer(FilterSerializer):
+    def to_internal_value(self, data: Any) -> Any:
+        # A misspelt site would send one hospital's reports to another's readers.
+        if isinstance(data, dict) and set(data) - set(self.fields):
+            raise serializers.ValidationError(f"The only filters are: {', '.join(self.fields)}.")
+        return super().to_internal_value(data)
+
+
 class NewBatchSerializer(BatchSettingsSerializer):
     kind = serializers.ChoiceField(Batch.Kind.values, default=Batch.Kind.READING.value)
-    size = serializers.IntegerField(min_value=1, max_value=services.MAX_DRAW)
-    method = serializers.ChoiceField(["random", "stratified", "enriched"], required=False)
+    size = serializers.IntegerField(
+        min_value=1,
+        max_value=services.MAX_DRAW,
+        required=False,
+        help_text="Needed, unless the method is `chosen`.",
+    )
+    where = WhereSerializer(required=False, help_text="The filter of reports.")
+    method = serializers.ChoiceField(
+        ["random", "stratified", "enriched", "chosen"],
+        required=False,
+        help_text="`chosen` takes all that pass `where`.",
+    )
     column = serializers.CharField(required=False)
     equal_strata = serializers.BooleanField(required=False)
     icd_codes = _names()
@@ -103,7 +123,16 @@ class Batches(BatchView):
         """Draw a batch from the pool, or make one of calibration, hidden gold or hidden repeats."""
         fields = self.with_reader_ids(self.body(NewBatchSerializer))
         kind = fields.pop("kind")
-        if kind == Batch.Kind.READING:
+        if kind == Batch.Kind.READING and fields.get("method") == Batch.Method.CHOSEN:
+            settings = {name: fields.pop(name) for name in services.SETTINGS if name in fields}
+            if unused := set(fields) - {"method", "where"}:
+                raise Invalid(f"A chosen batch does not take {min(unused)}.", min(unused))
+            where = filter_from(fields.get("where", {}))
+            batch = services.choose_batch(actor=self.actor, study=self.study, where=where, **settings)
+        elif "size" not in fields:
+            raise Invalid("size: This field is required.", "size")
+        elif kind == Batch.Kind.READING:
+            fields["where"] = filter_from(fields.get("where", {}))
             unused = services.unused_by(fields.get("method", Batch.Method.RANDOM)) | {"from_pool"}
             self.ignore(name for name, value in fields.items() if value and name in unused)
             fields.pop("from_pool", None)

@@ -3,7 +3,7 @@
 import secrets
 from array import array
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from django.db import transaction
@@ -17,15 +17,19 @@ from annotation.core import hooks
 from annotation.core.chunks import chunked
 from annotation.core.errors import Conflict, Invalid
 from annotation.core.locking import lock
-from annotation.core.permissions import Actor, require_role
+from annotation.core.permissions import Actor, as_user, require_role
+from annotation.jobs.pacing import Pace
 from annotation.models import Assignment, Batch, Report, Role, Round, Study
 from annotation.reading import seats
 from annotation.reading.finals import settle
-from annotation.reading.new_batches import check_batch, create_batch
+from annotation.reading.new_batches import check_batch, create_batch, new_batch
 from annotation.reading.queueing import queue_reports
+from annotation.search.filters import Filter, resolved
+from annotation.search.finding import may_be_told, passing, search
 
 # A draw is one transaction, since half of a sample would carry the wrong probabilities.
 MAX_DRAW = 10_000
+MAX_CHOSEN = 100_000
 SETTINGS = ("name", "readers", "double_read_percent", "allowed_readers", "suggestion_policy")
 _BEGUN = (Assignment.State.LEASED, Assignment.State.DONE)
 _ALWAYS_USED = ("size", "one_per_patient", "without_duplicates", "with_sections")
@@ -49,6 +53,7 @@ class Draw:
     seed: int | None = None
     # Draw as many as the pool allows, rather than refuse a size that is too large.
     or_fewer: bool = False
+    where: Filter = field(default_factory=Filter)
 
 
 def unused_by(method: str) -> set[str]:
@@ -62,7 +67,8 @@ def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Ba
     if not 1 <= draw.size <= MAX_DRAW:
         raise Invalid(f"Draw from 1 to {MAX_DRAW:,} reports at a time.", "size")
     seed = secrets.randbelow(10**9) if draw.seed is None else draw.seed
-    units, allocate = _frame(study, draw)
+    draw = replace(draw, where=resolved(study, draw.where))
+    units, allocate = _frame(actor, study, draw)
     sample = sampling.draw(
         units, draw.size, allocate, one_per_patient=draw.one_per_patient, seed=seed, or_fewer=draw.or_fewer
     )
@@ -73,6 +79,7 @@ def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Ba
         "pool": len(units),
         "last_report": units[-1].report_id,
         "strata": sample.strata,
+        **({"where": draw.where.given} if draw.where.given else {}),
     }
     frame_ids = array("q", (unit.report_id for unit in units))
     with transaction.atomic():
@@ -81,15 +88,56 @@ def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Ba
             raise Conflict("The pool changed while the batch was being drawn. Draw it again.")
         batch = create_batch(actor, study, method=draw.method, frame=frame, **settings)
         queue_reports(study, batch, list(sample.drawn), draws=sample.drawn)
-        hooks.listener.sample_drawn(batch, frame_ids)
+        # A sample of some reports must not be taken for one of the cohort, whose prevalence it would bias.
+        if not draw.where.given:
+            hooks.listener.sample_drawn(batch, frame_ids)
         audit.record(actor, "batch.drawn", study, batch=batch.pk, reports=draw.size)
     return batch
 
 
-def _frame(study: Study, draw: Draw) -> tuple[list[sampling.Unit], sampling.Allocation]:
+def choose_batch(*, actor: Actor, study: Study, where: Filter, **settings: Any) -> Batch:
+    """Queue every report that passes and that nobody has begun. The frame counts the rest as `left_out`.
+
+    Reports leave an import's or a chosen batch for this one, but never a sample, which that would bias.
+    """
+    require_role(actor, study, Role.LEAD)
+    where = resolved(study, where)
+    found = search(actor, study, where, count=MAX_CHOSEN + 1).ids
+    if len(found) > MAX_CHOSEN:
+        raise Invalid(f"Over {MAX_CHOSEN:,} reports pass. Narrow the filter, or draw a sample.", "where")
+    batch = new_batch(study, created_by=as_user(actor), **settings)
+    unsampled = study.batches.filter(
+        kind=Batch.Kind.READING, method__in=(Batch.Method.IMPORT, Batch.Method.CHOSEN)
+    )
+    earlier, size, pace = list(unsampled), 0, Pace(study)
+    for chunk in chunked(found, pace.step_size(500, 100)):
+        with pace.step(), transaction.atomic():
+            lock(study)
+            waiting = Round.objects.filter(report__in=chunk, open=True, report__state=Report.State.READING)
+            holding = set(waiting.values_list("batch", flat=True))
+            for other in (other for other in earlier if other.pk in holding):
+                settle(study, _cancel_unbegun(other, waiting.filter(batch=other)), revised=False)
+            states = Report.objects.filter(pk__in=chunk).order_by("pk").values_list("pk", "state")
+            if free := [pk for pk, state in states if state == Report.State.POOL]:
+                size += len(free)
+                batch.frame = {"where": where.given, "size": size, "left_out": len(found) - size}
+                batch.save()
+                queue_reports(study, batch, free)
+                audit.record(actor, "batch.filled", study, batch=batch.pk, reports=len(free))
+    if not size:
+        raise Conflict(
+            f"Each of the {len(found):,} reports that pass has been begun, set aside or sampled."
+            if found
+            else "No report passes the filter."
+        )
+    return batch
+
+
+def _frame(actor: Actor, study: Study, draw: Draw) -> tuple[list[sampling.Unit], sampling.Allocation]:
     reports = drawable(
         study, without_duplicates=draw.without_duplicates, with_sections=draw.with_sections
     ).order_by("pk")
+    reports = reports.filter(passing(study, draw.where), may_be_told(actor, study, draw.where))
     if draw.method == Batch.Method.RANDOM:
         return [sampling.Unit(*row) for row in reports.values_list("pk", "patient")], sampling.proportionally
     if draw.method == Batch.Method.STRATIFIED:
@@ -162,13 +210,7 @@ def return_unread(*, actor: Actor, study: Study, batch: Batch) -> int:
     """
     lock(study)
     require_role(actor, study, Role.LEAD)
-    begun = Assignment.objects.filter(round__batch=batch, round__report=OuterRef("report"), state__in=_BEGUN)
-    unread = dict(batch.rounds.filter(~Exists(begun), open=True).values_list("pk", "report"))
-    seats.cancel_rounds(unread)
-    report_ids = sorted(set(unread.values()))
-    remaining = batch.rounds.filter(report=OuterRef("report")).exclude(Round.CANCELLED)
-    for chunk in chunked(report_ids):
-        batch.items.filter(~Exists(remaining), report__in=chunk).update(returned_at=timezone.now())
+    report_ids = _cancel_unbegun(batch, batch.rounds.all())
     # A calibration or gold round stays open for as long as one reader has not come to it.
     personal = Assignment.objects.filter(round__batch=batch, personal=True, state__in=Assignment.UNCLAIMED)
     closed = set(personal.values_list("round__report", flat=True))
@@ -176,6 +218,18 @@ def return_unread(*, actor: Actor, study: Study, batch: Batch) -> int:
     settle(study, {*report_ids, *closed}, revised=False)
     audit.record(actor, "batch.returned", study, batch=batch.pk, reports=len(report_ids))
     return len(report_ids)
+
+
+def _cancel_unbegun(batch: Batch, rounds: QuerySet[Round]) -> list[int]:
+    """Gives the reports of the rounds that it cancelled, which the caller must settle."""
+    begun = Assignment.objects.filter(round__batch=batch, round__report=OuterRef("report"), state__in=_BEGUN)
+    unread = dict(rounds.filter(~Exists(begun), open=True).values_list("pk", "report"))
+    seats.cancel_rounds(unread)
+    report_ids = sorted(set(unread.values()))
+    remaining = batch.rounds.filter(report=OuterRef("report")).exclude(Round.CANCELLED)
+    for chunk in chunked(report_ids):
+        batch.items.filter(~Exists(remaining), report__in=chunk).update(returned_at=timezone.now())
+    return report_ids
 
 
 def _unread_rounds(batch: Batch) -> list[int]:

@@ -13,12 +13,18 @@ from django.urls import path
 from annotation import schemes
 from annotation.batches import quality as quality_batches
 from annotation.batches import queries, services
+from annotation.core.errors import Invalid
 from annotation.core.permissions import members_holding
 from annotation.models import Batch, Role, SuggestionPolicy
 from annotation.models.studies import MAX_READERS
+from annotation.search.filters import described
+from annotation.search.finding import may_be_told, passing
+from annotation.search.forms import FilterForm, query_of
 from annotation.web.forms import StudyForm
 from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
 from annotation.web.paging import newest_first
+
+_SAMPLES = [(m.value, m.label) for m in (Batch.Method.RANDOM, Batch.Method.STRATIFIED, Batch.Method.ENRICHED)]
 
 
 class NamedBatchForm(StudyForm):
@@ -67,9 +73,7 @@ class DrawForm(BatchForm):
     size = forms.IntegerField(label="Number of reports", min_value=1, max_value=services.MAX_DRAW)
     method = forms.ChoiceField(
         label="How to draw them",
-        choices=[
-            (m.value, m.label) for m in (Batch.Method.RANDOM, Batch.Method.STRATIFIED, Batch.Method.ENRICHED)
-        ],
+        choices=_SAMPLES,
         initial=Batch.Method.RANDOM,
         widget=forms.RadioSelect,
     )
@@ -100,6 +104,10 @@ class DrawForm(BatchForm):
     def prepare(self) -> None:
         super().prepare()
         self.offer("column", [(column, column) for column in queries.stratifying_columns(self.study)])
+
+    def offer_all(self) -> None:
+        self.offer("method", [(Batch.Method.CHOSEN.value, "All of them, with no sampling"), *_SAMPLES])
+        self.initial["method"] = Batch.Method.CHOSEN
 
 
 class QualityForm(NamedBatchForm):
@@ -143,19 +151,29 @@ def batch_list(request: StudyRequest) -> HttpResponse:
 
 @study_page(Role.LEAD, methods=GET_POST)
 def draw(request: StudyRequest) -> HttpResponse:
-    study, pool = request.study, queries.pool_size(request.study)
+    study, filtering = request.study, FilterForm(request.study, request.GET)
+    if not filtering.is_valid():
+        raise Invalid("That filter cannot be used. Set it again on the Reports page.")
+    where = filtering.wanted()
+    passes = passing(study, where) & may_be_told(request.user, study, where)
+    pool = queries.pool(study).filter(passes).count() if where.given else queries.pool_size(study)
     codes = schemes.built_in(study.built_in_scheme).icd_codes if study.built_in_scheme else ()
-    initial = {"readers": study.readers, "size": min(pool, 100), "icd_codes": ", ".join(codes)}
+    initial = {"readers": study.readers, "size": min(pool, 100) or 1, "icd_codes": ", ".join(codes)}
     initial["with_sections"] = bool(study.sections)
     form = DrawForm(study, posted(request), initial=initial)
+    if where.given:
+        form.offer_all()
     if form.is_valid():
         with errors_into(form):
             settings = dict(form.cleaned_data)
             how = {
                 f.name: settings.pop(f.name) for f in dataclass_fields(services.Draw) if f.name in settings
             }
+            if how["method"] == Batch.Method.CHOSEN:
+                batch = services.choose_batch(actor=request.user, study=study, where=where, **settings)
+                return go_to(request, "batch", batch.pk)
             # The page suggested the size before it knew how many reports the lead's choices would leave.
-            draw = services.Draw(**how, or_fewer="size" not in form.changed_data)
+            draw = services.Draw(**how, where=where, or_fewer="size" not in form.changed_data)
             batch = services.draw_batch(actor=request.user, study=study, draw=draw, **settings)
             if batch.frame["size"] < draw.size:
                 messages.info(
@@ -163,6 +181,7 @@ def draw(request: StudyRequest) -> HttpResponse:
                 )
             return go_to(request, "batch", batch.pk)
     context = {"form": form, "pool": pool, "pool_changing": queries.pool_is_changing(study)}
+    context |= {"filter": described(where.given), "query": query_of(where)}
     return render(request, "batches/draw.html", context)
 
 
@@ -195,6 +214,7 @@ def detail(request: StudyRequest, batch: int) -> HttpResponse:
         "batch": found,
         "form": form,
         "progress": queries.progress_of([found])[found.pk],
+        "filter": described(found.frame.get("where", {})),
         "strata": found.frame.get("strata", {}).items(),
         "matches": queries.matches_with_finals(found) if found.kind != Batch.Kind.READING else [],
     }

@@ -1,7 +1,8 @@
 """The triggers that keep `Tally` exact, in the transaction of whatever changes a counted row.
 
 They are dropped before migrations and made again after them, because SQLite alters a table by building it
-anew, which fails while another table's trigger names it.
+anew, which fails while another table's trigger names it. The text index and the times of change are
+stopped and started with them.
 """
 
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import Any
 
 from django.db import connection, transaction
 
+from annotation.core import change_times, text_index
 from annotation.models import Tally
 
 _TALLY = Tally._meta.db_table
@@ -146,6 +148,12 @@ def _for_postgresql(rule: _Rule, event: str) -> list[str]:
 
 
 def stop() -> None:
+    _stop_counting()
+    change_times.stop()
+    text_index.stop()
+
+
+def _stop_counting() -> None:
     drop = (
         "DROP TRIGGER IF EXISTS {}" if connection.vendor == "sqlite" else "DROP FUNCTION IF EXISTS {} CASCADE"
     )
@@ -158,7 +166,9 @@ def stop() -> None:
 @transaction.atomic
 def start() -> None:
     """Recount everything, and install the triggers that keep the counts."""
-    stop()
+    _stop_counting()
+    change_times.start()
+    text_index.start()
     statements = _for_sqlite if connection.vendor == "sqlite" else _for_postgresql
     with connection.cursor() as cursor:
         # The triggers come first: on PostgreSQL, making them keeps writers out until the count is done.

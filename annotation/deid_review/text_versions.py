@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from annotation import audit
-from annotation.core import hooks, keys
+from annotation.core import hooks, keys, text_index
 from annotation.core.errors import Conflict, UserError
 from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, require_role
@@ -75,6 +75,9 @@ def publish(
         hooks.listener.texts_arrived(study, arrived)
     if mended:
         withdraw_releases_holding(actor=actor, study=study, report_ids=mended, reason=Release.Reason.LEAK)
+        # A job comes here for every few reports, and forgets them all at its end.
+        if len(drafts) == 1:
+            transaction.on_commit(text_index.forget_erased)
 
 
 @needs_lock
@@ -190,6 +193,7 @@ def run_refresh(run: JobRun) -> dict[str, int]:
         if not settled:
             settings = _working_settings(study)
             _start_over_if_changed(tally, settings)
+    text_index.forget_all_erased()
     return {name: tally[name] for name in _COUNTS}
 
 

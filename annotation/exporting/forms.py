@@ -1,11 +1,11 @@
+from dataclasses import asdict
 from typing import Any
 
 from django import forms
 
 from annotation.exporting.analysis import PATIENT, READING, REPORT
-from annotation.exporting.selection import Selection, contents_from, metadata_names, selection_from
-from annotation.models import FinalLabel, Split
-from annotation.web.forms import StudyForm
+from annotation.exporting.selection import Selection, contents_from, metadata_names
+from annotation.search.forms import FilterForm
 from annotation.writers.analysis_formats import CORPUS_FORMATS
 from annotation.writers.shapes import Contents
 
@@ -16,7 +16,7 @@ def _boxes(label: str, choices: Any = (), help_text: str = "") -> forms.Multiple
     )
 
 
-class SelectionForm(StudyForm):
+class SelectionForm(FilterForm):
     scope = forms.ChoiceField(
         label="Reports",
         choices=[
@@ -27,25 +27,9 @@ class SelectionForm(StudyForm):
         initial="labelled",
         widget=forms.RadioSelect,
     )
-    split = _boxes("Split", Split.choices)
-    label_source = _boxes("With a label that is", FinalLabel.Source.choices)
-    batch = forms.ChoiceField(required=False)
-    label = forms.ChoiceField(label="Final label", required=False)
-
-    def prepare(self) -> None:
-        batches = self.study.batches.order_by("pk").values_list("pk", "name")
-        self.offer("batch", [("", "Any"), *((pk, f"{pk}. {name}") for pk, name in batches)])
-        labels: list[tuple[str, Any]] = [
-            (task.title, [(f"{key}={code}", f"{key}: {name}") for code, name in task.names.items()])
-            for key, task in self.study.scheme.items()
-            if task.names
-        ]
-        self.offer("label", [("", "Any"), *labels])
 
     def selection(self) -> Selection:
-        chosen = self.cleaned_data
-        single = {name: [chosen[name]] if chosen[name] else [] for name in ("batch", "label")}
-        return selection_from({**chosen, **single, chosen["scope"]: True})
+        return Selection(self.cleaned_data["scope"], **asdict(self.wanted()))
 
 
 class CorpusForm(SelectionForm):

@@ -11,10 +11,10 @@ from django.utils import timezone
 from annotation import audit
 from annotation.core.checksums import checksum
 from annotation.core.errors import Conflict
-from annotation.exporting.lines import id_chunks, lines_of
+from annotation.exporting.lines import lines_of
 from annotation.exporting.release_files import delete_files, folder_of
 from annotation.exporting.release_queries import facts_of
-from annotation.exporting.selection import Selection, count_selection, selected
+from annotation.exporting.selection import Selection, count_selection, selected_chunks
 from annotation.jobs import study_wide
 from annotation.jobs.running import JobRun
 from annotation.models import Release, ReleasedReport, Report, Study
@@ -32,7 +32,7 @@ def build(job: JobRun) -> None:
     counted = count_selection(study, selection)
     with ExitStack() as stack:
         spool = Spool(stack, study.questions)
-        for chunk in id_chunks(selected(study, selection)):
+        for chunk in selected_chunks(study, selection):
             # Under the lock, so that a leak or a withdrawal either comes first or finds the report listed.
             with job.publishing():
                 _check_still_valid(study, release, scheme)

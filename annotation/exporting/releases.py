@@ -18,13 +18,14 @@ from annotation.core.locking import allow_closed, lock
 from annotation.core.permissions import OPERATOR, Actor, as_user, require_role
 from annotation.exporting.release_files import delete_files
 from annotation.exporting.release_queries import releases_holding, releases_of, reports_in
-from annotation.exporting.selection import Selection, resolved, selected
+from annotation.exporting.selection import Selection, guard_blindness, selected
 from annotation.exporting.services import EXPORTERS, checked_contents
 from annotation.jobs import kinds, study_wide
 from annotation.jobs import services as jobs
 from annotation.jobs.running import JobRun
 from annotation.models import Release, Role, Study
 from annotation.reading.disclosure import Shows, disclose
+from annotation.search.filters import resolved, stored
 from annotation.writers.shapes import Contents
 
 MAX_DESCRIPTION = 10_000
@@ -57,7 +58,10 @@ def create_release(
             raise Invalid(f"The {field} may have {limit:,} characters at most.", field)
     if contents.source_ids:
         raise Invalid("A release never holds source ids. The crosswalk has them.")
+    if selection.readers:
+        raise Invalid("A release names no reader, so it cannot be filtered by one.", "reader")
     selection, contents = resolved(study, selection), checked_contents(study, contents)
+    guard_blindness(actor, study, selection)
     if not selected(study, selection).exists():
         raise Invalid("No report passes these choices, so there is nothing to release.")
 
@@ -75,7 +79,7 @@ def create_release(
             name=name,
             description=description.replace("\r\n", "\n").strip(),
             licence=licence.strip(),
-            selection=asdict(selection),
+            selection=stored(selection),
             contents=asdict(contents),
             created_by=as_user(actor),
         )

@@ -1,18 +1,22 @@
 """Which reports an export holds, and what it leaves out."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from django.db import connection
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
+from annotation.core.bulk import among
+from annotation.core.chunks import chunked
 from annotation.core.downloads import ExportCounts
-from annotation.core.errors import Invalid
-from annotation.formats.answers import TaskLabels
-from annotation.formats.errors import BadValue
-from annotation.models import BatchItem, FinalLabel, Report, Split, Study
+from annotation.core.permissions import Actor
+from annotation.exporting.lines import id_chunks
+from annotation.models import Report, Study
+from annotation.reading import blindness
+from annotation.reading.disclosure import Shows, disclose
+from annotation.search.filters import Filter, fields_from
+from annotation.search.finding import every_id, has_final, passing
 from annotation.writers.shapes import Contents
 
 Scope = Literal["labelled", "complete", "all"]
@@ -20,24 +24,14 @@ BUILT_IN_METADATA = ("year", "icd_codes")
 
 
 @dataclass(frozen=True)
-class Selection:
-    """A report must pass every filter that is given, by any one of that filter's values."""
-
+class Selection(Filter):
     scope: Scope = "labelled"
-    splits: tuple[str, ...] = ()
-    # Numbers or names.
-    batches: tuple[str, ...] = ()
-    # Each is "TASK=LABEL". Each task is a filter of its own.
-    labels: tuple[str, ...] = ()
-    label_sources: tuple[str, ...] = ()
 
 
 def selection_from(options: Mapping[str, Any]) -> Selection:
-    """Build a selection from options, which have the same names in the command, the API and the page."""
-    return Selection(
-        "all" if options.get("all") else "complete" if options.get("complete") else "labelled",
-        *(tuple(options.get(name) or ()) for name in ("split", "batch", "label", "label_source")),
-    )
+    """The command, the API and the page give their options the same names."""
+    scope: Scope = "all" if options.get("all") else "complete" if options.get("complete") else "labelled"
+    return Selection(scope, **fields_from(options))
 
 
 def contents_from(options: Mapping[str, Any], *, answers: bool) -> Contents:
@@ -51,100 +45,47 @@ def contents_from(options: Mapping[str, Any], *, answers: bool) -> Contents:
     )
 
 
-def resolved(study: Study, selection: Selection) -> Selection:
-    """The same choices by batch number and label code, which can be stored and audited."""
-    labels = _label_codes(study, selection.labels)
-    return replace(
-        selection,
-        batches=tuple(map(str, _batch_ids(study, selection.batches))),
-        labels=tuple(f"{key}={code}" for key, codes in labels.items() for code in codes),
-    )
-
-
 def selected(study: Study, selection: Selection) -> QuerySet[Report]:
-    return study.reports.filter(
-        _filters(study, selection), _in_scope(selection), excluded=False, hidden=False
-    )
+    return study.reports.filter(passing(study, selection), _in_scope(selection), excluded=False, hidden=False)
+
+
+def selected_chunks(study: Study, selection: Selection) -> Iterator[list[int]]:
+    """The ids of `selected`, a few at a time. A phrase's many matches are not sent with every query."""
+    if not selection.phrase:
+        yield from id_chunks(selected(study, selection))
+        return
+    in_scope = Report.objects.filter(_in_scope(selection), excluded=False, hidden=False).order_by("pk")
+    for ids in chunked(every_id(study, selection)):
+        if chunk := list(in_scope.filter(pk__in=among(ids)).values_list("pk", flat=True)):
+            yield chunk
+
+
+def guard_blindness(actor: Actor, study: Study, selection: Selection, *, unblind: bool = False) -> None:
+    """A filter that singles reports out and asks for a label gives that label away by its count alone."""
+    singles_out = selection.given.keys() - {"label", "label_source", "split", "batch"}
+    if singles_out and selection.tells_outcome and blindness.is_annotator(actor, study):
+        wider = replace(selection, labels=(), label_sources=(), states=())
+        blind = study.reports.filter(passing(study, wider), blindness.blind_to(actor, study))
+        if blind.exists():
+            disclose(actor, study, "reports.filtered", blind, Shows.OUTCOME, unblind=unblind)
 
 
 def count_selection(study: Study, selection: Selection) -> ExportCounts:
-    counts = study.reports.filter(_filters(study, selection)).aggregate(
-        passing=Count("pk"),
+    counts = study.reports.filter(passing(study, selection)).aggregate(
+        passed=Count("pk"),
         set_aside=Count("pk", filter=Q(excluded=True)),
         leaking=Count("pk", filter=Q(excluded=False, hidden=True)),
         held=Count("pk", filter=Q(excluded=False, hidden=False) & _in_scope(selection)),
     )
-    passing, excluded, hidden, held = (counts[name] for name in ("passing", "set_aside", "leaking", "held"))
-    filtered = max(0, study.reports.count() - passing)
-    return ExportCounts(filtered, excluded, hidden, passing - excluded - hidden - held, held)
-
-
-def _has_final(*holding: Q, **conditions: object) -> Q:
-    return Q(Exists(FinalLabel.objects.filter(*holding, report=OuterRef("pk"), current=True, **conditions)))
+    passed, excluded, hidden, held = (counts[name] for name in ("passed", "set_aside", "leaking", "held"))
+    filtered = max(0, study.reports.count() - passed)
+    return ExportCounts(filtered, excluded, hidden, passed - excluded - hidden - held, held)
 
 
 def _in_scope(selection: Selection) -> Q:
     complete = Q(state=Report.State.FINAL)
     # The stored state answers for most reports, and spares them the look-up.
-    return {"all": Q(), "complete": complete, "labelled": complete | _has_final()}[selection.scope]
-
-
-def _filters(study: Study, selection: Selection) -> Q:
-    _check_among(selection.splits, Split.values, "split")
-    _check_among(selection.label_sources, FinalLabel.Source.values, "label_source")
-    wanted = Q()
-    if selection.splits:
-        wanted &= Q(patient__split__in=selection.splits)
-    if selection.batches:
-        items = BatchItem.objects.filter(batch__in=_batch_ids(study, selection.batches), returned_at=None)
-        wanted &= Q(Exists(items.filter(report=OuterRef("pk"))))
-    sources = {"source__in": selection.label_sources} if selection.label_sources else {}
-    for key, codes in _label_codes(study, selection.labels).items():
-        wanted &= _has_final(study.scheme[key].holding(codes), task=study.scheme[key], **sources)
-    if sources and not selection.labels:
-        wanted &= _has_final(**sources)
-    return wanted
-
-
-def _check_among(given: Iterable[str], allowed: list[str], field: str) -> None:
-    if not set(given) <= set(allowed):
-        raise Invalid(f"The {field.replace('_', ' ')} must be one of: {', '.join(allowed)}.", field)
-
-
-def _batch_ids(study: Study, names: Iterable[str]) -> list[int]:
-    batches = dict(study.batches.order_by("pk").values_list("pk", "name"))
-    ids = []
-    for name in names:
-        found = [pk for pk in batches if str(pk) == name] or [pk for pk in batches if batches[pk] == name]
-        if len(found) != 1:
-            fault = "Several batches have that name" if found else "This study has no such batch"
-            listed = ", ".join(f"{pk} ({batches[pk]})" for pk in (found or list(batches))[-20:])
-            raise Invalid(
-                f"{fault}. Give one of these numbers: {listed}." if listed else f"{fault}.", "batch"
-            )
-        ids += found
-    return ids
-
-
-def _label_codes(study: Study, labels: Iterable[str]) -> dict[str, list[str]]:
-    """The codes of the named labels, by task key. A label may be given by code or name, in any case."""
-    tasks = {key.casefold(): task for key, task in study.scheme.items()}
-    codes = defaultdict(list)
-    for given in labels:
-        key, _, label = given.partition("=")
-        task = tasks.get(key.strip().casefold())
-        if task is None:
-            raise Invalid(f"Write a label as TASK=LABEL. The tasks are: {', '.join(study.scheme)}.", "label")
-        if not task.names:
-            raise Invalid(f"{task.key} has no labels to filter by.", "label")
-        try:
-            code = TaskLabels(task.key, task.title, task.names).code_of(label)
-        except BadValue:
-            code = ""
-        if not code:
-            raise Invalid(f"The labels of {task.key} are: {', '.join(task.names)}.", "label")
-        codes[task.key].append(code)
-    return codes
+    return {"all": Q(), "complete": complete, "labelled": complete | has_final()}[selection.scope]
 
 
 def metadata_names(study: Study) -> list[str]:

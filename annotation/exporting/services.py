@@ -12,11 +12,19 @@ from annotation.core.downloads import Download
 from annotation.core.errors import Invalid
 from annotation.core.permissions import Actor, require_role
 from annotation.exporting.analysis import PATIENT, READING, REPORT, ROWS, Layout, analysis_table, patients_of
-from annotation.exporting.lines import id_chunks, lines_of
-from annotation.exporting.selection import Selection, count_selection, metadata_names, resolved, selected
+from annotation.exporting.lines import lines_of
+from annotation.exporting.selection import (
+    Selection,
+    count_selection,
+    guard_blindness,
+    metadata_names,
+    selected,
+    selected_chunks,
+)
 from annotation.models import Annotation, Report, Role, Study, TextVersion
 from annotation.reading import suggestions
 from annotation.reading.disclosure import Disclosure, Reports, Shows, disclose, querysets_of
+from annotation.search.filters import audited, resolved
 from annotation.writers import stata_and_spss, workbook
 from annotation.writers.analysis import described
 from annotation.writers.analysis_formats import ANALYSIS_FORMATS, CORPUS_FORMATS
@@ -40,14 +48,15 @@ def export(
 ) -> Download:
     require_role(actor, study, *((Role.LEAD,) if contents.source_ids else EXPORTERS))
     selection, contents = resolved(study, selection), checked_contents(study, contents)
+    guard_blindness(actor, study, selection, unblind=unblind)
     reports, counted = selected(study, selection), count_selection(study, selection)
     layout, contents = _settled(layout, suffix, contents)
     _check_fit(study, suffix, reports, counted.reports, contents, layout)
-    details = {"format": suffix, **asdict(selection), **asdict(contents), **counted._asdict()}
+    details = {"format": suffix, **audited(selection), **asdict(contents), **counted._asdict()}
     details |= asdict(layout) if layout.rows else {}
     disclosure = disclose(actor, study, "corpus.exported", reports, Shows.ANSWERS, unblind=unblind, **details)
     name = f"{study.slug}{f'-{layout.rows}s' if layout.rows else ''}.{suffix}"
-    chunks = _written(disclosure, reports, suffix, contents, layout)
+    chunks = _written(disclosure, selection, suffix, contents, layout)
     return Download(name, CORPUS_FORMATS[suffix].content_type, chunks, counted)
 
 
@@ -95,21 +104,21 @@ def _check_fit(
 
 
 def _written(
-    disclosure: Disclosure, reports: QuerySet[Report], suffix: str, contents: Contents, layout: Layout
+    disclosure: Disclosure, selection: Selection, suffix: str, contents: Contents, layout: Layout
 ) -> Iterator[bytes]:
     if layout.rows:
-        table = analysis_table(disclosure, reports, contents, layout.rows)
+        table = analysis_table(disclosure, selected(disclosure.study, selection), contents, layout.rows)
         if suffix in ANALYSIS_FORMATS:
             return ANALYSIS_FORMATS[suffix].write(table)
         return FORMATS[suffix].write(described(table, names=layout.names).flat())
-    lines = _stream(disclosure, reports, contents)
+    lines = _stream(disclosure, selection, contents)
     if suffix == "jsonl":
         return map(encode_lines, lines)
     return FORMATS[suffix].write(flatten(lines, disclosure.study.questions.values(), contents))
 
 
-def _stream(disclosure: Disclosure, reports: QuerySet[Report], contents: Contents) -> Iterator[list[Line]]:
-    for chunk in id_chunks(reports):
+def _stream(disclosure: Disclosure, selection: Selection, contents: Contents) -> Iterator[list[Line]]:
+    for chunk in selected_chunks(disclosure.study, selection):
         lines = lines_of(disclosure.study, chunk, contents)
         disclosure.extend(chunk)
         yield list(lines.values())

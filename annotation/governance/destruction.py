@@ -16,7 +16,7 @@ from django.db.models import F, Model, Q, QuerySet
 from django.utils import timezone
 
 from annotation import audit
-from annotation.core import erasing, sqlite_wal
+from annotation.core import erasing, sqlite_wal, text_index
 from annotation.core.errors import Invalid
 from annotation.core.locking import lock_any_state
 from annotation.core.permissions import Actor, as_user, members_holding, require_role
@@ -196,6 +196,7 @@ def _scrub() -> str | None:
             "PostgreSQL keeps deleted rows in its files and its write-ahead log until it reuses the space. "
             "Its administrator can hasten that with VACUUM FULL."
         )
+    text_index.forget_all_erased()
     # While a backup holds the log open, each rewriting would add another copy of the database to it.
     if not _log_emptied():
         return None

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from annotation import audit
 from annotation.audit.report_index import ReportIndex
-from annotation.core import hooks, sqlite_wal
+from annotation.core import hooks, text_index
 from annotation.core.bulk import insert
 from annotation.core.erasing import erase
 from annotation.core.locking import allow_closed, lock
@@ -74,4 +74,4 @@ def _erase_reports(actor: Actor, study: Study, patient: Patient) -> None:
         withdrawn_at=patient.withdrawn_at,
     )
     settle(study, [])
-    transaction.on_commit(sqlite_wal.empty)
+    transaction.on_commit(text_index.forget_erased)

@@ -6,6 +6,7 @@ from itertools import chain
 from django.db.models import Q, Value
 
 from annotation.core.errors import Invalid
+from annotation.core.sites import several_sites, site_named, sites_meant
 from annotation.exporting.release_queries import releases_holding
 from annotation.formats import limits
 from annotation.formats.cleaning import storable
@@ -13,14 +14,7 @@ from annotation.formats.record import FHIR_ID, PatientNumber
 from annotation.formats.table import value_of
 from annotation.governance.early_fhir import EarlyPatients, find_early_fhir_patients
 from annotation.models import Annotation, Patient, PatientAlias, Report, Split, Study, Suggestion
-from annotation.reports.lookups import (
-    other_cases,
-    patient_lookup,
-    report_lookup,
-    several_sites,
-    site_named,
-    sites_meant,
-)
+from annotation.reports.lookups import other_cases, patient_lookup, report_lookup
 from annotation.reports.patients import PatientDirectory, are_several, authorities_differ
 
 # The ways to name a patient. They are the crosswalk's columns, with `report` for its `id`.

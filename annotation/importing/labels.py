@@ -7,6 +7,7 @@ from itertools import islice
 
 from annotation.accounts import services as accounts
 from annotation.core.permissions import Actor
+from annotation.core.sites import sites_meant
 from annotation.formats.answers import Answers
 from annotation.formats.label_choices import LabelChoices
 from annotation.formats.labels import LabelFile
@@ -29,7 +30,6 @@ from annotation.importing.progress import (
 )
 from annotation.models import Import, Study
 from annotation.questions.conditions import values_of
-from annotation.reports.lookups import sites_meant
 
 
 def import_labels(

@@ -7,6 +7,7 @@ from itertools import product
 from django.db.models import Exists, OuterRef
 
 from annotation.core.chunks import chunked
+from annotation.core.sites import several_sites
 from annotation.formats import limits
 from annotation.formats.answers import Answers, TaskLabels
 from annotation.formats.cleaning import storable
@@ -16,7 +17,7 @@ from annotation.formats.predictions import Prediction
 from annotation.formats.record import Skipped
 from annotation.formats.study_facts import StudyFacts
 from annotation.models import Annotation, Import, Membership, Report, Study, User
-from annotation.reports.lookups import patient_lookup, report_lookup, several_sites
+from annotation.reports.lookups import patient_lookup, report_lookup
 
 CHUNK_ROWS = 400
 UNKNOWN_REPORT = "the study has no report with its id"

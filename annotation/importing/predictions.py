@@ -9,6 +9,7 @@ from annotation import audit
 from annotation.core.chunks import chunked
 from annotation.core.errors import Conflict, Invalid
 from annotation.core.permissions import Actor
+from annotation.core.sites import sites_meant
 from annotation.formats.label_choices import LabelChoices
 from annotation.formats.predictions import Prediction, PredictionFile
 from annotation.formats.record import Skipped
@@ -31,7 +32,6 @@ from annotation.models import Import, Study, Suggestion, SuggestionSource, TextV
 from annotation.questions import Values
 from annotation.questions.conditions import values_of
 from annotation.reading import suggestions
-from annotation.reports.lookups import sites_meant
 
 
 def import_predictions(

@@ -15,6 +15,7 @@ from annotation.core.bulk import refresh_statistics, tuned_for_bulk
 from annotation.core.errors import Invalid, UserError
 from annotation.core.locking import lock, require_open
 from annotation.core.permissions import Actor, as_user, require_role
+from annotation.core.sites import NO_SITE, site_named
 from annotation.formats.errors import FormatError
 from annotation.formats.record import Skipped
 from annotation.formats.sources import Source
@@ -22,7 +23,6 @@ from annotation.formats.understanding import Understanding
 from annotation.jobs.pacing import Pace
 from annotation.models import Import, MetadataChange, Role, Study
 from annotation.models.imports import STATUSES, seal
-from annotation.reports.lookups import NO_SITE, site_named
 from annotation.reports.writer import StoreResult
 
 File = Path | Source

@@ -11,6 +11,7 @@ from django.utils import timezone
 from annotation.core.errors import UserError
 from annotation.core.locking import needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
+from annotation.core.sites import site_named
 from annotation.formats.cleaning import clean
 from annotation.formats.errors import OpenQuestions
 from annotation.formats.layouts import Choices
@@ -31,7 +32,6 @@ from annotation.importing.progress import (
 from annotation.models import Batch, Import, Role, Study
 from annotation.reading.queueing import queue_reports
 from annotation.reports import storing
-from annotation.reports.lookups import site_named
 from annotation.reports.near_duplicates import flag_near_duplicates
 from annotation.reports.writer import PlannedReport, StoreResult
 from annotation.text.workers import Prepared, Workers, cores, prepare_all

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Min, Q
 
 from annotation import audit
-from annotation.core import hooks
+from annotation.core import hooks, text_index
 from annotation.core.erasing import erase
 from annotation.core.errors import Conflict
 from annotation.core.locking import lock
@@ -221,6 +221,7 @@ def run(job_run: JobRun) -> None:
         with job_run.publishing():
             chunk.refresh_from_db()
             kept |= _take_back(job_run.actor, study, chunk, drafts)
+    text_index.forget_all_erased()
     with job_run.publishing():
         if (batch := import_.batch) and not batch.items.exists():
             batch.delete()

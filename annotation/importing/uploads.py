@@ -19,6 +19,7 @@ from annotation import audit
 from annotation.core.errors import Conflict, Invalid, UserError
 from annotation.core.locking import lock
 from annotation.core.permissions import Actor, require_role
+from annotation.core.sites import sites_meant
 from annotation.formats.answer_columns import task_columns
 from annotation.formats.detect import tables_in
 from annotation.formats.errors import FormatError, MissingColumn, OpenQuestions, UnclearColumn
@@ -40,7 +41,6 @@ from annotation.jobs import services as jobs
 from annotation.jobs.running import JobRun
 from annotation.models import Import, Role, Study, Upload
 from annotation.models.imports import seal, unseal
-from annotation.reports.lookups import sites_meant
 
 FOLDER = "uploads"
 KEPT_FOR = timedelta(days=1)

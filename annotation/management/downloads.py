@@ -11,6 +11,7 @@ from django.core.management.base import OutputWrapper
 
 from annotation.core.atomic_files import atomic_write
 from annotation.core.errors import Invalid
+from annotation.management.filtering import add_filter_options
 
 
 def add_corpus_options(parser: argparse.ArgumentParser, *, answers_by_default: str) -> None:
@@ -24,18 +25,13 @@ def add_corpus_options(parser: argparse.ArgumentParser, *, answers_by_default: s
         help=f"every reader's answers (default: {answers_by_default})",
     )
     parser.add_argument("--text-answers", action="store_true", help="add the answers to text questions")
-    for name, value, purpose in (
-        ("metadata", "NAME", "add a metadata column, year or icd_codes"),
-        ("split", "SPLIT", "only train, dev or test"),
-        ("batch", "BATCH", "only this batch, by number or name"),
-        ("label", "TASK=LABEL", "only reports with this final label"),
-        (
-            "label-source",
-            "SOURCE",
-            "only reports with a label that is agreed, adjudicated, single or imported",
-        ),
-    ):
-        parser.add_argument(f"--{name}", action="append", metavar=value, help=f"{purpose}; may be repeated")
+    parser.add_argument(
+        "--metadata",
+        action="append",
+        metavar="NAME",
+        help="add a metadata column, year or icd_codes; may be repeated",
+    )
+    add_filter_options(parser)
 
 
 def save(chunks: Iterable[bytes], path: Path) -> None:

@@ -100,6 +100,8 @@ class Report(models.Model):
     # Grows whenever its readings or rulings change, so that a ruling can name what it ruled on.
     revision = models.PositiveIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
+    # Kept by `core.change_times`.
+    changed_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         constraints = [
@@ -110,6 +112,7 @@ class Report(models.Model):
             models.Index(fields=["study", "id"], name="reports_by_study"),
             models.Index(fields=["study", "state", "id"], name="reports_by_state"),
             models.Index(fields=["study", "site"], condition=Q(site__gt=""), name="reports_by_site"),
+            models.Index(fields=["study", "changed_at"], name="reports_by_change"),
         ]
 
 

@@ -81,7 +81,12 @@ class Study(models.Model):
 
     def sites(self) -> list[str]:
         """The names under which hospitals' reports have been imported."""
-        return sorted(self.reports.filter(site__gt="").values_list("site", flat=True).distinct())
+        # A look-up for each, since DISTINCT would read the whole index.
+        named = self.reports.filter(site__gt="").order_by("site").values_list("site", flat=True)
+        sites = [""]
+        while site := named.filter(site__gt=sites[-1]).first():
+            sites.append(site)
+        return sorted(sites[1:])
 
     @property
     def offered_sections(self) -> list[tuple[str, str]]:

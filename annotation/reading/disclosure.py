@@ -93,7 +93,7 @@ def disclose(
     return Disclosure(actor, study, shows, revision, index)
 
 
-def disclose_list(actor: User, study: Study, reports: Collection[Report]) -> set[int]:
+def disclose_list(actor: Actor, study: Study, reports: Collection[Report]) -> set[int]:
     """For a list of reports with their states and final labels. Gives the ids whose outcome it may show."""
     ids = {report.pk for report in reports}
     # Not `study.reports`: SQLite would take a study to be smaller than the list, and walk all of it.

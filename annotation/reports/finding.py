@@ -3,10 +3,11 @@
 from annotation import audit
 from annotation.core.errors import Invalid
 from annotation.core.permissions import Actor, require_role
+from annotation.core.sites import sites_meant
 from annotation.formats.cleaning import storable
 from annotation.formats.table import value_of
 from annotation.models import Role, Study
-from annotation.reports.lookups import other_cases, report_lookup, sites_meant
+from annotation.reports.lookups import other_cases, report_lookup
 
 
 def public_id_of(*, actor: Actor, study: Study | None, given: str) -> str:

@@ -1,9 +1,7 @@
 """The report browser, and one report with its whole history."""
 
-from collections import defaultdict
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -12,41 +10,30 @@ from django.urls import path
 from annotation.adjudication import services as adjudication
 from annotation.adjudication.queries import reader_letter
 from annotation.core.counts import COUNTED
-from annotation.models import Answer, Exclusion, FinalLabel, Report, Role, Split, Task, TextVersion
+from annotation.models import Answer, Exclusion, FinalLabel, Report, Role, Task, TextVersion
 from annotation.questions import BadAnswer
 from annotation.questions.conditions import ruled_out
 from annotation.reading import exclusions, retiring, suggestions
-from annotation.reading.disclosure import Shows, disclose, disclose_list
-from annotation.reports.queries import STRANDED, report_named, search, share_searched, stranded
-from annotation.studies.queries import readers_of
-from annotation.web.forms import StudyForm
-from annotation.web.pages import GET_POST, POST, StudyRequest, chose_to_unblind, go_to, study_page
+from annotation.reading.disclosure import Shows, disclose
+from annotation.reports.queries import report_named
+from annotation.search.filters import Filter
+from annotation.search.finding import Found, search, share_searched
+from annotation.search.forms import FilterForm, query_of
+from annotation.search.listing import listed
+from annotation.search.stranded import STRANDED, stranded
+from annotation.web.pages import (
+    GET_POST,
+    POST,
+    StudyRequest,
+    chose_to_unblind,
+    errors_into,
+    go_to,
+    study_page,
+)
 from annotation.web.paging import PAGE_SIZE, asked_before, newest_first
 
 _BROWSERS = (Role.LEAD, Role.ANALYST, Role.ADJUDICATOR)
-_ANY = ("", "Any")
 _SEARCH_SECONDS, _FURTHER_SECONDS = 0.06, 10
-
-
-class ReportFilter(StudyForm):
-    words = forms.CharField(label="Phrase or id", required=False, max_length=200)
-    state = forms.ChoiceField(
-        required=False, choices=[_ANY, *Report.State.choices, (STRANDED, "Nobody can take it")]
-    )
-    label = forms.ChoiceField(label="Final label", required=False)
-    batch = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
-    reader = forms.TypedChoiceField(required=False, coerce=int, empty_value=None)
-    split = forms.ChoiceField(required=False, choices=[_ANY, *Split.choices])
-
-    def prepare(self) -> None:
-        labels = [
-            (task.title, [(f"{key}:{code}", name) for code, name in task.names.items()])
-            for key, task in self.study.scheme.items()
-            if task.names
-        ]
-        self.offer("label", [_ANY, *labels])
-        self.offer("batch", [_ANY, *self.study.batches.order_by("-pk").values_list("pk", "name")])
-        self.offer("reader", [_ANY, *((user.pk, user.username) for user in readers_of(self.study))])
 
 
 def _sees_names(request: StudyRequest) -> bool:
@@ -61,34 +48,32 @@ def _shown(task: Task, label: str, *, hidden: bool) -> str:
 @study_page(*_BROWSERS)
 def browser(request: StudyRequest) -> HttpResponse:
     user, study = request.user, request.study
-    form = ReportFilter(study, request.GET)
+    form = FilterForm(study, request.GET)
     if not _sees_names(request):
-        del form.fields["reader"]
-    filters = form.cleaned_data if form.is_valid() else {}
-    seconds = _FURTHER_SECONDS if "further" in request.GET else _SEARCH_SECONDS
-    found = search(
-        user, study, wanted=PAGE_SIZE + 1, seconds=seconds, before=asked_before(request), **filters
-    )
+        del form.fields["reader"], form.fields["metadata_is"]
+    wanted, found = Filter(), Found([])
+    if form.is_valid():
+        with errors_into(form):
+            wanted = form.wanted()
+            seconds = _FURTHER_SECONDS if "further" in request.GET else _SEARCH_SECONDS
+            start = asked_before(request)
+            found = search(
+                user, study, wanted, count=PAGE_SIZE + 1, seconds=seconds, start=start, newest_first=True
+            )
     page = newest_first(request, Report.objects.filter(pk__in=found.ids))
+    rows = listed(user, study, page.items, wanted)
 
-    visible = disclose_list(user, study, page.items)
-    labels: defaultdict[int, dict[str, str]] = defaultdict(dict)
+    labels: dict[int, dict[str, str]] = {row.report.pk: {} for row in rows}
     tasks = {task.pk: task for task in study.scheme.values()}
-    hidden = {report.pk for report in page.items if report.hidden}
+    visible = {row.report.pk: row.report for row in rows if not row.blind}
     finals = FinalLabel.objects.filter(report__in=visible, current=True)
     for pk, task_id, label in finals.values_list("report", "task", "label"):
-        labels[pk][tasks[task_id].key] = _shown(tasks[task_id], label, hidden=pk in hidden)
-    served = TextVersion.objects.filter(report__in=page.items, report__hidden=False, current=True)
-    texts = dict(served.values_list("report", "text"))
-    rows = [
-        {"report": r, "text": texts.get(r.pk), "labels": labels[r.pk], "blind": r.pk not in visible}
-        for r in page.items
-    ]
-    context: dict[str, Any] = {"form": form, "page": page, "rows": rows, "filtered": any(filters.values())}
-    context |= {"words": filters.get("words", ""), "further_seconds": _FURTHER_SECONDS}
+        labels[pk][tasks[task_id].key] = _shown(tasks[task_id], label, hidden=visible[pk].hidden)
+    context: dict[str, Any] = {"form": form, "page": page, "rows": rows, "labels": labels, "wanted": wanted}
+    context |= {"query": query_of(wanted), "further_seconds": _FURTHER_SECONDS}
     if found.stopped_at:
         context |= {"stopped_at": found.stopped_at, "searched": share_searched(study, found.stopped_at)}
-    if filters.get("state") == STRANDED:
+    if STRANDED in wanted.states:
         context["stranded_capped"] = stranded(study).count() == COUNTED
     return render(request, "reports/browser.html", context)
 

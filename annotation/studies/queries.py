@@ -1,9 +1,6 @@
-from django.db.models import OuterRef, QuerySet, Subquery
-
 from annotation.core.errors import NotFound
-from annotation.core.index_scans import along_index
 from annotation.core.text_settings import text_settings as text_settings
-from annotation.models import Membership, Study, User
+from annotation.models import Membership, Study
 from annotation.text.workers import TextJob as TextJob
 from annotation.text.workers import prepare as prepare
 
@@ -21,12 +18,6 @@ def study_named(slug: str, *, even_destroyed: bool = False) -> Study:
             f"The study {slug} has been destroyed. `overread study receipt {slug}` gives its receipt."
         )
     return study
-
-
-def readers_of(study: Study) -> QuerySet[User]:
-    """Everyone with a reading in the study, members or not: imported readers have no membership."""
-    first = along_index(study.annotations.all(), "annotator_id", OuterRef("pk"), "id")[:1]
-    return User.objects.alias(first=Subquery(first)).filter(first__isnull=False).order_by("username")
 
 
 def member_named(study: Study, name: str) -> Membership:

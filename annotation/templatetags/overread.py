@@ -120,5 +120,5 @@ def changed_from(after: str, before: str) -> SafeString:
 
 
 @register.filter
-def excerpt(text: str, words: str = "") -> str:
-    return markup.excerpt(text, words)
+def excerpt(text: str) -> str:
+    return str(markup.excerpt_of(text))

@@ -1,6 +1,7 @@
 """Text as HTML. Whatever a person wrote is escaped here, and nowhere else marked safe."""
 
 import re
+from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import lru_cache
 from html import escape
@@ -57,12 +58,28 @@ def difference_html(before: str, after: str) -> str:
     return "".join(parts)
 
 
-def excerpt(text: str, words: str = "", length: int = 140) -> str:
-    """Plain text to know a report by: around the words searched for, or else from its telling section."""
-    found = re.search(re.escape(words), text, re.IGNORECASE) if words else None
-    if found:
-        start = max(0, found.start() - length // 3)
-    else:
+@dataclass(frozen=True, repr=False)
+class Excerpt:
+    before: str
+    match: str = ""
+    after: str = ""
+
+    def __str__(self) -> str:
+        return self.before + self.match + self.after
+
+
+def excerpt_of(text: str, match: tuple[int, int] | None = None, length: int = 140) -> Excerpt:
+    """Plain text to know a report by: around the words that were found, or else from its telling section."""
+
+    def opening(rest: str, room: int) -> str:
+        shown = re.sub(r"\s+", " ", rest[: 2 * length]).rstrip()
+        return shown if len(shown) <= room else shown[:room] + "…"
+
+    if match is None:
         start = next((s.body_start for s in find_sections(text) if s.key in ("impression", "hpi")), 0)
-    shown = " ".join(text[start : start + 2 * length].split())
-    return ("…" if found and start else "") + (shown if len(shown) <= length else shown[:length] + "…")
+        return Excerpt(opening(text[start:].lstrip(), length))
+    start, end = match
+    before = re.sub(r"\s+", " ", text[max(0, start - length) : start]).lstrip()
+    if len(before) > length // 2:
+        before = "…" + before[-(length // 2) :].split(" ", 1)[-1]
+    return Excerpt(before, " ".join(text[start:end].split()), opening(text[end:], length // 2))

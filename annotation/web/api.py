@@ -107,13 +107,23 @@ class View(APIView):
         rows: QuerySet[Row],
         describe: type[Serializer] | Callable[[list[Row]], Iterable[object]],
         by: str = "pk",
+        go_on_from: int | None = None,
     ) -> Response:
         """One page of the rows, as `{"next", "results"}`. A function that describes them gets the page."""
         pages = _Pages()
         pages.ordering = by
         page = pages.paginate_queryset(rows, self.request) or []
         results = describe(page, many=True).data if isinstance(describe, type) else list(describe(page))
-        return Response({"next": pages.get_next_link(), "results": results})
+        following = pages.get_next_link()
+        if following is None and go_on_from is not None:
+            following = pages.encode_cursor(Cursor(0, False, go_on_from))
+        return Response({"next": following, "results": results})
+
+    @property
+    def page_start(self) -> int | None:
+        """The id after which the page begins, for a route that must find its rows before it pages them."""
+        cursor = _Pages().decode_cursor(self.request)
+        return int(cursor.position) if cursor and cursor.position else None
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # A route has one format, whatever the client says it accepts.

@@ -22,7 +22,14 @@ _COEFFICIENTS = {
     "masi_alpha": "Alpha, MASI",
     "icc": "ICC",
 }
-_FILTERS = {"splits": "split", "batches": "batch", "label_sources": "label source"}
+_FILTERS = {
+    "splits": "split",
+    "batches": "batch",
+    "label_sources": "label source",
+    "states": "state",
+    "sites": "site",
+    "metadata_values": "metadata",
+}
 _REPLACEMENTS = {"tags": "typed tags", "generic": "one generic tag", "surrogates": "invented stand-ins"}
 
 
@@ -98,7 +105,13 @@ def _size(facts: Facts) -> Iterable[str]:
     yield table(
         ("Split", "Reports", "Patients"), [*rows, ("all", *map(sum, (reports.values(), patients.values())))]
     )
-    choices = {name: facts.selection[key] for key, name in _FILTERS.items()}
+    choices = {name: facts.selection.get(key) for key, name in _FILTERS.items()}
+    for key in sorted(facts.selection.keys() & {"patients", "ids"}):
+        choices[f"a list of {key}"] = [f"({len(facts.selection[key]):,})"]
+    if phrase := facts.selection.get("phrase"):
+        choices[f"the {facts.selection.get('mention', 'mentioned')} phrase"] = [f"“{phrase}”"]
+    if since := facts.selection.get("changed_since"):
+        choices["a change since"] = [since]
     for key, _, code in (label.partition("=") for label in facts.selection["labels"]):
         choices.setdefault(f"{key} label", []).append(code)
     filters = [plain(f"{name} {' or '.join(given)}") for name, given in choices.items() if given]

@@ -12,7 +12,7 @@ from django.db import connection
 from kombu.exceptions import OperationalError as BrokerError
 from redis import RedisError
 
-from annotation.core import hooks, keys, sqlite_wal
+from annotation.core import hooks, keys, sqlite_wal, text_index
 from annotation.core.log_events import event
 from annotation.importing import uploads
 from annotation.jobs.dispatch import dispatch_once
@@ -51,6 +51,7 @@ def dispatch(queues: Sequence[str]) -> None:
             if Job.Queue.QUICK in queues and time.monotonic() >= next_tick:
                 next_tick = time.monotonic() + TICK_SECONDS
                 hooks.listener.on_tick()
+                text_index.forget_erased(seconds=1)
             if not dispatch_once(queues):
                 time.sleep(POLL_SECONDS)
         except (BrokerError, RedisError, DatabaseError) as error:

@@ -15,9 +15,9 @@ from django.db.models import Max, Min
 from annotation.batches.queries import pool
 from annotation.core.bulk import among
 from annotation.core.errors import Invalid
-from annotation.exporting import selection
 from annotation.models import Split, Study, TextVersion
 from annotation.questions.targets import YES
+from annotation.search import filters
 from annotation.stats.arrays import Ints, Mask
 from annotation.stats.wording import plural
 from modeling.cohorts.blocks import Block, blocks_of, usable_reports
@@ -71,7 +71,7 @@ def _of_target(study: Study, label: str) -> str:
     key, _, code = label.rpartition("=")
     if (target := study.targets.get(key)) and target.tick and code in target.names:
         return label
-    [resolved] = selection.resolved(study, selection.Selection(labels=(label,))).labels
+    [resolved] = filters.resolved(study, filters.Filter(labels=(label,))).labels
     key, _, code = resolved.partition("=")
     return resolved if key in study.targets else f"{key}.{code}={YES}"
 
@@ -79,6 +79,7 @@ def _of_target(study: Study, label: str) -> str:
 def filter_from(study: Study, options: Mapping[str, Any]) -> Filter:
     """Build a checked filter from options, which have the same names in the command, the API and the page."""
     labels = tuple(_of_target(study, label) for label in options.get("label") or ())
+    labels = filters.resolved(study, filters.Filter(labels=tuple(options.get("label") or ()))).labels
     wanted = Filter(
         labels,
         options.get("min_probability"),

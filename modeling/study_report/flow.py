@@ -33,6 +33,7 @@ _MALFORMED = "malformed or otherwise unusable"
 _LIMITS = {
     "one_per_patient": "one report per patient",
     "without_duplicates": "without near-duplicates",
+    "where": "among reports that passed a filter",
     "with_sections": "among reports with the chosen sections",
 }
 

@@ -10,9 +10,10 @@ from django.db import connection
 
 from annotation.core.bulk import refresh_statistics
 from annotation.core.permissions import OPERATOR
+from annotation.formats.record import Record
 from annotation.importing.outside_labels import OutsideLabels, record_labels
-from annotation.reports import queries as report_selectors
 from annotation.reports import views as report_views
+from annotation.search import finding
 
 GROWING = (
     "annotation_(annotation|answer|assignment|batchitem|dispute|disputedtask|exposure|finallabel|leak|original"
@@ -97,19 +98,19 @@ PAGES = {
         "batches/{batch}/": 1,
         "deid/": 5,
         "members/": 1,
-        "api/reports/?limit=3": 4,
-        "reports/": 9,
-        "reports/?state=disputed": 9,
-        "reports/?state=excluded": 2,
-        "reports/?state=stranded": 3,
-        "reports/?label=ams:0": 11,
-        "reports/?label=ams:1": 3,
-        "reports/?batch={batch}": 11,
-        "reports/?reader={reader}": 11,
-        "reports/?split=test": 5,
-        "reports/?words=nowhere": 5,
-        "reports/?words={report}": 11,
-        "reports/?state=pool&label=ams:0": 6,
+        "api/reports/?limit=3": 6,
+        "reports/": 11,
+        "reports/?state=disputed": 11,
+        "reports/?state=excluded": 3,
+        "reports/?state=stranded": 5,
+        "reports/?label=ams:0": 12,
+        "reports/?label=ams:1": 4,
+        "reports/?batch={batch}": 12,
+        "reports/?reader={reader}": 13,
+        "reports/?split=test": 6,
+        "reports/?words=nowhere": 4,
+        "reports/?words={report}": 13,
+        "reports/?state=pool&label=ams:0": 7,
     },
     "judge": {
         "": 1,
@@ -129,7 +130,8 @@ def low_limits(monkeypatch):
     limits = {"COUNTED": 4, "LEFT_COUNTED": 2, "PAGE_SIZE": 3, "STEP": 4, "_FEW": 4, "_LISTED": 3}
     for module in [module for name, module in sys.modules.items() if name.startswith("annotation.")]:
         for name in limits.keys() & vars(module):
-            monkeypatch.setattr(module, name, limits[name])
+            if isinstance(vars(module)[name], int):
+                monkeypatch.setattr(module, name, limits[name])
     monkeypatch.setattr(report_views, "_SEARCH_SECONDS", 0)
 
 
@@ -157,7 +159,7 @@ def work(action):
 
 
 def work_of_pages(ams, report):
-    values = {"batch": report.batch_items.get().batch_id, "reader": ams.bob.pk, "report": report.public_id}
+    values = {"batch": report.batch_items.get().batch_id, "reader": "bob", "report": report.public_id}
     measured = {}
     for name, paths in PAGES.items():
         browser = ams.browser(getattr(ams, name))
@@ -186,13 +188,15 @@ def test_pages_do_the_same_work_in_a_larger_study(ams, low_limits):
 
 
 def test_a_search_that_pauses_says_so_and_goes_on_without_losing_or_repeating(ams, low_limits, monkeypatch):
-    monkeypatch.setattr(report_selectors, "STEP", 20)
+    monkeypatch.setattr(finding, "STEP", 20)
     monkeypatch.setattr(report_views, "_FURTHER_SECONDS", 0)
-    reports = ams.add_reports([f"Series {n}{' zebra' * (n % 19 < 2)}" for n in range(90)])
-    browser, address, found, pauses = ams.browser(ams.lead), "?words=zebra", [], 0
+    reports = ams.add_reports(
+        [Record(f"{n}", f"Series {n}", split="test" if n % 19 < 2 else "dev") for n in range(90)]
+    )
+    browser, address, found, pauses = ams.browser(ams.lead), "?split=test", [], 0
     while address:
         page = browser.get(ams.url("reports/") + address)
-        found += [row["report"] for row in page.context["rows"]]
+        found += [row.report for row in page.context["rows"]]
         pauses += "The search has paused after about the newest" in page.text
         link = re.search(r'href="(\?[^"]+)">(Search older reports|Older)<', page.text)
         address = link and link[1].replace("&amp;", "&")

@@ -7,6 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.core import change_times
 from annotation.exporting import services
 from annotation.exporting.analysis import Layout, layout_from
 from annotation.exporting.api.serializers import ExportQuery, file_replies
@@ -14,6 +15,7 @@ from annotation.exporting.crosswalk import crosswalk
 from annotation.exporting.selection import contents_from, selection_from
 from annotation.models import Report, Role, Round, Split
 from annotation.reports.queries import report_named
+from annotation.search.serializers import AS_OF_HEADER, with_as_of
 from annotation.web.api import UNBLIND, Serializer, StudyView, replies
 from annotation.web.downloads import attachment
 from annotation.web.serializers import MarkSerializer, answers_field, suggestions_field
@@ -92,12 +94,12 @@ def _export_view(suffix: str) -> Any:
 
         @extend_schema(
             tags=["export"],
-            parameters=[ExportQuery, *_COUNTS],
+            parameters=[ExportQuery, *_COUNTS, AS_OF_HEADER],
             responses=file_replies(CORPUS_FORMATS[suffix].content_type, 409),
         )
         def get(self, request: Request) -> StreamingHttpResponse:
             """The corpus, streamed. By default, the reports that have at least one final label."""
-            query = self.query(ExportQuery)
+            query, began = self.query(ExportQuery), change_times.as_of(self.study)
             layout = layout_from(query)
             download = services.export(
                 actor=self.actor,
@@ -108,7 +110,7 @@ def _export_view(suffix: str) -> Any:
                 layout=layout,
                 unblind=query["unblind"],
             )
-            return attachment(download)
+            return with_as_of(attachment(download), began)
 
     return Export.as_view()
 

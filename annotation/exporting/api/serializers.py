@@ -7,6 +7,7 @@ from drf_spectacular.types import OpenApiTypes
 from rest_framework import serializers
 
 from annotation.exporting.analysis import ROWS
+from annotation.search.serializers import FilterSerializer
 from annotation.web.api import Serializer, replies
 
 
@@ -28,15 +29,11 @@ class StrictSerializer(Serializer):
         return attrs
 
 
-class CorpusChoices(StrictSerializer):
+class CorpusChoices(StrictSerializer, FilterSerializer):
     all = serializers.BooleanField(default=False, help_text="Reports without a final label too.")
     complete = serializers.BooleanField(
         default=False, help_text="Only reports with every task's final label."
     )
-    split = _several("train, dev or test.")
-    batch = _several("A batch's number or name.")
-    label = _several("TASK=LABEL, of the final label.")  # type: ignore[assignment]
-    label_source = _several("agreed, adjudicated, single or imported.")
     text = serializers.BooleanField(default=True, help_text="False gives ids and labels alone.")
     answers = serializers.BooleanField(
         default=None, allow_null=True, help_text="Every reader's answers. Default: in JSON Lines only."

@@ -7,8 +7,8 @@ from django.urls import path
 from annotation.exporting import releases
 from annotation.exporting.forms import CorpusForm
 from annotation.exporting.release_queries import release_named
-from annotation.exporting.selection import Selection, count_selection
 from annotation.exporting.services import EXPORTERS
+from annotation.exporting.views.exports import tally_of
 from annotation.models import Role
 from annotation.web.downloads import attachment
 from annotation.web.pages import (
@@ -39,19 +39,17 @@ class ReleaseForm(CorpusForm):
 @study_page(Role.LEAD, methods=GET_POST)
 def new_release(request: StudyRequest) -> HttpResponse:
     form = ReleaseForm(request.study, posted(request))
-    selection = Selection()
     if form.is_valid():
-        selection = form.selection()
         with errors_into(form):
             release = releases.create_release(
                 actor=request.user,
                 study=request.study,
-                selection=selection,
+                selection=form.selection(),
                 contents=form.contents(),
                 **{name: form.cleaned_data[name] for name in ("name", "description", "licence")},
             )
             return go_to(request, "release", release.name)
-    context = {"form": form, "tally": count_selection(request.study, selection)}
+    context = {"form": form, **tally_of(request, request.POST)}
     return render(request, "exports/new_release.html", context, status=400 if form.errors else 200)
 
 

@@ -7,10 +7,10 @@ from django.shortcuts import render
 from django.urls import path
 
 from annotation.core.errors import Invalid
+from annotation.core.sites import NO_SITE
 from annotation.governance.withdrawal import preview_withdrawal, withdraw_patient
 from annotation.governance.withdrawal_queries import KINDS
 from annotation.models import Role
-from annotation.reports.lookups import NO_SITE
 from annotation.web.pages import GET_POST, StudyRequest, go_to, study_page
 
 

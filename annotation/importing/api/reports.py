@@ -7,15 +7,21 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotation.core import change_times
+from annotation.core.bulk import among
 from annotation.formats.record import SPLITS, Record
 from annotation.importing.reports import add_reports
-from annotation.models import Report, Role, TextVersion
+from annotation.models import Report, Role
 from annotation.models.imports import STATUSES
-from annotation.reading.disclosure import disclose_list
+from annotation.search.filters import filter_from, resolved
+from annotation.search.finding import search
+from annotation.search.listing import listed
+from annotation.search.serializers import AS_OF_HEADER, FilterSerializer, ListedReportSerializer, with_as_of
 from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 from annotation.web.api_parsing import Cell, Name
 
 MAX_REPORTS = 2000
+_SEARCH_SECONDS = 10.0
 
 
 class NewReportSerializer(Serializer):
@@ -46,15 +52,6 @@ class AddedReportSerializer(Serializer):
     reason = serializers.CharField(allow_null=True, help_text="Why it was skipped.")
 
 
-class ListedReportSerializer(Serializer):
-    id = serializers.CharField()
-    patient = serializers.CharField()
-    split = serializers.CharField(help_text="train, dev or test.")
-    state = serializers.CharField(help_text=f"One of: {', '.join(Report.State.values)}.")
-    text = serializers.CharField(allow_null=True, help_text="Null while it is hidden for a reported leak.")
-    text_version = serializers.IntegerField()
-
-
 class AddReportsQuery(Serializer):
     queue = serializers.BooleanField(default=True, help_text="False leaves new reports in the pool.")
     site = serializers.CharField(
@@ -80,30 +77,23 @@ class Reports(StudyView):
 
     @extend_schema(
         summary="List the reports",
-        parameters=[PageQuery],
+        description="Oldest first. A slow search may give a short page, so follow `next` until it is null.",
+        parameters=[PageQuery, FilterSerializer, AS_OF_HEADER],
         responses=replies(ok=page_of(ListedReportSerializer)),
     )
     def get(self, request: Request) -> Response:
-        self.query(PageQuery)
-        return self.paged(self.study.reports.select_related("patient"), self._described)
-
-    def _described(self, reports: list[Report]) -> list[dict[str, object]]:
-        visible = disclose_list(self.actor, self.study, reports)
-        texts = {
-            t.report_id: t
-            for t in TextVersion.objects.filter(report__in=reports, current=True).defer("spans")
-        }
-        return [
-            {
-                "id": report.public_id,
-                "patient": report.patient.public_id,
-                "split": report.patient.split,
-                "state": report.state if report.pk in visible else Report.State.READING,
-                "text": None if report.hidden else texts[report.pk].text,
-                "text_version": texts[report.pk].number,
-            }
-            for report in reports
-        ]
+        limit = self.query(PageQuery)["limit"]
+        wanted = resolved(self.study, filter_from(self.query(FilterSerializer)))
+        began = change_times.as_of(self.study)
+        found = search(
+            self.actor, self.study, wanted, count=limit + 1, seconds=_SEARCH_SECONDS, start=self.page_start
+        )
+        reply = self.paged(
+            Report.objects.filter(pk__in=among(found.ids)).select_related("patient"),
+            lambda page: ListedReportSerializer(listed(self.actor, self.study, page, wanted), many=True).data,
+            go_on_from=found.stopped_at,
+        )
+        return with_as_of(reply, began)
 
     @extend_schema(
         summary="Add reports",

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core import change_times
 from annotation.core.errors import Invalid
 from annotation.core.permissions import OPERATOR
 from annotation.exporting.analysis import ROWS, Layout, layout_from
@@ -40,7 +41,7 @@ class Command(OverreadCommand):
         suffix, layout = options["format"] or next(named, "jsonl"), layout_from(options)
         if CORPUS_FORMATS[suffix].binary and not output:
             raise Invalid(f"{CORPUS_FORMATS[suffix].title} is not text. Name a file for it with --output.")
-        selection = selection_from(options)
+        selection, began = selection_from(options), change_times.as_of(study)
         if options["crosswalk"]:
             chosen = options["metadata"] or options["answers"] or layout != Layout()
             if chosen or selection not in (Selection(), Selection("all")):
@@ -64,6 +65,8 @@ class Command(OverreadCommand):
             self.note(
                 f"Exported {counts.reports:,} report{'s' * (counts.reports != 1)}. {counts.left_out}".strip()
             )
+            if selection.changed_since:
+                self.note(f"For what changes from now on: --changed-since {began.isoformat()}")
             typed = [key for key, question in study.questions.items() if question.may_identify]
             if typed and not options["text_answers"]:
                 self.note(

@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core import text_index
 from annotation.core.errors import Conflict
 from annotation.core.permissions import OPERATOR
 from annotation.governance.withdrawal import preview_withdrawal, withdraw_patient
@@ -32,6 +33,7 @@ class Command(OverreadCommand):
         erasure = act(actor=OPERATOR, study=study, kind=kind, given=options[kind], site=options["site"])
         if not options["yes"] and not erasure.already_withdrawn:
             raise Conflict(f"{erasure.prospect} It cannot be undone. Add --yes to go ahead.")
+        text_index.forget_all_erased()
         if options["json"]:
             self.print_json(asdict(erasure))
         else:

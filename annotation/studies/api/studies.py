@@ -12,7 +12,7 @@ from annotation import schemes
 from annotation.core.errors import Invalid
 from annotation.models import Report, Role, Study
 from annotation.questions import KINDS
-from annotation.reports.queries import stranded
+from annotation.search.stranded import stranded
 from annotation.studies import services
 from annotation.studies.dashboard import dashboard
 from annotation.studies.scheme_changes import update_scheme

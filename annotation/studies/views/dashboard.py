@@ -14,7 +14,7 @@ from annotation.importing.queries import unfinished_imports
 from annotation.jobs import study_wide
 from annotation.models import Report, Role
 from annotation.reading import queries as own
-from annotation.reports.queries import batches_short_of_readers, stranded
+from annotation.search.stranded import batches_short_of_readers, stranded
 from annotation.studies.dashboard import Dashboard, dashboard
 from annotation.web.pages import StudyRequest, study_page
 

@@ -9,7 +9,7 @@ from django.urls import path
 from annotation.accounts import services as accounts
 from annotation.core.permissions import may_issue_link
 from annotation.models import Role, User
-from annotation.reports.queries import batches_short_of_readers, stranded
+from annotation.search.stranded import batches_short_of_readers, stranded
 from annotation.studies import members
 from annotation.web.idempotency import shown_once
 from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page

@@ -69,9 +69,10 @@ def test_the_browser_gives_away_no_label_of_a_hidden_gold_report(ams):
     create_quality_batch(actor=ams.lead, study=ams.study, kind="gold", size=1)
     browser = ams.browser(ams.lead)
 
-    [row] = browser.get(ams.url("reports/")).context["rows"]
+    page = browser.get(ams.url("reports/")).context
+    [row] = page["rows"]
 
-    assert (row["blind"], row["labels"]) == (True, {})
+    assert (row.blind, page["labels"][row.report.pk]) == (True, {})
     assert browser.get(ams.url("reports/?label=ams:1")).context["rows"] == []
     assert ams.claim(ams.lead).round.kind == "gold"
     assert ams.browser(ams.analyst).get(ams.url("reports/?label=ams:1")).context["rows"] != []

@@ -3,7 +3,7 @@ import pytest
 from annotation.accounts import services as accounts
 from annotation.core.errors import Conflict, NotAllowed
 from annotation.reading.queries import why_no_work
-from annotation.reports.queries import stranded
+from annotation.search.stranded import stranded
 from tests.harness.cast import Cast, finals, state
 
 
