@@ -89,7 +89,7 @@ def guard(get_response: Handler) -> Handler:
         if idle_seconds() and auth.SESSION_KEY in request.session and not _is_background(request):
             response.set_signed_cookie(
                 ACTIVITY_COOKIE,
-                f"{time.time():.1f}",
+                f"{time.time():.6f}",
                 salt=request.session.session_key or "",
                 secure=settings.SESSION_COOKIE_SECURE,
                 httponly=True,

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, Self
 
 from modeling.ml.errors import ModelError
-from modeling.ml.presets import AUTO, MODEL_NAMES, NETWORKS, OBEID_BASELINES, RULES, SHIN_BASELINES, TITLES
+from modeling.ml.presets import AUTO, MODEL_NAMES, NETWORKS, OBEID_BASELINES, SHIN_BASELINES, TITLES
 from modeling.ml.settings import Settings
 
 Cell = dict[str, Any]
@@ -60,7 +60,15 @@ class ShinOptions(_Options):
 
 @dataclass(frozen=True, kw_only=True)
 class ObeidOptions(_Options):
-    models: tuple[str, ...] = (*RULES, *OBEID_BASELINES, "obeid-d50", "obeid-d200", "obeid-w2v")
+    models: tuple[str, ...] = (
+        "keywords",
+        "icd",
+        "majority",
+        *OBEID_BASELINES,
+        "obeid-d50",
+        "obeid-d200",
+        "obeid-w2v",
+    )
     texts: tuple[str, ...] = (ORIGINAL, DEIDENTIFIED)
     folds: int = 5
     repeats: int = 5

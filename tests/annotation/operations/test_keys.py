@@ -26,7 +26,9 @@ from tests.annotation.operations.contents import rows
 from tests.harness.cast import Cast, command
 from tests.harness.scene import Scene
 
-NOT_ENCRYPTED = {"Likeness.sketch", "Suggestion.packed", "ClassificationChunk.rows", "SampleFrame.members"}
+NOT_ROTATED = {"Likeness.sketch", "Suggestion.packed", "ClassificationChunk.rows", "SampleFrame.members"}
+# A kept reply has a key of its own, made from the request, and is deleted after a day.
+NOT_ROTATED.add("IdempotentRequest.reply")
 
 
 def test_every_binary_column_is_rotated_or_known_to_be_plain():
@@ -36,7 +38,7 @@ def test_every_binary_column_is_rotated_or_known_to_be_plain():
         for field in model._meta.concrete_fields
         if isinstance(field, BinaryField)
     }
-    assert binary - {f"{place.model.__name__}.{place.column}" for place in places()} == NOT_ENCRYPTED
+    assert binary - {f"{place.model.__name__}.{place.column}" for place in places()} == NOT_ROTATED
 
 
 def tokens_anywhere():

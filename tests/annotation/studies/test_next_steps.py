@@ -23,7 +23,7 @@ def steps(cast):
 
 
 def test_the_overview_follows_a_study_from_empty_to_closed(ams):
-    assert steps(ams) == ["scheme/", "guideline/", "imports/", "sections/"]
+    assert steps(ams) == ["scheme/", "guideline/", "imports/", "sections/?sections=hpi"]
     [report] = ams.add_reports(1)
     assert "2 readings wait" in page(ams)
     ams.read(ams.ann, ams="0")

@@ -2,8 +2,8 @@ from annotation.importing.undo import undo
 from annotation.jobs import running
 from modeling.cohorts.rows import RowLayout
 from modeling.cohorts.runs import classify
+from modeling.ml import training
 from modeling.models import Workbench
-from modeling.training import jobs as training
 from tests.harness.cast import command
 
 
