@@ -12,7 +12,7 @@ from annotation.formats import limits
 from annotation.formats.decoding import TextFile
 from annotation.formats.errors import FormatError
 from annotation.formats.record import Skipped
-from annotation.formats.table import EMPTY_LIST, NULL, Row, Table, check_row_count, column_key
+from annotation.formats.table import EMPTY_LIST, NULL, Row, Structured, Table, check_row_count, column_key
 
 Object = dict[str, Any]
 Objects = Callable[[], Iterator[tuple[int, Object] | Skipped]]
@@ -143,12 +143,18 @@ def _flatten(value: Object, prefix: str = "") -> Iterator[tuple[str, str]]:
         if isinstance(item, dict):
             yield from _flatten(item, f"{prefix}{key}.")
         elif isinstance(item, list):
-            yield (
-                prefix + key,
-                "\n".join(part for part in item if isinstance(part, str)) if item else EMPTY_LIST,
-            )
+            yield prefix + key, _list_cell(item)
         else:
             yield prefix + key, NULL if item is None else str(item)
+
+
+def _list_cell(items: list[Any]) -> str:
+    strings = [item for item in items if isinstance(item, str)]
+    if len(strings) == len(items):
+        return "\n".join(strings) if items else EMPTY_LIST
+    cell = Structured("\n".join(strings))
+    cell.items = items
+    return cell
 
 
 def json_table(name: str, objects: Objects) -> Table:

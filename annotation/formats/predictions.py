@@ -1,16 +1,17 @@
-"""An outside model's predictions: a label per task, with probabilities where the model gave them."""
+"""An outside model's predictions: a label per task, with any probabilities and quotations."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from annotation.formats.answer_columns import task_columns
+from annotation.formats.answer_columns import keys_of, task_columns
 from annotation.formats.answers import TaskLabels
 from annotation.formats.errors import BadValue, FormatError
 from annotation.formats.label_choices import LabelChoices
 from annotation.formats.label_table import AnswerTable
 from annotation.formats.labels import answering_tables, count_unknown, open_labelled
+from annotation.formats.quotations import Quotation, QuotationColumns
 from annotation.formats.record import Skipped
 from annotation.formats.rows import id_in
 from annotation.formats.sources import Source
@@ -18,7 +19,7 @@ from annotation.formats.study_facts import StudyFacts
 from annotation.formats.table import Table, column_key, value_of
 from annotation.formats.understanding import Understanding
 
-_LABEL_COLUMNS = ("{}.label", "labels.{}", "suggestions.{}.label")
+_LABEL_COLUMNS = ("{}.label", "{}.answer", "labels.{}", "suggestions.{}.label")
 _PROBABILITY_COLUMNS = ("{}_p_{}", "{}.probabilities.{}", "suggestions.{}.probabilities.{}")
 
 
@@ -29,6 +30,8 @@ class Prediction:
     probabilities: Mapping[str, Mapping[str, float]]  # by task, then by code; a task may have none
     file: str
     row: int
+    quotations: Mapping[str, Sequence[Quotation]] = field(default_factory=dict)  # by task
+    text: str = ""  # what the model read, if the file says
 
 
 def _probabilities(
@@ -82,18 +85,30 @@ class _PredictionTable(AnswerTable):
         )
         # Where two labels or more have no probability, the rest are of no use.
         self.probabilities = {task.key: keys for task, keys in found if len(keys) >= len(task.labels) - 1}
+        taken, only_task = keys_of(self.columns), len(self.columns) == 1
+        self.quotations = {
+            column.task.key: QuotationColumns.find(table, column.task.key, taken, only_task=only_task)
+            for column in self.columns
+        }
+        self.quoting = [key for columns in self.quotations.values() for key in columns.used]
+        self.text = "text" if self.quoting and "text" in table.columns and "text" not in taken else ""
         self._find_id(chosen_id)
 
     def _used_keys(self) -> list[str]:
         return [
             *super()._used_keys(),
             *(key for keys in self.probabilities.values() for key in keys.values()),
+            *self.quoting,
+            self.text,
         ]
 
     def describe(self, understood: Understanding) -> None:
         super().describe(understood)
         for task, keys in self.probabilities.items():
             understood.use_for_task(task, *self.table.names(keys.values()))
+        for task, columns in self.quotations.items():
+            understood.use_for_task(task, *self.table.names(columns.used))
+        understood.use("other", *self.table.names([self.text]))
 
     def __iter__(self) -> Iterator[Prediction | Skipped]:
         for row in self.table.rows():
@@ -111,11 +126,18 @@ class _PredictionTable(AnswerTable):
                 if t.question.categorical
                 and (p := _probabilities(t, cells, self.probabilities.get(t.key, {})))
             }
+            quotations = {t.key: found for t, _ in answered if (found := self.quotations[t.key].read(cells))}
         except BadValue as error:
             # A language model now and then answers off the scheme. That costs its row, not the file.
             return Skipped(self.table.name, number, str(error))
         return Prediction(
-            report, {task.key: code for task, code in answered}, spread, self.table.name, number
+            report,
+            {task.key: code for task, code in answered},
+            spread,
+            self.table.name,
+            number,
+            quotations,
+            cells.get(self.text, ""),
         )
 
 

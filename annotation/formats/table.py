@@ -26,6 +26,12 @@ class _Blank(str):
 NULL, EMPTY_LIST = _Blank(), _Blank()
 
 
+class Structured(str):
+    """A JSON list that holds more than strings. As a cell it is its strings, one on each line."""
+
+    items: list[object]
+
+
 def column_key(name: str) -> str:
     """What a column's name is compared by: `Report Text`, `report_text` and `ReportText` are one."""
     return _PUNCTUATION.sub("", name.casefold())

@@ -28,6 +28,7 @@ from annotation.importing.progress import (
     new_import,
     no_progress,
 )
+from annotation.importing.quotations import QuotationPlacer
 from annotation.models import Import, Study, Suggestion, SuggestionSource, TextVersion
 from annotation.questions import Values
 from annotation.questions.conditions import values_of
@@ -64,13 +65,14 @@ def check_model_name(study: Study, name: str) -> str:
     return name
 
 
-def _suggested(study: Study, row: Prediction) -> dict[str, dict[str, object]]:
+def _suggested(study: Study, row: Prediction, placer: QuotationPlacer | None) -> dict[str, dict[str, object]]:
     # A model that gives only a label is taken at its word.
     return {
         key: {
             "label": question.decode(label),
             "probabilities": row.probabilities.get(key)
             or {code: float(code in question.codes(label)) for code in question.names},
+            **(placer.placed(row.quotations[key]) if placer and key in row.quotations else {}),
         }
         for key, label in row.labels.items()
         for question in [study.scheme[key].question]
@@ -88,6 +90,8 @@ def _store_predictions(
     texts = dict(current.values_list("report", "pk"))
     stored = Suggestion.objects.filter(source=source, text_version__in=texts.values())
     labels: dict[int, Values] = dict(stored.values_list("text_version", "labels"))
+    quoted = any(isinstance(row, Prediction) and row.quotations for row in chunk)
+    versions = current.select_related("report__patient", "original").in_bulk() if quoted else {}
     new, statuses, skipped = {}, [], []
     for row in chunk:
         if isinstance(row, Skipped):
@@ -95,7 +99,8 @@ def _store_predictions(
         elif row.report not in report_ids:
             skipped.append(Skipped(row.file, row.row, UNKNOWN_REPORT))
         elif (text := texts[report_ids[row.report]]) not in labels:
-            new[text], labels[text] = _suggested(study, row), values_of(study.questions, row.labels)
+            placer = QuotationPlacer(versions[text], row) if row.quotations else None
+            new[text], labels[text] = _suggested(study, row, placer), values_of(study.questions, row.labels)
             statuses.append("created")
         elif labels[text] == values_of(study.questions, row.labels):
             statuses.append("unchanged")

@@ -33,6 +33,8 @@ class Question:
     typed: str | None = ""
     # As JSON for the page's script: the question on the page that it depends on, and the labels that show it.
     condition: str = ""
+    # Whether the suggesting model quoted words that are not in the report.
+    unquoted: bool = False
 
     @property
     def template(self) -> str:
@@ -57,12 +59,15 @@ def questions(
         by_rules = suggestion.get("by_rules", False)
         suggested = _suggested_label(task, suggestion)
         if task.names:
-            chances = {} if by_rules else suggestion.get("probabilities", {})
+            chances = suggestion.get("probabilities", {})
+            # Rules, and an outside model that gave only a label, just mark it with a 1.
+            chances = {} if by_rules or set(chances.values()) <= {0, 1} else chances
             options = _labels(task, own.get(key), given, suggested, chances)
         else:
             options = _offers(task, given, suggested)
         typed = _as_typed(task, own[key]) if key in own else ""
-        asked.append(Question(task, options, by_rules, typed, _condition(study, key, keys)))
+        unquoted = suggestion.get("unquoted", False)
+        asked.append(Question(task, options, by_rules, typed, _condition(study, key, keys), unquoted))
     return asked
 
 

@@ -1,15 +1,16 @@
 """Keeping identifiers out of the answers that people type."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import deid
 from annotation.core import keys
 from annotation.core.errors import Unavailable
 from annotation.core.locking import needs_lock
 from annotation.core.text_settings import text_settings
-from annotation.models import Answer, FinalLabel, Ruling, Study, TextVersion
+from annotation.models import Answer, FinalLabel, Ruling, Study, Suggestion, TextVersion
 from annotation.questions import Value, Values
 from annotation.reading.finals import settle
+from annotation.text import suggestion_packing
 from annotation.text.span_edits import phrase_pattern
 from annotation.text.workers import id_identifiers
 
@@ -58,7 +59,7 @@ def _known_identifiers(served: TextVersion) -> list[deid.Known]:
 
 @needs_lock
 def scrub_answers(study: Study, report_id: int, scrub: Callable[[str], str]) -> None:
-    """Rewrite a report's typed answers, rulings and final labels, the replaced ones too."""
+    """Rewrite a report's typed answers, rulings, final labels and suggestions, the replaced ones too."""
     questions = {task.pk: task.question for task in study.scheme.values() if task.question.may_identify}
     changed = False
     for rows in (
@@ -71,6 +72,19 @@ def scrub_answers(study: Study, report_id: int, scrub: Callable[[str], str]) -> 
             if isinstance(text, str) and (scrubbed := scrub(text)) != text:
                 rows.filter(pk=pk).update(label=questions[task_id].store(scrubbed))
                 changed = True
+    _scrub_suggestions(report_id, [question.key for question in questions.values()], scrub)
     if changed:
         # Answers that differed only in the identifier now agree.
         settle(study, [report_id])
+
+
+def _scrub_suggestions(report_id: int, keys: Collection[str], scrub: Callable[[str], str]) -> None:
+    """A language model copies its typed answers from the text that it was sent."""
+    prompted = Suggestion.objects.filter(text_version__report=report_id, source__prompted=True)
+    for suggestion in prompted if keys else ():
+        tasks = suggestion_packing.unpack(suggestion.packed)
+        for key in tasks.keys() & keys:
+            if isinstance(text := tasks[key]["label"], str):
+                tasks[key]["label"] = suggestion.labels[key] = scrub(text)
+        suggestion.packed = suggestion_packing.pack(tasks)
+        suggestion.save(update_fields=["labels", "packed"])

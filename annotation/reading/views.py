@@ -133,6 +133,9 @@ def _desk(
         "history": show_history(request.user, request.study, seat.round.report, seat),
         "questions": desk.questions(request.study, seat.tasks, chosen=given.answers, suggestions=shown),
         "highlights": highlights,
+        "only_quotations": all(
+            span["weight"] == 1 for spans in highlights.get("evidence", {}).values() for span in spans
+        ),
         "only_rules": all(task.get("by_rules") for task in (shown or {}).values()),
         "script_data": desk.script_data(request.study, given.marks, highlights),
         "progress": queries.own_progress(request.membership, holding="annotation" not in context),

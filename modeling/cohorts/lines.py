@@ -57,7 +57,7 @@ def _report_lines(source: SuggestionSource, block: Block, rows: list[int], conte
                 lines[pk]["suggestions"][key] = {
                     "source": source.name,
                     "label": codes[label],
-                    "probabilities": dict(zip(codes, spread, strict=True)),
+                    **({} if source.prompted else {"probabilities": dict(zip(codes, spread, strict=True))}),
                     **mark,
                 }
     return lines
@@ -79,11 +79,8 @@ def report_table(study: Study, chunks: Iterable[Lines], contents: Contents) -> F
         for key, codes in tasks.items():
             cells += [line["origins"].get(key), line["labels"].get(key)]
             if suggestion := line["suggestions"].get(key):
-                spread = (
-                    [None] * len(codes)
-                    if suggestion.get("by_rules")
-                    else suggestion["probabilities"].values()
-                )
+                given = {} if suggestion.get("by_rules") else suggestion.get("probabilities", {})
+                spread = [given.get(code) for code in codes]
                 cells += [suggestion["label"], *spread]
                 source = suggestion["source"]
             else:

@@ -147,6 +147,7 @@ def _results(request: StudyRequest, chosen: dict[str, Any]) -> dict[str, Any]:
     results = {
         **chosen,
         "by_rules": bool(answered_by_rules(source)),
+        "prompted": source.prompted,
         "unearned": [task.title for key, task in scheme.items() if key in withheld],
         "count": census.count,
         "after": after,
@@ -173,8 +174,13 @@ def _results(request: StudyRequest, chosen: dict[str, Any]) -> dict[str, Any]:
 def _cell(line: dict[str, Any], key: str, names: dict[str, str]) -> dict[str, Any]:
     if suggestion := line["suggestions"].get(key):
         label = suggestion["label"]
-        probability = None if suggestion.get("by_rules") else suggestion["probabilities"][label]
-        return {"name": names[label], "predicted": True, "probability": probability}
+        probability = None if suggestion.get("by_rules") else suggestion.get("probabilities", {}).get(label)
+        return {
+            "name": names[label],
+            "predicted": True,
+            "probability": probability,
+            "by_rules": suggestion.get("by_rules"),
+        }
     return {"name": names.get(line["labels"].get(key, "")), "origin": line["origins"].get(key)}
 
 

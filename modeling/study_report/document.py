@@ -4,7 +4,7 @@ import io
 import tomllib
 import zipfile
 from base64 import b64encode
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from importlib.metadata import version
@@ -16,11 +16,21 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from annotation.writers.documents import PrintedTable
-from modeling.study_report import agreement, cohort, deidentification, flow, prevalence, readers, scores
+from modeling.study_report import (
+    agreement,
+    cohort,
+    deidentification,
+    flow,
+    language,
+    prevalence,
+    readers,
+    scores,
+)
 from modeling.study_report.parts import Blank, Part, Subject
 
-_PARTS = (flow, cohort, deidentification, readers, agreement, scores, prevalence)
+_PARTS = (flow, cohort, deidentification, readers, agreement, language, scores, prevalence)
 _CHECKLISTS = tomllib.loads(files(__package__).joinpath("checklists.toml").read_text(encoding="utf-8"))
+_FOR_LANGUAGE_MODELS = "TRIPOD-LLM"
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,8 @@ class StudyReport:
 
     @classmethod
     def of(cls, subject: Subject) -> "StudyReport":
-        return cls(subject, [module.part(subject) for module in _PARTS], timezone.localtime())
+        parts = [module.part(subject) for module in _PARTS]
+        return cls(subject, [part for part in parts if part], timezone.localtime())
 
     @property
     def tables(self) -> list[PrintedTable]:
@@ -44,10 +55,11 @@ class StudyReport:
 
     def as_html(self) -> bytes:
         numbers = count(1)
+        unused = () if language.prompt_behind(self.subject.source) else (_FOR_LANGUAGE_MODELS,)
         sections = [
             {
                 "part": part,
-                "serves": _items(_CHECKLISTS["parts"].get(part.name, {})) if part.done else "",
+                "serves": _items(_CHECKLISTS["parts"].get(part.name, {}), unused) if part.done else "",
                 "tables": [
                     (table, next(numbers) if table.rows else None, b64encode(_for_excel(table)).decode())
                     for table in part.tables
@@ -62,8 +74,12 @@ class StudyReport:
             "version": version("overread"),
             "sections": sections,
             "has_methods": bool(self.methods),
-            "for_authors": {topic: _items(items) for topic, items in _CHECKLISTS["authors"].items()},
-            "editions": _CHECKLISTS["editions"].values(),
+            "for_authors": {
+                topic: named
+                for topic, items in _CHECKLISTS["authors"].items()
+                if (named := _items(items, unused))
+            },
+            "editions": [edition for name, edition in _CHECKLISTS["editions"].items() if name not in unused],
         }
         return render_to_string("study_report/report.html", context).encode()
 
@@ -95,8 +111,10 @@ class StudyReport:
         }
 
 
-def _items(by_checklist: Mapping[str, str]) -> str:
-    return "; ".join(f"{checklist} {items}" for checklist, items in by_checklist.items())
+def _items(by_checklist: Mapping[str, str], unused: Collection[str]) -> str:
+    return "; ".join(
+        f"{checklist} {items}" for checklist, items in by_checklist.items() if checklist not in unused
+    )
 
 
 def _for_excel(table: PrintedTable) -> bytes:

@@ -21,6 +21,8 @@ _OVERALL = ("accuracy", "macro_f1", "kappa")
 
 
 def name_of(source: SuggestionSource) -> str:
+    if source.prompted:
+        return f"the language model {source.prompt.endpoint.model} with {source.name}"
     if source.outside:
         return f"the outside model {source.name}"
     return "the rule-based model" if source.version.is_rules else f"model version {source.version.number}"
@@ -62,7 +64,9 @@ def part(subject: Subject) -> Part:
         "from resampling patients."
     )
     if card.split == Split.DEV:
-        chosen_here = not made_elsewhere(source) and bool(source.version.summary["corpus_reports"])
+        chosen_here = source.prompted or (
+            not made_elsewhere(source) and bool(source.version.summary["corpus_reports"])
+        )
         caveat = ", and scores on dev, which guided its choice, are optimistic" * chosen_here
         said.insert(1, f"It has not been scored on test{caveat}. A lead can score it on its page.")
         methods.append(f"It was not scored on the test set{caveat}.")
@@ -79,6 +83,8 @@ def part(subject: Subject) -> Part:
 
 
 def _origin(source: SuggestionSource) -> list[str]:
+    if source.prompted:
+        return []  # The part before this one describes it.
     if made_elsewhere(source):
         return [
             f"Predictions came from {name_of(source)}, which was made outside this study.",
@@ -101,6 +107,11 @@ def _origin(source: SuggestionSource) -> list[str]:
         ways = {"dev": "on the dev set"}
         how = " or ".join(sorted({ways.get(task["chosen_by"], "by cross-validation") for task in tasks}))
         methods.append(f"For each task the best of several candidates was chosen {how}.")
+    if teacher := source.version.teacher:
+        methods.append(
+            f"It also learnt from {plural(source.version.taught_reports, 'further train report')} as "
+            f"labelled by {name_of(teacher)}. Those labels were never final labels, and scored nothing."
+        )
     methods += _rules(source)
     if baselines := [
         TITLES[name] for name in settings["baselines"] if any(name in t["others"] for t in tasks)

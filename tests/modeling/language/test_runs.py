@@ -7,20 +7,23 @@ from itertools import permutations
 import pytest
 from django.core.management import CommandError
 
+import deid
 from annotation.audit.sentences import sentences
 from annotation.batches.quality import create_quality_batch
 from annotation.core.errors import Conflict, Invalid, NotAllowed
 from annotation.core.permissions import OPERATOR
+from annotation.deid_review.corrections import mend
 from annotation.governance.documents import ethics_document
 from annotation.governance.ethics_queries import ethics_sheet
 from annotation.jobs import dispatch
 from annotation.jobs.services import cancel
 from annotation.models import AuditEvent, Job, Report
-from annotation.reading.suggestions import shown_on, store
+from annotation.reading.suggestions import shown_on, store, unpack
 from modeling.language import jobs, runs
 from modeling.language.endpoints import add_endpoint, change_endpoint
 from modeling.language.prompts import add_prompt, set_consent, stop_prompt
 from modeling.language.runs import Run, keep_ahead_of_readers, request_run
+from modeling.study_report.services import make_report
 from modeling.versions.queries import load
 from modeling.versions.services import activate
 from tests.harness import chart_review
@@ -371,3 +374,50 @@ def test_a_fast_model_learns_what_only_its_teacher_labelled(lab, endpoint, serve
     assert [each["ams"].label for each in load(version).predict(texts[:2])] == ["1", "0"]
     assert not any(finals(report) for report in pool)
     assert "Taught by" in lab.browser(lab.lead).get(lab.url("models/v1/")).text
+
+
+def test_a_mend_reaches_a_typed_suggestion_and_nothing_is_paid_for_again(db, endpoint, server):
+    cast, text = Cast(chart_review.scheme()), "Struck by the blorfle machine."
+    [report] = cast.add_reports([text], queue=False)
+    given = {"bleed": ("0",), "shift": (None,), "cause": ("Blorfle machine", "machine")}
+    server.reply = lambda report: answers(**given)
+    prompt = prompt_for(cast, endpoint)
+    run(cast, prompt, "all")
+    spans = [deid.Span(text.index("blorfle"), text.index(" machine"), "OTHER")]
+    mend(actor=cast.lead, study=cast.study, report=report, spans=spans, text_version=1)
+    stored = list(prompt.source.suggestions.order_by("pk"))
+    assert {label for each in stored for label in (each.labels["cause"], unpack(each)["cause"]["label"])} == {
+        "[OTHER] machine"
+    }
+    [span] = unpack(stored[-1])["cause"]["evidence"]
+    assert stored[-1].text_version.text[span["start"] : span["end"]] == "machine"
+    assert (run(cast, prompt, "all").state, len(server.requests)) == ("done", 1)
+
+
+def test_a_cohort_and_the_study_report_invent_no_probability_and_give_the_prompt(lab, endpoint):
+    lab.notes(2, "train")
+    run(lab, prompt_for(lab, endpoint, examples=1, instructions="Be careful."), "all")
+    command("cohort", "classify", "ams", "--model-version", "prompt-1")
+    lines = lab.api(lab.analyst).get(lab.api_url("cohort/reports/")).json()["results"]
+    assert [line["suggestions"]["ams"] for line in lines if line["suggestions"]] == [
+        {"source": "prompt-1", "label": label} for label in "01"
+    ]
+    assert lab.browser(lab.analyst).get(lab.url("cohort/")).status_code == 200
+
+    report = make_report(actor=lab.lead, study=lab.study)
+    html, tables = report.as_html().decode(), report.as_json()["tables"]
+    assert all(words in html for words in ("TRIPOD-LLM 5c", "Be careful.", "stand-in-2024"))
+    assert "Came with" not in html
+    assert ["Tokens sent", 54 * 1500] in tables["language-use"]["rows"]
+    assert "it answered 54 reports" in report.methods
+
+
+def test_a_study_with_no_language_model_is_not_asked_for_tripod_llm(lab):
+    assert b"TRIPOD-LLM" not in make_report(actor=lab.lead, study=lab.study).as_html()
+
+
+def test_withdrawing_an_example_s_patient_ends_the_prompt(lab, endpoint):
+    prompt = prompt_for(lab, endpoint, examples=1)
+    lab.withdraw(prompt.examples.get().text_version.report)
+    with pytest.raises(Conflict, match="An example in prompt-1"):
+        start(lab, prompt, "test")
