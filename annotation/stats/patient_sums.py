@@ -31,5 +31,5 @@ class PatientSums:
         return Jackknifed(float(values[0]), float(variance), n, self.patients)
 
     @staticmethod
-    def _stack(by_patient: Floats) -> Floats:
+    def _stack(by_patient: Floats | Ints) -> Floats:
         return np.asarray(by_patient.sum() - np.append(0, by_patient))

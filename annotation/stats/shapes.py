@@ -229,6 +229,4 @@ def by_label(result: Agreement) -> dict[str, TaskAgreement]:
 
 
 def by_value(result: Agreement) -> dict[str, ValueAgreement]:
-    return {
-        key: cast(ValueAgreement, task) for key, task in result["tasks"].items() if "confusion" not in task
-    }
+    return {key: task for key, task in result["tasks"].items() if "confusion" not in task}

@@ -25,8 +25,8 @@ def summarise_values(question: Question, task: TaskData, names: Names) -> ValueA
     result: ValueAgreement = {
         "title": task.title,
         "kind": question.kind,
-        **overall,  # type: ignore[typeddict-item]  # mypy wants each part to supply the other's optional keys
-        **question.details(task),  # type: ignore[typeddict-item]
+        **overall,
+        **question.details(task),
         "unassisted": overall if blind is ratings else value_measures(question, blind, labels),
         "pairs": _pairs(question, ratings, labels, names),
         "readers": _readers(question, task, names),
@@ -45,7 +45,7 @@ def value_measures(question: Question, ratings: Ratings, labels: Sequence[str]) 
     shares, patient = np.bincount(report, agreeing) / np.bincount(report), np.zeros_like(reports)
     patient[report] = ratings.patient[first]
     return {
-        **_matches(shares, patient, NO_DOUBLE_READS),  # type: ignore[typeddict-item]
+        **_matches(shares, patient, NO_DOUBLE_READS),
         "disagreements": int((shares < 1).sum()),
         **question.coefficients(ratings, labels),
     }
@@ -70,7 +70,7 @@ def _pairs(question: Question, ratings: Ratings, labels: Sequence[str], names: N
             "annotators": [names.readers[reader] for reader in pair],
             **value_measures(
                 question, ratings.take(couples[:, ratings.pair_of_couple == place].ravel()), labels
-            ),  # type: ignore[typeddict-item]
+            ),
         }
         for place, pair in enumerate(ratings.pairs)
     ]

@@ -93,6 +93,11 @@ def test_cohorts_prevalence_pages_and_sharing(db, tmp_path):
     assert (share["population"], share["labels"]["1"]["raw"]["value"]) == (160, 0.5)
     assert share["labels"]["0"]["prediction_powered"]["value"] == pytest.approx(0.25, abs=0.03)
 
+    lead = cast.api(cast.lead)
+    assert lead.post(cast.api_url("active-learning/draws/"), {"size": 4}, format="json").status_code == 202
+    run_jobs()
+    assert cast.study.batches.latest("pk").items.count() == 4
+
     browser = cast.browser(cast.lead)
     for path in (
         "models/",
