@@ -12,6 +12,7 @@ from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
+from django.core.exceptions import BadRequest
 from django.http import HttpResponseBase
 from django.http.cookie import parse_cookie
 
@@ -30,7 +31,7 @@ REFUSAL_PAUSE_SECONDS = 0.25
 _STUDY = re.compile(r"(?:/api/v1)?(/studies/[^/]*|/?[^/]*)")
 
 _REFUSALS = {
-    408: ("incomplete_body", "The request's body was cut off, or came too slowly. Send it again."),
+    408: ("incomplete_body", "The request's body was cut off. Send it again."),
     411: ("length_required", "Send an upload or a large form with a Content-Length header, not in chunks."),
     429: ("too_many_requests", "You have too many requests under way at once. Send fewer at a time."),
     503: ("unavailable", "The server is busy. What was saved is safe. Try again in a moment."),
@@ -44,7 +45,7 @@ class _Refused(Exception):
 
 class Gateway:
     def __init__(self, django: Callable[..., Any]) -> None:
-        self._django, self._pool = django, TurnPool()
+        self._django, self.pool = django, TurnPool()
         self._lock = threading.Lock()
         self._under_way: Counter[str] = Counter()
 
@@ -58,7 +59,7 @@ class Gateway:
 
     def _answer(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         client, most_requests, shares = _classify(environ)
-        turn = Turn(self._pool, shares)
+        turn = Turn(self.pool, shares)
         body = _open_body(environ, turn)
         environ[metrics.ARRIVED] = time.perf_counter()
         # The server's own way of sending a file would close the response without a turn.
@@ -119,7 +120,7 @@ def _open_body(environ: WSGIEnvironment, turn: Turn) -> Body:
     body = Body(environ["wsgi.input"], length, turn)
     try:
         body.receive()
-    except OSError:
+    except BadRequest:
         raise _Refused(408) from None
     if chunked:
         # Django reads no further than this header says. The JSON parser measures for itself what it reads.

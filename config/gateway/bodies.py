@@ -1,22 +1,18 @@
-"""Reading a request's body with a timeout, which the web server does not offer."""
+"""Reading a request's body without holding a turn, and noticing when it is cut off."""
 
 import io
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 from wsgiref.types import InputStream
+
+from django.core.exceptions import BadRequest
 
 from config.gateway.turns import Turn
 
 BLOCK_BYTES = 64 * 1024
-BLOCK_SECONDS = 30.0
-CONNECTIONS = 2048
-
-# A read that was given up on ends when the reply has closed its connection.
-_receivers = ThreadPoolExecutor(CONNECTIONS, "receiver")
 
 
 class Body(io.RawIOBase):
-    """Raises OSError if the client is too slow, or leaves before it has sent the length that it declared."""
+    """Raises BadRequest if the connection ends before the declared length has arrived."""
 
     def __init__(self, stream: InputStream, length: int | None, turn: Turn) -> None:
         self._stream, self._length, self._turn = stream, length, turn
@@ -35,15 +31,16 @@ class Body(io.RawIOBase):
 
     def receive(self) -> None:
         if self.broken:
-            raise ConnectionAbortedError
+            raise BadRequest
         if self.ended:
             return
         wanted = BLOCK_BYTES if self._length is None else min(BLOCK_BYTES, self._length - self.received)
         self.broken = True
         with self._turn.lent():
-            block = _receivers.submit(self._stream.read, wanted).result(BLOCK_SECONDS)
+            # Never read in another thread to time it out: granian deadlocks if the reply comes first.
+            block = self._stream.read(wanted)
         if len(block) < wanted and self._length is not None:
-            raise ConnectionAbortedError
+            raise BadRequest
         self._block, self.broken = memoryview(block), False
         self.received += len(block)
         self.ended = len(block) < wanted or self.received == self._length

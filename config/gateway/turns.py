@@ -1,6 +1,7 @@
 """The pool of turns. Each has a database connection, and no study or client may take them all."""
 
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -23,7 +24,7 @@ class Turn:
     def __init__(self, pool: "TurnPool", shares: Shares) -> None:
         self.pool, self.shares = pool, shares
         self.connection: BaseDatabaseWrapper | None = None
-        self.granted = threading.Event()
+        self.granted, self.arrived = threading.Event(), time.monotonic()
 
     def take(self, timeout: float | None = None) -> bool:
         if not self.pool.acquire(self, timeout):
@@ -63,6 +64,7 @@ class TurnPool:
     def __init__(self, size: int = TURNS) -> None:
         self._lock = threading.Lock()
         self._waiting: list[Turn] = []
+        self._working: set[Turn] = set()
         self._held: Counter[str] = Counter()
         # The last one returned is the next one used, so a quiet server opens few of them.
         self._free = [connections.create_connection(DEFAULT_DB_ALIAS) for _ in range(size)]
@@ -86,13 +88,21 @@ class TurnPool:
             assert turn.connection is not None
             self._free.append(turn.connection)
             turn.connection = None
+            self._working.remove(turn)
             self._held -= Counter(turn.shares.keys())
             self._waiting = [waiting for waiting in self._waiting if not self._grant(waiting)]
+
+    def longest_request(self) -> float:
+        """The age in seconds of the oldest request that has a turn or waits for one."""
+        with self._lock:
+            now = time.monotonic()
+            return max((now - turn.arrived for turn in (*self._working, *self._waiting)), default=0)
 
     def _grant(self, turn: Turn) -> bool:
         if not self._free or any(self._held[name] >= most for name, most in turn.shares.items()):
             return False
         self._held.update(turn.shares.keys())
         turn.connection = self._free.pop()
+        self._working.add(turn)
         turn.granted.set()
         return True

@@ -15,7 +15,9 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import cast
 
 from django.conf import settings
 from django.utils.module_loading import import_string
@@ -25,10 +27,12 @@ from granian.log import LogLevels
 
 from annotation.core.errors import UserError
 from annotation.core.log_events import event
-from config.gateway.bodies import CONNECTIONS
+from config.processes import connections
 from config.processes.supervisor import GRACE_SECONDS, die_with_parent
 
 logger = logging.getLogger(__name__)
+
+CONNECTIONS = 2048
 
 
 @dataclass(frozen=True)
@@ -114,6 +118,7 @@ def serve(listener: Binding, *, processes: int = 1, when_ready: Callable[[], Non
         # Threads are started as needed. `config.gateway` lets only a few of them work at a time.
         backpressure=CONNECTIONS,
         blocking_threads=CONNECTIONS,
+        blocking_threads_idle_timeout=5,
         # With HTTP/2 on offer, a connection that never sends a byte is never timed out.
         http=HTTPModes.http1,
         ssl_cert=listener.certificate,
@@ -127,10 +132,10 @@ def serve(listener: Binding, *, processes: int = 1, when_ready: Callable[[], Non
         # granian takes a hang-up to mean "reload", and so would outlive the terminal that it runs in.
         on_hang_up = signal.getsignal(signal.SIGHUP)
         server.on_startup(lambda: signal.signal(signal.SIGHUP, on_hang_up))
-    server.serve(target_loader=_load_application)
+    server.serve(target_loader=partial(_load_application, listener.port))
 
 
-def _load_application(dotted_path: str) -> Callable[..., object]:
+def _load_application(port: int, dotted_path: str) -> Callable[..., object]:
     die_with_parent()
     if sys.platform != "win32":
         # Out of reach of Ctrl+C, which can hang granian when it arrives with the parent's own signal.
@@ -138,11 +143,12 @@ def _load_application(dotted_path: str) -> Callable[..., object]:
         _allow_open_files(2 * CONNECTIONS)
     # A writer gives up the interpreter at every statement, and must not wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
-    application: Callable[..., object] = import_string(dotted_path)
+    application = import_string(dotted_path)
+    threading.Thread(target=connections.watch, args=[port, application.pool], daemon=True).start()
     logger.info("A web process has started", extra=event("process.started", name="web"))
     # Django would leave importing the views to the first reader's request.
     import_string(f"{settings.ROOT_URLCONF}.urlpatterns")
-    return application
+    return cast(Callable[..., object], application)
 
 
 def _allow_open_files(wanted: int) -> None:

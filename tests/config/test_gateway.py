@@ -1,15 +1,22 @@
 """Turns, shares and bodies. `tests/faults/test_stalls.py` has the same with real connections."""
 
 import io
+import socket
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from select import select
 
 import pytest
+from django.core.exceptions import BadRequest
 from django.db import connections
 from django.http import HttpResponse, StreamingHttpResponse
 
 from config.gateway import application, bodies
 from config.gateway.application import Gateway
+from config.processes import connections as silent_connections
 from tests.running import wait_until
 
 
@@ -31,8 +38,8 @@ class Server:
             return StreamingHttpResponse([bytes(bodies.BLOCK_BYTES)] * 3)
         try:
             return HttpResponse(environ["wsgi.input"].read(int(environ.get("CONTENT_LENGTH", 0))))
-        except OSError:
-            return HttpResponse(status=500)
+        except BadRequest:
+            return HttpResponse(status=400)
 
     def send(self, path, token="", body=None, **meta):
         environ = {"PATH_INFO": f"/api/v1/studies/{path}", "wsgi.input": body or io.BytesIO(), **meta}
@@ -92,17 +99,8 @@ def test_an_unread_download_holds_no_turn(server):
 
 
 @pytest.mark.parametrize("sent", [10, 100_000])
-@pytest.mark.parametrize("stays", [True, False], ids=["stalled", "gone"])
-def test_an_unfinished_body_is_refused(server, monkeypatch, sent, stays):
-    class Unfinished(io.BytesIO):
-        def read(self, size):
-            block = super().read(size)
-            if len(block) < size and stays:
-                server.freed.wait(60)
-            return block
-
-    monkeypatch.setattr(bodies, "BLOCK_SECONDS", 0.5)
-    status, headers, _ = server.send("a/", body=Unfinished(bytes(sent)), CONTENT_LENGTH="200000").result(10)
+def test_a_body_that_is_cut_off_is_refused(server, sent):
+    status, headers, _ = server.send("a/", body=io.BytesIO(bytes(sent)), CONTENT_LENGTH="200000").result(10)
     assert (status, headers["Connection"]) == (408, "close")
 
 
@@ -117,3 +115,28 @@ def test_a_chunked_body_arrives_whole_or_is_refused(server, size, kind):
         assert (status, content) == (200, [b"a" * size])
     else:
         assert status == 411
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux says how long a connection has been silent")
+def test_a_silent_body_is_closed_unless_a_request_has_been_at_work_as_long(server, monkeypatch):
+    monkeypatch.setattr(silent_connections, "BODY_SECONDS", 0.2)
+    with ExitStack() as stack:
+        listener = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+        address = listener.getsockname()
+        body, download = (stack.enter_context(socket.create_connection(address, 10)) for _ in range(2))
+        _, sender = (stack.enter_context(listener.accept()[0]) for _ in range(2))
+        working = server.send("a/stuck")
+        wait_until(lambda: server.entered, "the request to begin", 10)
+        body.sendall(b"a")
+        sender.setblocking(False)
+        sent = sender.send(bytes(2**25))
+        time.sleep(0.4)
+        silent_connections.close_silent(address[1], server.gateway.pool)
+        assert select([body], [], [], 0.1)[0] == []
+
+        server.freed.set()
+        working.result(10)
+        silent_connections.close_silent(address[1], server.gateway.pool)
+        assert body.recv(1) == b""
+        assert len(stack.enter_context(download.makefile("rb")).read(sent)) == sent
+        assert sender.send(b"more") == 4
