@@ -16,6 +16,8 @@ _LONGEST_CELL = 100_000
 _WORDS = ("quotations", "quotation", "quotes", "quote", "evidence")
 _PLACES = ("offsets", "spans", "span")
 _TEXT_KEYS = ("text", *_WORDS)
+# A spreadsheet may have grouped its thousands.
+_WHOLE_NUMBER = re.compile(r"[0-9]{1,9}|[0-9]{1,3}[,.\s][0-9]{3}")
 _RANGES = re.compile(r"[0-9]{1,9} ?[-:,] ?[0-9]{1,9}(?:[\s;|,]+[0-9]{1,9} ?[-:,] ?[0-9]{1,9})*")
 
 
@@ -108,7 +110,8 @@ def _quotation(item: Any) -> Quotation:
 
 
 def _offset(value: Any) -> int | None:
-    return int(digits) if re.fullmatch("[0-9]{1,9}", digits := value_of(str(value))) else None
+    written = value_of(str(value))
+    return int(re.sub("[^0-9]", "", written)) if _WHOLE_NUMBER.fullmatch(written) else None
 
 
 def _place(start: Any, end: Any) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """Which reports a run sends, how large it is, and asking for one."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
@@ -10,7 +11,7 @@ from django.utils import timezone
 
 from annotation import audit
 from annotation.core.bulk import among
-from annotation.core.errors import Conflict, Invalid
+from annotation.core.errors import Closed, Conflict, Invalid
 from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import OPERATOR, Actor, require_role
 from annotation.jobs.services import cancel_unfinished, enqueue
@@ -89,7 +90,8 @@ class Size:
 def texts_to_send(prompt: Prompt, run: Run) -> QuerySet[TextVersion]:
     """The served texts in the run's scope that the prompt has not answered yet."""
     if run.scope == AHEAD:
-        texts, settled = still_usable(_ahead_of_readers(prompt.study)), prompt.calls.all()
+        texts = still_usable(_ahead_of_readers(prompt.study)).filter(current=True)
+        settled = prompt.calls.all()
     else:
         texts = _in_scope(prompt, run)
         settled = prompt.calls.none() if run.retry else prompt.calls.exclude(failure__in=TRANSIENT)
@@ -203,7 +205,7 @@ def keep_ahead_of_readers() -> None:
     for prompt in active.select_related("study", "source", "endpoint"):
         if _is_resting(prompt) or not (total := texts_to_send(prompt, Run(AHEAD)).count()):
             continue
-        with transaction.atomic():
+        with suppress(Closed), transaction.atomic():
             lock(prompt.study)
             # If it may not run, its job fails with the reason, which the Models page then shows.
             enqueue_run(OPERATOR, prompt, Run(AHEAD), total=total)

@@ -117,6 +117,11 @@ def version_to_use(study: Study, name: int | str | None = None) -> ModelVersion:
         return version_or_rules(study, name)
     if active := active_version(study):
         return active
+    if outside := study.suggestion_sources.filter(active=True).first():
+        raise Conflict(
+            f"The active model, {outside.name}, answers elsewhere, so it cannot be run here. "
+            "Name one of the study's versions, or the rules."
+        )
     if latest := versions_of(study).first():
         raise Conflict(
             f"No model version is active. Activate one, or name one: the latest is {latest.number}."

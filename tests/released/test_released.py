@@ -59,6 +59,8 @@ def test_the_data_folder_opens_and_the_study_goes_on(kept, tmp_path):
         release = (tmp_path / "release.zip").read_bytes()
         assert hashlib.sha256(release).hexdigest() == kept["shown"]["releases/"]["results"][0]["sha256"]
         assert json.loads(site.run("train", STUDY, "--model", "svm", "--json"))["version"] == 2
+        assert not json.loads(site.run("phrases", STUDY, "--json"))["on"]
+        assert json.loads(site.run("phrases", STUDY, "--on", "--json"))["on"]
         site.run("audit", "verify")
 
 

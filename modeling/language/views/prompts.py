@@ -42,9 +42,7 @@ class PromptForm(StudyForm):
 
     def prepare(self) -> None:
         self.endpoints = list(Endpoint.objects.filter(enabled=True).order_by("name"))
-        self.offer(
-            "endpoint", [(each.name, f"{each.name}: {each.model} at {each.host}") for each in self.endpoints]
-        )
+        self.offer("endpoint", [(each.name, f"{each.name} ({each.model})") for each in self.endpoints])
 
 
 class RunForm(forms.Form):
@@ -171,10 +169,10 @@ def stop(request: StudyRequest, prompt: str) -> HttpResponse:
 
 
 urlpatterns = [
-    path("prompts/", prompt_list, name="prompts"),
-    path("prompts/<slug:prompt>/", prompt_page, name="prompt"),
-    path("prompts/<slug:prompt>/disagreements/", disagreements, name="prompt-disagreements"),
-    path("prompts/<slug:prompt>/failures/", failures, name="prompt-failures"),
-    path("prompts/<slug:prompt>/consent/", consent, name="prompt-consent"),
-    path("prompts/<slug:prompt>/stop/", stop, name="prompt-stop"),
+    path("models/prompts/", prompt_list, name="prompts"),
+    path("models/prompts/<slug:prompt>/", prompt_page, name="prompt"),
+    path("models/prompts/<slug:prompt>/disagreements/", disagreements, name="prompt-disagreements"),
+    path("models/prompts/<slug:prompt>/failures/", failures, name="prompt-failures"),
+    path("models/prompts/<slug:prompt>/consent/", consent, name="prompt-consent"),
+    path("models/prompts/<slug:prompt>/stop/", stop, name="prompt-stop"),
 ]

@@ -15,6 +15,8 @@ from modeling.ml.language.prompts import Answer, as_data, read_reply, reply_sche
 from modeling.ml.predictor import Predictor, Reports
 from modeling.ml.results import Prediction, Spans
 
+# No server cuts a prompt to fewer tokens. One that counts fewer has left out what it had cached.
+_SMALLEST_CONTEXT = 500
 _WORD = re.compile(r"[A-Za-z]+|[0-9]+")
 
 
@@ -74,7 +76,7 @@ class LanguageModel(Predictor):
         if reply.prompt_tokens + reply.reply_tokens >= self.client.connection.context_tokens:
             return Cause.TOO_LONG
         words = len(_WORD.findall(self.prompt)) + len(_WORD.findall(report))
-        return Cause.CUT if 0 < reply.prompt_tokens < words else None
+        return Cause.CUT if _SMALLEST_CONTEXT <= reply.prompt_tokens < words else None
 
 
 def _prediction(answer: Answer, explain: bool) -> Prediction:

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from annotation.formats.quotations import QuotationColumns
 from annotation.formats.record import Record
 from annotation.models import Suggestion
 from annotation.reading.suggestions import unpack
@@ -68,3 +69,9 @@ def test_offsets_into_the_served_text_keep_their_places_and_weights(cast, tmp_pa
     line = {"id": cast.report.public_id, "suggestions": {"ams": {"label": "1", "evidence": evidence}}}
     line |= {"id": "a1", "text": cast.served} if with_text else {}
     assert imported(cast, tmp_path / "p.jsonl", json.dumps(line))[1]["evidence"] == evidence
+
+
+@pytest.mark.parametrize("written", ["1200", "1,200", "1.200", "1\N{NO-BREAK SPACE}200", "1200.0"])
+def test_an_offset_may_have_its_thousands_grouped(written):
+    [quotation] = QuotationColumns("", "", "start", "end").read({"start": "7", "end": written})
+    assert quotation.place == (7, 1200)

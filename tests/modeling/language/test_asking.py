@@ -118,7 +118,6 @@ def test_a_reasoning_model_is_sent_no_temperature(server):
         (error(400, "exceed_context_size_error"), Cause.TOO_LONG),
         (error(400, "context_length_exceeded"), Cause.TOO_LONG),
         (completion("{}", prompt_tokens=4090), Cause.TOO_LONG),
-        (completion("{}", prompt_tokens=100), Cause.CUT),
         (error(400), Cause.REJECTED),
         (error(500), Cause.SERVER),
         (None, Cause.SERVER),
@@ -132,6 +131,13 @@ def test_a_failure_gives_no_answer_names_its_cause_and_is_not_paid_for_twice(ser
 
 def test_a_report_that_is_too_long_is_not_sent(server):
     assert (ask(server, None, REPORT * 200).failure, server.requests) == (Cause.TOO_LONG, [])
+
+
+@pytest.mark.parametrize(("counted", "cause"), [(1024, Cause.CUT), (2400, None), (40, None)])
+def test_a_server_that_cuts_a_prompt_without_saying_so_is_found_out_by_its_count(server, counted, cause):
+    status, body, headers = answers(**GOOD)
+    body["usage"]["prompt_tokens"] = counted
+    assert ask(server, (status, body, headers), REPORT * 100).failure == cause
 
 
 def trickle():

@@ -139,7 +139,7 @@ def test_a_lead_tries_revises_and_compares_by_rest(lab, endpoint, server):
     assert shown["matches"] == {"train": {}, "dev": {"ams": {"n": 20, "same": 20}}}
     assert (shown["answered"], shown["prompt_tokens"], lab.study.looks.count()) == (28, 28 * 1500, 0)
     for path in ("", "prompt-1/", "prompt-1/disagreements/"):
-        assert lab.browser(lab.lead).get(lab.url(f"prompts/{path}")).status_code == 200
+        assert lab.browser(lab.lead).get(lab.url(f"models/prompts/{path}")).status_code == 200
 
 
 def test_only_served_text_leaves_and_the_ethics_sheet_says_so(db, endpoint, server):
@@ -203,7 +203,9 @@ def test_a_run_resumes_without_paying_twice(lab, endpoint, server):
         lab.dev_reports[1].public_id: "refused",
     }
     for page in ("", "failures/"):
-        assert "refused to answer" in lab.browser(lab.lead).get(lab.url(f"prompts/prompt-1/{page}")).text
+        assert (
+            "refused to answer" in lab.browser(lab.lead).get(lab.url(f"models/prompts/prompt-1/{page}")).text
+        )
 
     bad.clear()
     assert run(lab, prompt, "dev").state == "done"
@@ -249,7 +251,7 @@ def test_a_large_run_shows_its_size_first(lab, endpoint, server, monkeypatch):
         CommandError, match=f"20 reports. That is up to about {size['prompt_tokens']:,} tokens"
     ):
         command("prompt", "run", "ams", "1", "dev")
-    browser, url = lab.browser(lab.lead), lab.url("prompts/prompt-1/")
+    browser, url = lab.browser(lab.lead), lab.url("models/prompts/prompt-1/")
     confirm = browser.post(url, {"scope": "dev"}).context["size"]["run"]
     assert "52 reports" in browser.post(url, {"scope": "all", "confirm": confirm}).text
     assert not lab.study.jobs.filter(queue="language").exists()
