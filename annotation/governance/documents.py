@@ -167,8 +167,8 @@ def _access(record: Mapping[str, Any]) -> list[PrintedTable]:
 def _consent(consent: Mapping[str, Any]) -> str:
     did = "consented to" if consent["given"] else "withdrew consent to"
     return (
-        f"{consent['actor'] or _OPERATOR} {did} sending {consent['host']} text that is not de-identified, "
-        f"on {_moment(consent['at'])}."
+        f"On {_moment(consent['at'])}, {consent['actor'] or _OPERATOR.lower()} {did} sending "
+        f"{consent['host']} text that is not de-identified."
     )
 
 

@@ -3,7 +3,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.utils.http import url_has_allowed_host_and_scheme
-from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.jobs import services
 from annotation.jobs.queries import jobs_of, unattended, why_not_retriable
@@ -27,7 +26,7 @@ def progress(request: StudyRequest, job: int) -> HttpResponse:
     found = get_object_or_404(request.study.jobs, pk=job)
     if found.finished and request.htmx:
         # The header lets forms.js keep a form that is being filled in.
-        return HttpResponseClientRefresh(headers={"Job-Finished": "true"})
+        return HttpResponse(headers={"HX-Refresh": "true", "Job-Finished": "true"})
     return render(request, "jobs/progress.html", {"job": found, "unattended": unattended(found)})
 
 
