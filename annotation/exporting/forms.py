@@ -64,18 +64,19 @@ class ExportForm(CorpusForm):
         choices=[(suffix, file_format.title) for suffix, file_format in CORPUS_FORMATS.items()],
         initial="csv",
         widget=forms.RadioSelect,
-        help_text="To open it in a spreadsheet, choose Excel. The last four are laid out for analysis.",
+        help_text="To open it in a spreadsheet, choose Excel.",
     )
     rows = forms.ChoiceField(
         label="Layout",
         required=False,
         choices=[
-            ("", "The corpus, which can be imported again"),
+            ("", "The usual for the format"),
             (REPORT, "For analysis: a row for each report"),
-            (PATIENT, "For analysis: a row for each patient, with their first, worst and any labels"),
+            (PATIENT, "For analysis: a row for each patient (first, worst, any)"),
             (READING, "For analysis: a row for each reading"),
         ],
         initial="",
+        help_text="The usual JSON Lines, CSV and Excel files can be imported again.",
         widget=forms.RadioSelect,
     )
     names = forms.BooleanField(label="Labels by name, not by code", required=False)

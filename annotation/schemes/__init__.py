@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from importlib.resources import files
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from annotation.core.errors import Invalid
 from annotation.formats.decoding import decode
@@ -34,6 +34,13 @@ PLACEHOLDER: dict[str, Any] = {
 }
 
 
+class LeftOut(NamedTuple):
+    """A field of a REDCap data dictionary that did not become a question."""
+
+    field: str
+    cause: str
+
+
 @dataclass(frozen=True)
 class Scheme:
     """Each task is `{"key", "title", "ordinal", "labels": [{"code", "name"}]}`. Labels may add "phrases".
@@ -46,6 +53,7 @@ class Scheme:
     guideline: str = ""
     task_guidelines: dict[str, str] = field(default_factory=dict)
     icd_codes: tuple[str, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
 
 
 def built_in(name: str) -> Scheme:

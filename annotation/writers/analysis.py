@@ -15,6 +15,7 @@ from annotation.writers.shapes import FlatTable, Row
 UNANSWERED = object()
 # Stata's limit, which is the shortest.
 _LONGEST_NAME = 32
+_KEPT_END = 14
 # What Stata, SPSS or R keeps for itself.
 _RESERVED = re.compile(
     "all|and|break|by|byte|double|else|eq|float|for|function|ge|gt|if|in|int|le|long|lt|ne|next|not|or|repeat"
@@ -52,6 +53,9 @@ class Names:
         stem = "_".join(re.findall("[a-z0-9]+", wanted.lower()))
         if _RESERVED.fullmatch(stem):
             stem += "_answer"
+        if len(stem) > _LONGEST_NAME:
+            # The end tells one column of a question from the next.
+            stem = f"{stem[: _LONGEST_NAME - _KEPT_END - 1].rstrip('_')}_{stem[-_KEPT_END:].lstrip('_')}"
         suffixes = (f"_{number}" if number > 1 else "" for number in count(1))
         names = (stem[: _LONGEST_NAME - len(suffix)].rstrip("_") + suffix for suffix in suffixes)
         name = next(name for name in names if name not in self._taken)

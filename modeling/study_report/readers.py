@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotation.models import Adjudication, Annotation, Answer, FinalLabel, Round, Study
 from annotation.reading.answers import final_labels
@@ -70,7 +70,7 @@ def part(subject: Subject) -> Part:
     ]
     looked_again, looks = _second_looks(study)
     tables.append(looks)
-    said = [*_blinding(study, readers), *_adjudication(study), *looked_again]
+    said = [*_blinding(study, readers), *_history(readings), *_adjudication(study), *looked_again]
     checks = dict(readings.filter(round__kind__in=_CHECKS).values_list("round__kind").annotate(Count("pk")))
     if checks:
         made = listed(
@@ -106,6 +106,12 @@ def part(subject: Subject) -> Part:
 def has_simulated_readers(study: Study) -> bool:
     """Whether any reader is named as simulated. Synthetic reports alone do not show that."""
     return study.synthetic and study.memberships.filter(user__username__startswith="simulated-").exists()
+
+
+def _history(readings: QuerySet[Annotation]) -> list[str]:
+    shown = readings.filter(round__kind__in=Round.DECIDING, assignment__earlier_shown__isnull=False).count()
+    said = f"In {plural(shown, 'reading')} the reader also had the patient's earlier reports, without their labels."
+    return [said] if shown else []
 
 
 def _blinding(study: Study, readers: list[dict[str, Any]]) -> list[str]:

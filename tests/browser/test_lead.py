@@ -21,9 +21,8 @@ def test_a_lead_writes_a_scheme_and_its_guideline(ams, visit):
     page.get_by_label("Title").fill("Falls in 2024")
     page.get_by_label("My own").check()
     page.get_by_role("button", name="Create the study").click()
-    page.get_by_label("Remove this task").check()
-    page.get_by_label("Question").last.fill("Did the patient fall?")
-    page.get_by_label("Labels", exact=True).last.fill("0 = No\n1 = Yes")
+    page.get_by_role("textbox", name="Question").fill("Did the patient fall?")
+    page.keyboard.type("\nNo\nYes")
     page.get_by_role("button", name="Save the scheme").click()
 
     follow(page, "Guideline", "Write the next version")

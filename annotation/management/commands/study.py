@@ -17,6 +17,7 @@ from annotation.management.base import OverreadCommand
 from annotation.management.deid_files import add_reading_arguments
 from annotation.management.downloads import save
 from annotation.models import Job, Study
+from annotation.schemes.sources import left_out_sentences, names_in, read_scheme
 from annotation.studies.queries import study_named
 from annotation.studies.services import create_study
 from deid import MODES
@@ -31,7 +32,16 @@ class Command(OverreadCommand):
         listing.add_argument("--json", action="store_true")
         create = actions.add_parser("create", help="create a study")
         create.add_argument("study", help="a short name, used in addresses and commands")
-        create.add_argument("--scheme", required=True, help="head-ct, ams, or a TOML file")
+        create.add_argument(
+            "--scheme", required=True, help="head-ct, ams, a TOML file or a REDCap data dictionary"
+        )
+        create.add_argument(
+            "--only",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help="a form or field of the dictionary to take",
+        )
         create.add_argument("--title", default="")
         create.add_argument("--readers", type=int, default=2, help="readers per report (default 2)")
         create.add_argument(
@@ -140,16 +150,19 @@ class Command(OverreadCommand):
     def _create(self, options: dict[str, Any]) -> None:
         names = ("title", "readers", "dev_percent", "test_percent", "retrain_every", "earlier_reports")
         chosen = {"mode": options["deid_mode"]} | {k: options[k] for k in ("day_first", "patterns_only")}
+        scheme = _scheme(options["scheme"], names_in(" ".join(options["only"])))
         study = create_study(
             actor=OPERATOR,
             slug=options["study"],
-            scheme=_scheme(options["scheme"]),
+            scheme=scheme,
             deidentify=not options["no_deid"],
             deid_options={name: value for name, value in chosen.items() if value},
             synthetic=options["synthetic"],
             **{name: options[name] for name in names if options[name] is not None},
         )
         self.stdout.write(f"Created {study.slug}, with the tasks {', '.join(study.scheme)}.")
+        for sentence in left_out_sentences(scheme):
+            self.note(sentence)
         for key, title in study.offered_sections:
             self.note(
                 f"Its question is meant for the {title.lower()} alone. To cut notes to that: "
@@ -157,15 +170,15 @@ class Command(OverreadCommand):
             )
 
 
-def _scheme(name: str) -> schemes.Scheme:
+def _scheme(name: str, only: list[str]) -> schemes.Scheme:
     if name in schemes.BUILT_IN:
         return schemes.built_in(name)
     try:
         with Path(name).open("rb") as file:
-            return schemes.from_file(name, file.read(schemes.MAX_FILE_BYTES + 1))
+            return read_scheme(name, file, only)
     except OSError as error:
         built_in = ", ".join(schemes.BUILT_IN)
-        raise Invalid(f"{name} cannot be read ({error.strerror}). Give {built_in} or a TOML file.") from None
+        raise Invalid(f"{name} cannot be read ({error.strerror}). Give {built_in} or a file.") from None
 
 
 def _date(given: str) -> date | None:

@@ -12,6 +12,8 @@ from annotation import schemes
 from annotation.core.errors import Invalid
 from annotation.models import Report, Role, Study
 from annotation.questions import KINDS
+from annotation.schemes.redcap import from_dictionary
+from annotation.schemes.sources import MAX_BYTES
 from annotation.search.stranded import stranded
 from annotation.studies import services
 from annotation.studies.dashboard import dashboard
@@ -55,6 +57,28 @@ class TaskSerializer(Serializer):
 
 class SchemeSerializer(Serializer):
     tasks = TaskSerializer(many=True)
+
+
+class DictionarySerializer(Serializer):
+    dictionary = serializers.CharField(
+        max_length=MAX_BYTES, trim_whitespace=False, help_text="Its text, as CSV or as REDCap's JSON."
+    )
+    only = serializers.ListField(
+        child=serializers.CharField(max_length=100),
+        default=list,
+        max_length=200,
+        help_text="The forms or fields to take. Default: all.",
+    )
+
+
+class LeftOutSerializer(Serializer):
+    field = serializers.CharField()
+    cause = serializers.CharField()
+
+
+class CarriedSerializer(SchemeSerializer):
+    left_out = LeftOutSerializer(many=True)
+    notes = serializers.DictField(child=serializers.CharField(), help_text="By task key, for the guideline.")
 
 
 class SettingsSerializer(serializers.ModelSerializer[Any]):
@@ -122,6 +146,17 @@ class Studies(View):
         return Response(StudySerializer(study).data, status=201)
 
 
+class SchemeFromRedcap(View):
+    @extend_schema(tags=["studies"], request=DictionarySerializer, responses=replies(ok=CarriedSerializer))
+    def post(self, request: Request) -> Response:
+        """Turn a REDCap data dictionary into `tasks` for a study. Nothing is stored."""
+        services.require_may_create(self.actor)
+        given = self.body(DictionarySerializer)
+        scheme = from_dictionary("The dictionary", given["dictionary"].encode(), given["only"])
+        left_out = [each._asdict() for each in scheme.left_out]
+        return Response({"tasks": scheme.tasks, "left_out": left_out, "notes": scheme.task_guidelines})
+
+
 class Settings(StudyView):
     roles = ()
     writing_roles = (Role.LEAD,)
@@ -180,7 +215,10 @@ class StudyProgress(StudyView):
         )
 
 
-root_urlpatterns = [path("studies/", Studies.as_view(), name="api-studies")]
+root_urlpatterns = [
+    path("studies/", Studies.as_view(), name="api-studies"),
+    path("schemes/from-redcap/", SchemeFromRedcap.as_view(), name="api-scheme-from-redcap"),
+]
 urlpatterns = [
     path("", Settings.as_view(), name="api-study"),
     path("scheme/", Scheme.as_view(), name="api-scheme"),

@@ -1,6 +1,7 @@
 """The list of studies, and creating one."""
 
 from django import forms
+from django.contrib import messages
 from django.db.models import Exists, OuterRef
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -13,6 +14,7 @@ from annotation.core.permissions import may_create_study, no_such_study
 from annotation.governance.receipts import receipts_for
 from annotation.models import Study
 from annotation.models.studies import MAX_READERS
+from annotation.schemes.sources import left_out_sentences, names_in, read_scheme
 from annotation.studies import services
 from annotation.web.deid_fields import DeidFields
 from annotation.web.pages import GET_POST, POST, UserRequest, errors_into, page, posted
@@ -31,12 +33,18 @@ class NewStudyForm(DeidFields):
         choices=[
             *schemes.BUILT_IN.items(),
             ("own", "My own, which I will write next"),
-            ("file", "From a file"),
+            ("file", "From a file, such as a REDCap data dictionary"),
         ],
         widget=forms.RadioSelect,
     )
     scheme_file = forms.FileField(
-        required=False, help_text="A TOML file with one [[tasks]] table per question."
+        required=False, help_text="A dictionary as REDCap downloads it, or a TOML file of tasks."
+    )
+    only = forms.CharField(
+        label="Only these forms or fields",
+        max_length=5000,
+        required=False,
+        help_text="Their names in REDCap, with spaces between. Blank takes all.",
     )
     readers = forms.IntegerField(label="Readers per report", initial=2, min_value=1, max_value=MAX_READERS)
     dev_percent = forms.IntegerField(label="Patients kept for dev, %", initial=15, min_value=0, max_value=90)
@@ -65,7 +73,7 @@ class NewStudyForm(DeidFields):
             return schemes.Scheme([schemes.PLACEHOLDER]) if choice == "own" else schemes.built_in(choice)
         if not file:
             raise Invalid("Choose the scheme file.", "scheme_file")
-        return schemes.from_file(file.name, file.read(schemes.MAX_FILE_BYTES + 1))
+        return read_scheme(file.name, file, names_in(self.cleaned_data["only"]))
 
 
 @page()
@@ -89,16 +97,18 @@ def new_study(request: UserRequest) -> HttpResponse:
     form.fields["mode"].required = False
     if form.is_valid():
         with errors_into(form):
-            fields = form.cleaned_data
+            fields, scheme = form.cleaned_data, form.chosen_scheme()
             study = services.create_study(
                 actor=request.user,
                 slug=fields["slug"] or slugify(fields["title"])[:60],
-                scheme=form.chosen_scheme(),
+                scheme=scheme,
                 **{k: fields[k] for k in ("title", "readers", "dev_percent", "test_percent", "deidentify")},
                 synthetic=fields["synthetic"],
                 deid_options={k: fields[k] for k in DeidFields.base_fields if fields[k]},
             )
-            return redirect("scheme" if fields["scheme"] == "own" else "study", study.slug)
+            for sentence in left_out_sentences(scheme):
+                messages.warning(request, sentence)
+            return redirect("scheme" if fields["scheme"] == "own" or scheme.left_out else "study", study.slug)
     return render(request, "studies/new.html", {"form": form})
 
 

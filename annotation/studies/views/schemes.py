@@ -1,99 +1,142 @@
-"""Editing a study's tasks and labels."""
+"""The scheme editor. Its script keeps the draft, and sends it here to be previewed or saved."""
 
+import hashlib
+import json
 import re
-from collections.abc import Iterable
 from typing import Any
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.utils.text import slugify
 
 from annotation.core.errors import Conflict, Invalid
 from annotation.jobs import study_wide
-from annotation.models import Role, Task
-from annotation.schemes import MAX_TASKS, PLACEHOLDER
+from annotation.models import Role, Study, Task
+from annotation.questions import KINDS
+from annotation.questions.conditions import in_words
+from annotation.reading import desk
+from annotation.schemes import MAX_TASKS, PLACEHOLDER, check_tasks, drafts
+from annotation.schemes.sources import left_out_sentences, names_in, read_scheme
 from annotation.studies.scheme_changes import update_scheme
-from annotation.web.pages import GET_POST, StudyRequest, go_to, posted, study_page
+from annotation.web.pages import GET_POST, POST, StudyRequest, go_to, study_page
 
 
-class TaskForm(forms.Form):
-    title = forms.CharField(label="Question", max_length=200)
-    key = forms.CharField(
-        max_length=40, required=False, help_text="Its column in exports. Blank makes one from the question."
-    )
-    labels = forms.CharField(
-        widget=forms.Textarea({"rows": 4}),
-        help_text="One on each line, as “code = name”, such as “0 = Absent”.",
-    )
-    ordinal = forms.BooleanField(label="The labels are in order, from least to most", required=False)
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        if self.initial.get("key"):
-            self.fields["key"].widget.attrs["readonly"] = True
-            self.fields["key"].help_text = "Its column in exports."
-
-    def clean_labels(self) -> list[dict[str, Any]]:
-        saved = {label["code"]: label for label in self.initial.get("saved_labels", ())}
-        lines = [line.strip() for line in self.cleaned_data["labels"].splitlines() if line.strip()]
-        parsed = [_code_and_name(line, saved) for line in lines]
-        if len({code is None for code, _ in parsed if code not in saved}) > 1:
-            raise forms.ValidationError(
-                "Some of the new labels have “=” after a code, and some do not. Give each a code, as in "
-                "“1 = GCS = 15”, so that it is clear where its name begins."
-            )
-        # A label keeps what this page does not show, such as its phrases.
-        return [{**saved.get(code or name, {}), "code": code or name, "name": name} for code, name in parsed]
-
-    def task(self) -> dict[str, Any]:
-        fields = self.cleaned_data
-        key = fields["key"] or slugify(fields["title"]).replace("-", "_")[:40]
-        return {"key": key, **{name: fields[name] for name in ("title", "ordinal", "labels")}}
+def _saved(study: Study) -> list[dict[str, Any]]:
+    """The study's tasks, or none while it has only the placeholder, which the first question replaces."""
+    tasks = [task.as_dict() for task in study.scheme.values()]
+    if tasks == [PLACEHOLDER]:
+        [only] = study.scheme.values()
+        return tasks if only.answers.exists() or only.rulings.exists() else []
+    return tasks
 
 
-def _code_and_name(line: str, saved_codes: Iterable[str]) -> tuple[str | None, str]:
-    """Split "code = name". A new code is one word, so the “=” of “Shift >= 5 mm” stays in the name."""
-    codes = [*map(re.escape, sorted(saved_codes, key=len, reverse=True)), r"[^\s<>=!~]+"]
-    found = re.fullmatch(rf"({'|'.join(codes)})\s*=(?![=<>])\s*(.*)", line)
-    return (found[1], found[2] or found[1]) if found else (None, line)
+def _codes(saved: list[dict[str, Any]]) -> dict[str, list[str]]:
+    return {task["key"]: [label["code"] for label in task["labels"]] for task in saved}
 
 
-TaskForms = forms.formset_factory(TaskForm, can_delete=True, can_delete_extra=False, max_num=MAX_TASKS)
-
-
-def _initial(task: Task) -> dict[str, Any]:
-    lines = "\n".join(f"{code} = {name}" for code, name in task.names.items())
-    # The lead's first question replaces the placeholder, so its key comes from their words.
-    unwritten = task.as_dict() == PLACEHOLDER and not task.answers.exists() and not task.rulings.exists()
-    return {
-        **task.as_dict(),
-        "key": "" if unwritten else task.key,
-        "labels": lines,
-        "saved_labels": task.labels,
-    }
+def _checked(tasks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """As `check_tasks`, in the words of this page."""
+    for number, task in enumerate(tasks, 1):
+        if not task["title"].strip():
+            raise Invalid(f"Question {number} needs its wording.")
+        if "show_if" in task and not task["show_if"]["labels"]:
+            raise Invalid(f"Tick the answers after which question {number} is asked.")
+    if not 1 <= len(tasks) <= MAX_TASKS:
+        raise Invalid(f"A scheme needs 1 to {MAX_TASKS} questions.")
+    try:
+        return check_tasks(tasks)
+    except Invalid as refusal:
+        said = re.sub(r"^(Task \d+ needs \d+ to \d+) labels", r"\1 answers", str(refusal))
+        raise Invalid(re.sub(r"^Task\b", "Question", said)) from None
 
 
 @study_page(Role.LEAD, methods=GET_POST)
 def scheme(request: StudyRequest) -> HttpResponse:
-    initial = [_initial(task) for task in request.study.scheme.values()]
-    task_forms, error = TaskForms(posted(request), initial=initial), ""
-    if task_forms.is_valid():
-        tasks = [
-            form.task() for form in task_forms if form.cleaned_data and not form.cleaned_data.get("DELETE")
-        ]
+    saved = _saved(request.study)
+    version = hashlib.sha256(json.dumps(saved, sort_keys=True).encode()).hexdigest()
+    based_on = request.POST.get("version", version)
+    draft, error = drafts.draft_of(saved), ""
+    if request.method == "POST":
+        draft = drafts.parse(request.POST.get("draft", ""))
         try:
-            update_scheme(actor=request.user, study=request.study, tasks=tasks)
+            if "add" in request.POST:
+                draft = _with_file(request, draft)
+            elif based_on != version:
+                based_on = version
+                raise Conflict(
+                    "The scheme was changed elsewhere while this page was open. Save again to replace that "
+                    "change, or open the page anew to see it."
+                )
+            else:
+                return _save(request, _checked(drafts.tasks_of(draft, _codes(saved))))
         except (Invalid, Conflict) as refusal:
             error = str(refusal)
-        else:
-            messages.success(request, "The scheme is saved.")
-            if study_wide.unfinished(request.study):
-                messages.info(request, study_wide.UNDER_WAY)
-            return go_to(request, "scheme")
-    return render(request, "studies/scheme.html", {"task_forms": task_forms, "error": error})
+    kinds = {name: {"settings": kind.settings, "labels": kind.fewest_labels} for name, kind in KINDS.items()}
+    context = {
+        "error": error,
+        "version": based_on,
+        "kinds": {name: kind.caption for name, kind in KINDS.items()},
+        "script_data": {"draft": draft, "saved": _codes(saved), "kinds": kinds},
+    }
+    return render(request, "studies/scheme.html", context)
 
 
-urlpatterns = [path("scheme/", scheme, name="scheme")]
+def _save(request: StudyRequest, tasks: list[dict[str, Any]]) -> HttpResponse:
+    update_scheme(actor=request.user, study=request.study, tasks=tasks)
+    messages.success(request, "The scheme is saved.")
+    if study_wide.unfinished(request.study):
+        messages.info(request, study_wide.UNDER_WAY)
+    return go_to(request, "scheme")
+
+
+def _with_file(request: StudyRequest, draft: drafts.Draft) -> drafts.Draft:
+    if (file := request.FILES.get("file")) is None:
+        raise Invalid("Choose the file first.")
+    found = read_scheme(str(file.name), file, names_in(request.POST.get("only", "")))
+    if len(draft) + len(found.tasks) > MAX_TASKS:
+        raise Invalid(f"The file has {len(found.tasks)} questions, and a scheme may have {MAX_TASKS} in all.")
+    if repeated := {task["key"] for task in found.tasks} & {task["key"] for task in draft}:
+        raise Invalid(f"The scheme already has these questions of the file: {', '.join(sorted(repeated))}.")
+    messages.info(request, f"Questions added: {len(found.tasks)}. Check them, then save the scheme.")
+    for sentence in left_out_sentences(found):
+        messages.warning(request, sentence)
+    if noted := ", ".join(found.task_guidelines):
+        messages.warning(request, f"The file's notes on {noted} are not added. Copy them to the guideline.")
+    return draft + drafts.draft_of(found.tasks, len(draft))
+
+
+@study_page(Role.LEAD, methods=POST)
+def preview(request: StudyRequest) -> HttpResponse:
+    """The reading form for the questions that are finished, and what keeps the draft from being saved."""
+    tasks = drafts.tasks_of(drafts.parse(request.POST.get("draft", "")), _codes(_saved(request.study)))
+    problem = ""
+    try:
+        shown = _checked(tasks)
+    except Invalid as refusal:
+        problem, shown = str(refusal) if tasks else "", _finished(tasks)
+    unsaved = Study()
+    unsaved.scheme = {task["key"]: Task(**Task.fields_of(task)) for task in shown}
+    questions = desk.questions(unsaved, list(unsaved.scheme))
+    context = {
+        "problem": problem,
+        "questions": [(each, in_words(unsaved.questions, each.task.key)) for each in questions],
+    }
+    return render(request, "studies/scheme_preview.html", context)
+
+
+def _finished(tasks: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each task that is sound together with those kept before it."""
+    kept: list[dict[str, Any]] = []
+    for task in tasks[:MAX_TASKS]:
+        try:
+            kept = check_tasks([*kept, task])
+        except Invalid:
+            continue
+    return kept
+
+
+urlpatterns = [
+    path("scheme/", scheme, name="scheme"),
+    path("scheme/preview/", preview, name="scheme-preview"),
+]

@@ -221,12 +221,7 @@ def test_what_cannot_be_written_is_refused_whole(study, tmp_path, monkeypatch, o
 
 
 def test_column_names_suit_every_package():
-    names = Names()
-    wanted = ["Mass-effect", "mass_effect", "in", "x" * 40, "x" * 41]
-    assert list(map(names.give, wanted)) == [
-        "mass_effect",
-        "mass_effect_2",
-        "in_answer",
-        "x" * 32,
-        f"{'x' * 30}_2",
-    ]
+    given = list(
+        map(Names().give, ["Mass-effect", "mass_effect", "in", "compartments_that_hold_blood_subarachnoid"])
+    )
+    assert given == ["mass_effect", "mass_effect_2", "in_answer", "compartments_that_d_subarachnoid"]

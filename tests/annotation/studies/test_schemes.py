@@ -4,7 +4,7 @@ from annotation import schemes
 from annotation.core.errors import Conflict, Invalid
 from annotation.reading.answers import independent_answers
 from annotation.studies.scheme_changes import update_scheme
-from tests.harness.cast import Cast, finals, state
+from tests.harness.cast import finals, state
 
 FILE = """[[tasks]]
 key = "oedema"
@@ -143,23 +143,6 @@ def test_a_task_without_answers_can_be_swapped_for_another_while_reports_are_que
     assert finals(report) == {"fall": ("n", "agreed")}
 
 
-def test_the_scheme_page_adds_a_task(ams):
-    form = {
-        "form-TOTAL_FORMS": 2,
-        "form-INITIAL_FORMS": 1,
-        "form-0-title": "AMS",
-        "form-0-key": "ams",
-        "form-0-labels": "0 = No\r\n1 = Yes",
-        "form-1-title": "Recent fall?",
-        "form-1-labels": "No\r\n\r\nYes",
-    }
-    assert ams.browser(ams.lead).post(ams.url("scheme/"), form).status_code == 302
-    assert [(task["key"], task["labels"][1]) for task in tasks_of(ams)] == [
-        ("ams", {"code": "1", "name": "Yes"}),
-        ("recent_fall", {"code": "Yes", "name": "Yes"}),
-    ]
-
-
 def test_removing_a_task_ends_the_holds_that_asked_nothing_else(ams):
     [report] = ams.add_reports()
     ams.read(ams.ann)
@@ -169,41 +152,6 @@ def test_removing_a_task_ends_the_holds_that_asked_nothing_else(ams):
     ams.claim(ams.ann)
     update(ams, before)
     assert (ams.claim(ams.ann), state(report)) == (None, "final")
-
-
-def save_first_task(cast, **fields):
-    [form] = cast.browser(cast.lead).get(cast.url("scheme/")).context["task_forms"].initial_forms
-    typed = {name: form[name].value() for name in ("title", "key", "labels")} | fields
-    data = {"form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 1} | {f"form-0-{k}": v for k, v in typed.items()}
-    reply = cast.browser(cast.lead).post(cast.url("scheme/"), data)
-    cast.study = type(cast.study).objects.get(pk=cast.study.pk)
-    return reply
-
-
-@pytest.mark.parametrize(
-    ("typed", "names"),
-    [
-        ("Shift < 5 mm\nShift >= 5 mm", {"Shift < 5 mm": "Shift < 5 mm", "Shift >= 5 mm": "Shift >= 5 mm"}),
-        ("GCS<=8\r\nGCS>=9", {"GCS<=8": "GCS<=8", "GCS>=9": "GCS>=9"}),
-        ("a=None\nb = Shift >= 5 mm\nc = GCS = 15", {"a": "None", "b": "Shift >= 5 mm", "c": "GCS = 15"}),
-    ],
-)
-def test_a_label_is_saved_as_typed_and_stays_so_when_saved_again(ams, typed, names):
-    for fields in ({"labels": typed}, {}):
-        assert save_first_task(ams, **fields).status_code == 302
-        assert ams.study.scheme["ams"].names == names
-
-
-def test_labels_of_which_only_some_seem_to_have_codes_are_asked_about(ams):
-    assert "Give each a code" in save_first_task(ams, labels="Lower\nGCS = 15").text
-
-
-def test_the_first_question_of_ones_own_gets_its_key_from_its_title(db):
-    cast = Cast(schemes.Scheme([schemes.PLACEHOLDER]))
-    save_first_task(cast, title="Pleural effusion")
-    assert list(cast.study.scheme) == ["pleural_effusion"]
-    save_first_task(cast, title="Effusion")
-    assert list(cast.study.scheme) == ["pleural_effusion"]
 
 
 def test_the_new_study_page_shows_every_field_of_its_form(ams):

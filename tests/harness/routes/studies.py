@@ -1,5 +1,9 @@
+import json
+
 from annotation.studies.guidelines import publish_guideline
 from tests.harness.scene import MARKUP, ROLES, Route
+
+DICTIONARY = "field_name,form_name,field_type,field_label,select_choices_or_calculations\nf,ct,yesno,Fall,"
 
 
 def routes(scene):
@@ -12,6 +16,10 @@ def routes(scene):
         Route("study", ROLES),
         Route("settings", "lead"),
         Route("scheme", "lead"),
+        Route("scheme-preview", "lead", method="post", data={"draft": json.dumps(tasks)}),
+        Route(
+            "api-scheme-from-redcap", "lead", method="post", data={"dictionary": DICTIONARY}, in_study=False
+        ),
         Route("audit", "lead"),
         Route("members", "lead"),
         Route("members", "lead", method="post", data={"username": "cy", "roles": ["annotator"]}),
