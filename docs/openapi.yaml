@@ -613,6 +613,84 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/schemes/from-redcap/:
+    post:
+      operationId: schemes_from_redcap_create
+      description: Turn a REDCap data dictionary into `tasks` for a study. Nothing
+        is stored.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      tags:
+      - studies
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DictionaryRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Carried'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/:
     get:
       operationId: studies_list
@@ -18698,6 +18776,26 @@ components:
             type: string
             minLength: 1
           description: Words to leave out.
+    Carried:
+      type: object
+      properties:
+        tasks:
+          type: array
+          items:
+            $ref: '#/components/schemas/Task'
+        left_out:
+          type: array
+          items:
+            $ref: '#/components/schemas/LeftOut'
+        notes:
+          type: object
+          additionalProperties:
+            type: string
+          description: By task key, for the guideline.
+      required:
+      - left_out
+      - notes
+      - tasks
     ClassCount:
       type: object
       properties:
@@ -19293,6 +19391,24 @@ components:
       required:
       - mistakes
       - withheld
+    DictionaryRequest:
+      type: object
+      properties:
+        dictionary:
+          type: string
+          minLength: 1
+          description: Its text, as CSV or as REDCap's JSON.
+          maxLength: 10485760
+        only:
+          type: array
+          items:
+            type: string
+            minLength: 1
+            maxLength: 100
+          description: 'The forms or fields to take. Default: all.'
+          maxItems: 200
+      required:
+      - dictionary
     Difference:
       type: object
       properties:
@@ -20534,6 +20650,16 @@ components:
           type: integer
           nullable: true
           description: The newest leak that you saw. Later ones stay open.
+    LeftOut:
+      type: object
+      properties:
+        field:
+          type: string
+        cause:
+          type: string
+      required:
+      - cause
+      - field
     Link:
       type: object
       properties:
