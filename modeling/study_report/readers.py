@@ -110,7 +110,7 @@ def has_simulated_readers(study: Study) -> bool:
 
 def _history(readings: QuerySet[Annotation]) -> list[str]:
     shown = readings.filter(round__kind__in=Round.DECIDING, assignment__earlier_shown__isnull=False).count()
-    said = f"In {plural(shown, 'reading')} the reader also had the patient's earlier reports, without their labels."
+    said = f"In {plural(shown, 'reading')} the reader also had the patient's earlier reports, unlabelled."
     return [said] if shown else []
 
 
