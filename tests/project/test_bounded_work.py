@@ -1,5 +1,6 @@
 """Reading, the dashboard, the queues and the report list cost the same in a study of any size."""
 
+import random
 import re
 import sys
 from importlib import import_module
@@ -14,6 +15,7 @@ from annotation.formats.record import Record
 from annotation.importing.outside_labels import OutsideLabels, record_labels
 from annotation.reports import views as report_views
 from annotation.search import finding
+from tests.harness.cast import Cast
 
 GROWING = (
     "annotation_(annotation|answer|assignment|batchitem|dispute|disputedtask|exposure|finallabel|leak|original"
@@ -221,3 +223,16 @@ def test_fresh_statistics_never_record_a_table_as_empty(ams):
         refresh_statistics()
     assert ('"annotation_report"' in analysed) == (connection.vendor == "postgresql")
     assert '"annotation_answer"' not in analysed
+
+
+@pytest.mark.sqlite
+def test_a_reading_takes_as_much_work_after_a_crowd_has_read(db):
+    cast = Cast("ams", readers=3)
+    crowd = [cast.join(f"reader{number}", "annotator") for number in range(40)]
+    cast.add_reports(100)
+
+    def instructions(readings):
+        return work(lambda: [cast.read(random.choice(crowd)) for _ in range(readings)])[1] / readings
+
+    early, _, late = map(instructions, (60, 120, 60))
+    assert late < 1.15 * early
