@@ -23,6 +23,7 @@ _NULL = "null"
 # The last two are REDCap's codes for missing data.
 _UNSTATED = {NOT_STATED, "not reported", "not given", "unknown", "unk", "ni"}
 _PLAIN = re.compile(r"[+-]?(?:[0-9]+(?:[.,][0-9]*)?|\.[0-9]+)(?:e[+-]?[0-9]{1,3})?")
+_THOUSANDS_SPACE = re.compile(r"(?<=[0-9]) (?=[0-9]{3}(?![0-9]))")
 _GROUPED = re.compile(r"[+-]?[1-9][0-9]{0,2}(?:,[0-9]{3})+(?:\.[0-9]+)?")
 
 
@@ -72,7 +73,7 @@ class Number(Question):
         words = " ".join(cell.casefold().replace("\N{MINUS SIGN}", "-").split())
         if words in _UNSTATED:
             return None
-        digits = words.removesuffix(self.unit.casefold()).strip()
+        digits = _THOUSANDS_SPACE.sub("", words.removesuffix(self.unit.casefold()).strip())
         plain, grouped = _PLAIN.fullmatch(digits), _GROUPED.fullmatch(digits)
         if plain and grouped:
             raise BadAnswer("Its comma may mark thousands or decimals. Write it without, or with a point.")

@@ -79,7 +79,6 @@ def _of_target(study: Study, label: str) -> str:
 def filter_from(study: Study, options: Mapping[str, Any]) -> Filter:
     """Build a checked filter from options, which have the same names in the command, the API and the page."""
     labels = tuple(_of_target(study, label) for label in options.get("label") or ())
-    labels = filters.resolved(study, filters.Filter(labels=tuple(options.get("label") or ()))).labels
     wanted = Filter(
         labels,
         options.get("min_probability"),

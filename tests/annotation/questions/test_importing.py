@@ -38,7 +38,7 @@ def parsed(key, cell):
         ),
         ("sites", ["none", "None of these", "[]"], []),
         ("shift", ["7.5", " 7,5", "7.5mm", "7.50 MM", '[{"number": 7.5}]', '="7.5"'], 7.5),
-        ("depth", ["-1,234.5", "\N{MINUS SIGN}1234,5", "-1.2345E3"], -1234.5),
+        ("depth", ["-1,234.5", "\N{MINUS SIGN}1234,5", "-1.2345E3", "-1 234,5"], -1234.5),
         ("shift", ["Not stated", "UNK"], None),
         ("cause", ["None", '{"text": ["None"]}'], "None"),
         ("cause", ["=> fall"], "=> fall"),
