@@ -96,7 +96,7 @@ def test_cohorts_prevalence_pages_and_sharing(db, tmp_path):
     lead = cast.api(cast.lead)
     assert lead.post(cast.api_url("active-learning/draws/"), {"size": 4}, format="json").status_code == 202
     run_jobs()
-    assert cast.study.batches.latest("pk").items.count() == 4
+    assert cast.study.reports.filter(state="reading").count() == 4
 
     browser = cast.browser(cast.lead)
     for path in (
