@@ -1,6 +1,7 @@
 """Makes the data folder, database and keys ready, and refuses keys that do not belong to the database."""
 
 import hashlib
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -23,6 +24,7 @@ from annotation.operations.migration_state import MigrationState
 
 _ADVISORY_LOCK = int.from_bytes(b"overread")
 _INSTALL_LOCK_SECONDS = 600
+_SHARED_FILE_BYTES = 32 * 1024
 _UPGRADE_BACKUP = "backups/before-upgrade-{}.zip"
 
 
@@ -31,6 +33,18 @@ def open_installation(*, upgrade: bool = True, every_key: bool = True) -> None:
     connect()
     with install_lock():
         bring_up_to_date(upgrade=upgrade, every_key=every_key, back_up=connection.vendor == "sqlite")
+
+
+def open_for_backup() -> None:
+    """On a full disk, SQLite cannot make the file by which processes share it. Alone, it needs none."""
+    database = Path(connection.settings_dict["NAME"])
+    if connection.vendor == "sqlite" and database.exists():
+        shared = Path(f"{database}-shm")
+        in_use = shared.exists() and shared.stat().st_size >= _SHARED_FILE_BYTES
+        if not in_use and shutil.disk_usage(database.parent).free < _SHARED_FILE_BYTES:
+            options = connection.settings_dict["OPTIONS"]
+            options["init_command"] = f"PRAGMA locking_mode=EXCLUSIVE; {options['init_command']}"
+    open_installation(upgrade=False)
 
 
 def connect() -> None:

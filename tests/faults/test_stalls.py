@@ -54,6 +54,10 @@ def test_unfinished_requests(site):
     with ExitStack() as stack:
         for request in kinds:
             stack.enter_context(stalled(site, request))
+        # Taking in 600 requests is itself work, so this one need only come before any of them times out.
+        started = time.monotonic()
+        assert site.annotator.post("next/").status == 200
+        assert time.monotonic() - started < 20
         assert_served(site, site.annotator)
         assert_served(site, site.other_annotator)
         Client(site.port).log_in("lead", PASSWORD)

@@ -10,7 +10,7 @@ from annotation.core import keys
 from annotation.core.permissions import OPERATOR
 from annotation.management.base import OverreadCommand
 from annotation.operations.backups.create import make_backup
-from annotation.operations.installation import open_installation
+from annotation.operations.installation import open_for_backup
 from annotation.operations.migration_state import MigrationState
 
 
@@ -28,7 +28,7 @@ class Command(OverreadCommand):
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, file: Path, with_keys: bool, **options: Any) -> None:
-        open_installation(upgrade=False)
+        open_for_backup()
         summary = make_backup(file, with_keys=with_keys, progress=self.stage).summary()
         if not MigrationState().is_behind:
             try:
