@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, QuerySet
 
 from annotation.core import keys
 from annotation.core.bulk import among
@@ -49,7 +49,9 @@ def layout_from(options: Mapping[str, Any]) -> Layout:
 
 
 def patients_of(reports: QuerySet[Report], study_id: int) -> QuerySet[Patient]:
-    return Patient.objects.filter(Exists(reports.filter(patient=OuterRef("pk"))), study=study_id)
+    # The sum keeps SQLite from sorting all of the study's patients anew for each chunk.
+    patients = Patient.objects.alias(owner=F("study_id") + 0).filter(owner=study_id)
+    return patients.filter(Exists(reports.filter(patient=OuterRef("pk"))))
 
 
 def analysis_table(

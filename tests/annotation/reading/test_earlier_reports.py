@@ -84,7 +84,7 @@ def test_what_was_shown_is_on_the_reading_and_in_the_trail(chart):
 def test_the_study_report_says_that_readers_had_the_history(chart):
     offered(chart)
     chart.read(chart.ann)
-    assert "In 1 reading the reader also had" in chart.browser(chart.lead).get(chart.url("report/")).text
+    assert "In 1 reading the reader also had" in command("report", "ams", "--json")
 
 
 def test_the_adjudicator_has_the_same_history(chart):
