@@ -57,5 +57,6 @@ urlpatterns = routes(
         "studies.api.members",
         "studies.api.studies",
         "web.api_docs",
+        "webhooks.api",
     ],
 )

@@ -27,6 +27,7 @@ OVERREAD_HOME = (
 )
 OVERREAD_KEYS: str = env.str("OVERREAD_KEYS", "")
 OVERREAD_URL: str = env.str("OVERREAD_URL", "http://127.0.0.1:8000").rstrip("/")
+OVERREAD_WEBHOOK_URLS: list[str] = env.list("OVERREAD_WEBHOOK_URLS", default=[])
 OVERREAD_TRUSTED_PROXIES: list[str] = env.list("OVERREAD_TRUSTED_PROXIES", default=[])
 REDIS_URL: str = verifying(env.str("REDIS_URL", ""))
 OVERREAD_JOB_LEASE_SECONDS: float = env.float("OVERREAD_JOB_LEASE_SECONDS", 30.0)

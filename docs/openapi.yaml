@@ -18257,6 +18257,381 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/webhooks/:
+    get:
+      operationId: webhooks_list
+      description: The study's webhooks.
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` link of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/WebhookPage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    post:
+      operationId: webhooks_create
+      description: Have an address told of events, as the Standard Webhooks convention
+        describes.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - webhooks
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/WebhookRequest'
+        required: true
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '201':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewWebhook'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/webhooks/{webhook}/:
+    delete:
+      operationId: webhooks_destroy
+      description: Remove a webhook, with its messages.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: webhook
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '204':
+          description: No response body
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/webhooks/{webhook}/messages/:
+    get:
+      operationId: webhooks_messages_list
+      description: The last 30 days' messages, oldest first, each with its attempts.
+      parameters:
+      - in: query
+        name: cursor
+        schema:
+          type: string
+          minLength: 1
+        description: From the `next` link of the page before.
+      - in: query
+        name: limit
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: webhook
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MessagePage'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+  /api/v1/studies/{study}/webhooks/{webhook}/resend/:
+    post:
+      operationId: webhooks_resend_create
+      description: Send the failed messages again.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      - in: path
+        name: webhook
+        schema:
+          type: integer
+        required: true
+      tags:
+      - webhooks
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Resent'
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/withdrawals/:
     post:
       operationId: withdrawals_create
@@ -18538,6 +18913,21 @@ components:
       - report
       - suggestions
       - tasks
+    Attempt:
+      type: object
+      properties:
+        at:
+          type: string
+          format: date-time
+        status:
+          type: integer
+          nullable: true
+        error:
+          type: string
+      required:
+      - at
+      - error
+      - status
     AuditDrawRequest:
       type: object
       properties:
@@ -21165,6 +21555,56 @@ components:
       - reports
       - status
       - title
+    Message:
+      type: object
+      properties:
+        id:
+          type: string
+          description: Its `webhook-id`.
+        type:
+          type: string
+        data:
+          type: object
+          additionalProperties: {}
+        state:
+          enum:
+          - pending
+          - delivered
+          - failed
+          type: string
+          description: |-
+            * `pending` - pending
+            * `delivered` - delivered
+            * `failed` - failed
+          x-spec-enum-id: 4ce8bb8797754367
+        attempts:
+          type: array
+          items:
+            $ref: '#/components/schemas/Attempt'
+        created_at:
+          type: string
+          format: date-time
+      required:
+      - attempts
+      - created_at
+      - data
+      - id
+      - state
+      - type
+    MessagePage:
+      type: object
+      properties:
+        next:
+          type: string
+          format: uri
+          nullable: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Message'
+      required:
+      - next
+      - results
     Model:
       type: object
       properties:
@@ -21851,6 +22291,46 @@ components:
           type: boolean
       required:
       - slug
+    NewWebhook:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        url:
+          type: string
+          description: An administrator must have allowed it.
+          maxLength: 2000
+        events:
+          type: array
+          items:
+            enum:
+            - job.finished
+            - batch.finished
+            - model.activated
+            - release.frozen
+            type: string
+            description: |-
+              * `job.finished` - job.finished
+              * `batch.finished` - batch.finished
+              * `model.activated` - model.activated
+              * `release.frozen` - release.frozen
+            x-spec-enum-id: 9ec663e91967a7b4
+          description: 'Default: all.'
+          maxItems: 20
+        active:
+          type: boolean
+          readOnly: true
+          description: False once the receiver has answered 410.
+        secret:
+          type: string
+          readOnly: true
+          description: For checking signatures. It is shown only now.
+      required:
+      - active
+      - id
+      - secret
+      - url
     NotedLeak:
       type: object
       properties:
@@ -22922,6 +23402,13 @@ components:
           default: false
       required:
       - file
+    Resent:
+      type: object
+      properties:
+        messages:
+          type: integer
+      required:
+      - messages
     Rules:
       type: object
       properties:
@@ -24083,6 +24570,82 @@ components:
       required:
       - warnings
       - words
+    Webhook:
+      type: object
+      properties:
+        id:
+          type: integer
+          readOnly: true
+        url:
+          type: string
+          description: An administrator must have allowed it.
+          maxLength: 2000
+        events:
+          type: array
+          items:
+            enum:
+            - job.finished
+            - batch.finished
+            - model.activated
+            - release.frozen
+            type: string
+            description: |-
+              * `job.finished` - job.finished
+              * `batch.finished` - batch.finished
+              * `model.activated` - model.activated
+              * `release.frozen` - release.frozen
+            x-spec-enum-id: 9ec663e91967a7b4
+          description: 'Default: all.'
+          maxItems: 20
+        active:
+          type: boolean
+          readOnly: true
+          description: False once the receiver has answered 410.
+      required:
+      - active
+      - id
+      - url
+    WebhookPage:
+      type: object
+      properties:
+        next:
+          type: string
+          format: uri
+          nullable: true
+        results:
+          type: array
+          items:
+            $ref: '#/components/schemas/Webhook'
+      required:
+      - next
+      - results
+    WebhookRequest:
+      type: object
+      properties:
+        url:
+          type: string
+          minLength: 1
+          description: An administrator must have allowed it.
+          maxLength: 2000
+        events:
+          type: array
+          items:
+            enum:
+            - job.finished
+            - batch.finished
+            - model.activated
+            - release.frozen
+            type: string
+            description: |-
+              * `job.finished` - job.finished
+              * `batch.finished` - batch.finished
+              * `model.activated` - model.activated
+              * `release.frozen` - release.frozen
+            x-spec-enum-id: 9ec663e91967a7b4
+          description: 'Default: all.'
+          maxItems: 20
+      required:
+      - url
     WhereRequest:
       type: object
       properties:

@@ -6,6 +6,7 @@ from annotation.core.hooks import Listener
 from annotation.core.permissions import Actor
 from annotation.models import Batch, Patient, Study, Suggestion, Task, TextVersion
 from modeling.active_learning import services as active_learning
+from modeling.cohorts import runs as cohort_runs
 from modeling.erasure import patients, texts
 from modeling.language.runs import keep_ahead_of_readers
 from modeling.phrases import services as phrases
@@ -29,6 +30,7 @@ class ModelingListener(Listener):
         if TextVersion.objects.filter(pk__in=text_version_ids, cause=TextVersion.Cause.MEND).exists():
             embeddings.discard_learnt(study)
         preannotation.request_preannotation(study)
+        cohort_runs.note_arrivals(study, text_version_ids)
 
     def reports_queued(self, study: Study) -> None:
         preannotation.request_preannotation(study)

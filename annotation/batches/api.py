@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from django.urls import path
@@ -10,7 +11,7 @@ from rest_framework.response import Response
 from annotation.batches import quality, services
 from annotation.batches.queries import batch_numbered, progress_of
 from annotation.core.errors import Invalid
-from annotation.models import Batch, Role, SuggestionPolicy
+from annotation.models import Batch, Role, Study, SuggestionPolicy
 from annotation.models.studies import MAX_READERS
 from annotation.search.filters import filter_from
 from annotation.search.serializers import FilterSerializer
@@ -84,44 +85,43 @@ class BatchItemSerializer(Serializer):
     returned_at = serializers.DateTimeField(allow_null=True)
 
 
+def described(study: Study, found: list[Batch]) -> list[dict[str, Any]]:
+    progress = progress_of(found)
+    names = dict(study.memberships.values_list("user", "user__username"))
+    return [
+        {
+            **{name: getattr(batch, name) for name in ("id", "kind", "method", "frame", *services.SETTINGS)},
+            "allowed_readers": [names[user_id] for user_id in batch.allowed_readers],
+            **asdict(progress[batch.pk]),
+        }
+        for batch in found
+    ]
+
+
+def with_reader_ids(study: Study, fields: dict[str, Any]) -> dict[str, Any]:
+    ids = {name.lower(): pk for name, pk in study.memberships.values_list("user__username", "user")}
+    if "allowed_readers" in fields:
+        if strangers := [name for name in fields["allowed_readers"] if name.lower() not in ids]:
+            raise Invalid(f"{strangers[0]} is not a member of this study.", "allowed_readers")
+        fields["allowed_readers"] = sorted({ids[name.lower()] for name in fields["allowed_readers"]})
+    return fields
+
+
 class BatchView(StudyView):
     roles: tuple[Role, ...] = (Role.LEAD, Role.ANALYST)
     writing_roles = (Role.LEAD,)
-
-    def described(self, found: list[Batch]) -> list[dict[str, Any]]:
-        progress = progress_of(found)
-        names = dict(self.study.memberships.values_list("user", "user__username"))
-        return [
-            {
-                **{
-                    name: getattr(batch, name)
-                    for name in ("id", "kind", "method", "frame", *services.SETTINGS)
-                },
-                "allowed_readers": [names[user_id] for user_id in batch.allowed_readers],
-                **asdict(progress[batch.pk]),
-            }
-            for batch in found
-        ]
-
-    def with_reader_ids(self, fields: dict[str, Any]) -> dict[str, Any]:
-        ids = {name.lower(): pk for name, pk in self.study.memberships.values_list("user__username", "user")}
-        if "allowed_readers" in fields:
-            if strangers := [name for name in fields["allowed_readers"] if name.lower() not in ids]:
-                raise Invalid(f"{strangers[0]} is not a member of this study.", "allowed_readers")
-            fields["allowed_readers"] = sorted({ids[name.lower()] for name in fields["allowed_readers"]})
-        return fields
 
 
 class Batches(BatchView):
     @extend_schema(parameters=[PageQuery], responses=replies(ok=page_of(BatchSerializer)))
     def get(self, request: Request) -> Response:
         """Every batch, with how it was drawn and how far it has been read."""
-        return self.paged(self.study.batches.all(), self.described)
+        return self.paged(self.study.batches.all(), partial(described, self.study))
 
     @extend_schema(request=NewBatchSerializer, responses=replies(409, created=BatchSerializer))
     def post(self, request: Request) -> Response:
         """Draw a batch from the pool, or make one of calibration, hidden gold or hidden repeats."""
-        fields = self.with_reader_ids(self.body(NewBatchSerializer))
+        fields = with_reader_ids(self.study, self.body(NewBatchSerializer))
         kind = fields.pop("kind")
         if kind == Batch.Kind.READING and fields.get("method") == Batch.Method.CHOSEN:
             settings = {name: fields.pop(name) for name in services.SETTINGS if name in fields}
@@ -144,23 +144,23 @@ class Batches(BatchView):
             if unused := set(fields) - {"size", "name", "allowed_readers", "from_pool"}:
                 raise Invalid(f"A {kind} batch does not take {min(unused)}.", min(unused))
             batch = quality.create_quality_batch(actor=self.actor, study=self.study, kind=kind, **fields)
-        return Response(self.described([batch])[0], status=201)
+        return Response(described(self.study, [batch])[0], status=201)
 
 
 class OneBatch(BatchView):
     @extend_schema(responses=replies(ok=BatchSerializer))
     def get(self, request: Request, batch: int) -> Response:
         """One batch."""
-        return Response(self.described([batch_numbered(self.study, batch)])[0])
+        return Response(described(self.study, [batch_numbered(self.study, batch)])[0])
 
     @extend_schema(request=BatchSettingsSerializer, responses=replies(ok=BatchSerializer))
     def patch(self, request: Request, batch: int) -> Response:
         """Change the settings that are given. A new number of readers applies to reports not yet begun."""
         found, settings = (
             batch_numbered(self.study, batch),
-            self.with_reader_ids(self.body(BatchSettingsSerializer)),
+            with_reader_ids(self.study, self.body(BatchSettingsSerializer)),
         )
-        present = self.described([found])[0]
+        present = described(self.study, [found])[0]
         fixed = {name: present[name] for name in ("kind", "method")}
         refuse_changes(request.data, {"size": present["reports"], **found.frame, **fixed})
         services.update_batch(actor=self.actor, study=self.study, batch=found, **settings)
@@ -182,7 +182,7 @@ class Return(BatchView):
         """Send back to the pool the reports that nobody has begun."""
         found = batch_numbered(self.study, batch)
         services.return_unread(actor=self.actor, study=self.study, batch=found)
-        return Response(self.described([found])[0])
+        return Response(described(self.study, [found])[0])
 
 
 urlpatterns = [

@@ -9,6 +9,7 @@ from django.db import InterfaceError, OperationalError
 from django.utils import timezone
 
 from annotation import audit
+from annotation.core.announcements import announce
 from annotation.core.checksums import checksum
 from annotation.core.errors import Conflict
 from annotation.exporting.lines import lines_of
@@ -17,7 +18,7 @@ from annotation.exporting.release_queries import facts_of
 from annotation.exporting.selection import Selection, count_selection, selected_chunks
 from annotation.jobs import study_wide
 from annotation.jobs.running import JobRun
-from annotation.models import Release, ReleasedReport, Report, Study
+from annotation.models import Release, ReleasedReport, Report, Study, Webhook
 from annotation.writers.card import card
 from annotation.writers.release_archive import Spool, write_archive
 
@@ -68,6 +69,8 @@ def build(job: JobRun) -> None:
                 card=card(facts),
             )
             audit.record(job.actor, "release.frozen", study, release=release.pk, sha256=sha256)
+            reports = spool.counts.reports.total()
+            announce(study.pk, Webhook.Event.RELEASE, release=release.name, reports=reports, sha256=sha256)
             job.finish()
     except (InterfaceError, OperationalError):
         # A commit whose reply was lost may have gone through. If not, the next attempt clears the folder.

@@ -9,6 +9,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotation.core import timeouts
+from annotation.core.announcements import announce_finished
 from annotation.models import Job
 
 
@@ -63,6 +64,7 @@ def recover_lapsed() -> None:
             "Its worker may be short of memory, or may have lost the database.",
             finished_at=now,
         )
+        announce_finished(Job.objects.filter(pk__in=free, finished_at=now))
         lapsed.update(state=Job.State.QUEUED, sent_at=None)
 
 

@@ -17,6 +17,7 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotation.core.announcements import announce_finished
 from annotation.core.errors import Unavailable, UserError
 from annotation.core.locking import lock_any_state
 from annotation.core.log_events import event
@@ -68,10 +69,15 @@ class JobRun:
 
     def finish(self, result: object = None) -> None:
         """Mark the job done. Call it inside `publishing` if the last write must not happen twice."""
-        self._row().update(state=Job.State.DONE, result=result, finished_at=timezone.now())
+        self._end(state=Job.State.DONE, result=result)
 
     def fail(self, error: str, *, refused: bool = False) -> None:
-        self._row().update(state=Job.State.FAILED, error=error, refused=refused, finished_at=timezone.now())
+        self._end(state=Job.State.FAILED, error=error, refused=refused)
+
+    @transaction.atomic
+    def _end(self, **fields: object) -> None:
+        if self._row().update(finished_at=timezone.now(), **fields):
+            announce_finished(Job.objects.filter(pk=self.job.pk))
 
 
 def run(job_id: int) -> None:

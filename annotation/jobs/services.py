@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotation import audit
+from annotation.core.announcements import announce_finished
 from annotation.core.errors import Conflict
 from annotation.core.locking import lock, lock_any_state
 from annotation.core.permissions import Actor, as_user, require_role
@@ -51,7 +52,11 @@ def cancel(*, actor: Actor, study: Study, job: Job) -> None:
 
 
 def cancel_unfinished(jobs: QuerySet[Job]) -> int:
-    return jobs.filter(state__in=Job.UNFINISHED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
+    unfinished, now = jobs.filter(state__in=Job.UNFINISHED), timezone.now()
+    ids = list(unfinished.values_list("pk", flat=True))
+    count = unfinished.update(state=Job.State.CANCELLED, finished_at=now)
+    announce_finished(Job.objects.filter(pk__in=ids, finished_at=now))
+    return count
 
 
 @transaction.atomic

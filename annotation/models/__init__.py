@@ -24,6 +24,7 @@ from annotation.models.reports import (
 from annotation.models.rounds import Assignment, Lane, Round
 from annotation.models.studies import Study, SuggestionPolicy, Task
 from annotation.models.suggestions import Suggestion, SuggestionSource
+from annotation.models.webhooks import Webhook, WebhookMessage
 
 __all__ = [
     "Adjudication", "Annotation", "Answer", "ApiToken", "Assignment", "AuditChain", "AuditEvent",
@@ -33,4 +34,5 @@ __all__ = [
     "Likeness", "Membership", "MetadataChange", "Original", "Patient", "PatientAlias", "Release",
     "ReleasedReport", "Report", "Revision", "Role", "Round", "Ruling", "SpanEdits", "Split", "Study",
     "Suggestion", "SuggestionPolicy", "SuggestionSource", "Tally", "Task", "TextVersion", "Upload", "User",
+    "Webhook", "WebhookMessage",
 ]  # fmt: skip

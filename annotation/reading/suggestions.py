@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from annotation.core.announcements import announce
 from annotation.core.bulk import among
 from annotation.core.locking import lock, needs_lock
 from annotation.core.sql import Query
@@ -19,6 +20,7 @@ from annotation.models import (
     Suggestion,
     SuggestionPolicy,
     SuggestionSource,
+    Webhook,
 )
 from annotation.text import suggestion_packing as packing
 
@@ -111,6 +113,10 @@ def activate(source: SuggestionSource) -> None:
     source.study.suggestion_sources.filter(active=True).update(active=False)
     source.active, source.activated_at, source.retired_at = True, timezone.now(), None
     source.save(update_fields=["active", "activated_at", "retired_at"])
+    # An outside model's own name is free text, so it goes by its other one.
+    announce(
+        source.study_id, Webhook.Event.MODEL, model=f"outside-{source.pk}" if source.outside else source.name
+    )
 
 
 @needs_lock

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import threading
 import time
 from collections.abc import Sequence
 
@@ -18,6 +19,7 @@ from annotation.importing import uploads
 from annotation.jobs.dispatch import dispatch_once
 from annotation.models import Job
 from annotation.web.idempotency import forget_old_requests
+from annotation.webhooks import sending
 from config.celery import app
 from config.processes.supervisor import Child
 
@@ -27,6 +29,7 @@ POLL_SECONDS = 0.25
 RETRY_SECONDS = 3
 SWEEP_SECONDS = 3600
 TICK_SECONDS = 3
+WEBHOOK_SECONDS = 2
 
 
 def embedded_workers(queues: Sequence[str]) -> list[Child]:
@@ -42,6 +45,8 @@ def dispatch(queues: Sequence[str]) -> None:
     """Watch the job table for ever: run its jobs when embedded, and otherwise send them to Redis."""
     _keep_to_own_queues()
     _lower_priority(queues)
+    if Job.Queue.QUICK in queues:
+        threading.Thread(target=send_webhooks, daemon=True).start()
     next_sweep = next_tick = time.monotonic()
     while True:
         try:
@@ -63,6 +68,18 @@ def dispatch(queues: Sequence[str]) -> None:
             time.sleep(RETRY_SECONDS)
 
 
+def send_webhooks() -> None:
+    """Runs on a thread of its own, so that neither a long job nor a slow receiver holds up the other."""
+    while True:
+        time.sleep(WEBHOOK_SECONDS)
+        try:
+            sending.send_due()
+        except DatabaseError:
+            connection.close()
+        except Exception:
+            logger.exception("Webhooks could not be sent")
+
+
 def sweep() -> None:
     try:
         uploads.sweep()
@@ -70,6 +87,7 @@ def sweep() -> None:
         logger.exception("Abandoned uploads could not be deleted")
     SessionStore.clear_expired()
     forget_old_requests()
+    sending.forget_old_messages()
     sqlite_wal.empty()
 
 

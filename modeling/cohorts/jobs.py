@@ -1,9 +1,9 @@
-"""Classifying one chunk of a cohort."""
+"""Classifying one chunk of a cohort, and taking in the reports that arrive later."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation.core.chunks import chunked
 from annotation.jobs.pacing import Pace
@@ -11,15 +11,17 @@ from annotation.jobs.running import JobRun
 from annotation.models import Study, Suggestion, SuggestionSource, TextVersion
 from annotation.reading import suggestions
 from annotation.reading.suggestions import Suggested
-from modeling.cohorts.rows import RowLayout
-from modeling.cohorts.runs import advance
+from modeling.cohorts.rows import RowLayout, Rows
+from modeling.cohorts.run_queries import finished
+from modeling.cohorts.runs import advance, chunk_for, request_take_in
 from modeling.core.examples import documents_by_text, still_usable, usable_texts
-from modeling.models import ClassificationChunk
+from modeling.models import Classification, ClassificationChunk
 from modeling.versions.predictions import classify, suggest_for_storing
 
 STEP = 250
 # On SQLite a reader waits for whichever write is in hand.
 STEP_BESIDE_READERS = 100
+_LOOKED_AHEAD = 5000
 
 
 def classify_chunk(run: JobRun) -> None:
@@ -27,28 +29,72 @@ def classify_chunk(run: JobRun) -> None:
         chunk = ClassificationChunk.objects.get(pk=run.arguments["chunk"])
         classification = chunk.classification
         advance(classification)
-    source, layout = classification.source, RowLayout(classification.tasks)
-    texts = usable_texts(run.study).filter(current=True)
-    in_range = texts.filter(report__gte=chunk.first_report, report__lte=chunk.last_report)
-    columns = ("report", "pk", "report__patient", "report__patient__split")
-    places = {place[1]: place for place in in_range.order_by("report").values_list(*columns)}
+    rows = _classified(run, classification, chunk, RowLayout(classification.tasks).rows([], []))
+    with run.publishing():
+        _store(chunk, rows)
+        run.finish()
+        advance(classification)
 
-    parts, done = [layout.rows([], [])], 0
+
+def take_in(run: JobRun) -> None:
+    """Classify the new texts of one chunk of the cohort in use. Another job follows while any are left."""
+    with run.publishing():
+        classification = finished(run.study).first()
+        if classification is None or classification.pending_from is None:
+            return
+        texts = TextVersion.objects.filter(pk__gte=classification.pending_from, current=True)
+        ours = texts.alias(owner=F("report__study_id") + 0).filter(owner=run.study.pk)
+        pending = list(ours.order_by("pk").values_list("pk", "report")[:_LOOKED_AHEAD])
+        marked = run.study.classifications.filter(pk=classification.pk)
+        if not pending:
+            marked.update(pending_from=None)
+            return
+        chunk = chunk_for(classification, pending[0][1])
+    rows = _classified(run, classification, chunk, RowLayout(classification.tasks).read(chunk.rows))
+    elsewhere = (pk for pk, report in pending if not chunk.first_report <= report <= chunk.last_report)
+    with run.publishing():
+        if marked.exists():
+            _store(chunk, rows)
+            # An undo may have moved the mark back meanwhile.
+            unmoved = marked.filter(pending_from=classification.pending_from)
+            unmoved.update(pending_from=next(elsewhere, pending[-1][0] + 1))
+        run.finish()
+        request_take_in(run.study)
+
+
+def _texts_of(chunk: ClassificationChunk) -> QuerySet[TextVersion]:
+    texts = usable_texts(chunk.classification.study).filter(current=True)
+    return texts.filter(report__gte=chunk.first_report, report__lte=chunk.last_report)
+
+
+def _classified(run: JobRun, classification: Classification, chunk: ClassificationChunk, known: Rows) -> Rows:
+    """The known rows, and a new one for each of the chunk's texts that they lack."""
+    source, layout, have = classification.source, RowLayout(classification.tasks), set(known["text"].tolist())
+    columns = ("report", "pk", "report__patient", "report__patient__split")
+    places = {
+        place[1]: place
+        for place in _texts_of(chunk).order_by("report").values_list(*columns)
+        if place[1] not in have
+    }
+    parts, done = [known], 0
     for step in _steps(run.study, list(places)):
         run.progress(done, len(places), f"Classifying with {source.name}")
         suggested = _predict(run, source, step)
         found = [pk for pk in step if suggested.get(pk)]
         parts.append(layout.rows([places[pk] for pk in found], [suggested[pk] for pk in found]))
         done += len(step)
-
     rows = np.concatenate(parts)
-    with run.publishing():
-        # A patient may have withdrawn since their report was classified.
-        chunk.rows = rows[np.isin(rows["text"], list(in_range.values_list("pk", flat=True)))].tobytes()
-        chunk.done = True
-        chunk.save(update_fields=["rows", "done"])
-        run.finish()
-        advance(classification)
+    return rows[np.argsort(rows["report"], kind="stable")]
+
+
+def _store(chunk: ClassificationChunk, rows: Rows) -> None:
+    # A patient may have withdrawn since their report was classified. An excluded report may yet be restored.
+    served = TextVersion.objects.filter(
+        report__gte=chunk.first_report, report__lte=chunk.last_report, current=True
+    )
+    chunk.rows = rows[np.isin(rows["text"], list(served.values_list("pk", flat=True)))].tobytes()
+    chunk.done = True
+    chunk.save(update_fields=["rows", "done"])
 
 
 def _steps(study: Study, text_ids: Sequence[int]) -> Iterator[list[int]]:

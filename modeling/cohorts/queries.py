@@ -166,7 +166,7 @@ class Count(NamedTuple):
     def left_out(self) -> list[str]:
         """A sentence for each cause that keeps reports out whatever their label may be."""
         causes = {
-            "with no prediction. Classify again to take in those that are new or changed": self.unclassified,
+            "with no prediction yet. If no job is taking them in, classify again": self.unclassified,
             "awaiting a second look at a task in the filter": self.awaiting_ruling,
             "with no final label in a task that no model has answered": self.unanswered,
         }

@@ -1,9 +1,11 @@
 """Starting, resuming and cancelling the classification of a cohort, and handing its chunks to workers."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from django.db import transaction
+from django.db.models import BigIntegerField, Value
+from django.db.models.functions import Coalesce, Least
 from django.utils import timezone
 
 from annotation import audit
@@ -13,7 +15,7 @@ from annotation.core.permissions import OPERATOR, Actor, as_user, require_role
 from annotation.jobs import fan_out
 from annotation.jobs.services import cancel_unfinished, enqueue
 from annotation.models import Job, Role, Study, SuggestionSource
-from modeling.cohorts.run_queries import jobs_of, superseded, unfinished
+from modeling.cohorts.run_queries import finished, jobs_of, superseded, unfinished
 from modeling.core import job_kinds
 from modeling.models import Classification, ClassificationChunk
 from modeling.versions.queries import check_usable
@@ -88,8 +90,50 @@ def advance(classification: Classification) -> None:
         classification.finished_at = timezone.now()
         classification.save(update_fields=["finished_at"])
         audit.record(OPERATOR, "cohort.classified", classification.study, source=classification.source_id)
+        request_take_in(classification.study)
     elif not fan_out.broken(jobs_of(classification)).exists():
         fan_out.hand_out(left, WAITING_CHUNKS, partial(_enqueue, classification))
+
+
+@needs_lock
+def note_arrivals(study: Study, text_version_ids: Sequence[int]) -> None:
+    """An outside model is left alone: it cannot be asked, or asking it sends text away at a price."""
+    if text_version_ids:
+        first = min(text_version_ids)
+        own = study.classifications.filter(source__outside=False)
+        if own.update(
+            pending_from=Least(
+                Coalesce("pending_from", Value(first)), Value(first), output_field=BigIntegerField()
+            )
+        ):
+            request_take_in(study)
+
+
+@needs_lock
+def request_take_in(study: Study) -> None:
+    """Only the classification in use keeps up."""
+    if (latest := finished(study).first()) and latest.pending_from is not None and not study.closed:
+        title = "Classifying new reports"
+        enqueue(actor=OPERATOR, study=study, title=title, kind=job_kinds.TAKE_IN, key="cohort take in")
+
+
+@needs_lock
+def chunk_for(classification: Classification, report_id: int) -> ClassificationChunk:
+    """The chunk whose range has this report. A new report joins the last, until that is full."""
+    chunks = classification.chunks.order_by("pk")
+    if holding := chunks.filter(last_report__gte=report_id).first():
+        return holding
+    last = chunks.last()
+    assert last
+    later = classification.study.reports.filter(pk__gt=last.last_report).order_by("pk")
+    if last.reports >= CHUNK_REPORTS:
+        last = ClassificationChunk(
+            classification=classification, first_report=later[0].pk, reports=0, done=True
+        )
+    ids = list(later.values_list("pk", flat=True)[: CHUNK_REPORTS - last.reports])
+    last.last_report, last.reports = ids[-1], last.reports + len(ids)
+    last.save()
+    return last
 
 
 def _enqueue(classification: Classification, chunk: ClassificationChunk) -> Job:

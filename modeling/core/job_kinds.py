@@ -81,6 +81,7 @@ CLASSIFY_CHUNK = JobKind(
 ASK_LANGUAGE_MODEL = JobKind(
     "prompt.ask", "modeling.language.jobs.ask_language_model", Job.Queue.LANGUAGE, dispensable=True
 )
+TAKE_IN = JobKind("cohort.take_in", "modeling.cohorts.jobs.take_in", _SLOW, dispensable=True)
 
 # Those that the pages of models list. Experiments and cohorts show their own progress.
 OF_MODELS = (

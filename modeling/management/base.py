@@ -9,7 +9,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.files import File
-from django.core.management.base import CommandParser
 from django.db import DatabaseError, connection
 from django.db.models import QuerySet
 
@@ -23,19 +22,6 @@ from annotation.models import Job
 EXPLAIN_WAIT_AFTER_SECONDS = 5
 POLL_SECONDS = 0.25
 NOTE_SECONDS = 2
-
-
-def study_actions(parser: CommandParser) -> Callable[[str, str], CommandParser]:
-    """Gives a function that adds an action, by name and purpose, which takes a study and --json."""
-    actions = parser.add_subparsers(dest="action", required=True)
-
-    def action(name: str, purpose: str) -> CommandParser:
-        added: CommandParser = actions.add_parser(name, help=purpose, description=purpose)
-        added.add_argument("study")
-        added.add_argument("--json", action="store_true")
-        return added
-
-    return action
 
 
 class JobCommand(OverreadCommand):

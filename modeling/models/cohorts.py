@@ -14,6 +14,8 @@ class Classification(models.Model):
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
+    # The first id of the texts that arrived after it began and are yet to be taken in.
+    pending_from = models.PositiveBigIntegerField(null=True)
 
     class Meta:
         constraints = [

@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.batches.api import BatchSerializer, BatchView
+from annotation.batches.api import BatchSerializer, BatchView, described
 from annotation.batches.services import MAX_DRAW
 from annotation.exporting.api.serializers import StrictSerializer
 from annotation.web.api import Serializer, replies
@@ -84,7 +84,7 @@ class Sample(BatchView):
     def post(self, request: Request) -> Response:
         """Draw a random sample whose readers see no suggestions, to check the model's counts."""
         batch = draw_sample(actor=self.actor, study=self.study, **self.body(NewSampleSerializer))
-        return Response(self.described([batch])[0], status=201)
+        return Response(described(self.study, [batch])[0], status=201)
 
 
 urlpatterns = [

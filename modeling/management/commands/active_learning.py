@@ -3,11 +3,12 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.core.permissions import OPERATOR
+from annotation.management.base import study_actions
 from annotation.models import Study
 from annotation.studies.queries import study_named
 from modeling.active_learning import services as active_learning
 from modeling.active_learning.queries import status
-from modeling.management.base import JobCommand, study_actions
+from modeling.management.base import JobCommand
 from modeling.models.active_learning import DEFAULT_RANDOM_PERCENT, DEFAULT_SIZE
 from modeling.training.services import request_learning_curve
 from modeling.versions.queries import version_to_use

@@ -5,13 +5,14 @@ from django.core.management.base import CommandParser
 
 from annotation.core.errors import Conflict, UserError
 from annotation.core.permissions import OPERATOR
+from annotation.management.base import study_actions
 from annotation.models import Job, Study
 from annotation.stats.wording import plural
 from annotation.studies.queries import study_named
 from modeling.language import prompts, queries, runs, trials
 from modeling.language.endpoints import endpoint_named
 from modeling.language.summaries import prompt_in_full, prompt_summary
-from modeling.management.base import JobCommand, study_actions
+from modeling.management.base import JobCommand
 from modeling.models import Prompt
 
 

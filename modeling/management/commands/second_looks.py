@@ -3,8 +3,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from annotation.core.permissions import OPERATOR
+from annotation.management.base import study_actions
 from annotation.studies.queries import study_named
-from modeling.management.base import JobCommand, study_actions
+from modeling.management.base import JobCommand
 from modeling.models.second_looks import DEFAULT_CONTROL_PERCENT, DEFAULT_SIZE
 from modeling.second_looks import services as second_looks
 from modeling.second_looks.api import SecondLooksSerializer
