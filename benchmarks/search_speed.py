@@ -99,6 +99,8 @@ def search(study: Any) -> None:
     lead = add_member(actor=OPERATOR, study=study, name="lead", roles=["lead"]).user
     token = create_token(actor=OPERATOR, user=lead)
     client = Client(headers={"Authorization": f"Bearer {token}", "Host": "127.0.0.1"})
+    # The first search of a process also loads the routes and the cues of negation.
+    client.get("/api/v1/studies/scale/reports/?phrase=warming")
     for name, query in SEARCHES.items():
         found: list[Any] = []
 

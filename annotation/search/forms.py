@@ -1,10 +1,12 @@
 """The filter of reports on a page."""
 
+from datetime import datetime
 from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
 from django.http import QueryDict
+from django.utils import timezone
 
 from annotation.models import FinalLabel, Report, Split
 from annotation.search.filters import OPTIONS, PUBLIC_ID, Filter, filter_from, resolved
@@ -109,6 +111,9 @@ def initial_from(query: QueryDict) -> dict[str, Any]:
 def query_of(wanted: Filter) -> str:
     """The query that gives this filter on any page that has the form."""
     given = wanted.given
+    if wanted.changed_since:
+        # The page's field takes a day, so a time within one reaches back to its start.
+        given["changed_since"] = timezone.localdate(datetime.fromisoformat(wanted.changed_since))
     for name in ("phrase", "id", "patient"):
         if name in given and "words" not in given:
             value = given.pop(name)

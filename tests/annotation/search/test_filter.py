@@ -185,9 +185,10 @@ def test_a_misspelt_or_empty_filter_draws_nothing(study):
 
 def test_the_page_carries_its_filter_to_a_batch_and_to_an_export(study):
     browser = study.browser(study.lead)
-    page = browser.get(study.url("reports/?words=confused&site=North"))
+    page = browser.get(study.url("reports/?words=confused&site=North&changed_since=2001-02-03"))
     assert "<mark>Confused</mark>" in page.text
     query = page.context["query"]
+    assert "changed_since=2001-02-03&" in query
     assert browser.get(study.url(f"exports/?scope=all&{query}")).context["tally"].reports == 1
     form = {"method": "chosen", "size": 1, "readers": 2, "double_read_percent": 100}
     done = browser.post(study.url(f"batches/draw/?{query}"), form, follow=True)
