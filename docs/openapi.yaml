@@ -8836,7 +8836,6 @@ paths:
           - follows
           type: string
           x-spec-enum-id: b4c93fa5dbadeb52
-          default: ''
           minLength: 1
         description: |-
           * `disagreement` - disagreement

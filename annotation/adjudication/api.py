@@ -17,7 +17,7 @@ from annotation.web.serializers import MarkSerializer, ReportTextSerializer, ans
 class DisputeQuery(PageQuery):
     cursor = serializers.RegexField(queries.PLACE, required=False)
     task = serializers.CharField(default="")
-    kind = serializers.ChoiceField(DisputedTask.Kind.values, default="")
+    kind = serializers.ChoiceField(DisputedTask.Kind.values, required=False)
     batch = serializers.IntegerField(default=None, min_value=1)
 
 
