@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.batches.api import BatchView, ReadingSettingsSerializer
+from annotation.batches.api import BatchView, ReadingSettingsSerializer, with_reader_ids
 from annotation.jobs.api import JobSerializer, accepted
 from annotation.web.api import PageQuery, Serializer, page_of, replies
 from modeling.active_learning import services
@@ -83,7 +83,7 @@ class Draws(ModelView, BatchView):
     @extend_schema(request=NewActiveDrawSerializer, responses=replies(409, accepted=JobSerializer))
     def post(self, request: Request) -> Response:
         """Queue the train reports that the model is least sure of. The job's result is the draw."""
-        fields = self.with_reader_ids(self.body(NewActiveDrawSerializer))
+        fields = with_reader_ids(self.study, self.body(NewActiveDrawSerializer))
         return accepted(request, services.request_draw(actor=self.actor, study=self.study, **fields))
 
 
@@ -91,7 +91,7 @@ class Queue(BatchView):
     @extend_schema(request=NewStandingQueueSerializer, responses=replies(409, ok=StandingQueueSerializer))
     def post(self, request: Request) -> Response:
         """Start the standing queue, or replace its settings. It draws whenever the readers run low."""
-        fields = self.with_reader_ids(self.body(NewStandingQueueSerializer))
+        fields = with_reader_ids(self.study, self.body(NewStandingQueueSerializer))
         queue = services.start_queue(actor=self.actor, study=self.study, **fields)
         return Response(StandingQueueSerializer(queue).data)
 
