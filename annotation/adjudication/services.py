@@ -115,7 +115,7 @@ def reopen(*, actor: Actor, study: Study, report: Report, tasks: Collection[str]
     lock(study)
     require_role(actor, study, Role.LEAD, Role.ADJUDICATOR)
     if not tasks:
-        raise Invalid("Choose at least one task to reopen.", "tasks")
+        raise Invalid("Choose at least one question to reopen.", "tasks")
     check_task_keys(study, tasks, "tasks")
     _require_sight(actor, study, report)
     final = set(report.final_labels.filter(current=True).values_list("task__key", flat=True))
@@ -187,4 +187,4 @@ def _own_dispute(actor: User, study: Study, report: Report) -> Dispute:
         raise NotAllowed("You read this report, so somebody else must adjudicate it.")
     if study.disputes.filter(report=report).exists():
         raise Conflict("Another adjudicator has this report open. Take the next one.")
-    raise Conflict("This report has no disputed task. It may just have been settled.")
+    raise Conflict("This report has no disputed question. It may just have been settled.")

@@ -26,7 +26,7 @@ _LISTED = 100
 
 
 class QueueFilter(StudyForm):
-    task = forms.ChoiceField(required=False)
+    task = forms.ChoiceField(label="Question", required=False)
     kind = forms.ChoiceField(
         label="Kind of dispute", required=False, choices=[("", "Any"), *DisputedTask.Kind.choices]
     )

@@ -84,7 +84,7 @@ def add_plans(result: Agreement, width: float = DEFAULT_WIDTH, kappa: float | No
 
 def task_named(study: Study, key: str) -> Task:
     if key not in study.scheme:
-        raise NotFound(f"This study has no such task. Its tasks are: {', '.join(study.scheme)}.")
+        raise NotFound(f"This study has no such question. Its questions are: {', '.join(study.scheme)}.")
     return study.scheme[key]
 
 

@@ -172,7 +172,7 @@ def forest_file(request: StudyRequest) -> HttpResponse:
 def plot_file(request: StudyRequest, key: str) -> HttpResponse:
     result = agreement(request.study)
     if (plot := task_plot(result, task_named(request.study, key).key)) is None:
-        raise NotFound("This task has no plot.")
+        raise NotFound("This question has no plot.")
     name = "over-time" if key in by_label(result) else "bland-altman"
     return _download(request, f"{key}-{name}.svg", plot.standalone().encode(), "image/svg+xml")
 

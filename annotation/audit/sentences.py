@@ -21,6 +21,7 @@ _NAMED: dict[str, tuple[type[Model], str, str]] = {
 }
 _TASK_KEYS = ("task", "tasks", "added", "removed")
 _CODES = ("kind", "method", "reason", "settings", "step")
+_PLAINER = {"mended": "fixed", "served": "given to a reader", "dev": "validation", "train": "training"}
 _FIELD = re.compile(r"\{(\w+)(?::([^}]+))?\}")
 _PART = re.compile(rf"\[(?P<optional>[^\]]*)\]|{_FIELD.pattern}")
 
@@ -32,7 +33,8 @@ def wordings() -> dict[str, str]:
 
 
 def title_of(event: str) -> str:
-    return event.replace(".", ": ").replace("_", " ").capitalize()
+    words = re.split(r"[_ ]", event.replace(".", ": ").replace("scheme:", "questions:"))
+    return " ".join(_PLAINER.get(word, word) for word in words).capitalize()
 
 
 def sentences(study: Study | None, events: Sequence[AuditEvent]) -> list[str]:
@@ -41,6 +43,7 @@ def sentences(study: Study | None, events: Sequence[AuditEvent]) -> list[str]:
     words: dict[str, Callable[[Any], str]] = {
         **dict.fromkeys(_TASK_KEYS, lambda key: tasks.get(key, str(key))),
         **dict.fromkeys(_CODES, lambda code: str(code).replace("oidc", "single sign-on").replace("_", " ")),
+        "split": lambda split: _PLAINER.get(split, split),
         **{detail: _namer(detail, events) for detail in _NAMED},
     }
     return [_sentence(event, words) for event in events]

@@ -38,10 +38,10 @@ _SPACING = 10
 _TOO_RECENT = 10
 _SCANNED_AT_ONCE = 10_000
 _NONE_TO_REPEAT = f"There is nothing to repeat until a reader has read more than {_TOO_RECENT} reports."
-_NONE_IN_THE_POOL = "The pool has no report that is new to these readers."
+_NONE_IN_THE_POOL = "No unassigned report is new to these readers."
 _NONE_LABELLED = (
     "No report with final labels is new to these readers. Import an expert's labels for some "
-    "reports of the pool, or calibrate on unlabelled reports."
+    "unassigned reports, or calibrate on unlabelled reports."
 )
 
 # By reader's id: the positions in the queue of their next reports.

@@ -58,7 +58,7 @@ def draw(
         size = min(size, len(groups))
     if size > len(groups):
         things = "patients" if one_per_patient else "reports"
-        raise Invalid(f"The pool has only {len(groups):,} {things} to draw from.", "size")
+        raise Invalid(f"There are only {len(groups):,} {things} to draw from.", "size")
 
     quotas = allocate(size, {stratum: len(members) for stratum, members in sorted(eligible.items())})
     drawn = {
@@ -84,7 +84,7 @@ def equally(size: int, strata: Mapping[str, int]) -> dict[str, int]:
 def _apportion(size: int, strata: Mapping[str, int], weights: Mapping[str, int]) -> dict[str, int]:
     # Every stratum gets a place, or its reports would have no chance and no weight could stand for them.
     if size < len(strata):
-        raise Invalid(f"There are {len(strata)} strata, so draw at least that many reports.", "size")
+        raise Invalid(f"There are {len(strata)} groups, so draw at least that many reports.", "size")
     quotas = dict.fromkeys(strata, 1)
     for _ in range(size - len(strata)):
         with_room = (stratum for stratum in strata if quotas[stratum] < strata[stratum])
@@ -98,7 +98,7 @@ def half_and_half(size: int, strata: Mapping[str, int]) -> dict[str, int]:
         raise Invalid("An enriched batch is half cases and half controls, so its size must be even.", "size")
     if size // 2 > min(cases, controls):
         raise Invalid(
-            f"The pool has {cases:,} reports that match and {controls:,} that do not, "
+            f"The unassigned reports include {cases:,} reports that match and {controls:,} that do not, "
             f"so this batch can have {2 * min(cases, controls):,} at most.",
             "size",
         )

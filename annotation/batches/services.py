@@ -85,7 +85,7 @@ def draw_batch(*, actor: Actor, study: Study, draw: Draw, **settings: Any) -> Ba
     with transaction.atomic():
         lock(study)
         if sum(pool(study).filter(pk__in=ids).count() for ids in chunked(sample.drawn)) != draw.size:
-            raise Conflict("The pool changed while the batch was being drawn. Draw it again.")
+            raise Conflict("The unassigned reports changed while the batch was being drawn. Draw it again.")
         batch = create_batch(actor, study, method=draw.method, frame=frame, **settings)
         queue_reports(study, batch, list(sample.drawn), draws=sample.drawn)
         # A sample of some reports must not be taken for one of the cohort, whose prevalence it would bias.
@@ -153,7 +153,7 @@ def _frame(actor: Actor, study: Study, draw: Draw) -> tuple[list[sampling.Unit],
 
 def _by_column(study: Study, reports: QuerySet[Report], column: str) -> list[sampling.Unit]:
     if column not in (columns := stratifying_columns(study)):
-        raise Invalid(f"Choose one of the pool's columns: {', '.join(columns)}.", "column")
+        raise Invalid(f"Choose one of the unassigned reports' columns: {', '.join(columns)}.", "column")
     rows = reports.values_list("pk", "patient", "patient__split", "year", "metadata").iterator()
     return [
         sampling.Unit(
@@ -188,7 +188,7 @@ def update_batch(*, actor: Actor, study: Study, batch: Batch, **settings: Any) -
     if not changed:
         return batch
     if batch.kind != Batch.Kind.READING and changed != ["name"]:
-        raise Invalid("This batch's seats are personal, so only its name can change.")
+        raise Invalid("This batch is for named readers, so only its name can change.")
     allowed_before = batch.allowed_readers
     for name in changed:
         setattr(batch, name, settings[name])

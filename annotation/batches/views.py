@@ -127,7 +127,7 @@ class QualityForm(NamedBatchForm):
         ],
     )
     from_pool = forms.BooleanField(
-        label="Use unlabelled reports from the pool",
+        label="Use unassigned reports with no labels",
         required=False,
         help_text="An adjudicator gives their final labels once everyone has read them.",
     )
@@ -176,9 +176,7 @@ def draw(request: StudyRequest) -> HttpResponse:
             draw = services.Draw(**how, where=where, or_fewer="size" not in form.changed_data)
             batch = services.draw_batch(actor=request.user, study=study, draw=draw, **settings)
             if batch.frame["size"] < draw.size:
-                messages.info(
-                    request, f"The pool allowed only {batch.frame['size']:,} reports to be drawn this way."
-                )
+                messages.info(request, f"Only {batch.frame['size']:,} reports could be drawn this way.")
             return go_to(request, "batch", batch.pk)
     context = {"form": form, "pool": pool, "pool_changing": queries.pool_is_changing(study)}
     context |= {"filter": described(where.given), "query": query_of(where)}
@@ -229,7 +227,7 @@ def return_unread(request: StudyRequest, batch: int) -> HttpResponse:
     if staying := found.rounds.filter(open=True).values("report").distinct().count():
         messages.info(
             request,
-            f"Reports that stay in it: {staying:,}. They are half read, or wait for a re-read or a new task.",
+            f"Reports that stay in it: {staying:,}. They are half read, or have more to be answered.",
         )
     return go_to(request, "batch", batch)
 

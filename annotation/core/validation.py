@@ -26,7 +26,9 @@ def check_answers(
 def check_task_keys(study: Study, keys: Collection[str], field: str) -> None:
     for key in keys:
         if key not in study.scheme:
-            raise Invalid(f"There is no task “{key}”. The tasks are: {', '.join(study.scheme)}.", field)
+            raise Invalid(
+                f"There is no question “{key}”. The questions are: {', '.join(study.scheme)}.", field
+            )
 
 
 def clean_note(note: str) -> str:

@@ -21,7 +21,7 @@ class SelectionForm(FilterForm):
         label="Reports",
         choices=[
             ("labelled", "With at least one final label"),
-            ("complete", "With a final label for every task"),
+            ("complete", "With a final label for every question"),
             ("all", "All, labelled or not"),
         ],
         initial="labelled",
@@ -84,5 +84,7 @@ class ExportForm(CorpusForm):
         label="Every reader’s answers", required=False, help_text="In a table, each reading gets a row."
     )
     source_ids = forms.BooleanField(
-        label="Source ids", required=False, help_text="The hospital’s own id for each report. It identifies."
+        label="Accession numbers",
+        required=False,
+        help_text="The hospital’s own id for each report. This can identify a patient.",
     )

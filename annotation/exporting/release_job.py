@@ -90,5 +90,5 @@ def _check_still_valid(study: Study, release: Release, scheme: list[object]) -> 
     if release.withdrawn_at:
         raise Conflict(f"{release.get_withdrawn_for_display()} while it was being made. Make it again.")
     if _scheme(study) != scheme:
-        raise Conflict("The scheme changed while the release was being made. Make it again.")
+        raise Conflict("The questions changed while the release was being made. Make it again.")
     study_wide.require_finished(study)

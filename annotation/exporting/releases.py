@@ -57,7 +57,7 @@ def create_release(
         if len(text) > limit:
             raise Invalid(f"The {field} may have {limit:,} characters at most.", field)
     if contents.source_ids:
-        raise Invalid("A release never holds source ids. The crosswalk has them.")
+        raise Invalid("A release never holds accession numbers. The crosswalk has them.")
     if selection.readers:
         raise Invalid("A release names no reader, so it cannot be filtered by one.", "reader")
     selection, contents = resolved(study, selection), checked_contents(study, contents)

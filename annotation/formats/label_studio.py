@@ -136,7 +136,7 @@ class LabelStudioExport:
                 continue
             if not (codes := self._codes(annotation)):
                 yield Skipped(
-                    name, number, "an annotation has no choice named after one of the study's tasks"
+                    name, number, "an annotation has no choice named after one of the study's questions"
                 )
                 continue
             if not (report := _fields(task).get(self._id) if self._id else as_text(task.get("id"))):

@@ -47,7 +47,7 @@ class AnswerTable:
     def _require_columns(self) -> None:
         if not self.columns:
             keys = ", ".join(task.key for task in self.study.tasks)
-            cause = f"it has no column named after a task ({keys}); {describe_columns(self.table)}"
+            cause = f"it has no column named after a question ({keys}); {describe_columns(self.table)}"
             raise MissingColumn(self.table.name, cause, self.table.header_row)
 
     def _used_keys(self) -> list[str]:

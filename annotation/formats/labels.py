@@ -59,7 +59,7 @@ def open_labelled(
         found = detect(source, expected, understood, choices.encoding)
         if not isinstance(found, list | JsonFile):
             raise FormatError(
-                source.name, "it is not a table with an id column and a column named after a task"
+                source.name, "it is not a table with an id column and a column named after a question"
             )
         yield found
 

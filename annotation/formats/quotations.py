@@ -69,7 +69,7 @@ class QuotationColumns:
             # Words can be checked against the report, and bare offsets cannot.
             found = quoted or placed
         if len(found) > MOST_QUOTATIONS:
-            raise BadValue(f"it has more than {MOST_QUOTATIONS} quotations for one task")
+            raise BadValue(f"it has more than {MOST_QUOTATIONS} quotations for one question")
         return found
 
 
@@ -77,7 +77,7 @@ def _items(cell: str) -> list[Any]:
     """A cell holds a list as JSON or Python writes it, or a quotation on each line."""
     listed: Any = cell.items if isinstance(cell, Structured) else None
     if len(cell) > _LONGEST_CELL:
-        raise BadValue(f"its quotations for one task have more than {_LONGEST_CELL:,} characters")
+        raise BadValue(f"its quotations for one question have more than {_LONGEST_CELL:,} characters")
     if cell.lstrip().startswith(("[", "{", "(")):
         for parse in (json.loads, ast.literal_eval):
             with suppress(MemoryError, RecursionError, SyntaxError, TypeError, ValueError):

@@ -54,7 +54,7 @@ def ethics_document(sheet: Mapping[str, Any]) -> Sheet:
         "State": f"Closed since {_moment(sheet['closed_at'])}" if sheet["closed_at"] else "Open",
         "Created": _moment(sheet["created_at"]),
         "Reports": f"{sheet['reports']:,}",
-        "Patients": f"{sheet['patients']:,}, counting a report with no patient id as one",
+        "Patients": f"{sheet['patients']:,}, counting a report with no MRN as one",
         "Patients withdrawn": f"{sheet['withdrawals']:,}{_unmatched(sheet['unmatched_withdrawals'])}",
         "Metadata columns": ", ".join(sheet["metadata"]) or "None",
         "This sheet was made": _moment(sheet["made_at"]),

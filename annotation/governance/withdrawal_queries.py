@@ -19,10 +19,10 @@ from annotation.reports.patients import PatientDirectory, are_several, authoriti
 
 # The ways to name a patient. They are the crosswalk's columns, with `report` for its `id`.
 KINDS = {
-    "source_patient": "The patient’s record number",
-    "source_id": "The source id of one of their reports",
-    "patient": "The patient’s public id",
-    "report": "The public id of one of their reports",
+    "source_patient": "The patient’s MRN (medical record number)",
+    "source_id": "The accession number of one of their reports",
+    "patient": "The patient’s id in Overread",
+    "report": "The id in Overread of one of their reports",
 }
 _UNKNOWN = "This study has no patient with that record number."
 
@@ -67,7 +67,7 @@ def _with_number(study: Study, spellings: list[str], site: str) -> list[Patient]
         authorities = ", ".join(sorted({holder.authority.strip("&") for holder in numbered} - {""}))
         raise Invalid(
             f"Several patients have that number, from different assigning authorities ({authorities}). "
-            "Give the source id of one of the patient's reports instead.",
+            "Give the accession number of one of the patient's reports instead.",
             "source_patient",
         )
     found = Q(lookup__in=[holder.patient for holder in numbered])

@@ -13,9 +13,9 @@ from annotation.models.reports import LONGEST_SITE
 
 _ONE_COLUMN = {
     "id": "Report id",
-    "patient": "Patient id",
+    "patient": "Patient id (MRN)",
     "date": "Date",
-    "split": "Split (train, dev, test)",
+    "split": "Set (train, dev or test)",
 }
 _SEVERAL_COLUMNS = ("metadata", "icd", "more_text", "text")
 _NO_ROLES: dict[str, Any] = {
@@ -114,12 +114,12 @@ class ReportsForm(forms.Form):
         widget=forms.RadioSelect,
         choices=[
             ("queue", "Queue them all for reading"),
-            ("pool", "Keep them in the pool, to draw batches from"),
+            ("pool", "Leave them unassigned, to draw batches from"),
         ],
     )
     pool_near_duplicates = forms.BooleanField(
         required=False,
-        label="Leave near-duplicates in the pool",
+        label="Leave near-duplicates unassigned",
         help_text="Notes that nearly repeat an earlier one of the same patient.",
     )
     site = _site_field()
@@ -130,7 +130,7 @@ class ReportsForm(forms.Form):
 class LabelsForm(forms.Form):
     file = forms.FileField(
         allow_empty_file=True,
-        help_text="A table with a column for each task, a REDCap export, or Label Studio's JSON.",
+        help_text="A table with a column for each question, a REDCap export, or Label Studio's JSON.",
     )
     id_column = forms.CharField(
         label="Column with the report's id",
@@ -146,7 +146,7 @@ class LabelsForm(forms.Form):
 class PredictionsForm(LabelsForm):
     field_order = ("file", "name", "show")
     file = forms.FileField(
-        allow_empty_file=True, help_text="A table or JSON Lines with id and a column for each task."
+        allow_empty_file=True, help_text="A table or JSON Lines with id and a column for each question."
     )
     name = forms.CharField(label="The model's name", max_length=100)
     show = forms.BooleanField(

@@ -21,7 +21,7 @@ def _release_is_gone(job: Job) -> str:
 
 
 def _serves_originals(job: Job) -> str:
-    reason = "This job serves the originals, so it must be asked for and confirmed again."
+    reason = "This job shows readers the originals, so it must be asked for and confirmed again."
     return reason if job.arguments["serve_originals"] else ""
 
 

@@ -12,7 +12,7 @@ class Leak(models.Model):
 
     class Outcome(models.TextChoices):
         OPEN = "open"
-        MENDED = "mended"
+        MENDED = "mended", "Fixed"
         DISMISSED = "dismissed"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="leaks", db_index=False)

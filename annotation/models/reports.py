@@ -33,9 +33,9 @@ def patient_day(patient_lookup: str, date: datetime.date) -> int:
 
 
 class Split(models.TextChoices):
-    TRAIN = "train"
-    DEV = "dev"
-    TEST = "test"
+    TRAIN = "train", "Training"
+    DEV = "dev", "Validation"
+    TEST = "test", "Test"
 
 
 class Patient(models.Model):
@@ -70,7 +70,7 @@ class PatientAlias(models.Model):
 
 class Report(models.Model):
     class State(models.TextChoices):
-        POOL = "pool", "In the pool"
+        POOL = "pool", "Unassigned"
         READING = "reading", "Being read"
         DISPUTED = "disputed", "Disputed"
         FINAL = "final", "Final"

@@ -75,7 +75,7 @@ class Study(models.Model):
             models.CheckConstraint(
                 condition=Q(dev_percent__lt=100 - F("test_percent")),
                 name="study_keeps_a_train_split",
-                violation_error_message="Dev and test together must leave some patients for training.",
+                violation_error_message="Validation and test together must leave some patients for training.",
             ),
         ]
 

@@ -93,7 +93,7 @@ def why_no_work(membership: Membership) -> str:
         )
     reports = reports_by_state(study)
     if reports[Report.State.POOL]:
-        return "The queue is empty. More reports wait in the pool until the study's lead draws a batch."
+        return "The queue is empty. More reports stay unassigned until the study's lead draws a batch."
     if reports.total():
         return "You have read all that was queued. More will come if the study's lead imports reports."
     return "The study has no reports yet. They will come when its lead imports them."

@@ -257,7 +257,9 @@ def _checked(study: Study, reading: Reading, asked: list[str], text_version: Tex
     marks = sorted({(mark["start"], mark["end"], mark["task"]) for mark in reading.marks})
     for start, end, key in marks:
         if key not in asked or not 0 <= start < end <= len(text_version.text):
-            raise Invalid("A marked phrase must name a task that is asked and lie within the text.", "marks")
+            raise Invalid(
+                "A marked phrase must name a question that is asked and lie within the text.", "marks"
+            )
     return replace(
         reading,
         answers=deidentified(study, text_version.report_id, answers),

@@ -85,7 +85,7 @@ def from_dictionary(name: str, content: bytes, only: Collection[str] = ()) -> Sc
     if len(tasks) > MAX_TASKS:
         counts = Counter(field.form for field in chosen.values() if field.name in tasks)
         raise Invalid(
-            f"{name} would give {len(tasks):,} questions, and a scheme may have {MAX_TASKS}. Name the forms "
+            f"{name} would give {len(tasks):,} questions, and a study may have {MAX_TASKS}. Name the forms "
             f"or fields to take. Its forms have: {', '.join(f'{form} {n:,}' for form, n in counts.items())}.",
             "only",
         )

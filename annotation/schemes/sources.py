@@ -17,7 +17,9 @@ def read_scheme(name: str, file: IO[bytes], only: Collection[str] = ()) -> Schem
     """`only` names the forms or fields to take from a dictionary."""
     content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
-        raise Invalid(f"{name} is too large: a dictionary may be 10 MB, and a scheme file 1 MB.", "scheme")
+        raise Invalid(
+            f"{name} is too large: a dictionary may be 10 MB, and a file of questions 1 MB.", "scheme"
+        )
     has_header = re.match(rb"(?i)[^\n=]*field[ _]type", content[:2000].replace(b"\0", b""))
     if has_header or name.lower().endswith(_TABLES):
         return from_dictionary(name, content, only)

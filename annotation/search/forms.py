@@ -53,7 +53,7 @@ class FilterForm(StudyForm):
     changed_since = forms.CharField(
         label="Arrived or changed since", required=False, widget=forms.DateInput({"type": "date"})
     )
-    split = _boxes("Split", Split.choices)
+    split = _boxes("Set", Split.choices)
     label_source = _boxes("With a label that is", FinalLabel.Source.choices)
 
     def prepare(self) -> None:

@@ -17,5 +17,5 @@ def gwet_ac1(profiles: Profiles) -> Statistic:
         profiles.tally.estimates(ac1, profiles.compared)[0],
         by_chance=by_chance[0],
         lopsided=False,
-        reason="The task has only one label." if profiles.n else NO_DOUBLE_READS,
+        reason="The question has only one label." if profiles.n else NO_DOUBLE_READS,
     )

@@ -51,7 +51,7 @@ def forest_plot(tasks: Sequence[TaskAgreement]) -> Canvas:
     top, band = 34, 2 * ROW + 8 if both else ROW + 16
     bottom = top + band * len(tasks)
     described = "; ".join(f"{task['title']} {with_interval(task['cohen_kappa'])}" for task in tasks)
-    canvas = Canvas(860, bottom + 52, f"Cohen's kappa by task, with 95% intervals: {described}")
+    canvas = Canvas(860, bottom + 52, f"Cohen's kappa by question, with 95% intervals: {described}")
     axis = KappaAxis.fitting((statistic for row in rows for statistic in row), 240, 590)
     for tick in axis.ticks:
         canvas.line(axis.at(tick), top, axis.at(tick), bottom, opacity=FAINT if tick == 0 else GRID)

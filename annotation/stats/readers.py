@@ -36,7 +36,7 @@ def reader_summaries(task: TaskData, names: Names) -> list[ReaderFigures]:
     leans = (
         lean(task.ratings, readers)
         if task.ordinal or labels == 2
-        else [undefined("The labels of this task have no order.") for _ in readers]
+        else [undefined("The labels of this question have no order.") for _ in readers]
     )
     return [
         {

@@ -43,7 +43,7 @@ def publish_guideline(
         raise Conflict("Somebody published another version while you wrote. Compare it with yours first.")
     if earlier_answers not in Earlier.values or (earlier_answers != Earlier.KEEP and not changed_tasks):
         raise Invalid(
-            "Name the tasks whose earlier answers are to be retired or read again.", "changed_tasks"
+            "Name the questions whose earlier answers are to be retired or read again.", "changed_tasks"
         )
     guideline = study.guidelines.create(
         version=current.version + 1,

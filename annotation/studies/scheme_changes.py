@@ -56,9 +56,9 @@ def update_scheme(*, actor: Actor, study: Study, tasks: object) -> None:
         # At once, however large the study: no round may be served while it asks a task that is gone.
         _stop_asking(actor, study, removed, added)
     elif added:
-        study_wide.apply(actor, study, "Asking the new tasks", ask_new_tasks, added=added)
+        study_wide.apply(actor, study, "Asking the new questions", ask_new_tasks, added=added)
     if decided_anew:
-        study_wide.apply(actor, study, "Applying the changed tasks", decide_again)
+        study_wide.apply(actor, study, "Applying the changed questions", decide_again)
     elif not removed and not added:
         study_wide.apply(actor, study, "Reordering the disputes", reorder_disputes)
     # Figures cached under the old scheme are stale now, even where a job is yet to come.

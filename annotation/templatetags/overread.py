@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -13,6 +14,19 @@ from annotation.text import markup
 
 register = template.Library()
 
+_PLAIN = {
+    "train": "training",
+    "Train": "Training",
+    "dev": "validation",
+    "Dev": "Validation",
+    "Task": "Question",
+    "Look": "Use",
+    "Macro F1": "Average F1",
+    "macro F1": "average F1",
+    "NAM": "Attention model",
+}
+_STORED_WORDS = re.compile(rf"\b(?:{'|'.join(_PLAIN)})\b")
+
 
 class Destination(NamedTuple):
     title: str
@@ -23,7 +37,7 @@ class Destination(NamedTuple):
 _LEAD, _RESULTS = (Role.LEAD,), (Role.LEAD, Role.ANALYST)
 _SETUP = [
     Destination("Settings", "settings", _LEAD),
-    Destination("Scheme", "scheme", _LEAD),
+    Destination("Questions", "scheme", _LEAD),
     Destination("Members", "members", _LEAD),
     Destination("Sections", "sections", _LEAD),
     Destination("De-identification", "deid", _LEAD),
@@ -77,6 +91,12 @@ def study_url(context: template.RequestContext, name: str, *arguments: object) -
 @register.filter
 def at(mapping: Mapping[Any, Any], key: object) -> Any:
     return mapping.get(key, "")
+
+
+@register.filter
+def plain(stored: object) -> str:
+    """A set's name or a column's heading, which programs rely on, in the words that pages use."""
+    return _STORED_WORDS.sub(lambda word: _PLAIN[word[0]], str(stored))
 
 
 @register.filter

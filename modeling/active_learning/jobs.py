@@ -61,7 +61,7 @@ def draw(run: JobRun) -> None:
             if in_pool == len(drawn) and totals(study) == before:
                 run.finish(describe_draw(_publish(run, before["draws"] + 1, choice, growth)))
                 return
-    raise Conflict("The pool kept changing while the reports were being chosen. Draw again.")
+    raise Conflict("The unassigned reports kept changing while they were being chosen. Draw again.")
 
 
 def _random_share(run: JobRun, drawn_before: int) -> Growth:
@@ -110,7 +110,7 @@ def _choose(study: Study, size: int, progress: Progress) -> _Choice:
     places = choose(model.tasks if model else [], documents, probabilities, labelled, seen, size, seed)
     if not places:
         raise Conflict(
-            "The train reports in the pool are near-copies of those already put before readers. "
+            "The unassigned training reports are near-copies of those already put before readers. "
             "Import more, or draw them at random under Batches."
         )
     frame = {
@@ -145,7 +145,7 @@ def _documents(study: Study, report_ids: Iterable[int]) -> Iterator[tuple[int, D
 def _choices(model: Predictor, documents: Sequence[Document], progress: Progress) -> dict[str, Choices]:
     def watched() -> Iterator[Document]:
         for done, document in enumerate(documents):
-            progress(done / len(documents), f"Classifying {len(documents):,} train reports")
+            progress(done / len(documents), f"Classifying {len(documents):,} training reports")
             yield document
 
     return model.choices(watched())
@@ -155,7 +155,7 @@ def _publish(run: JobRun, number: int, choice: _Choice, growth: Growth) -> Activ
     study, actor, settings = run.study, run.actor, run.arguments["settings"]
     sample = batch = None
     if growth.report_ids:
-        sample = grow(actor, study, growth, f"Random dev and test, from draw {number}", settings)
+        sample = grow(actor, study, growth, f"Random validation and test, from draw {number}", settings)
     if choice.report_ids:
         name = f"Active learning, draw {number}"
         batch = create_batch(

@@ -20,8 +20,8 @@ from modeling.models import StandingQueue
 from modeling.models.active_learning import DEFAULT_RANDOM_PERCENT, DEFAULT_SIZE, MAX_RANDOM_PERCENT, MAX_SIZE
 
 EMPTY_POOL = (
-    "No train report is in the pool. Import reports without queueing them, "
-    "or return a batch's unread reports to the pool."
+    "No training report is unassigned. Import reports without queueing them, "
+    "or unassign a batch's unread reports."
 )
 MAX_BUDGET = 1_000_000
 # A quick reader may get this many draws ahead of a slow one. Further draws would learn from no new label.

@@ -30,10 +30,10 @@ class ActiveDrawForm(BatchForm):
     )
     size = forms.IntegerField(label="Reports in a draw", min_value=1, max_value=MAX_SIZE)
     random_percent = forms.IntegerField(
-        label="Share drawn at random from dev and test, %",
+        label="Share drawn at random from the validation and test sets, %",
         min_value=0,
         max_value=MAX_RANDOM_PERCENT,
-        help_text="These keep the scores honest. The model chooses only among train reports.",
+        help_text="These keep the scores honest. The model chooses only among training reports.",
     )
     budget = forms.IntegerField(
         label="Stop after this many more reports",

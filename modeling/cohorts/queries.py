@@ -167,8 +167,8 @@ class Count(NamedTuple):
         """A sentence for each cause that keeps reports out whatever their label may be."""
         causes = {
             "with no prediction yet. If no job is taking them in, classify again": self.unclassified,
-            "awaiting a second look at a task in the filter": self.awaiting_ruling,
-            "with no final label in a task that no model has answered": self.unanswered,
+            "awaiting a second look at a question in the filter": self.awaiting_ruling,
+            "with no final label in a question that no model has answered": self.unanswered,
         }
         return [f"Left out: {plural(count, 'report')} {cause}." for cause, count in causes.items() if count]
 

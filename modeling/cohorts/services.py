@@ -152,7 +152,10 @@ def send_uncertain(
     if not 1 <= size <= MAX_DRAW:
         raise Invalid(f"Send from 1 to {MAX_DRAW:,} reports at a time.", "size")
     if wanted.splits and Split.TRAIN not in wanted.splits:
-        raise Invalid("Only train reports can be sent, since dev and test must stay true samples.", "split")
+        raise Invalid(
+            "Only training reports can be sent, since the validation and test sets must stay true samples.",
+            "split",
+        )
     if wanted.min_reports > 1:
         raise Invalid("Reports are sent one by one, so leave out the number for each patient.", "min_reports")
     chosen = least_sure(classification, wanted, size)
@@ -161,7 +164,9 @@ def send_uncertain(
         free = pool(study).filter(patient__split=Split.TRAIN).values_list("pk", flat=True)
         report_ids = [pk for chunk in chunked(chosen) for pk in free.filter(pk__in=chunk)]
         if not report_ids:
-            raise Conflict("No train report in the pool passes the filter on a prediction. Widen the filter.")
+            raise Conflict(
+                "No unassigned training report passes the filter on a prediction. Widen the filter."
+            )
         frame = {"model": address(source), "size": size, "filter": asdict(wanted)}
         settings["name"] = settings.get("name") or f"Least sure of the cohort, by {source.name}"
         batch = create_batch(actor, study, method=Batch.Method.ACTIVE, frame=frame, **settings)

@@ -51,7 +51,7 @@ class FilterForm(StudyForm):
         required=False,
         choices=[("", "People, or else the model"), (FINAL, "People"), (PREDICTED, "The model")],
     )
-    split = forms.ChoiceField(required=False, choices=[("", "Any"), *Split.choices])
+    split = forms.ChoiceField(label="Set", required=False, choices=[("", "Any"), *Split.choices])
     level = forms.ChoiceField(
         label="List", required=False, choices=[(REPORT, "Reports"), (PATIENT, "Patients")]
     )
@@ -86,7 +86,9 @@ class DownloadForm(StudyForm):
         choices=[(suffix, each.title) for suffix, each in FORMATS.items()], initial="csv"
     )
     text = forms.BooleanField(label="The reports’ text", required=False)
-    source_ids = forms.BooleanField(label="Source ids, which identify", required=False)
+    source_ids = forms.BooleanField(
+        label="MRNs and accession numbers, which identify patients", required=False
+    )
     metadata = forms.BooleanField(label="Metadata, which is not de-identified", required=False)
 
     def prepare(self) -> None:

@@ -101,7 +101,7 @@ def curve_plot(curve: Sequence[Mapping[str, Any]]) -> Canvas:
     up = Axis.of_shares([point[1] for point in points], 250, 14)
     said = "; ".join(f"{score['value']:.3f} with {tip}" for _, score, tip in points)
     canvas = _frame(
-        f"Learning curve of macro F1: {said}", across, up, "Labelled train reports", "Dev macro F1"
+        f"Learning curve of average F1: {said}", across, up, "Labelled training reports", "Validation F1"
     )
     path = " ".join(f"{across.at(x):.1f},{up.at(score['value']):.1f}" for x, score, _ in points)
     canvas.add("polyline", points=path, fill="none", stroke=ACCENT, stroke_width=2)

@@ -26,7 +26,9 @@ from modeling.models import Experiment
 from modeling.versions.score_queries import readers_agreement
 from modeling.versions.scores import count_look
 
-CHANGED = "Some of its reports were withdrawn, excluded or mended while the experiment ran. Start it again."
+CHANGED = (
+    "Some of its reports were withdrawn, excluded or corrected while the experiment ran. Start it again."
+)
 
 
 @as_user_errors()

@@ -47,7 +47,7 @@ def start_experiment(
     _require_learnable(study, labels[Split.TRAIN])
     if name == "shin" and not all(labels.values()):
         raise Conflict(
-            "The shin experiment needs final labels on train, dev and test reports. Label more first."
+            "The shin experiment needs final labels in all three sets of reports. Label more first."
         )
     frozen = [[text_id, dict(tasks)] for by_text in labels.values() for text_id, tasks in by_text.items()]
 

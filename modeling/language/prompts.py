@@ -92,7 +92,7 @@ def _choose_examples(study: Study, wanted: int) -> dict[int, tuple[str, dict[str
             shown[report] |= {(key, code) for code in question.codes(label)}
     if len(answers) < wanted:
         raise Invalid(
-            f"Only {len(answers)} train reports have final labels to serve as examples.", "examples"
+            f"Only {len(answers)} training reports have final labels to serve as examples.", "examples"
         )
     chosen, unseen = {}, set[tuple[str, str]]()
     for _ in range(wanted):

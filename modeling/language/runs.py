@@ -48,11 +48,11 @@ AHEAD = "ahead"
 
 
 class Scope(TextChoices):
-    TRIAL = "trial", "Labelled train reports, as a trial"
-    DEV = "dev", "Labelled dev reports, to compare versions"
+    TRIAL = "trial", "Labelled training reports, as a trial"
+    DEV = "dev", "Labelled validation reports, to compare versions"
     TEST = "test", "Labelled test reports, for the final score"
-    QUEUE = "queue", "Train reports that wait for readers"
-    POOL = "pool", "Unlabelled train reports, to teach a fast model"
+    QUEUE = "queue", "Training reports that wait for readers"
+    POOL = "pool", "Unlabelled training reports, to teach a fast model"
     ALL = "all", "Every report, for a cohort"
 
 

@@ -29,10 +29,10 @@ class Bundle:
         asked = {task.key: task.labels for task in tasks}
         for task in self.model.tasks:
             if task.key not in asked:
-                raise ModelError(f"The bundle answers the task {task.key}, which this study's scheme lacks.")
+                raise ModelError(f"The bundle answers the question {task.key}, which this study lacks.")
             if set(task.labels) != set(asked[task.key]):
                 raise ModelError(
-                    f"For task {task.key}, the bundle has the labels {', '.join(task.labels)} "
+                    f"For question {task.key}, the bundle has the labels {', '.join(task.labels)} "
                     f"and this study has {', '.join(asked[task.key])}."
                 )
 
@@ -48,14 +48,18 @@ class Bundle:
                 for label in task["labels"]
             }
         except (KeyError, TypeError):
-            raise ModelError("The bundle's scheme is damaged. Ask its maker to export it again.") from None
+            raise ModelError(
+                "The bundle's questions are damaged. Ask its maker to export it again."
+            ) from None
         for task in self.model.tasks:
             for code in task.labels:
                 here, there = ours.get((task.key, code)), names[task.key][code]
                 if here and here.casefold().split() != there.casefold().split():
                     raise ModelError(
-                        f"For task {task.key}, the code {code} means “{here}” in the bundle and “{there}” in "
-                        "this study. If those mean the same, reword the label under Scheme and import again."
+                        f"For question {task.key}, the code {code} means “{here}” in the bundle and "
+                        f"“{there}” in this study. If those mean the same, reword the label under Questions "
+                        "and import "
+                        "again."
                     )
 
 

@@ -51,7 +51,9 @@ def learning_curve(
     dev = distinct(dev_examples, without=training)
     keys = [task.key for task in ready_tasks(tasks, training, settings)[0]]
     if not dev:
-        raise ModelError("A learning curve is measured on dev reports, and none has a final label yet.")
+        raise ModelError(
+            "A learning curve is measured on validation reports, and none has a final label yet."
+        )
     labelled, names = [*training, *dev], model_names(replace(settings, baselines=()), training)
     documents = labelled if corpus is None else corpus
     fitter = prepare(documents, names, settings, embeddings, portion(progress, 0, 0.1), labelled).fitter

@@ -70,7 +70,7 @@ def check_labels(tasks: Sequence[Task], examples: Iterable[Example]) -> None:
             label = example.labels.get(task.key)
             if label is not None and label not in task.labels:
                 raise ModelError(
-                    f"Task {task.key} has no label {label!r}. Its labels are {', '.join(task.labels)}."
+                    f"Question {task.key} has no label {label!r}. Its labels are {', '.join(task.labels)}."
                 )
 
 
@@ -105,13 +105,13 @@ def trainable(tasks: Sequence[Task], examples: Sequence[Example]) -> tuple[list[
         cases = Counter(example.labels[task.key] for example in examples if task.key in example.labels)
         if cases.total() < MIN_TRAIN_REPORTS:
             skipped[task.key] = (
-                f"Task {task.key} needs final labels on at least {MIN_TRAIN_REPORTS} different train reports "
-                f"and has {cases.total()}: label {MIN_TRAIN_REPORTS - cases.total()} more."
+                f"Question {task.key} needs final labels on at least {MIN_TRAIN_REPORTS} different training "
+                f"reports and has {cases.total()}: label {MIN_TRAIN_REPORTS - cases.total()} more."
             )
         elif len(cases) < 2:
             skipped[task.key] = (
-                f"Task {task.key} needs at least 2 different labels, and every train report has the label "
-                f"{next(iter(cases))}."
+                f"Question {task.key} needs at least 2 different labels, and every training report has the "
+                f"label {next(iter(cases))}."
             )
         else:
             ready.append(Task(task.key, tuple(label for label in task.labels if label in cases)))

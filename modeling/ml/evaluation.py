@@ -208,7 +208,9 @@ def compare(new: Predictor, active: Predictor, dev_examples: Sequence[Example]) 
         )
     contested = [key for key in keys if active.members(key)[0] != PHRASES or PHRASES not in new.members(key)]
     if not contested:
-        return Comparison(True, "It keeps the rules for every task on which it does not beat them.", {}, {})
+        return Comparison(
+            True, "It keeps the rules for every question on which it does not beat them.", {}, {}
+        )
     examples = distinct(dev_examples)
     ours, theirs, scorable = {}, {}, set()
     found, earlier = new.choices(examples), active.choices(examples)
@@ -221,17 +223,19 @@ def compare(new: Predictor, active: Predictor, dev_examples: Sequence[Example]) 
                 scorable.add(key)
     if not ours:
         return Comparison(
-            False, "No dev report has a final label, so the versions cannot be compared.", {}, {}
+            False, "No validation report has a final label, so the versions cannot be compared.", {}, {}
         )
     after, before = (fmean(scores[key] for key in scorable or ours) for scores in (ours, theirs))
     no_worse = after >= before - 1e-12
     if not scorable:
         mistakes = "no more" if no_worse else "more"
-        reason = f"The dev reports have one label and give no score. It makes {mistakes} mistakes on them."
+        reason = (
+            f"The validation reports have one label and give no score. It makes {mistakes} mistakes on them."
+        )
         return Comparison(no_worse, reason, {}, {})
     reason = (
-        f"Its macro F1 is {after:.4f} against the active version's {before:.4f}, "
-        f"on the same {len(examples)} dev reports."
+        f"Its average F1 is {after:.4f} against the active version's {before:.4f}, "
+        f"on the same {len(examples)} validation reports."
     )
     return Comparison(
         no_worse, reason, *({key: each[key] for key in each if key in scorable} for each in (ours, theirs))

@@ -114,7 +114,7 @@ class Bootstrap:
 
     def accuracy(self) -> Resampled:
         right = self.tables.trace(axis1=1, axis2=2)
-        return self._share(right, self.tables.sum(axis=(1, 2)), "No report has a label for this task.")
+        return self._share(right, self.tables.sum(axis=(1, 2)), "No report has a label for this question.")
 
     def precision(self, label: int) -> Resampled:
         predicted = self.tables[:, :, label].sum(axis=1)

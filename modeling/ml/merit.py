@@ -13,8 +13,8 @@ from modeling.ml.scoring import can_score
 # replacing them, whereas one that is no better than the commonest label would only mislead readers.
 AHEAD_OF_RULES = 0.8
 AHEAD_OF_COMMONEST = 0.975
-KEEPS_RULES = "The task keeps its rules."
-_SHOWS_NOTHING = "Readers see no suggestion for this task."
+KEEPS_RULES = "The question keeps its rules."
+_SHOWS_NOTHING = "Readers see no suggestion for this question."
 
 
 @dataclass(frozen=True)

@@ -34,13 +34,15 @@ class BagPreset:
 
 _OBEID = NetworkPreset("", "random", filter_widths=(3, 4, 5), filters=200, dense=200, embedding_dropout=0.2)
 
-_NAM = NetworkPreset("NAM", attention_filters=10, attention_penalty=0.02)
+_NAM = NetworkPreset("Attention model", attention_filters=10, attention_penalty=0.02)
 
 NETWORKS = {
-    "context-nam": replace(_NAM, title="NAM with context", context=True),
+    "context-nam": replace(_NAM, title="Attention model with context", context=True),
     "context-cnn": NetworkPreset("CNN with context", context=True),
     "nam": _NAM,
-    "nam-published": NetworkPreset("NAM as published", attention_filters=10, scale_attention=False),
+    "nam-published": NetworkPreset(
+        "Attention model as published", attention_filters=10, scale_attention=False
+    ),
     "cnn": NetworkPreset("Shin's CNN"),
     "obeid-d50": replace(_OBEID, title="Obeid's CNN, D50", width=50),
     "obeid-d200": replace(_OBEID, title="Obeid's CNN, D200"),
@@ -87,11 +89,11 @@ AUTO_MEMBERS = ("context-nam", "context-cnn", "context-linear")
 MEAN = "mean"
 
 TITLES = {
-    AUTO: "Best per task",
+    AUTO: "Best per question",
     **{name: preset.title for name, preset in NETWORKS.items()},
     **{name: preset.title for name, preset in BAGS.items()},
     **RULES,
-    MEAN: "Mean of NAM, CNN and linear",
+    MEAN: "Mean of the attention, CNN and linear models",
 }
 MODEL_NAMES = tuple(name for name in TITLES if name != MEAN)
 EMBEDDING_METHODS = ("skipgram", "cbow", "random", "file")

@@ -154,7 +154,7 @@ class Rulebook:
         if values["defaults"].keys() != labels.keys() or any(
             label not in labels.get(key, ()) for key, label in [*given, *values["defaults"].items()]
         ):
-            raise ModelError("The rules give a label that their tasks do not have.")
+            raise ModelError("The rules give a label that their questions do not have.")
         return cls(tasks, dict(values["defaults"]), findings)
 
 

@@ -128,7 +128,7 @@ def _outcome(
         # A last column stands for any label of the rules that training never saw.
         scores = np.column_stack([scores, np.full(len(rows), -np.inf)])
         rules = None if rules is None else np.column_stack([rules, 1 - rules.sum(axis=1)])
-        reports = "train and dev reports, each held out in turn" if folds else "dev reports"
+        reports = "training and validation reports, each held out in turn" if folds else "validation reports"
         merit = judge(truth, scores, rules, patients, reports)
     served = PHRASES if settings.starts_from_rules and merit.shows == "rules" else choice.winner
     weights = {name: blend.weights for name, blend in choice.blends.items()}

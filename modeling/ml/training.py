@@ -74,7 +74,7 @@ def shortfall(tasks: Sequence[Task], train_examples: Sequence[Example], settings
     if written_tasks(tasks, settings) or _keeps_rules(tasks, settings):
         return ""
     if settings.model == PHRASES:
-        return "No task has phrases: write some first."
+        return "No question has phrases: write some first."
     try:
         ready_tasks(tasks, distinct(train_examples), settings)
     except ModelError as error:
@@ -163,20 +163,20 @@ def ready_tasks(
         if rules := settings.rules.get(task.key):
             for label in sorted({*rules.keywords, *rules.codes} - set(task.labels)):
                 raise ModelError(
-                    f"The keyword or code lists of task {task.key} name an unknown label, {label!r}."
+                    f"The keyword or code lists of question {task.key} name an unknown label, {label!r}."
                 )
     ready, skipped = trainable(tasks, training)
     if settings.model in LISTS:
         for task in ready:
             if not rule_lists(settings.model, settings.rules.get(task.key)):
                 skipped[task.key] = (
-                    f"Task {task.key} has no list of {TITLES[settings.model]}: write one first."
+                    f"Question {task.key} has no list of {TITLES[settings.model]}: write one first."
                 )
         ready = [task for task in ready if task.key not in skipped]
     if settings.model == "icd" and not any(example.codes for example in training):
-        raise ModelError("No train report has an ICD code. Import the reports with their codes first.")
+        raise ModelError("No training report has an ICD code. Import the reports with their codes first.")
     if not ready:
-        raise ModelError(" ".join(skipped.values()) or "There is no task to train.")
+        raise ModelError(" ".join(skipped.values()) or "There is no question to train.")
     return ready, skipped
 
 
@@ -225,10 +225,10 @@ def _notes(
         if not train_cases[label]:
             known = head.by_rules or label in head.learnt.labels
             outcome = "only the rules know it" if known else "it is never suggested"
-            notes.append(f"No train report has the label {label}, so {outcome}.")
+            notes.append(f"No training report has the label {label}, so {outcome}.")
         elif not head.by_rules and train_cases[label] < MIN_DEV_CASES:
             notes.append(
-                f"Label {label} is on only {train_cases[label]} of the train reports: expect misses."
+                f"Label {label} is on only {train_cases[label]} of the training reports: expect misses."
             )
     if few := [
         f"label {label} has {dev_cases[label]}"
@@ -236,9 +236,10 @@ def _notes(
         if dev_cases[label] < MIN_DEV_CASES
     ]:
         outcome = (
-            f"selection used {FOLDS}-fold cross-validation over train and dev, grouped by patient"
+            f"selection used {FOLDS}-fold cross-validation over the training and validation sets, grouped "
+            "by patient"
             if by_folds
-            else "the dev scores are rough"
+            else "the validation scores are rough"
         )
-        notes.append(f"With under {MIN_DEV_CASES} dev cases ({', '.join(few)}), {outcome}.")
+        notes.append(f"With under {MIN_DEV_CASES} validation cases ({', '.join(few)}), {outcome}.")
     return tuple(notes)

@@ -38,12 +38,12 @@ def written_model(
     answered = written_tasks(tasks, settings)
     lacking = "phrases" if name == PHRASES else f"list of {TITLES[name]}"
     skipped = {
-        task.key: f"Task {task.key} has no {lacking}: write some first."
+        task.key: f"Question {task.key} has no {lacking}: write some first."
         for task in tasks
         if task not in answered
     }
     if not answered:
-        raise ModelError(" ".join(skipped.values()) or "No task has phrases: write some first.")
+        raise ModelError(" ".join(skipped.values()) or "No question has phrases: write some first.")
     data = Dataset.build(answered, training, vocabulary)
     scorer: Scorer = (
         PhraseScorer(settings.rulebook, tuple(answered))

@@ -26,10 +26,11 @@ from modeling.versions.queries import address
 
 MIN_SAMPLE = 10
 NOT_CLASSIFIED = "The cohort has not been classified yet, so there are no predictions to count or to correct."
-NOT_ANSWERED = "The model does not answer this task. Classify the cohort with one that does."
+NOT_ANSWERED = "The model does not answer this question. Classify the cohort with one that does."
 NO_SAMPLE = (
-    "No batch has been drawn at random from the pool. Labels that came any other way may not be typical of "
-    "the cohort, so they cannot correct the model's count. Draw a random or stratified batch to be read."
+    "No batch has been drawn at random from the unassigned reports. Labels that came any other way may not "
+    "be typical of the cohort, so they cannot correct the model's count. Draw a random or stratified batch "
+    "to be read."
 )
 
 
@@ -208,7 +209,7 @@ class _TaskTally:
         if len(used) < MIN_SAMPLE:
             return f"It needs {MIN_SAMPLE} sampled reports that are {which}, and has {len(used)}."
         if empty := sum(stratum not in held and weight > 1e-9 for stratum, weight in needed.items()):
-            return f"In {empty} of the sample's {len(needed)} strata, no report is {which} yet."
+            return f"In {empty} of the sample's {len(needed)} groups, no report is {which} yet."
         return Design(
             np.array([item.weight * needed[item.stratum] / held[item.stratum] for item in items]),
             np.unique([item.stratum for item in items], return_inverse=True)[1],

@@ -19,17 +19,18 @@ def progress_notes(document: dict[str, Any], source: SuggestionSource) -> list[s
     tasks = [task for task in document["tasks"].values() if task["population"]]
     notes = [
         f"{which}The figures leave out {count:,} of the study's {document['reports']:,} reports. Each "
-        "lacks a prediction, or has no final label and was not in the pool when the sample was drawn."
+        "lacks a prediction, or has no final label and was already assigned when the sample was drawn."
         for which, count in _counts(tasks, lambda task: document["reports"] - task["population"])
     ]
     if learnt := max((task["learnt_from"] for task in tasks), default=0):
         notes.append(
-            f"{source.name} was trained after readers had reached {learnt:,} of the sample's train and dev "
-            "reports, so those cannot check it. The others stand in for them, which is sound if chance "
-            "decided the splits. Any version from before the draw could use the whole sample."
+            f"{source.name} was trained after readers had reached {learnt:,} of the sample's training and "
+            "validation reports, so those cannot check it. The others stand in for them, which is sound if "
+            "chance "
+            "decided the sets. Any version from before the draw could use the whole sample."
         )
     notes += [
-        f"{which}The sample is not wholly read: {count:,} to go. Reports are served in random order, so "
+        f"{which}The sample is not wholly read: {count:,} to go. Reports are read in random order, so "
         "those read stand for the rest. Do not stop reading because of what these figures say."
         for which, count in _counts(tasks, itemgetter("unread"))
     ]

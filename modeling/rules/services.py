@@ -28,7 +28,7 @@ def set_rules(*, actor: Actor, study: Study, lists: Lists) -> None:
     workbench = Workbench.of(study)
     for key, by_kind in lists.items():
         if key not in study.targets:
-            raise Invalid(f"There is no task {key}. The tasks are: {', '.join(study.targets)}.", key)
+            raise Invalid(f"There is no question {key}. The questions are: {', '.join(study.targets)}.", key)
         workbench.rules[key] = {
             kind: {
                 label: _checked(study, key, kind, label, entries)
@@ -52,7 +52,7 @@ def restore_rules(*, actor: Actor, study: Study) -> None:
 def _checked(study: Study, key: str, kind: str, label: str, entries: Iterable[str]) -> list[str]:
     field = f"{key}.{kind}.{label}"
     if label not in study.targets[key].names:
-        raise Invalid(f"Task {key} has no label {label}.", field)
+        raise Invalid(f"Question {key} has no label {label}.", field)
     tidy = list(dict.fromkeys(" ".join(entry.split()) for entry in entries if entry.strip()))
     if len(tidy) > MAX_ENTRIES or any(len(entry) > MAX_LENGTH for entry in tidy):
         raise Invalid(f"A list holds at most {MAX_ENTRIES:,} entries of {MAX_LENGTH} characters each.", field)

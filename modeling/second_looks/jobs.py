@@ -31,7 +31,7 @@ def check_labels(run: JobRun) -> None:
     ranked = [doubt for doubt in ranked if (doubt.example.id, doubt.task, doubt.label) not in ruled]
     if not ranked:
         raise Conflict(
-            f"No train label is left to rank. Each has had its second look, or has under {MIN_CASES} cases."
+            f"No training label is left to rank. Each has had a second look or has under {MIN_CASES} cases."
         )
     chosen = with_controls(ranked, size, round(size * run.arguments["control_percent"] / 100), seed)
 

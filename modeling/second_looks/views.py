@@ -28,7 +28,10 @@ class SecondLooksForm(StudyForm):
         help_text="Controls, which the adjudicator cannot tell from the suspects.",
     )
     tasks = forms.MultipleChoiceField(
-        required=False, widget=forms.CheckboxSelectMultiple, help_text="Tick none to rank them all together."
+        label="Questions",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Tick none to rank them all together.",
     )
 
     def prepare(self) -> None:

@@ -28,7 +28,9 @@ def warnings_before_sharing(study: Study, version: ModelVersion) -> list[str]:
     warnings = sharing_warnings(Summary.from_json(version.summary))
     erased_at = Workbench.of(study).text_erased_at
     if erased_at and erased_at > version.created_at:
-        warnings.append("Text was mended or erased after this version was trained. A new one would be safer.")
+        warnings.append(
+            "Text was corrected or erased after this version was trained. A new one would be safer."
+        )
     return warnings
 
 

@@ -26,7 +26,7 @@ class SharingForm(forms.Form):
 
 class BundleForm(forms.Form):
     bundle = forms.FileField(
-        help_text="A .zip file that another Overread exported, for the same tasks and labels."
+        help_text="A .zip file that another Overread exported, for the same questions and labels."
     )
 
 

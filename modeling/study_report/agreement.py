@@ -72,7 +72,7 @@ def _of_choices(subject: Subject, tasks: list[TaskAgreement]) -> Part:
         notes=["Readers who see a suggestion may agree by copying it. Compare these with other studies."],
     )  # fmt: skip
     sizes = {task["n"] for task in tasks}
-    over = f"{span(sizes)} reports by task" if len(sizes) > 1 else plural(min(sizes), "report")
+    over = f"{span(sizes)} reports by question" if len(sizes) > 1 else plural(min(sizes), "report")
     methods = [
         f"Agreement before adjudication was measured on {over} by Cohen's kappa, with 95% intervals that "
         "allow for several reports from one patient."

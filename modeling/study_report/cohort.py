@@ -14,7 +14,7 @@ from modeling.study_report.census import PLACES, StudyCensus
 from modeling.study_report.characteristics import MOST_CATEGORIES, NOT_GIVEN
 from modeling.study_report.parts import Part, Subject, listed, not_done
 
-TITLE = "The cohort by split"
+TITLE = "The cohort by set"
 
 
 def part(subject: Subject) -> Part:
@@ -32,7 +32,7 @@ def part(subject: Subject) -> Part:
             rows += block
             unshown += [] if block else [column]
     notes = [
-        "Train, dev and test count the reports with at least one final label. A patient with both "
+        "Training, validation and test count the reports with at least one final label. A patient with both "
         "labelled and unlabelled reports is in two columns.",
         *small_cells.note(rows, subject.min_cell),
     ]
@@ -86,7 +86,7 @@ def _labels(subject: Subject) -> PrintedTable:
     ]
     columns = ["Task", "Final label", "Train", "Dev", "Test", "All"]
     return PrintedTable(
-        "labels", "Final labels by split", columns, rows, 2, notes, "No report has a final label yet."
+        "labels", "Final labels by set", columns, rows, 2, notes, "No report has a final label yet."
     )
 
 
@@ -111,18 +111,18 @@ def _methods(census: StudyCensus) -> list[str]:
     unknown, reports = census.without_patient_id, census.reports.total()
     if unknown == reports:
         methods = [
-            "The reports came without patient ids, so they were split into train, dev and test sets by "
+            "The reports came without MRNs, so they were split into training, validation and test sets by "
             "report, and one patient may be in more than one set."
         ]
     elif unknown:
         methods = [
-            "The cohort was split into train, dev and test sets by patient, except for "
-            f"{plural(unknown, 'report')} without a patient id, each of which stood as its own patient."
+            "The cohort was split into training, validation and test sets by patient, except for "
+            f"{plural(unknown, 'report')} without an MRN, each of which stood as its own patient."
         ]
     else:
         methods = [
-            f"The cohort's {plural(census.all_patients, 'patient')} were split into train, dev and test "
-            "sets, with no patient in more than one."
+            f"The cohort's {plural(census.all_patients, 'patient')} were split into training, validation "
+            "and test sets, with no patient in more than one."
         ]
     if any(census.reports[split] for split in Split.values):
         sizes = listed(f"{census.reports[split]:,}" for split in Split.values)

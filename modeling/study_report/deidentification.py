@@ -80,7 +80,7 @@ def part(subject: Subject) -> Part:
             + [estimate(audit[name], percent=True) for name in ("recall", "precision", "leak_rate")]
             for audit in audits
         ],
-        notes=["Recall and precision count words, as the de-identifier left them before any mending."],
+        notes=["Recall and precision count words, as the de-identifier left them before any correction."],
         empty="No audit has been done, so how many identifiers were missed is unknown." * study.deidentify,
     )
     tables = [PrintedTable("deid", "Identifiers replaced", columns, rows), audited]

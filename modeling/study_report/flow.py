@@ -25,7 +25,7 @@ _SKIPPED = {
     "withdraws it": "retracted by the source",
     "later version": "replaced by a later row",
     "preliminary": "preliminary, after the final report",
-    "split": "at odds with the patient's split",
+    "split": "at odds with the patient's set",
     "another patient": "at odds with the report's patient",
 }
 _MALFORMED = "malformed or otherwise unusable"
@@ -80,7 +80,7 @@ def part(subject: Subject) -> Part:
     stages += [
         FlowBox(cohort, "reports in the cohort", left),
         FlowBox(
-            cohort - states[State.POOL], "taken for labelling", [(-states[State.POOL], "left in the pool")]
+            cohort - states[State.POOL], "taken for labelling", [(-states[State.POOL], "left unassigned")]
         ),
         FlowBox(states[State.FINAL], "with final labels", waiting),
     ]
@@ -92,7 +92,9 @@ def part(subject: Subject) -> Part:
 
     unfinished = final_labels(study).filter(report__state__in=(State.POOL, State.READING, State.DISPUTED))
     partly = unfinished.values("report").distinct().count()
-    said = [f"{plural(partly, 'further report')} had a final label for only some tasks."] if partly else []
+    said = (
+        [f"{plural(partly, 'further report')} had a final label for only some questions."] if partly else []
+    )
     batches = list(_batches(study))
     return Part(
         "flow",
@@ -131,13 +133,13 @@ def _batches(study: Study) -> list[tuple[Batch, int]]:
 def _how(batch: Batch) -> str:
     frame = batch.frame
     if frame.get("chosen_by") == BY_LOT:
-        return "at random from the train reports, without near-duplicates, to start active learning"
+        return "at random from the training reports, without near-duplicates, to start active learning"
     words = {
         "import": "as whole imports",
         "random": "at random",
-        "stratified": f"at random within strata of {frame.get('column')}",
+        "stratified": f"at random within groups by {frame.get('column')}",
         "enriched": "from reports that matched chosen ICD codes or keywords and from controls that did not",
-        "active": "by active learning, as the train reports that a model was least sure of",
+        "active": "by active learning, as the training reports that a model was least sure of",
     }.get(batch.method, "by choice, not by sampling")
     if batch.method != Batch.Method.ACTIVE and frame.get("splits"):
         words += f" from the {listed(frame['splits'])} reports"

@@ -33,8 +33,9 @@ def part(subject: Subject) -> Part | None:
         Blank("The model's maker, version and last date of training, and what it ran on."),
         f"Its prompt held the questions, version {prompt.guideline.version} of the readers' guideline"
         f"{', further instructions' * bool(prompt.instructions)} and {examples}. Its reply was constrained "
-        "by a JSON schema to an answer and quotations for each question, and was checked against the scheme. "
-        "Each quotation was looked for in the report. No probability or threshold was used.",
+        "by a JSON schema to an answer and quotations for each question, and was checked against the "
+        "allowed answers. Each quotation was looked for in the report. No probability or threshold was "
+        "used.",
         f"It was one of {len(versions):,} versions." if len(versions) > 1 else "It was the only version.",
         Blank("How the prompt was developed, and why this version was chosen."),
     ]
@@ -75,7 +76,7 @@ def _by_split(prompt: Prompt) -> PrintedTable:
         [name, asked, answered, *(year and str(year) for year in years)]
         for name, asked, answered, *years in sorted(found, key=lambda row: Split.values.index(row[0]))
     ]
-    columns = ["Split", "Reports asked about", "Answered", "Year of the oldest", "Year of the newest"]
+    columns = ["Set", "Reports asked about", "Answered", "Year of the oldest", "Year of the newest"]
     return PrintedTable("language-reports", "The reports that it read", columns, rows)
 
 
@@ -84,7 +85,10 @@ def _matches(prompt: Prompt) -> PrintedTable:
         [prompt.study.scheme[key].title, found.n, found.same]
         for key, found in matches_of(prompt, Split.DEV).items()
     ]
-    title, columns = "Its answers against the final labels, on dev", ["Question", "Answers", "In agreement"]
+    title, columns = (
+        "Its answers against the final labels, on the validation set",
+        ["Question", "Answers", "In agreement"],
+    )
     notes = ["Numbers and texts agree as they would between two readers."]
     return PrintedTable("language-agreement", title, columns, rows, notes=notes)
 

@@ -81,7 +81,7 @@ def part(subject: Subject) -> Part:
         words: sum(n for (_, s), n in by_task.items() if s == source) for source, words in _SOURCES.items()
     }
     tasks = listed(f"“{task.title}”" for task in study.scheme.values())
-    methods = [f"The labelling scheme had {plural(len(study.scheme), 'task')}: {tasks}."]
+    methods = [f"Readers answered {plural(len(study.scheme), 'task')}: {tasks}."]
     if readers and not study.synthetic:
         methods.append(
             Blank("The readers' qualifications and training, and what clinical information they had.")
@@ -166,7 +166,7 @@ def _adjudication(study: Study) -> list[str]:
     )
     who = plural(counts["people"], "simulated adjudicator" if has_simulated_readers(study) else "adjudicator")
     said = [
-        f"A task was agreed when {rule} gave one answer and none was unsure.",
+        f"A question was agreed when {rule} gave one answer and none was unsure.",
         f"In all, {who} ruled on {plural(counts['reports'], 'report')}, with any readers' answers in view.",
     ]
     if read_too := rulings.filter(own).values("report").distinct().count():
@@ -190,6 +190,7 @@ def _second_looks(study: Study) -> tuple[list[str], PrintedTable]:
     sentence = (
         f"Out-of-fold predictions picked {plural(suspects, 'final label')} of the train set for a second look"
         + f", beside {controls:,} picked at random" * bool(controls)
-        + f"; {was(every['changed'])} changed and {every['kept']:,} kept. No dev or test label was picked."
+        + f"; {was(every['changed'])} changed and {every['kept']:,} kept. No validation or test label was "
+        "picked."
     )
     return [sentence], table

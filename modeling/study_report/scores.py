@@ -31,8 +31,9 @@ def name_of(source: SuggestionSource) -> str:
 def _scored_on(card: Scorecard) -> str:
     with_train = [bool(found.get("with_train")) for found in card.evaluations.values() if found["n"]]
     if not any(with_train):
-        return card.split
-    return "train and dev" if all(with_train) else "train and dev (dev alone, for tasks with edited rules)"
+        return Split(card.split).label.lower()
+    exception = "" if all(with_train) else " (validation alone, for questions with edited rules)"
+    return f"training and validation{exception}"
 
 
 def part(subject: Subject) -> Part:
@@ -47,7 +48,7 @@ def part(subject: Subject) -> Part:
         split for split in (Split.TEST, Split.DEV) if split in cards and _scored_tasks(study, cards[split])
     ]
     card = cards[scored[0]] if scored else None
-    looked = f"Overread counted {plural(len(looks.rows), 'look')} at the test set, over all models."
+    looked = f"Overread counted {plural(len(looks.rows), 'use')} of the test set, over all models."
     methods = _origin(source)
     if card is None:
         said = [f"This is about {name_of(source)}, which has not been scored on the study's labels."]
@@ -55,19 +56,21 @@ def part(subject: Subject) -> Part:
 
     over = span(found["n"] for _, found in _scored_tasks(study, card))
     said = [
-        f"These are the scores of {name_of(source)} on {_scored_on(card)}, as of {card.scored_at:%Y-%m-%d}.",
+        f"These are the scores of {name_of(source)} on the {_scored_on(card)} reports, as of "
+        f"{card.scored_at:%Y-%m-%d}.",
         looked,
     ]
     methods.append(
-        f"It was scored on {over} {_scored_on(card)} reports by accuracy, macro F1, Cohen's kappa with the "
-        "final labels, and each label's sensitivity, specificity and predictive values, with 95% intervals "
+        f"It was scored on {over} {_scored_on(card)} reports by accuracy, average (macro) F1, Cohen's kappa "
+        "with the final labels, and each label's sensitivity, specificity and predictive values, with 95% "
+        "intervals "
         "from resampling patients."
     )
     if card.split == Split.DEV:
         chosen_here = source.prompted or (
             not made_elsewhere(source) and bool(source.version.summary["corpus_reports"])
         )
-        caveat = ", and scores on dev, which guided its choice, are optimistic" * chosen_here
+        caveat = ", and scores on the validation set, which guided its choice, are optimistic" * chosen_here
         said.insert(1, f"It has not been scored on test{caveat}. A lead can score it on its page.")
         methods.append(f"It was not scored on the test set{caveat}.")
     tables = [
@@ -104,12 +107,12 @@ def _origin(source: SuggestionSource) -> list[str]:
         "reports, none of them in the test set."
     ]
     if settings["model"] == AUTO:
-        ways = {"dev": "on the dev set"}
+        ways = {"dev": "on the validation set"}
         how = " or ".join(sorted({ways.get(task["chosen_by"], "by cross-validation") for task in tasks}))
-        methods.append(f"For each task the best of several candidates was chosen {how}.")
+        methods.append(f"For each question the best of several candidates was chosen {how}.")
     if teacher := source.version.teacher:
         methods.append(
-            f"It also learnt from {plural(source.version.taught_reports, 'further train report')} as "
+            f"It also learnt from {plural(source.version.taught_reports, 'further training report')} as "
             f"labelled by {name_of(teacher)}. Those labels were never final labels, and scored nothing."
         )
     methods += _rules(source)
@@ -136,7 +139,7 @@ def _rules(source: SuggestionSource) -> list[str]:
     ]
     unedited = unedited_tasks(study)
     if any(task.key not in unedited for task in ruled):
-        methods.append("Their phrases were edited in sight of train reports, but of no test report.")
+        methods.append("Their phrases were edited in sight of training reports, but of no test report.")
     return methods
 
 
@@ -289,8 +292,8 @@ def _by_subgroup(subject: Subject, card: Scorecard) -> PrintedTable:
                 rows.append([task.title, f"{column}: {group['value']}", size, *figures])
     notes = [
         "These were computed with the overall scores, in the same look. They are exploratory, with no "
-        "correction for their number. Macro F1 shifts with the labels that a subgroup happens to hold. "
-        "The last column is the macro F1 of the best baseline."
+        "correction for their number. Average F1 shifts with the labels that a subgroup happens to hold. "
+        "The last column is the average F1 of the best baseline."
     ]
     if too_small:
         notes.append(f"Subgroups of fewer than {subject.min_cell} patients are left out.")
@@ -315,5 +318,5 @@ def _looks(study: Study) -> PrintedTable:
         ]
         for number, look in enumerate(looks, 1)
     ]
-    notes = ["Choices made after a look can fit the test set. Looks at exported labels cannot be counted."]
-    return PrintedTable("test-looks", "Looks at the test set", ["Look", "Date", "For"], rows, 3, notes)
+    notes = ["Choices made after a use can fit the test set. Uses of exported labels cannot be counted."]
+    return PrintedTable("test-looks", "Uses of the test set", ["Look", "Date", "For"], rows, 3, notes)

@@ -9,12 +9,14 @@ from annotation.stats.shapes import Statistic
 from annotation.stats.svg import Canvas
 from annotation.stats.wording import number
 from annotation.templatetags.agreement import figure
+from modeling.core.wording import named
 from modeling.ml.presets import TITLES
 from modeling.versions.queries import address, title_of
 
 register = template.Library()
 register.filter(address)
 register.filter(title_of)
+register.filter(named)
 
 
 @register.filter

@@ -16,6 +16,7 @@ from annotation.models import Job, Role, Split, Study, SuggestionSource
 from modeling.core import job_kinds
 from modeling.core.errors import as_user_errors
 from modeling.core.examples import NOTHING_TO_CLASSIFY, examples_in, tasks_of, unlabelled_train_texts
+from modeling.core.wording import named
 from modeling.ml.presets import AUTO, AUTO_MEMBERS, LISTS, PHRASES
 from modeling.ml.settings import Settings
 from modeling.models import ModelVersion, VectorFile, Workbench
@@ -76,7 +77,7 @@ def _check_teacher(study: Study, teacher: SuggestionSource, settings: Settings) 
     if teacher.outside:
         if not unlabelled_train_texts(study).filter(suggestions__source=teacher).exists():
             raise Conflict(
-                f"{teacher.name} has answered no unlabelled train report, so it has nothing to teach."
+                f"{teacher.name} has answered no unlabelled training report, so it has nothing to teach."
             )
     elif teacher.version.is_rules:
         raise Invalid("A model learns from the rules without being told to.", "teacher")
@@ -127,7 +128,7 @@ def labels_lacking(study: Study) -> str:
     if not study.targets:
         return NOTHING_TO_CLASSIFY
     ready, skipped = trainable(tasks_of(study), distinct(examples_in(study, Split.TRAIN)))
-    return "" if ready else " ".join(skipped.values())
+    return "" if ready else " ".join(named(why, study.targets[key]) for key, why in skipped.items())
 
 
 def choices_of(version: ModelVersion) -> dict[str, Any]:

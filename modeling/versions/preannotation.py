@@ -23,7 +23,9 @@ def request_preannotation(study: Study) -> Job | None:
     """Queue pre-annotation. The job finds its own work, so one waiting job serves every request."""
     if not study.model_versions.filter(source__active=True).exists():
         return None
-    return enqueue(actor=OPERATOR, study=study, title="Pre-annotation", kind=job_kinds.PREANNOTATE, key=KEY)
+    return enqueue(
+        actor=OPERATOR, study=study, title="Making suggestions", kind=job_kinds.PREANNOTATE, key=KEY
+    )
 
 
 @needs_lock

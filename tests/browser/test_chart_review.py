@@ -52,14 +52,14 @@ def test_a_lead_builds_a_scheme_two_read_a_third_rules_and_stata_has_the_labels(
     cast = Cast(schemes.Scheme([schemes.PLACEHOLDER]), earlier_reports=3)
     page = visit(cast.lead, cast.url("scheme/"))
     build_the_scheme(page)
-    expect(page.get_by_role("textbox", name="Key")).to_have_count(0)
+    expect(page.get_by_role("textbox", name="Column name")).to_have_count(0)
     titles = ["Severity of study", "Bleed", "Compartments", "Mass effect", "Stroke", "Hydrocephalus"]
     preview = page.locator("#preview")
     expect(preview.locator("legend")).to_have_text([*titles, "Midline shift"])
     preview.get_by_role("group", name="Bleed").get_by_text("Not present").click()
     expect(preview.get_by_role("group", name="Compartments")).to_be_hidden()
-    page.get_by_role("button", name="Save the scheme").click()
-    expect(page.get_by_role("status")).to_have_text("The scheme is saved.")
+    page.get_by_role("button", name="Save the questions").click()
+    expect(page.get_by_role("status")).to_have_text("The questions are saved.")
 
     cast.study = Study.objects.get(pk=cast.study.pk)
     cast.add_reports([Record("a", "Thin subdural hematoma.", "p", date=date(2021, 3, 1))], queue=False)

@@ -23,7 +23,7 @@ def test_a_lead_writes_a_scheme_and_its_guideline(ams, visit):
     page.get_by_role("button", name="Create the study").click()
     page.get_by_role("textbox", name="Question").fill("Did the patient fall?")
     page.keyboard.type("\nNo\nYes")
-    page.get_by_role("button", name="Save the scheme").click()
+    page.get_by_role("button", name="Save the questions").click()
 
     follow(page, "Guideline", "Write the next version")
     page.get_by_role("textbox", name="Did the patient fall?").fill("A **stumble** does not count.")
@@ -47,7 +47,7 @@ def test_a_lead_draws_an_enriched_batch_and_sends_it_back(ams, visit):
     expect(page.get_by_role("row", name="control").locator("td")).to_have_text(["6", "2"])
 
     page.on("dialog", lambda question: question.accept())
-    page.get_by_role("button", name="Return the unread").click()
+    page.get_by_role("button", name="Unassign the unread").click()
 
     expect(page.get_by_role("status")).to_have_text("Reports taken out of the queue: 4.")
 

@@ -48,7 +48,7 @@ def test_a_finishing_job_leaves_the_train_form_as_it_was_filled_in(visit):
     page.get_by_text("More settings").click()
     page.get_by_label("Seed").fill("77")
     run_jobs()
-    expect(page.get_by_text("Pre-annotation")).to_have_count(0)
+    expect(page.get_by_text("Making suggestions")).to_have_count(0)
     expect(page.get_by_label("Seed")).to_have_value("77")
     expect(page.get_by_label("Seed")).to_be_focused()
     page.get_by_role("button", name="Train").click()

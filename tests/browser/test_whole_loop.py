@@ -86,7 +86,7 @@ def test_the_whole_loop(chromium, tmp_path):
         enter(lead, "link", "New study")
         fill(lead, "Title", "Loop")
         tick(lead, "Head CT", "ArrowDown")
-        fill(lead, "Patients kept for dev, %", "0", "0")
+        fill(lead, "Patients kept for validation, %", "0", "0")
         enter(lead, "button", "Create the study")
         upload(lead, tmp_path / "notes.jsonl", NOTES)
 

@@ -18,7 +18,9 @@ class PatientForm(forms.Form):
     kind = forms.ChoiceField(
         label="Find them by", choices=list(KINDS.items()), initial="source_patient", widget=forms.RadioSelect
     )
-    given = forms.CharField(label="Id", help_text="As in the imported files, with any leading zeros.")
+    given = forms.CharField(
+        label="Number or id", help_text="As in the imported files, with any leading zeros."
+    )
 
     def __init__(self, data: Any, sites: list[str]) -> None:
         super().__init__(data)

@@ -24,16 +24,16 @@ def _markdown_field(label: str, rows: int) -> forms.CharField:
 
 
 class GuidelineForm(StudyForm):
-    general = _markdown_field("For every task", 10)
+    general = _markdown_field("For every question", 10)
     summary = forms.CharField(label="What changed, in a sentence", max_length=500, required=False)
     changed_tasks = forms.MultipleChoiceField(
-        label="Tasks whose meaning changes",
+        label="Questions whose meaning changes",
         required=False,
         widget=forms.CheckboxSelectMultiple,
         help_text="Tick none if only the wording changes. Otherwise readers are shown the difference.",
     )
     earlier_answers = forms.ChoiceField(
-        label="The earlier answers to those tasks",
+        label="The earlier answers to those questions",
         choices=Guideline.EarlierAnswers.choices,
         initial=Guideline.EarlierAnswers.KEEP,
         widget=forms.RadioSelect,
@@ -54,7 +54,7 @@ def _parts(study: Study, guideline: Guideline | None) -> dict[str, tuple[str, st
     """Title and Markdown, by task key; the general part has the empty key."""
     general, by_task = (guideline.general, guideline.by_task) if guideline else ("", {})
     tasks = {key: (task.title, by_task.get(key, "")) for key, task in study.scheme.items()}
-    return {"": ("For every task", general), **tasks}
+    return {"": ("For every question", general), **tasks}
 
 
 def _differences(study: Study, version: int, guideline: Guideline) -> list[tuple[str, str, str]]:

@@ -38,7 +38,9 @@ class NewStudyForm(DeidFields):
         widget=forms.RadioSelect,
     )
     scheme_file = forms.FileField(
-        required=False, help_text="A dictionary as REDCap downloads it, or a TOML file of tasks."
+        label="File of questions",
+        required=False,
+        help_text="A dictionary as REDCap downloads it, or a TOML file of questions.",
     )
     only = forms.CharField(
         label="Only these forms or fields",
@@ -47,13 +49,16 @@ class NewStudyForm(DeidFields):
         help_text="Their names in REDCap, with spaces between. Blank takes all.",
     )
     readers = forms.IntegerField(label="Readers per report", initial=2, min_value=1, max_value=MAX_READERS)
-    dev_percent = forms.IntegerField(label="Patients kept for dev, %", initial=15, min_value=0, max_value=90)
+    dev_percent = forms.IntegerField(
+        label="Patients kept for validation, %", initial=15, min_value=0, max_value=90
+    )
     test_percent = forms.IntegerField(
-        label="Patients kept for test, %",
+        label="Patients kept for testing, %",
         initial=15,
         min_value=0,
         max_value=90,
-        help_text="Models are chosen on dev and scored on test. The shares cannot be changed later.",
+        help_text="Models are chosen on the validation set and scored on the test set. "
+        "The shares cannot be changed later.",
     )
     deidentify = forms.BooleanField(
         label="De-identify reports as they are imported",
@@ -72,7 +77,7 @@ class NewStudyForm(DeidFields):
         if choice != "file":
             return schemes.Scheme([schemes.PLACEHOLDER]) if choice == "own" else schemes.built_in(choice)
         if not file:
-            raise Invalid("Choose the scheme file.", "scheme_file")
+            raise Invalid("Choose the file of questions.", "scheme_file")
         return read_scheme(file.name, file, names_in(self.cleaned_data["only"]))
 
 

@@ -43,7 +43,7 @@ class MemberForm(forms.Form):
     )
     active = forms.BooleanField(
         required=False,
-        help_text="Someone who is not active cannot open the study, and their seats are freed.",
+        help_text="Someone who is not active cannot open the study. Others get their unread reports.",
     )
     retire_answers = forms.BooleanField(
         label="Retire their answers",

@@ -43,7 +43,7 @@ def _checked(tasks: list[dict[str, Any]]) -> list[dict[str, Any]]:
         if "show_if" in task and not task["show_if"]["labels"]:
             raise Invalid(f"Tick the answers after which question {number} is asked.")
     if not 1 <= len(tasks) <= MAX_TASKS:
-        raise Invalid(f"A scheme needs 1 to {MAX_TASKS} questions.")
+        raise Invalid(f"A study needs 1 to {MAX_TASKS} questions.")
     try:
         return check_tasks(tasks)
     except Invalid as refusal:
@@ -65,8 +65,8 @@ def scheme(request: StudyRequest) -> HttpResponse:
             elif based_on != version:
                 based_on = version
                 raise Conflict(
-                    "The scheme was changed elsewhere while this page was open. Save again to replace that "
-                    "change, or open the page anew to see it."
+                    "The questions were changed elsewhere while this page was open. Save again to replace "
+                    "that change, or open the page anew to see it."
                 )
             else:
                 return _save(request, _checked(drafts.tasks_of(draft, _codes(saved))))
@@ -84,7 +84,7 @@ def scheme(request: StudyRequest) -> HttpResponse:
 
 def _save(request: StudyRequest, tasks: list[dict[str, Any]]) -> HttpResponse:
     update_scheme(actor=request.user, study=request.study, tasks=tasks)
-    messages.success(request, "The scheme is saved.")
+    messages.success(request, "The questions are saved.")
     if study_wide.unfinished(request.study):
         messages.info(request, study_wide.UNDER_WAY)
     return go_to(request, "scheme")
@@ -95,10 +95,10 @@ def _with_file(request: StudyRequest, draft: drafts.Draft) -> drafts.Draft:
         raise Invalid("Choose the file first.")
     found = read_scheme(str(file.name), file, names_in(request.POST.get("only", "")))
     if len(draft) + len(found.tasks) > MAX_TASKS:
-        raise Invalid(f"The file has {len(found.tasks)} questions, and a scheme may have {MAX_TASKS} in all.")
+        raise Invalid(f"The file has {len(found.tasks)} questions, and a study may have {MAX_TASKS} in all.")
     if repeated := {task["key"] for task in found.tasks} & {task["key"] for task in draft}:
-        raise Invalid(f"The scheme already has these questions of the file: {', '.join(sorted(repeated))}.")
-    messages.info(request, f"Questions added: {len(found.tasks)}. Check them, then save the scheme.")
+        raise Invalid(f"The study already has these questions of the file: {', '.join(sorted(repeated))}.")
+    messages.info(request, f"Questions added: {len(found.tasks)}. Check them, then save the questions.")
     for sentence in left_out_sentences(found):
         messages.warning(request, sentence)
     if noted := ", ".join(found.task_guidelines):

@@ -29,9 +29,9 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
             "readers_may_adjudicate": "For a small team that settles its disputes by consensus.",
             "lease_minutes": "After that, an unanswered report goes to the next reader who asks.",
             "earlier_reports": "At most. Readers see their text and the days between, never their labels.",
-            "suggestion_policy": "On train reports only. Readers who all see them may agree by copying.",
+            "suggestion_policy": "On training reports only. Readers who all see them may agree by copying.",
             "blind_percent": "Where at most one reader sees them. For reports queued from now on.",
-            "retrain_every": "Each task of a report counts as one. With 0, training waits to be asked for.",
+            "retrain_every": "Each answered question counts as one. With 0, training waits to be asked for.",
         }
         widgets = {"consensus": forms.RadioSelect, "suggestion_policy": forms.RadioSelect}
 

@@ -37,7 +37,7 @@ class PromptForm(StudyForm):
         min_value=0,
         max_value=prompts.MAX_EXAMPLES,
         initial=0,
-        help_text="Labelled train reports, chosen to show each label. They are sent with every request.",
+        help_text="Labelled training reports, chosen to show each label. They are sent with every request.",
     )
 
     def prepare(self) -> None:

@@ -58,7 +58,7 @@ class Command(JobCommand):
             self.print_json(draw)
             return
         if draw["chosen"]:
-            self.stdout.write(f"Train reports queued: {draw['chosen']:,}. Chosen by: {draw['chosen_by']}.")
+            self.stdout.write(f"Training reports queued: {draw['chosen']:,}. Chosen by: {draw['chosen_by']}.")
         self.stdout.write(f"Dev and test reports queued at random: {draw['random']:,}.")
 
     def _print_status(self, study: Study, *, as_json: bool) -> None:
@@ -73,7 +73,7 @@ class Command(JobCommand):
                 ["Budget left", queue["budget"]],
                 ["Draws", found["draws"]],
                 ["Train reports chosen", found["chosen"]],
-                ["Random dev and test", found["random"]],
+                ["Random validation and test", found["random"]],
                 ["Still to be read", found["unfinished"]],
                 ["Train reports in the pool", found["train_pool"]],
             ]

@@ -60,7 +60,7 @@ def _shin(cell: Cell, data: ExperimentData, progress: Progress) -> dict[str, Any
     ready_tasks(data.tasks, training, first)
     if not dev or not any(example.labels for example in data.test):
         raise ModelError(
-            "The shin experiment needs final labels on train, dev and test reports. Label more first."
+            "The shin experiment needs final labels in all three sets of reports. Label more first."
         )
 
     documents = data.corpus or (lambda: [*training, *dev])

@@ -24,7 +24,7 @@ SENTENCES = {
     Cause.REJECTED: "The endpoint rejected the request. It may not take a JSON schema, or it may be a "
     "reasoning model that an administrator has not marked as one.",
     Cause.REFUSED: "The model, or the endpoint's content filter, refused to answer.",
-    Cause.BROKEN: "The reply did not fit the scheme.",
+    Cause.BROKEN: "The reply did not fit the questions.",
     Cause.UNFINISHED: "The reply ran past the endpoint's limit on its length.",
     Cause.TOO_LONG: "The prompt and the report together are too long for the model.",
     Cause.CUT: "The endpoint read only part of what was sent. Its context is smaller than its settings say.",

@@ -36,7 +36,7 @@ def compare_models(run: JobRun) -> None:
         if (found := _compare(task, examples, [each.get(task.key, {}) for each in answers]))
     }
     if not tasks:
-        raise Conflict("There is no labelled report on which both models answer the same task.")
+        raise Conflict("There is no labelled report on which both models answer the same question.")
     with run.publishing():
         if split == Split.TEST:
             count_look(run.actor, study, source=first.source)

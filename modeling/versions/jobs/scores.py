@@ -73,7 +73,7 @@ def _warn_of_anchoring(
     if count := readings.values("report").distinct().count():
         for key in evaluations.keys() & unseen:
             evaluations[key]["warnings"].append(
-                f"A reader saw its suggestion on {plural(count, 'labelled train report')}, "
+                f"A reader saw its suggestion on {plural(count, 'labelled training report')}, "
                 "which may flatter these scores. Readers never see suggestions on test reports."
             )
 

@@ -24,7 +24,7 @@ from modeling.versions.comparisons import (
 )
 from modeling.versions.queries import sources_on_offer
 
-_OVERALL = {"accuracy": "Accuracy", "macro_f1": "Macro F1", "kappa": "Kappa with the final labels"}
+_OVERALL = {"accuracy": "Accuracy", "macro_f1": "Average F1", "kappa": "Kappa with the final labels"}
 _BY_LABEL = {"sensitivity": "sensitivity", "specificity": "specificity", "ppv": "PPV", "npv": "NPV"}
 _LISTED = 10
 
@@ -35,8 +35,8 @@ class ComparisonForm(StudyForm):
     split = forms.ChoiceField(
         label="On",
         choices=[
-            (Split.DEV.value, "Dev reports"),
-            (Split.TEST.value, "Test reports, which counts as a look"),
+            (Split.DEV.value, "Validation reports"),
+            (Split.TEST.value, "Test reports, which counts as a use of the test set"),
         ],
     )
 

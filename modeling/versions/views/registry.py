@@ -36,7 +36,7 @@ _GROUPS = {
 class TrainingForm(StudyForm):
     model = forms.ChoiceField(
         choices=[(group, [(n, presets.TITLES[n]) for n in names]) for group, names in _GROUPS.items()],
-        help_text="Best per task lets NAM, the CNN, a linear model and their mean compete with the rules.",
+        help_text="Best per question tries several models and the rules, and keeps the best.",
     )
     embedding = forms.ChoiceField(
         label="Word vectors",
@@ -57,13 +57,15 @@ class TrainingForm(StudyForm):
     teacher = forms.ChoiceField(
         label="Also learn from",
         required=False,
-        help_text="A slower model's labels on unlabelled train reports. They never become final labels.",
+        help_text="A slower model's labels on unlabelled training reports. They never become final labels.",
     )
     seed = forms.IntegerField(required=False, min_value=0)
     width = forms.IntegerField(label="Vector width", required=False, min_value=1)
     attention_filters = forms.IntegerField(required=False, min_value=1)
     max_epochs = forms.IntegerField(label="Most epochs", required=False, min_value=1)
-    network_per_task = forms.BooleanField(label="A network for each task, which is slower", required=False)
+    network_per_task = forms.BooleanField(
+        label="A network for each question, which is slower", required=False
+    )
 
     def prepare(self) -> None:
         sources = sources_on_offer(self.study).exclude(version__origin=ModelVersion.Origin.RULES)

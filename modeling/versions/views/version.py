@@ -89,7 +89,7 @@ def _task_scores(
     accuracy = [each["accuracy"] for _, each in rivals] + ([readers["percent_agreement"]] if readers else [])
     series = [
         {"name": "Accuracy or agreement", "values": accuracy},
-        {"name": "Macro F1", "values": [each["macro_f1"] for _, each in rivals]},
+        {"name": "Average F1", "values": [each["macro_f1"] for _, each in rivals]},
     ]
     plot = {
         "title": task.title,

@@ -107,7 +107,7 @@ def test_a_held_dispute_is_kept_from_other_adjudicators_until_the_hold_ends(cast
     Dispute.objects.update(lease_ends_at=timezone.now() - timedelta(seconds=1))
 
     cast.rule(report, by=second, bleed="0")
-    with pytest.raises(Conflict, match="no disputed task"):
+    with pytest.raises(Conflict, match="no disputed question"):
         cast.rule(report, bleed="2")
 
 

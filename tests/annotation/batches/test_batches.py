@@ -251,7 +251,7 @@ def test_the_suggested_size_of_an_enriched_draw_shrinks_to_fit_but_a_typed_one_i
     form = {"method": "enriched", "icd_codes": "R41 F05", "readers": 2, "double_read_percent": 100}
     browser, url = ams.browser(ams.lead), ams.url("batches/draw/")
     assert "can have 6 at most" in browser.post(url, form | {"size": 8}).text
-    assert "allowed only 6 reports" in browser.post(url, form | {"size": 9}, follow=True).text
+    assert "Only 6 reports could be drawn" in browser.post(url, form | {"size": 9}, follow=True).text
     batch = ams.study.batches.get()
     assert (batch.frame["size"], batch.items.filter(stratum="case").count()) == (6, 3)
 

@@ -62,7 +62,7 @@ def test_redcap_double_data_entry_with_label_headers():
         ),
         ("id,bleed\n1,0\n1,2\n", "row 3: row 2 has another final label"),
         ("id,bleed\n,0\n", "row 2: its id is empty"),
-        ("id,blood\n1,0\n", "no column named after a task (bleed, stroke); its columns are id, blood"),
+        ("id,blood\n1,0\n", "no column named after a question (bleed, stroke); its columns are id, blood"),
         ("bleed,stroke\n1,0\n", 'no column "id"'),
         ("id,Stroke,Stroke\n1,0,1\n", 'two columns are named "Stroke"'),
     ],

@@ -113,7 +113,7 @@ def test_one_report_can_be_read_again(cast, ruled):
 
 
 def test_publishing_needs_a_change_made_on_the_current_version(cast):
-    with pytest.raises(Invalid, match="Name the tasks"):
+    with pytest.raises(Invalid, match="Name the questions"):
         publish(cast, earlier_answers="pilot")
     with pytest.raises(Conflict, match="another version"):
         publish(cast, based_on=0)

@@ -59,7 +59,7 @@ def test_a_dispute_that_every_adjudicator_read_is_listed(ams):
 def test_the_page_says_why_there_is_no_work(ams):
     assert "no reports yet" in reason(ams, ams.ann)
     ams.add_reports(queue=False)
-    assert "wait in the pool" in reason(ams, ams.ann)
+    assert "stay unassigned" in reason(ams, ams.ann)
     ams.add_reports()
     ams.read(ams.ann)
     assert "for other readers" in reason(ams, ams.ann)

@@ -200,7 +200,7 @@ def test_public_dictionaries_account_for_every_field(name, carried):
 
 def test_a_large_public_dictionary_is_refused_whole_and_taken_by_form():
     content = corpus("formats/redcap-dictionaries/large/dictionary.csv").read_bytes()
-    with pytest.raises(Invalid, match="a scheme may have 50"):
+    with pytest.raises(Invalid, match="a study may have 50"):
         read(content)
     assert "gender" in by_key(read(content, ["demographic_information"]))
 

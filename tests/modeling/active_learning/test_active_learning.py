@@ -142,7 +142,7 @@ def test_the_queue_stops_and_says_why_when_only_near_copies_are_left(new_lab):
     assert [tick(lab) for _ in range(4)] == [1] * 4
     assert lab.study.jobs.filter(state="failed").count() == 1
     page = lab.browser(lab.lead).get(lab.url("models/active-learning/")).text
-    assert "The standing queue has stopped. The train reports in the pool are near-copies" in page
+    assert "The standing queue has stopped. The unassigned training reports are near-copies" in page
     pooled(lab, 2, "train")
     start_queue(actor=lab.lead, study=lab.study, size=2)
     assert tick(lab) == 2
@@ -165,7 +165,7 @@ def test_a_queue_that_is_stopped_draws_no_more(new_lab, how):
 def test_bad_requests_are_refused_before_any_job(new_lab):
     lab = new_lab()
     pooled(lab, 1, "dev")
-    with pytest.raises(Conflict, match="No train report is in the pool"):
+    with pytest.raises(Conflict, match="No training report is unassigned"):
         request_draw(actor=lab.lead, study=lab.study)
     pooled(lab, 1, "train")
     with pytest.raises(Invalid, match="allow at least that many"):
@@ -187,7 +187,7 @@ def test_the_page_the_routes_and_the_command(lab):
     result = api.get(accepted["Location"]).json()["result"]
     assert api.get(lab.api_url("active-learning/draws/")).json()["results"][1] == result
     assert lab.study.batches.get(pk=result["batch"]).allowed_readers == [lab.ann.pk]
-    assert "Train reports queued: 1." in command("active-learning", "draw", "ams", "--size", 2)
+    assert "Training reports queued: 1." in command("active-learning", "draw", "ams", "--size", 2)
 
     queue = lab.api_url("active-learning/queue/")
     assert api.post(queue, {"budget": 5}, format="json").json()["running"]

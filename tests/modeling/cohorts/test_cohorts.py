@@ -188,15 +188,15 @@ def test_only_the_least_sure_train_reports_of_the_pool_are_sent(lab):
     assert {item.report for item in batch.items.all()} == {lab.named["doubtful"], lab.named["likely"]}
     assert not batch.items.exclude(probability=None).exists()
     assert command("cohort", "send", "ams").startswith("Queued 2 reports")
-    with pytest.raises(CommandError, match="No train report in the pool"):
+    with pytest.raises(CommandError, match="No unassigned training report"):
         command("cohort", "send", "ams")
-    with pytest.raises(CommandError, match="Only train reports"):
+    with pytest.raises(CommandError, match="Only training reports"):
         command("cohort", "send", "ams", "--split", "test")
 
 
 def test_the_prevalence_page_offers_to_draw_a_sample(lab):
     browser = lab.browser(lab.lead)
-    assert "Draw from the pool of 5" in browser.get(lab.url("cohort/prevalence/")).text
+    assert "Draw from 5 unassigned" in browser.get(lab.url("cohort/prevalence/")).text
     page = browser.post(lab.url("cohort/prevalence/draw/"), {"size": 5}, follow=True).text
     assert "It needs 10 sampled reports that are read, and has 0." in page
 

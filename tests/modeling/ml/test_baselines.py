@@ -102,7 +102,7 @@ def test_rules_need_their_lists_and_codes():
     with pytest.raises(ModelError, match="has no list"):
         train([AMS], notes(0, 20), [], settings=Settings(model="keywords"))
     uncoded = [replace(note, codes=()) for note in notes(0, 20)]
-    with pytest.raises(ModelError, match="No train report has an ICD code"):
+    with pytest.raises(ModelError, match="No training report has an ICD code"):
         train([AMS], uncoded, [], settings=Settings(model="icd", rules=shipped_rules()))
     with pytest.raises(ModelError, match="unknown label, 'yes'"):
         train([AMS], uncoded, [], settings=Settings(rules={"ams": Rules({"yes": ("coma",)})}))

@@ -160,11 +160,11 @@ def test_only_a_version_that_is_no_worse_may_take_over(nam, synthetic):
         True,
         False,
     ]
-    assert "on the same 60 dev reports" in compare(nam, weak, dev + dev).reason
+    assert "on the same 60 validation reports" in compare(nam, weak, dev + dev).reason
     narrow = replace(nam, heads={"bleed": nam.heads["bleed"]})
     for refused, reason in [
         (compare(narrow, weak, dev), "does not answer stroke"),
-        (compare(nam, weak, []), "No dev"),
+        (compare(nam, weak, []), "No validation"),
     ]:
         assert not refused.no_worse
         assert reason in refused.reason
@@ -179,5 +179,5 @@ def test_the_learning_curve_rises(synthetic):
     gain = points[-1]["gain"]
     assert gain["value"] == pytest.approx(points[-1]["macro_f1"]["value"] - points[-2]["macro_f1"]["value"])
     assert gain["low"] <= gain["value"] <= gain["high"]
-    with pytest.raises(ModelError, match="measured on dev reports"):
+    with pytest.raises(ModelError, match="measured on validation reports"):
         learning_curve(synthetic.tasks, training, [], None, settings)

@@ -169,7 +169,7 @@ def test_unfinished_or_mixed_results_are_refused(leaky):
         combine(cells, [results[0], run_cell(cells[1], replace(leaky, dev=[]))])
     with pytest.raises(ModelError, match="100 of the labelled reports have no original text"):
         run_cell(cells[0], replace(leaky, originals={}))
-    with pytest.raises(ModelError, match="needs final labels on train, dev and test"):
+    with pytest.raises(ModelError, match="needs final labels in all three sets"):
         run_cell(plan("shin")[0], replace(leaky, test=[]))
 
 

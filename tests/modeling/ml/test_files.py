@@ -123,7 +123,7 @@ def test_a_bundle_carries_its_scheme_preprocessing_and_card(auto, synthetic):
     for part in (r"## Bleed \<b\>\|", "| 0 | Not present |", "On 30 test reports", auto.summary.fingerprint):
         assert part in bundle.card
     bundle.check_fits([*synthetic.tasks, Task("other", ("0", "1"))])
-    with pytest.raises(ModelError, match="the task stroke, which this study's scheme lacks"):
+    with pytest.raises(ModelError, match="the question stroke, which this study lacks"):
         bundle.check_fits(synthetic.tasks[:1])
     with pytest.raises(ModelError, match="the bundle has the labels 0, 1, 2 and this study has 0, 1"):
         bundle.check_fits([Task("bleed", ("0", "1"))])

@@ -94,7 +94,10 @@ def test_a_rare_label_turns_selection_to_folds_that_never_split_a_patient(synthe
     dev = relabelled(synthetic.examples(60, 2), "bleed", lambda n, label: label if n < 6 else "0")
     tasks = synthetic.train(training, dev, max_epochs=1).summary.tasks
     assert (tasks["bleed"].chosen_by, tasks["stroke"].chosen_by) == ("cross-validation", "dev")
-    assert "cross-validation over train and dev, grouped by patient" in tasks["bleed"].notes[-1]
+    assert (
+        "cross-validation over the training and validation sets, grouped by patient"
+        in tasks["bleed"].notes[-1]
+    )
     served, *folds = fitted
     assert served == {example.id for example in training}
     assert all(sum(example.id in fold for fold in folds) == 2 for example in training + dev)
@@ -122,7 +125,7 @@ def test_a_label_with_one_example_and_an_empty_dev_split_give_a_result(synthetic
     bleed = trained.summary.tasks["bleed"]
     assert (bleed.chosen_by, bleed.dev.n, bleed.dev.accuracy) == ("cross-validation", 0, None)
     assert bleed.train_cases == {"0": 29, "1": 0, "2": 1}
-    assert bleed.notes[0] == "No train report has the label 1, so it is never suggested."
+    assert bleed.notes[0] == "No training report has the label 1, so it is never suggested."
     for found in files.load(files.dump(trained)).predict(["hemorrhage", "zzz qqq", ""], explain=True):
         assert found["bleed"].probabilities["1"] == 0
         assert sum(found["bleed"].probabilities.values()) == pytest.approx(1)
@@ -139,10 +142,13 @@ def test_reports_that_share_no_word_give_a_result(synthetic, small_forests, mode
 @pytest.mark.parametrize(
     ("label_of", "reason"),
     [
-        (lambda n, label: "1", "needs at least 2 different labels, and every train report has the label 1"),
+        (
+            lambda n, label: "1",
+            "needs at least 2 different labels, and every training report has the label 1",
+        ),
         (
             lambda n, label: label if n < 7 else None,
-            "at least 10 different train reports and has 7: label 3 more",
+            "at least 10 different training reports and has 7: label 3 more",
         ),
     ],
 )
@@ -193,7 +199,7 @@ def test_training_stops_when_dev_no_longer_improves_and_progress_only_rises(synt
 
 
 def test_an_unknown_label_is_named(synthetic):
-    with pytest.raises(ModelError, match=r"Task bleed has no label '7'\. Its labels are 0, 1, 2\."):
+    with pytest.raises(ModelError, match=r"Question bleed has no label '7'\. Its labels are 0, 1, 2\."):
         synthetic.train(relabelled(synthetic.examples(20, 1), "bleed", lambda n, label: "7"))
 
 

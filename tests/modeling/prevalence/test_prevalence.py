@@ -132,7 +132,7 @@ def test_an_enriched_sample_is_weighed_even_when_part_read(pool):
     drawn = pool.draw(40, method="enriched", icd_codes=["R41"])
     cases = [report for report in drawn if pool.truth[report] == "1"]
     pool.label(cases)
-    assert "In 1 of the sample's 2 strata" in pool.figures()["labels_only"]["reason"]
+    assert "In 1 of the sample's 2 groups" in pool.figures()["labels_only"]["reason"]
     pool.label([report for report in drawn if report not in cases][:5])
     found = pool.figures()
     assert (found["n"], found["unread"]) == (25, 15)

@@ -124,7 +124,7 @@ def test_asking_twice_sends_once_and_too_few_labels_are_refused(lab, new_lab):
     assert request_second_looks(actor=lab.lead, study=lab.study, size=2) == first
     with pytest.raises(Conflict, match="earlier request"):
         request_second_looks(actor=lab.lead, study=lab.study, size=3)
-    with pytest.raises(CommandError, match="There is no task"):
+    with pytest.raises(CommandError, match="There is no question"):
         command("second-looks", "send", "ams", "--task", "bleed")
     new_lab("young").label(4, "train")
     with pytest.raises(CommandError, match="label 6 more"):

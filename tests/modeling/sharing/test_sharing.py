@@ -68,7 +68,7 @@ def test_a_damaged_or_unfitting_bundle_is_refused_and_leaves_nothing(lab, tmp_pa
         lab.work()
         assert "Get a fresh copy" in api.get(accepted["Location"]).json()["error"]
     Cast("head-ct")
-    with pytest.raises(CommandError, match="task ams, which this study's scheme lacks"):
+    with pytest.raises(CommandError, match="question ams, which this study lacks"):
         command("model", "import", "head-ct", path)
     assert (active_version(lab.study), lab.files()) == (active, before)
 

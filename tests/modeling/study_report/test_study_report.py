@@ -78,7 +78,7 @@ def test_the_flow_accounts_for_every_row(ams, tmp_path):
         ["Less: erased when their patient withdrew", -1],
         ["Less: excluded: wrong exam", -1],
         ["Reports in the cohort", 8],
-        ["Less: left in the pool", -2],
+        ["Less: left unassigned", -2],
         ["Taken for labelling", 6],
         ["Less: still being read", -4],
         ["Less: awaiting adjudication", -1],
@@ -118,7 +118,7 @@ def test_subgroups_come_from_the_counted_look_and_the_report_takes_none(lab):
         Report.objects.filter(pk=report.pk).update(metadata={"sex": "FM"[number // 2 % 2]})
     lab.train()
     report = report_of(lab)
-    assert report["tables"]["model-subgroups"]["title"] == "By subgroup, on dev"
+    assert report["tables"]["model-subgroups"]["title"] == "By subgroup, on validation"
     assert "not scored on the test set" in report["methods"]
     assert not lab.study.looks.exists()
 
@@ -129,7 +129,7 @@ def test_subgroups_come_from_the_counted_look_and_the_report_takes_none(lab):
     overall = version.source.scorecards.get(split="test").scores["ams"]["accuracy"]
     assert (groups[0][3] + groups[1][3]) / 2 == pytest.approx(overall)
     assert {"Majority label", "ICD codes"} <= {row[1] for row in rows(report, "models")}
-    assert "counted 1 look at the test set" in report["methods"]
+    assert "counted 1 use of the test set" in report["methods"]
     assert "model-subgroups" not in report_of(lab, f"--model-version={version.number}")["tables"]
     assert lab.study.looks.count() == 1
 

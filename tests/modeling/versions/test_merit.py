@@ -36,7 +36,7 @@ def test_a_model_that_does_not_beat_the_rules_leaves_readers_with_them(lab):
     lab.train(model="svm")
     shown = shown_on(lab.claim(lab.ann))["ams"]
     assert (shown["source"], shown["by_rules"]) == ("v1", True)
-    assert "The task keeps its rules." in lab.browser(lab.analyst).get(lab.url("models/")).text
+    assert "The question keeps its rules." in lab.browser(lab.analyst).get(lab.url("models/")).text
 
 
 def test_a_dev_split_of_one_label_gives_no_score(new_lab):

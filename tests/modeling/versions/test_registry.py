@@ -28,7 +28,7 @@ def damage(version):
 def test_a_worse_version_is_kept_but_not_activated_until_a_lead_says_so(lab):
     good, poor = lab.train(), lab.train(model="majority", seed=5)
     assert active_version(lab.study) == good
-    assert poor.verdict.startswith("It did not replace version 1. Its macro F1 is 0.3333 against")
+    assert poor.verdict.startswith("It did not replace version 1. Its average F1 is 0.3333 against")
     assert poor.summary["settings"]["seed"] == 5
     assert poor.summary["fingerprint"] == good.summary["fingerprint"]
     assert "torch" in poor.summary["libraries"]
@@ -85,7 +85,7 @@ def test_a_label_with_one_example_and_an_empty_dev_split_give_a_result(new_lab):
     first = lab.train(model="auto", width=8, max_epochs=1)
     second = lab.train(test=True, model="svm")
     assert active_version(lab.study) == first
-    assert "No dev report has a final label" in second.verdict
+    assert "No validation report has a final label" in second.verdict
     assert lab.study.looks.count() == 0
     for path in ("models/", "models/v1/", "models/v2/?split=test", "models/v1/errors/"):
         assert lab.browser(lab.lead).get(lab.url(path)).status_code == 200
@@ -188,8 +188,11 @@ def test_the_page_shows_test_scores_only_after_a_lead_asks(lab):
     browser.post(f"{url}scores/", {"split": "test"})
     browser.post(f"{url}learning-curve/")
     lab.work()
-    assert "Label 1 is on 4 of these reports" in browser.get(f"{url}?split=test").text
-    assert "Learning curve of macro F1: " in browser.get(url).text
+    assert (
+        f"Label “{lab.study.scheme['ams'].names['1']}” is on 4 of these reports"
+        in browser.get(f"{url}?split=test").text
+    )
+    assert "Learning curve of average F1: " in browser.get(url).text
     assert lab.study.looks.get().actor == lab.lead
     assert not lab.study.jobs.exclude(state=Job.State.DONE).exists()
 

@@ -1,0 +1,18 @@
+"""Training knows questions by key and labels by code. People know them by title and name."""
+
+import re
+
+from annotation.questions.targets import Target
+
+
+def named(message: str, target: Target) -> str:
+    """A stored note about one question, with its title and its labels' names in place of keys and codes."""
+    key = re.escape(target.key)
+    codes = "|".join(map(re.escape, sorted(target.names, key=len, reverse=True)))
+
+    def name(found: re.Match[str]) -> str:
+        return f"{found['noun']} “{target.names[found['code']]}”" if found["noun"] else f"“{target.title}”"
+
+    # What follows tells a code from a count, as in "label 2 more".
+    label = rf"(?P<noun>[Ll]abel) (?P<code>{codes})(?= (?:is on|has)|[,.](?!\w))"
+    return re.sub(rf"\b(?:(?:Task|Question) {key}(?= )|{label})", name, message)
