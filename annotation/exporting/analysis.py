@@ -124,7 +124,7 @@ def _by_report(
 def _by_reading(
     disclosure: Disclosure, reports: QuerySet[Report], contents: Contents, questions: list[Question]
 ) -> AnalysisTable:
-    fields = [
+    fields: list[Variable | Question] = [
         Variable("reading", "Reading's id: its report, round and place in the round"),
         *_report_fields(contents),
         *_READING,
@@ -168,7 +168,7 @@ def _by_patient(
             **{n: s.shape for n, s in question.summaries().items()},
         }.items()
     ]
-    fields = [
+    fields: list[Variable | Question] = [
         _PATIENT,
         *[Variable("source_patient", "Patient's id in the source", identifies=True)] * contents.source_ids,
         _SPLIT,
@@ -179,7 +179,7 @@ def _by_patient(
         no_or_yes("complete", "These are all of the patient's reports, and all are fully labelled"),
     ]
 
-    def row(lines: list[PlacedLine], sealed: bytes | None, in_all: int) -> list[Any]:
+    def row(lines: list[PlacedLine], sealed: bytes | memoryview | None, in_all: int) -> list[Any]:
         rolled, days = roll_up(questions, lines), [each.days for each in lines if each.days is not None]
         return [
             lines[0].line["patient"],

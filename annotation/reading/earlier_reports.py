@@ -49,6 +49,7 @@ def show_history(actor: User, study: Study, report: Report, seat: Assignment | N
         for pk, public_id, day, text, number in texts.values_list(
             "report", "report__public_id", "report__day", "text", "number"
         )
+        if day is not None
     }
     reports = [found[pk] for pk in shown if pk in found]
     if reports:

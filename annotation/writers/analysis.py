@@ -90,6 +90,6 @@ def described(table: AnalysisTable, *, names: bool = False, numbers: bool = Fals
     def cells(row: Sequence[Any]) -> Iterator[Any]:
         for place, cell_of, shown in sources:
             cell = None if row[place] is UNANSWERED else cell_of(row[place])
-            yield shown[cell] if shown and cell is not None else cell
+            yield shown[str(cell)] if shown and cell is not None else cell
 
     return DescribedTable(variables, ([list(cells(row)) for row in rows] for rows in table.chunks))

@@ -83,7 +83,8 @@ def _with_mark(table: FlatTable) -> Iterator[bytes]:
 
 
 def _fields(table: AnalysisTable) -> list[_Field]:
-    names, fields, by_key = Names([_STATUS]), [], {}
+    names, by_key = Names([_STATUS]), {}
+    fields: list[_Field] = []
     for place, source in enumerate(table.fields[:-1]):
         has_ticks = isinstance(source, Question) and bool(source.names) and not source.categorical
         if isinstance(source, Variable):
