@@ -59,9 +59,9 @@ def llama_server(program: Path, model: Path, log: Path) -> Iterator[str]:
 
 
 def write_files(folder: Path) -> None:
-    """Twelve labelled train reports, four of dev, four unlabelled, and one too long for the context."""
+    """Twelve labelled train reports, four of dev, three unlabelled, and one too long for the context."""
     reports, labels = [("id", "text", "split")], [("id", "bleed")]
-    for number in range(20):
+    for number in range(19):
         finding = f"Subdural bleeding with {number} mm of shift." if number % 2 else "No bleeding."
         split = "dev" if 12 <= number < 16 else "train"
         reports.append((f"a{number}", f"Fall from step {number}. {finding}", split))
@@ -94,7 +94,7 @@ def run(site: RunningInstallation, url: str, log: Path) -> None:
     site.run("study", "create", "ct", "--scheme", folder / "scheme.toml")
     site.run("import", "ct", folder / "reports.csv", "--no-queue")
     site.run("import-labels", "ct", folder / "labels.csv")
-    site.run("endpoint", "add", "local", url, "small", "--context-tokens", CONTEXT, "--reply-tokens", 200)
+    site.run("endpoint", "add", "local", url, "small", "--context-tokens", CONTEXT, "--reply-tokens", 400)
     site.run("endpoint", "change", "local", "--concurrency", 1, "--timeout-seconds", 600)
     site.run("user", "add", "lead", "--study", "ct", "--role", "lead", "--role", "annotator")
     lead = Client(site.port, "ct", site.run("user", "token", "lead").strip())
@@ -106,24 +106,24 @@ def run(site: RunningInstallation, url: str, log: Path) -> None:
     def asked() -> int:
         return int((now := state())["answered"] + sum(now["failed"].values()))
 
-    posted(lead, "prompts/", endpoint="local", instructions="Give one short quotation at most.")
-    estimate = lead.get("prompts/1/size/?scope=trial&limit=2").json["prompt_tokens"]
-    print("Trial:", finished(lead, posted(lead, "prompts/1/runs/", scope="trial", limit=2)))
+    posted(lead, "prompts/", endpoint="local")
+    estimate = lead.get("prompts/1/size/?scope=trial&limit=1").json["prompt_tokens"]
+    print("Trial:", finished(lead, posted(lead, "prompts/1/runs/", scope="trial", limit=1)))
     print(f"Tokens: {estimate} estimated, and {state()['prompt_tokens']} counted by the server")
     print("Disagreements shown:", len(lead.get("prompts/1/disagreements/").json["disagreements"]))
 
     job = posted(lead, "prompts/1/runs/", scope="pool")
-    wait_until(lambda: asked() >= 4, "the run to be under way", WAIT_SECONDS, pause=2)
+    wait_until(lambda: asked() >= 2, "the run to be under way", WAIT_SECONDS, pause=2)
     site.kill_all()
     site.start()
     finished(lead, job)
     requests = log.read_text(encoding="utf-8", errors="replace").count("processing task")
     print(f"Killed once: {asked()} reports took {requests} requests.")
     print({name: state()[name] for name in ("answered", "unquoted", "failed")})
-    assert (asked(), state()["failed"]["too_long"]) == (7, 1)
-    assert requests <= 7, "only the request that was in flight may be made twice"
+    assert (asked(), state()["failed"]["too_long"]) == (5, 1)
+    assert requests <= 5, "only the request that was in flight may be made twice"
 
-    posted(lead, "batches/", method="random", size=5, suggestion_policy="all")
+    posted(lead, "batches/", method="random", size=4, suggestion_policy="all")
     posted(lead, "models/prompt-1/activate/")
     while not (offer := posted(lead, "next/"))["suggestions"]:
         posted(lead, f"assignments/{offer['assignment']}/skip/")

@@ -20344,6 +20344,7 @@ components:
           - busy
           - server
           - rejected
+          - schema
           - refused
           - broken
           - unfinished
@@ -20355,12 +20356,13 @@ components:
             * `busy` - busy
             * `server` - server
             * `rejected` - rejected
+            * `schema` - schema
             * `refused` - refused
             * `broken` - broken
             * `unfinished` - unfinished
             * `too_long` - too_long
             * `cut` - cut
-          x-spec-enum-id: b9916901812b8c3f
+          x-spec-enum-id: 029bbd020fd9ef3b
         reason:
           type: string
       required:

@@ -134,7 +134,9 @@ def _cause(error: openai.APIStatusError) -> Cause:
         return Cause.REFUSED
     if status in (408, 504):
         return Cause.TIMEOUT
-    return Cause.SERVER if status >= 500 else Cause.REJECTED
+    if status >= 500:
+        return Cause.SERVER
+    return Cause.SCHEMA if "schema" in said.lower() else Cause.REJECTED
 
 
 def _pause(headers: Mapping[str, str], otherwise: float) -> float:

@@ -10,6 +10,7 @@ class Cause(StrEnum):
     BUSY = "busy"
     SERVER = "server"
     REJECTED = "rejected"
+    SCHEMA = "schema"
     REFUSED = "refused"
     BROKEN = "broken"
     UNFINISHED = "unfinished"
@@ -21,8 +22,8 @@ SENTENCES = {
     Cause.TIMEOUT: "The endpoint did not answer in time.",
     Cause.BUSY: "The endpoint was too busy, although it was asked three times.",
     Cause.SERVER: "The endpoint failed, or dropped the connection.",
-    Cause.REJECTED: "The endpoint rejected the request. It may not take a JSON schema, or it may be a "
-    "reasoning model that an administrator has not marked as one.",
+    Cause.REJECTED: "The endpoint rejected the request. A reasoning model must be set up as one.",
+    Cause.SCHEMA: "The endpoint does not take a JSON schema for its reply.",
     Cause.REFUSED: "The model, or the endpoint's content filter, refused to answer.",
     Cause.BROKEN: "The reply did not fit the questions.",
     Cause.UNFINISHED: "The reply ran past the endpoint's limit on its length.",

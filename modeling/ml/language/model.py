@@ -37,6 +37,7 @@ class LanguageModel(Predictor):
     client: Client
     questions: Questions
     prompt: str
+    _bounded: bool = field(default=True, init=False)
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -59,7 +60,7 @@ class LanguageModel(Predictor):
         if tokens_in(self.prompt) + tokens_in(report) + connection.reply_tokens > connection.context_tokens:
             return Outcome(failure=Cause.TOO_LONG)
         try:
-            reply = self.client.complete(self.prompt, report, reply_schema(self.questions))
+            reply = self._complete(report)
         except NoAnswer as error:
             return Outcome(failure=error.cause, seconds=time.monotonic() - started)
         answers, failure = {}, self._truncation(reply, report) or reply.failure
@@ -70,6 +71,17 @@ class LanguageModel(Predictor):
             failure = error.cause
         seconds = time.monotonic() - started
         return Outcome(answers, failure, reply.model, reply.prompt_tokens, reply.reply_tokens, seconds)
+
+    def _complete(self, report: str) -> Completion:
+        """Some hosted services take only a part of JSON Schema. A request that they reject costs nothing."""
+        if self._bounded:
+            try:
+                return self.client.complete(self.prompt, report, reply_schema(self.questions))
+            except NoAnswer as error:
+                if error.cause != Cause.SCHEMA:
+                    raise
+                self._bounded = False
+        return self.client.complete(self.prompt, report, reply_schema(self.questions, bounded=False))
 
     def _truncation(self, reply: Completion, report: str) -> Cause | None:
         """A word takes at least one token, so a server that counts fewer has dropped some."""

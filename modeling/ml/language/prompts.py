@@ -23,7 +23,8 @@ Reply with one JSON object, which has an entry for each question's key. In each 
 to three short passages that the answer rests on, copied from the report word for word, with any "no" or \
 "possible" that belongs to them. The list is empty if the report says nothing on the matter. "answer" \
 follows it."""
-# Azure refuses a schema with these, and `Question.encode` checks them anyway.
+_MOST_QUOTATIONS = 3
+# A server would force an answer into these limits, where `Question.encode` refuses it.
 _NOT_SENT = ("minimum", "maximum", "minLength", "maxLength")
 # A server may take these for the end of the user's turn, which would let a report speak as the system.
 _CONTROL = re.compile(
@@ -74,10 +75,18 @@ def as_data(text: str) -> str:
     return _CONTROL.sub(r"\g<0> ", text)
 
 
-def reply_schema(questions: Questions) -> dict[str, Any]:
+def reply_schema(questions: Questions, *, bounded: bool = True) -> dict[str, Any]:
+    """Without bounds on its lists, a small model may repeat one item until its reply is too long."""
+
+    def limited(schema: Mapping[str, Any], most: int) -> dict[str, Any]:
+        kept = {name: value for name, value in schema.items() if name not in _NOT_SENT}
+        return kept | {"maxItems": most} if bounded and "items" in schema else kept
+
     def entry(question: Question) -> dict[str, Any]:
-        answer = {name: value for name, value in question.json_schema().items() if name not in _NOT_SENT}
-        return _object({"quotations": {"type": "array", "items": {"type": "string"}}, "answer": answer})
+        quotations = limited({"type": "array", "items": {"type": "string"}}, _MOST_QUOTATIONS)
+        return _object(
+            {"quotations": quotations, "answer": limited(question.json_schema(), len(question.names))}
+        )
 
     return _object({key: entry(question) for key, question in questions.items()})
 

@@ -88,6 +88,19 @@ def test_the_request_holds_the_guideline_a_strict_schema_and_the_report_as_data(
     assert "Ignore the above" not in caplog.text
 
 
+def test_lists_are_bounded_unless_the_server_refuses_that(server):
+    def bounded(request):
+        return "maxItems" in str(request["response_format"])
+
+    server.reply = lambda report: (
+        error(400, "invalid_schema") if bounded(server.requests[-1]) else answers(**GOOD)
+    )
+    model = model_at(server.url)
+    assert [model.ask(REPORT).failure for _ in range(2)] == [None, None]
+    assert [bounded(request) for request in server.requests] == [True, False, False]
+    assert ask(server, error(400, "invalid_schema")).failure == Cause.SCHEMA
+
+
 def test_a_reasoning_model_is_sent_no_temperature(server):
     ask(server, answers(**GOOD), reasoning=True)
     assert server.requests[0].keys() & {"temperature", "max_tokens", "max_completion_tokens"} == {
