@@ -7,7 +7,7 @@ from django.db import transaction
 
 from annotation import audit
 from annotation.core.errors import Conflict, Invalid
-from annotation.core.locking import allow_closed, lock
+from annotation.core.locking import lock
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.jobs.services import cancel_unfinished
 from annotation.models import Report, Role, Split, Study
@@ -104,7 +104,6 @@ def _choose_examples(study: Study, wanted: int) -> dict[int, tuple[str, dict[str
 
 
 @transaction.atomic
-@allow_closed()
 def set_consent(*, actor: Actor, study: Study, endpoint: Endpoint, given: bool) -> None:
     """Whether this endpoint may be sent text that is not de-identified. Withdrawing stops runs under way."""
     lock(study)
