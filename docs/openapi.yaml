@@ -149,7 +149,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
           description: ''
         '400':
           content:
@@ -485,7 +484,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
           description: ''
         '400':
           content:
@@ -5498,7 +5496,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
           description: ''
         '400':
           content:
@@ -6629,7 +6626,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
           description: ''
         '400':
           content:
@@ -7566,7 +7562,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
           description: ''
         '400':
           content:
@@ -9885,7 +9880,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
           description: ''
         '400':
           content:
@@ -12629,7 +12623,6 @@ paths:
             text/csv:
               schema:
                 type: string
-                format: binary
           description: ''
         '400':
           content:

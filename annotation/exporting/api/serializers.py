@@ -18,7 +18,9 @@ def _several(help_text: str) -> serializers.ListField:
 
 
 def file_replies(content_type: str, *errors: int) -> Mapping[Any, Any]:
-    return {(200, content_type.partition(";")[0]): OpenApiTypes.BINARY} | replies(*errors)
+    # A generated client decodes a reply of any text type, and then fails if it was described as bytes.
+    kind = OpenApiTypes.STR if content_type.startswith("text/") else OpenApiTypes.BINARY
+    return {(200, content_type.partition(";")[0]): kind} | replies(*errors)
 
 
 class StrictSerializer(Serializer):
