@@ -2,10 +2,17 @@
 
     python -m benchmarks.active_learning CORPORA/hallmarks --test
 
-Without --test it scores on dev, which is the split to tune on. Each draw is made as a study with no active
-version makes it: a linear model is fitted to the labels so far, and chooses from the rest of the train split.
-That model's score is the second label's F1, averaged over tasks and seeds. The first draw is random.
---also trains another model on the same labels, at one size of each method, to see if the saving carries over.
+Without --test it scores on the validation set, on which the way of choosing was settled. The corpus's
+labels stand in for readers. As in a study with no model, a linear model is fitted to the labels so far and
+chooses the next 30 reports; the first 30 are random. Validation labels, which calibrate it, are not
+counted. The score is the positive label's F1, averaged over questions and seeds.
+
+Part of the gain on brain-mri needs no model, since that corpus repeats itself: on release 1.0, random draws
+without near-copies scored 0.929 at 600 labels. The gain on hallmarks is small because each abstract labels
+ten questions, and 600 labels are nearly half of the corpus.
+
+The saving may not carry over to another model: in one seed on the validation set of brain-mri, release
+1.0's SVM scored 0.807 from 300 chosen labels and 0.840 from 600 random ones. --also measures this.
 """
 
 import argparse

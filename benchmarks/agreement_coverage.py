@@ -2,9 +2,10 @@
 
     python -m benchmarks.agreement_coverage [--runs 2000] [--reports 400] [--readers 2]
 
-Both readers copy a report's true label with probability kappa, and otherwise each draws a label at random
-from the same prevalence, which makes kappa exact. With five reports to a patient, all four of those draws
-are correlated within the patient. Exits with 1 if the coverage of Cohen's kappa leaves 92% to 98%.
+Each reader copies a report's true label with probability kappa, and otherwise draws one at random, which
+makes kappa exact. With five reports to a patient, labels and errors are correlated within the patient (0.7
+on a latent normal scale). The textbook interval ignores patients. With ten readers, each pair shares only
+about nine reports. Exits with 1 if the coverage of Cohen's kappa leaves 92% to 98%.
 """
 
 import argparse

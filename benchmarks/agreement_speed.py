@@ -2,10 +2,9 @@
 
     python -m benchmarks.agreement_speed [--reports 100000] [--runs 3] [--home FOLDER]
 
-The study has the five head-CT tasks, ten simulated readers, two readings a report, about two reports a
-patient, 20 batches, 3 guideline versions and five months of reading. One reader of each train report saw
-a suggestion, but for a blind tenth. Its rows are written straight to the tables, which is much quicker
-than reading through the services. `--home` keeps the data folder for another run. Needs Linux or macOS.
+The study has five questions, ten simulated readers, two readings a report, suggestions, 20 batches and five
+months of reading. Its rows are written straight to the tables, for speed. --home keeps the data folder for
+another run. Needs Linux or macOS.
 """
 
 import argparse

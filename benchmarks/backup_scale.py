@@ -1,8 +1,9 @@
 """CPU and peak memory of backup, restore and key rotation as an installation grows.
 
-python -m benchmarks.backup_scale [--reports 10000 100000] [--into postgres://...]
+    python -m benchmarks.backup_scale [--reports 10000 100000] [--into postgres://...]
 
-Linux only.
+Times include start-up. The reports are synthetic and read twice. Only 1,000 keep their originals, and there
+are no stored files, so a real study costs more. Linux only.
 """
 
 import argparse

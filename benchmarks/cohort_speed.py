@@ -2,8 +2,9 @@
 
     python -m benchmarks.cohort_speed [--reports 80000] [--model nam] [--alone]
 
-The real server and its worker do the job, on one thread. The yardstick is the bare forward pass of NAM as
-published, on tokens that are ready, before and after the job. It has one network for each task.
+The real server and its worker do the job, on one thread, for five questions with highlights. The yardstick
+is the bare forward pass of NAM as published, which needs a network for each question. The vocabulary is
+smaller than real reports'. Rates leave out the queued reports, which had suggestions already.
 """
 
 import argparse

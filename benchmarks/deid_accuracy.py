@@ -2,9 +2,16 @@
 
     python -m benchmarks.deid_accuracy DATA [--sets NAME ...] [--transformer MODEL] [--stroke MODEL]
 
-DATA is the folder of public corpora. The held-out sets are scored only when `--sets` names them, and their
-errors are never to be read. `--stroke` instead trains MODEL (svm, nam...) on brain-mri as it is and as
-de-identified, and scores each on its own version of the test split.
+DATA is the folder of public corpora. No known identifiers are supplied. --stroke instead trains MODEL on
+brain-mri before and after de-identification, and scores each on its own test set.
+
+The sets in benchmarks/data are synthetic, model-written and model-labelled, and their clean texts are dense
+with eponyms and brands. They were written without sight of the code, but after work on the rules had begun.
+The rules were tuned on the -dev halves and the public sets. The -heldout halves are scored only when --sets
+names them, and their errors must never be read.
+
+pii-anon's labels are incomplete, so only its recall means anything. presidio-research leaves holidays
+unmarked, and mtsamples has unmarked identifiers. To score release 1.0, run this with its `deid` package.
 """
 
 import argparse

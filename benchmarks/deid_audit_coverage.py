@@ -1,6 +1,9 @@
 """How often the audit's 95% interval holds the true recall, on simulated sites.
 
-python -m benchmarks.deid_audit_coverage
+    python -m benchmarks.deid_audit_coverage
+
+It draws 2,000 samples from each of four sites, whose average report has 15 identifier words. The same
+simulation guided the choice of interval.
 """
 
 import numpy as np

@@ -1,4 +1,7 @@
-"""The corpora that the de-identification benchmarks read."""
+"""The corpora that the de-identification benchmarks read.
+
+The labelled sets are JSON Lines, as `overread deid-score` reads them.
+"""
 
 import csv
 import gzip

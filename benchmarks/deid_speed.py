@@ -3,7 +3,9 @@
     python -m benchmarks.deid_speed DATA [--presidio PYTHON]
 
 DATA is the folder of public corpora. PYTHON is the interpreter of a separate environment that holds
-presidio-analyzer and spaCy's en_core_web_lg. A fresh process reads each corpus once.
+presidio-analyzer, with its default recognisers, and spaCy's en_core_web_lg. A fresh process reads each
+corpus once, after loading. --growth times clinical notes and 30 repetitive texts at 50,000 and 500,000
+characters.
 """
 
 import argparse

@@ -1,8 +1,9 @@
 """Peak memory of an export as the study grows: of `overread export`, or of the web process that streams it.
 
-python -m benchmarks.export_memory [--reports 10000 100000 1000000] [--rest] [--folder KEEP]
+    python -m benchmarks.export_memory [--reports 10000 100000 1000000] [--rest] [--folder KEEP]
 
-A million reports need 8 GB of disk. Linux only.
+The reports are synthetic, and the command's times include start-up. A million need 8 GB of disk. Linux
+only.
 """
 
 import argparse

@@ -1,8 +1,9 @@
 """Server CPU time to export 10,000 double-read reports by REST, in turns with Label Studio.
 
-python -m benchmarks.export_speed LABEL_STUDIO_ENVIRONMENT
+    python -m benchmarks.export_speed LABEL_STUDIO_ENVIRONMENT
 
-Label Studio is given the very texts and readings that Overread exports.
+The reports are synthetic, of 250 words, with five questions. Label Studio holds the same texts and
+readings.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """Peak memory and time of `overread import`, as the file grows.
 
-python -m benchmarks.import_memory [--reports 10000 100000 1000000] [--deidentify]
+    python -m benchmarks.import_memory [--reports 10000 100000 1000000] [--deidentify]
+
+The reports are synthetic, of 250 words. Each de-identifying process takes its own memory besides.
 """
 
 import argparse

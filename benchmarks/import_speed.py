@@ -1,6 +1,9 @@
 """CPU time to import and queue 10,000 reports without de-identification, in turns with Label Studio.
 
-python -m benchmarks.import_speed LABEL_STUDIO_ENVIRONMENT
+    python -m benchmarks.import_speed LABEL_STUDIO_ENVIRONMENT
+
+The reports are synthetic, of 250 words, with no patient column. Label Studio imports them by its API. The
+result is the median of five runs, without start-up.
 """
 
 import argparse

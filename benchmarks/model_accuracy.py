@@ -3,9 +3,12 @@
     python -m benchmarks.model_accuracy CORPORA/brain-mri --test
     python -m benchmarks.model_accuracy CORPORA/trec --model cnn --embedding random --test
 
-Without --test it scores on dev, which is the split to tune on. With two labels the score is the second
-label's F1, averaged over tasks; with more it is accuracy. For two-label tasks it also reports the
-probability lost when five tokens are blanked, on reports that were given the second label.
+Without --test it scores on the validation set, which is the one to tune on. The same defaults serve every
+corpus. With two labels the score is the second label's F1, averaged over questions; with more it is
+accuracy.
+
+For two labels it also gives the probability lost when the five most highlighted tokens become unknown
+words, on reports predicted positive. A phrase's weight is shared equally among its tokens.
 """
 
 import argparse

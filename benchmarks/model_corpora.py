@@ -1,4 +1,7 @@
-"""Reads a public corpus, a folder with scheme.toml and reports.csv, for the model benchmarks."""
+"""Reads a public corpus, a folder with scheme.toml and reports.csv, for the model benchmarks.
+
+The table has the columns id, split and text, and one for each question.
+"""
 
 import csv
 import tomllib

@@ -1,7 +1,9 @@
 """Runs an experiment on a public corpus, cell after cell, and prints its tables and its cost.
 
-python -m benchmarks.model_experiments CORPORA/brain-mri shin
-python -m benchmarks.model_experiments CORPORA/brain-mri obeid '{"texts": ["de-identified"]}'
+    python -m benchmarks.model_experiments CORPORA/brain-mri shin
+    python -m benchmarks.model_experiments CORPORA/brain-mri obeid '{"texts": ["de-identified"]}'
+
+Obeid's networks are slow, because their embedding dropout rules out projection tables.
 """
 
 import argparse

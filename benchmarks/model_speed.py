@@ -1,6 +1,9 @@
 """Reports per CPU-second of NAM, against NAM as published, in one process with the same threads.
 
-python -m benchmarks.model_speed CORPORA/hallmarks
+    python -m benchmarks.model_speed CORPORA/hallmarks
+
+Each figure is the median of interleaved rounds. The yardstick answers one question, from tokens that are
+ready.
 """
 
 import argparse

@@ -1,6 +1,12 @@
 """How often prevalence intervals cover the truth, on synthetic cohorts, and how wide they are.
 
-python -m benchmarks.prevalence_coverage [--samples 1000] [--seed 1]
+    python -m benchmarks.prevalence_coverage [--samples 1000] [--seed 1]
+
+Each cohort has 80,000 reports, with four correlated reports a patient. The 48 settings cross two
+uncalibrated models (sensitivity and specificity of 80% and 97%, or 95% and 99.5%), four prevalences from
+30% to 0.5%, two sample sizes, and three samples: random, enriched, and random among test patients. With
+1,000 samples a coverage is good to about 0.7 points. A small sample holds too few of a good model's
+mistakes to rule many out, so its interval errs wide.
 """
 
 import argparse

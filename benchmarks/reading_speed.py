@@ -4,6 +4,8 @@
 
 The reports are synthetic. Those timed carry a suggestion and highlights for all five tasks, from a model
 trained here, so that the page does all that it ever does. DATABASE_URL selects PostgreSQL.
+
+The browser shares the server's cores.
 """
 
 import argparse

@@ -1,8 +1,11 @@
 """How well rules label with no labels and after training on a few, and how fast.
 
-python -m benchmarks.rules CORPORA [--held-out]
+    python -m benchmarks.rules CORPORA [--held-out]
 
-Without --held-out it reads only what the rules were developed on. Do not read the held-out sets' errors.
+Without --held-out it reads only the sets whose errors guided the rules, which include half of `negation`.
+Never read the held-out sets' errors. The sets in benchmarks/data are synthetic, model-written and
+model-labelled, and a model wrote the rules too. Speed is measured on five questions and reports of 250
+words.
 """
 
 import argparse

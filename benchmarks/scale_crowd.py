@@ -6,6 +6,9 @@ An answer is what the reading page sends on Enter, up to the last byte of the ne
 a submit and the next that follows it. It is timed from when it was due, so a server that falls behind is
 charged for the wait. One answer in ten differs from the others. The import is uploaded by the page and is
 de-identified. A new training is asked for whenever one ends, so both last for as long as the clock runs.
+
+The crowd runs on the same cores as the server. Release 1.0's figures were by REST, with two readers to a
+report.
 """
 
 import argparse

@@ -2,9 +2,10 @@
 
     python -m benchmarks.scale_million [--reports 1000000] [--folder KEEP]
 
-In both studies 90% of the reports are read twice, with their disputes still open, and one reader is 5% ahead
-of the other: 50,000 in a million. The reader who is behind may also adjudicate, which is the dispute queue's
-worst case, since they have read every report in it. A million reports need 8 GB of disk.
+In both synthetic studies 90% of the reports are read twice, with their disputes open, and one reader is 5%
+ahead of the other. The one behind also adjudicates, which is the dispute queue's worst case. No model is
+active. Next plus submit is server CPU, and a page is timed to its last byte; each is the median of five. A
+million reports need 8 GB of disk.
 """
 
 import argparse

@@ -2,8 +2,9 @@
 
     python -m benchmarks.scale_peer LABEL_STUDIO_ENVIRONMENT [--peer-folder KEEP] [--folder KEEP]
 
-Both hold the same synthetic texts, ask five questions and want two readings of each report, and two readers
-take turns by REST. Label Studio runs on SQLite, as it comes.
+Both hold the same synthetic texts and five questions, and two readers take turns by REST. Label Studio runs
+on SQLite, as it comes. The result is the median of five turns. No model is active, so there are no
+suggestions.
 """
 
 import argparse

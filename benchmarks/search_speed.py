@@ -2,9 +2,10 @@
 
     OVERREAD_HOME=SCRATCH python -m benchmarks.search_speed [--reports 1000000] [--imported 10000]
 
-DATABASE_URL may name an empty PostgreSQL database. A thousand synthetic head-CT reports are imported, and
-SQL copies them. Each copy gains a word of its own, so that the vocabulary grows with the study, and ten gain
-a rare phrase. A search is one request to `reports/`, through all of Django, for its first 50 reports.
+DATABASE_URL may name an empty PostgreSQL database. SQL copies a thousand synthetic reports of about 110
+words. Each copy gains a word of its own, so that the vocabulary grows, and ten gain a rare phrase. A search
+is one request to `reports/` for its first 50, with no network, and its CPU time includes the database's.
+PostgreSQL's index holds no word order, so it is slow when no word of a phrase is rare.
 """
 
 import argparse

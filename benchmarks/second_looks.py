@@ -2,7 +2,9 @@
 
     python -m benchmarks.second_looks CORPORA/brain-mri
 
-Each seed flips a random share of the train labels to another label of their task, and ranks them all.
+Each seed flips a random share of the training labels, and ranks them all. The ranking's model was chosen by
+flips among the validation labels of brain-mri. Random flips are easier to find than readers' mistakes,
+which gather on ambiguous reports.
 """
 
 import argparse

@@ -1,6 +1,9 @@
 """A filled scratch installation behind its real server, and people who use it over loopback.
 
 It is embedded, unless DATABASE_URL and REDIS_URL name a PostgreSQL server and a Redis on this computer.
+
+Server CPU is that of the web server, the workers and the PostgreSQL processes that serve them. It leaves
+out Redis and PostgreSQL's background writers.
 """
 
 import http.client

@@ -1,6 +1,9 @@
 """A reader's wait beside stalled connections, a greedy script and a frozen worker, and a command's start.
 
-python -m benchmarks.stalls
+    python -m benchmarks.stalls
+
+Each row times 20 readings, each a next and a submit. Compare it with the row that has nothing beside it.
+Unread exports count from the moment that they are asked for. The command's time is the median of five.
 """
 
 import os

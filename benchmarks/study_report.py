@@ -1,6 +1,8 @@
 """What the study report, the ethics sheet and destruction cost in a large study. Linux only.
 
-python -m benchmarks.study_report [--reports 100000]
+    python -m benchmarks.study_report [--reports 100000]
+
+The study is synthetic, with five questions, two readings of every report and no model.
 """
 
 import argparse
