@@ -11,6 +11,7 @@ from django.db.models import F
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.utils.http import urlsafe_base64_encode
+from django.utils.text import slugify
 
 from annotation import audit
 from annotation.accounts import lockouts, second_factor, single_sign_on, tokens
@@ -52,6 +53,32 @@ def _create_user(actor: Actor, name: str) -> User:
     user.save()
     audit.record(actor, "user.created", user=user.pk)
     return user
+
+
+@transaction.atomic
+def set_display_name(*, actor: Actor, user: User, name: str) -> None:
+    """Set what pages call a person, such as "Dr Lee". With a blank, they show the user name."""
+    if actor != user and not may_issue_link(actor, user):
+        raise NotAllowed("Only they or an administrator can change their name.")
+    user.first_name, user.last_name = " ".join(name.split()), ""
+    check_model(user)
+    user.save(update_fields=["first_name", "last_name"])
+    audit.record(actor, "user.named", user=user.pk)
+
+
+def user_name_for(display_name: str) -> str:
+    """A free user name for a new account, such as dr-lee for "Dr Lee"."""
+    name = slugify(display_name, allow_unicode=True)
+    if not name:
+        raise Invalid("A name needs a letter or a digit.", "username")
+    # Two people can share a name, so it never selects an account.
+    if find_user(name):
+        raise Invalid(
+            f"Somebody already has the user name {name}. If that is this person, type {name}. "
+            "If not, give a fuller name.",
+            "username",
+        )
+    return name
 
 
 def awaits_invitation(user: User) -> bool:

@@ -39,7 +39,7 @@ class NamedBatchForm(StudyForm):
 
     def prepare(self) -> None:
         annotators = members_holding(self.study, Role.ANNOTATOR)
-        self.offer("allowed_readers", [(member.user_id, member.user.username) for member in annotators])
+        self.offer("allowed_readers", [(member.user_id, member.user.display_name) for member in annotators])
 
 
 class BatchForm(NamedBatchForm):

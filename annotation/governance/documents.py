@@ -1,5 +1,6 @@
 """The ethics sheet and the receipt of destruction, as facts and tables for a page, a file or a terminal."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -7,7 +8,6 @@ from typing import Any
 
 from django.template.loader import render_to_string
 from django.utils import timezone
-from django.utils.text import camel_case_to_spaces
 
 from annotation.governance.ethics_queries import EXPORTS, PHI_ACCESS_EVENTS
 from annotation.writers.documents import PrintedTable
@@ -17,6 +17,46 @@ _BEYOND_REACH = (
     "Backups, files that people downloaded and text sent to language models are beyond Overread's reach. "
     "The audit trail is kept: it holds ids and counts, never text. People's accounts are kept too."
 )
+# The stored receipt counts rows by table. An ethics board reads them under these headings, in this order.
+_RECORDS = {
+    "annotation.Report": "Reports",
+    "annotation.Patient": "Patients",
+    "annotation.Original": "Original texts, with their identifiers",
+    "annotation.TextVersion": "Texts as readers saw them",
+    "annotation.PatientAlias": "Coded MRNs and accession numbers",
+    "annotation.DocumentAlias": "Coded MRNs and accession numbers",
+    "annotation.Annotation": "Readings",
+    "annotation.Revision": "Readers' answers, notes and corrections",
+    "annotation.Answer": "Readers' answers, notes and corrections",
+    "annotation.Dispute": "Disputes and rulings",
+    "annotation.DisputedTask": "Disputes and rulings",
+    "annotation.Adjudication": "Disputes and rulings",
+    "annotation.Ruling": "Disputes and rulings",
+    "annotation.FinalLabel": "Final labels",
+    "annotation.Leak": "Checks and corrections of de-identification",
+    "annotation.SpanEdits": "Checks and corrections of de-identification",
+    "annotation.DeidAudit": "Checks and corrections of de-identification",
+    "annotation.DeidAuditItem": "Checks and corrections of de-identification",
+    "annotation.Import": "Records of imported files",
+    "annotation.ImportedChunk": "Records of imported files",
+    "annotation.Upload": "Records of imported files",
+    "annotation.MetadataChange": "Records of imported files",
+    "annotation.Release": "Releases and their lists of reports",
+    "annotation.ReleasedReport": "Releases and their lists of reports",
+    "modeling.ModelVersion": "Models and word vectors",
+    "modeling.VectorFile": "Models and word vectors",
+    "annotation.Suggestion": "Models' suggestions",
+    "modeling.Prompt": "Prompts and requests to language models",
+    "modeling.PromptExample": "Prompts and requests to language models",
+    "modeling.PromptCall": "Prompts and requests to language models",
+    "modeling.Scorecard": "Models' scores and experiments",
+    "modeling.Experiment": "Models' scores and experiments",
+    "modeling.ExperimentCell": "Models' scores and experiments",
+    "annotation.Task": "Questions",
+    "annotation.Guideline": "Versions of the guideline",
+    "annotation.Membership": "People's roles in the study",
+}
+_OTHER_RECORDS = "Working records, such as batches, reading queues and counts"
 
 
 @dataclass
@@ -105,17 +145,27 @@ def receipt_document(receipt: Mapping[str, Any]) -> Sheet:
             "Not erased": _BEYOND_REACH,
             "Checksum in the audit trail": receipt["sha256"],
         }
-    rows = [
-        [camel_case_to_spaces(label.split(".")[1]).capitalize(), n] for label, n in receipt["rows"].items()
-    ]
-    erased = PrintedTable("rows", "Rows erased", ["Kind", "Rows"], sorted(rows, key=str))
     warnings = [] if finished else ["The destruction has not finished, so this is not yet a receipt."]
     if backups := ", ".join(receipt["backups"]):
         warnings.append(
             f"Backups made before an upgrade still held this study: {backups}. "
             "The server's operator must delete them from the data folder."
         )
-    return Sheet("Receipt of destruction", receipt["title"], facts, [*_access(receipt), erased], warnings)
+    tables = [_erased(receipt["rows"]), *_access(receipt)]
+    return Sheet("Receipt of destruction", receipt["title"], facts, tables, warnings)
+
+
+def _erased(rows: Mapping[str, int]) -> PrintedTable:
+    counts = Counter[str]()
+    for label, count in rows.items():
+        counts[_RECORDS.get(label, _OTHER_RECORDS)] += count
+    kinds = dict.fromkeys([*_RECORDS.values(), _OTHER_RECORDS])
+    return PrintedTable(
+        "rows",
+        "What was erased",
+        ["What", "Records"],
+        [[kind, counts[kind]] for kind in kinds if counts[kind]],
+    )
 
 
 def _access(record: Mapping[str, Any]) -> list[PrintedTable]:

@@ -75,7 +75,7 @@ def _with_number(study: Study, spellings: list[str], site: str) -> list[Patient]
     if early.doubtful_reports and not (holders or early.patients):
         raise Invalid(
             "No patient is known by that number, but it came with the FHIR report "
-            f"{early.doubtful_reports[0]}. If that report is theirs, withdraw them by its public id.",
+            f"{early.doubtful_reports[0]}. If that report is theirs, withdraw them by its id in Overread.",
             "source_patient",
         )
     if not (numbered or early.patients):

@@ -14,6 +14,7 @@ from annotation.importing.forms import ColumnsForm, LabelColumnsForm, LabelsForm
 from annotation.importing.queries import answered_before_correction, near_duplicates, skipped_rows
 from annotation.importing.upload_handler import receives_uploads
 from annotation.models import Import, Role
+from annotation.reading.excerpts import show_excerpts
 from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
 from annotation.writers.skipped_rows import as_csv
 
@@ -140,10 +141,14 @@ def discard(request: StudyRequest, number: int) -> HttpResponse:
 @study_page(Role.LEAD)
 def flagged(request: StudyRequest) -> HttpResponse:
     corrected, repeated = answered_before_correction(request.study), near_duplicates(request.study)
+    latest_corrected = list(corrected.order_by("-pk")[:_LISTED])
+    latest_repeated = list(repeated.select_related("likeness__repeats").order_by("-pk")[:_LISTED])
+    listed = [report.public_id for report in (*latest_corrected, *latest_repeated)]
     context = {
-        "corrected": corrected.order_by("-pk")[:_LISTED],
+        "excerpts": show_excerpts(request.user, request.study, listed),
+        "corrected": latest_corrected,
         "corrected_count": corrected.count(),
-        "repeated": repeated.select_related("likeness__repeats").order_by("-pk")[:_LISTED],
+        "repeated": latest_repeated,
         "repeated_count": repeated.count(),
     }
     return render(request, "imports/flagged.html", context)

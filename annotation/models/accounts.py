@@ -28,6 +28,11 @@ class User(AbstractUser):
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="one_user_per_name_in_any_case")]
 
+    @property
+    def display_name(self) -> str:
+        """What pages call them. Logins, REST, commands, exports and the audit trail use the user name."""
+        return self.get_full_name() or self.username
+
     def get_session_auth_hash(self) -> str:
         return f"{super().get_session_auth_hash()}:{self.session_epoch}"
 

@@ -147,7 +147,7 @@ def _history(report: Report, text: TextVersion, names: bool) -> list[dict[str, A
             events.append(
                 {
                     "at": revision.created_at,
-                    "who": annotation.annotator.username if names else f"Reader {letter}",
+                    "who": annotation.annotator.display_name if names else f"Reader {letter}",
                     "what": "Correction"
                     if revision.number > 1
                     else f"{annotation.round.get_kind_display()} reading",
@@ -166,7 +166,7 @@ def _history(report: Report, text: TextVersion, names: bool) -> list[dict[str, A
         events.append(
             {
                 "at": ruling.created_at,
-                "who": ruling.actor.username if ruling.actor else "The operator",
+                "who": ruling.actor.display_name if ruling.actor else "The operator",
                 "what": ruling.get_kind_display(),
                 "labels": {
                     r.task.key: _shown(r.task, r.label, hidden=report.hidden) if r.label else "Reopened"

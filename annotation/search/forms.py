@@ -65,7 +65,7 @@ class FilterForm(StudyForm):
         self.offer("label", [_ANY, *labels])
         batches = self.study.batches.order_by("-pk").values_list("pk", "name")
         self.offer("batch", [_ANY, *((pk, f"{pk}. {name}") for pk, name in batches)])
-        self.offer("reader", [_ANY, *((user.username, user.username) for user in readers_of(self.study))])
+        self.offer("reader", [_ANY, *((user.username, user.display_name) for user in readers_of(self.study))])
         if sites := self.study.sites():
             self.offer("site", [_ANY, *zip(sites, sites, strict=True)])
         else:

@@ -53,6 +53,13 @@ def number(value: float, unit: Unit = "coefficient") -> str:
     return formats[unit].format(value)
 
 
+def strength_of(kappa: float) -> str:
+    """Landis and Koch's (1977) word for a kappa, judged on the figure as it is printed."""
+    shown = round(kappa, 3)
+    bands = {0.8: "almost perfect", 0.6: "substantial", 0.4: "moderate", 0.2: "fair", 0: "slight"}
+    return next((word for floor, word in bands.items() if shown > floor), "no better than chance")
+
+
 def interval(statistic: Statistic, unit: Unit = "coefficient") -> str:
     low, high = statistic["low"], statistic["high"]
     return "" if low is None or high is None else f"{number(low, unit)} to {number(high, unit)}"

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from annotation.core.counts import COUNTED
-from annotation.models import FinalLabel, Role, Task
+from annotation.models import FinalLabel, Role, Task, User
 from annotation.text import markup
 
 register = template.Library()
@@ -79,13 +79,25 @@ def study_navigation(request: Any) -> dict[str, Any]:
     in_setup = any(link["current"] for link in setup)
     if setup:
         main.append({"title": "Set up", "url": setup[0]["url"], "current": in_setup})
-    return {"main": main, "setup": setup if in_setup else []}
+    current = next((link["title"] for link in (*setup, *main) if link["current"]), "")
+    return {"main": main, "setup": setup if in_setup else [], "current": current}
 
 
 @register.simple_tag(takes_context=True)
 def study_url(context: template.RequestContext, name: str, *arguments: object) -> str:
     """`{% url %}` for an address within the current study."""
     return reverse(name, args=[context["request"].study.slug, *arguments])
+
+
+@register.simple_tag(takes_context=True)
+def people(context: template.RequestContext, user_names: str | list[str]) -> str:
+    """The display name of one of the study's readers, or of a pair."""
+    request = context["request"]
+    if not hasattr(request, "display_names"):
+        members = User.objects.filter(memberships__study=request.study)
+        request.display_names = {user.username: user.display_name for user in members}
+    names = [user_names] if isinstance(user_names, str) else user_names
+    return " and ".join(request.display_names.get(name, name) for name in names)
 
 
 @register.filter

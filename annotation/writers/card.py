@@ -13,7 +13,7 @@ from annotation.writers.shapes import left_out_sentence
 _SOURCES = ("agreed", "adjudicated", "single", "imported")
 _SCOPES = {
     "labelled": "the reports that have at least one final label",
-    "complete": "the reports that have a final label for every task",
+    "complete": "the reports that have a final label for every question",
     "all": "reports whether or not they have a final label",
 }
 _COEFFICIENTS = {
@@ -136,7 +136,7 @@ def _labels(facts: Facts) -> Iterable[str]:
         for label in task["labels"]
     ]
     yield "## Final labels"
-    yield table(("Task", "Code", "Label", *splits), rows)
+    yield table(("Column", "Code", "Label", *splits), rows)
     yield (
         "A final label is *agreed* by the readers, *adjudicated*, given by a *single* reader, "
         "or *imported* from elsewhere."
@@ -149,7 +149,7 @@ def _labels(facts: Facts) -> Iterable[str]:
         )
         for question in facts.questions
     ]
-    yield table(("Task", "Question", *_SOURCES), sources)
+    yield table(("Column", "Question", *_SOURCES), sources)
     questions = {task["key"]: question_of(task) for task in facts.tasks}
     for key, question in questions.items():
         if question not in facts.questions:
@@ -159,7 +159,7 @@ def _labels(facts: Facts) -> Iterable[str]:
     if not all(question.categorical for question in facts.questions):
         yield (
             "A number or a text is null where the report does not state it. A loader also fills in null "
-            "for a task with no final label, which then has no source in `label_sources`."
+            "for a question with no final label, which then has no source in `label_sources`."
         )
 
 
@@ -190,7 +190,7 @@ def _agreement(facts: Facts) -> Iterable[str]:
         )
         for key, task in facts.agreement.items()
     ]
-    yield table(("Task", "Reports", "Agreement", *shown.values()), rows)
+    yield table(("Column", "Reports", "Agreement", *shown.values()), rows)
 
 
 def _method(facts: Facts) -> Iterable[str]:
@@ -201,7 +201,7 @@ def _method(facts: Facts) -> Iterable[str]:
         yield (
             f"Readers: {counts['readers']:,}. Readings: {counts['readings']:,}, of which "
             f"{counts['imported_readings']:,} were imported and {counts['assisted_readings']:,} were made "
-            f"with a model’s suggestion on show. A task was agreed when {rule} gave one answer, and "
+            f"with a model’s suggestion on show. A question was agreed when {rule} gave one answer, and "
             "otherwise went to adjudication."
         )
     else:
@@ -244,7 +244,7 @@ def _use(facts: Facts) -> Iterable[str]:
             ("codebook.csv", "What each question's column and each code means."),
             (
                 "scheme.toml, guideline.md",
-                "The tasks with their labels, and the readers’ latest instructions.",
+                "The questions with their labels, and the readers’ latest instructions.",
             ),
             ("agreement.json, release.json", "The figures on this card, in full."),
             ("SHA256SUMS", "A checksum of every other file."),

@@ -11,6 +11,7 @@ from annotation.core.errors import Invalid, WouldUnblind
 from annotation.exporting.selection import metadata_names
 from annotation.jobs.queries import first_unattended
 from annotation.models import Job, Role, Split, Study
+from annotation.reading.excerpts import excerpts_of
 from annotation.web.downloads import attachment
 from annotation.web.forms import StudyForm
 from annotation.web.pages import (
@@ -170,7 +171,8 @@ def _results(request: StudyRequest, chosen: dict[str, Any]) -> dict[str, Any]:
         return {**results, "listing": listing}
     tasks = [task for key, task in request.study.targets.items() if key in (census.wanted.codes or [key])]
     rows = [(line, [_cell(line, task.key, task.names) for task in tasks]) for line in listing.lines]
-    return {**results, "listing": listing, "tasks": tasks, "rows": rows}
+    excerpts = excerpts_of(request.study, [line["id"] for line in listing.lines])
+    return {**results, "listing": listing, "tasks": tasks, "rows": rows, "excerpts": excerpts}
 
 
 def _cell(line: dict[str, Any], key: str, names: dict[str, str]) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from django.urls import path
 
 from annotation.core.permissions import require_held
 from annotation.models import FinalLabel, Role
+from annotation.reading.excerpts import excerpts_of
 from annotation.web.forms import StudyForm
 from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
 from annotation.web.paging import newest_first
@@ -76,7 +77,15 @@ def labels(request: StudyRequest) -> HttpResponse:
     page = newest_first(request, looks_of(study).select_related("report", "task"))
     looks = services.open_looks(actor=request.user, study=study, looks=page.items)
     rows = [(look, study.scheme[look["task"]], Outcome(look["outcome"]).label) for look in looks]
-    return show(request, "second_looks_labels", page=page, rows=rows, withheld=len(page.items) - len(rows))
+    excerpts = excerpts_of(study, [look["report"] for look in looks])
+    return show(
+        request,
+        "second_looks_labels",
+        page=page,
+        rows=rows,
+        excerpts=excerpts,
+        withheld=len(page.items) - len(rows),
+    )
 
 
 @study_page(Role.LEAD, methods=POST)

@@ -45,7 +45,7 @@ def test_a_lead_mends_a_leak_with_the_mouse(cast, visit):
     expect(page.locator("#result")).to_contain_text("The [PATIENT] fell; no fowl play.")
     page.get_by_role("button", name="Save").click()
 
-    expect(page.get_by_text("Fixed.")).to_be_visible()
+    expect(page.get_by_text("The identifier is erased")).to_be_visible()
     mended = TEXT.replace("03/04/2021", "[DATE]").replace(" owl", " [PATIENT]").replace("Owl", "[PATIENT]")
     assert (served(report), state(report)) == (mended, "reading")
 

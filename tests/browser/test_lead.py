@@ -73,3 +73,13 @@ def test_an_analyst_finds_a_report_and_a_lead_reopens_it(ams, visit):
 
     expect(page.get_by_role("status")).to_contain_text("adjudicators' queue")
     assert state(report) == "disputed"
+
+
+def test_on_a_phone_a_leads_tabs_fold_into_a_menu(ams, visit):
+    page = visit(ams.lead, ams.url(), viewport={"width": 390, "height": 800})
+    tabs = page.get_by_role("navigation", name="Study")
+    expect(tabs).to_be_hidden()
+    page.get_by_text("Menu").click()
+    tabs.get_by_role("link", name="Batches").click()
+    expect(page.get_by_text("Menu")).to_have_text("Menu · Batches")
+    assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -19,6 +19,8 @@ def test_a_lead_trains_reads_the_scores_and_shares_the_version(visit):
     cast = labelled_study()
     page = visit(cast.lead, cast.url("models/"))
     expect(page.get_by_text("No model yet")).to_be_visible()
+    expect(page.get_by_role("combobox", name="Model")).to_be_hidden()
+    page.get_by_text("Choose the model yourself").click()
     expect(page.get_by_label("File of vectors")).to_be_hidden()
     page.get_by_label("Word vectors").select_option("file")
     expect(page.get_by_label("File of vectors")).to_be_visible()

@@ -15,6 +15,7 @@ PAGES_ONLY = {
     "annotation.accounts.lockouts.lift": _ACCOUNTS,
     "annotation.accounts.second_factor.reset": _ACCOUNTS,
     "annotation.accounts.services.create_token": _ACCOUNTS,
+    "annotation.accounts.services.set_display_name": "Only pages show a display name.",
     "annotation.accounts.services.set_enabled": _ACCOUNTS,
     "annotation.accounts.single_sign_on.disconnect": _ACCOUNTS,
     "annotation.accounts.tokens.revoke": _ACCOUNTS,

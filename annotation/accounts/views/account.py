@@ -70,7 +70,11 @@ class SetPassword(auth_views.PasswordResetConfirmView):
 
 
 class AdministratorForm(forms.Form):
-    username = forms.CharField(label="User name", max_length=150)
+    username = forms.CharField(
+        label="User name",
+        max_length=150,
+        help_text="To log in with, so no spaces. You can add a name such as Dr Lee on your account's page.",
+    )
     password = forms.CharField(
         strip=False, help_text=_PASSWORD_ADVICE, widget=forms.PasswordInput({"autocomplete": "new-password"})
     )
@@ -103,6 +107,12 @@ def setup(request: HttpRequest, token: str) -> HttpResponse:
     return render(request, "accounts/setup.html", {"form": form})
 
 
+class NameForm(forms.Form):
+    name = forms.CharField(
+        label="Display name", max_length=150, required=False, help_text="What pages call you, such as Dr Lee."
+    )
+
+
 class TokenForm(forms.Form):
     label = forms.CharField(label="What it is for", max_length=80, required=False)
     scope = forms.ChoiceField(choices=ApiToken.Scope.choices, required=False)
@@ -131,6 +141,17 @@ def account(request: UserRequest) -> HttpResponse:
 
 
 @page(POST)
+def display_name(request: UserRequest) -> HttpResponse:
+    form = NameForm(request.POST)
+    if form.is_valid():
+        with errors_into(form):
+            services.set_display_name(actor=request.user, user=request.user, **form.cleaned_data)
+            messages.success(request, "Your name is saved.")
+            return redirect("account")
+    return _account_page(request, name_form=form)
+
+
+@page(POST)
 def new_token(request: UserRequest) -> HttpResponse:
     form = TokenForm(request.user, request.POST)
     if form.is_valid():
@@ -155,6 +176,7 @@ def _account_page(request: UserRequest, **shown: object) -> HttpResponse:
     user = request.user
     context = {
         "form": ChangePasswordForm(request),
+        "name_form": NameForm(initial={"name": user.get_full_name()}),
         "token_form": TokenForm(user),
         "tokens": token_rows(user),
         "second_factor": second_factor.is_set_up(user),
@@ -168,6 +190,7 @@ root_urlpatterns = [
     path("setup/<str:token>/", setup, name="setup"),
     path("set-password/<uidb64>/<token>/", SetPassword.as_view(), name="set-password"),
     path("account/", account, name="account"),
+    path("account/name/", display_name, name="account-name"),
     path("account/tokens/", new_token, name="token-new"),
     path("account/tokens/<int:token>/revoke/", revoke_token, name="token-revoke"),
 ]

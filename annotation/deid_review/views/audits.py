@@ -6,6 +6,7 @@ from django.urls import path
 from annotation.deid_review.audit_queries import audit_numbered, audit_results
 from annotation.deid_review.audits import DEFAULT_SIZE, MAX_SIZE, draw_audit
 from annotation.models import Role
+from annotation.reading.excerpts import show_excerpts
 from annotation.web.pages import GET_POST, StudyRequest, errors_into, go_to, posted, study_page
 
 
@@ -32,7 +33,10 @@ def audit_list(request: StudyRequest) -> HttpResponse:
 
 @study_page(Role.LEAD)
 def audit_page(request: StudyRequest, audit: int) -> HttpResponse:
-    return render(request, "deid/audit.html", {"audit": audit_results(audit_numbered(request.study, audit))})
+    results = audit_results(audit_numbered(request.study, audit))
+    checked = [report["id"] for report in results["reports"] if report["missed"] is not None]
+    excerpts = show_excerpts(request.user, request.study, checked)
+    return render(request, "deid/audit.html", {"audit": results, "excerpts": excerpts})
 
 
 urlpatterns = [

@@ -12,6 +12,7 @@ from annotation.deid_review.section_queries import (
 from annotation.deid_review.sections import choose_sections
 from annotation.models import Role
 from annotation.reading.disclosure import Shows, disclose
+from annotation.reading.excerpts import show_excerpts
 from annotation.text.sections import SECTIONS
 from annotation.web.pages import GET_POST, StudyRequest, go_to, study_page
 
@@ -30,13 +31,15 @@ def sections(request: StudyRequest) -> HttpResponse:
         return render(request, "imports/section_preview.html", {"cuts": cuts})
     sampled, found = sections_in_sample(study)
     lacking = without_sections(study)
+    listed = list(lacking.order_by("pk")[:60]) if study.sections else []
     context = {
         "rows": [(key, title, found[key], found[key] / max(1, sampled)) for key, title in SECTIONS.items()],
         "ticked": tried or study.sections,
         "cuts": cuts,
         "sampled": sampled,
         "total": study.reports.count(),
-        "lacking": lacking.order_by("pk")[:60],
+        "lacking": listed,
+        "excerpts": show_excerpts(request.user, study, [report.public_id for report in listed]),
         "lacking_count": lacking.count(),
         "job": last_cut(study),
         "has_answers": study.annotations.exists(),

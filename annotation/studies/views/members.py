@@ -2,6 +2,7 @@ from urllib.parse import urlsplit
 
 from django import forms
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
@@ -24,9 +25,9 @@ _ROLES = [
 
 class InvitationForm(forms.Form):
     username = forms.CharField(
-        label="User name",
+        label="Name or user name",
         max_length=150,
-        help_text="Their existing one, or a new one of letters, digits and . @ + - _",
+        help_text="A name such as Dr Lee. If they have an account here already, give its user name.",
     )
     roles = forms.MultipleChoiceField(
         choices=_ROLES, initial=[Role.ANNOTATOR], widget=forms.CheckboxSelectMultiple
@@ -41,10 +42,6 @@ class MemberForm(forms.Form):
         max_value=members.MAX_QUOTA,
         help_text="The most reports that they are given. Leave it blank for no limit.",
     )
-    active = forms.BooleanField(
-        required=False,
-        help_text="Someone who is not active cannot open the study. Others get their unread reports.",
-    )
     retire_answers = forms.BooleanField(
         label="Retire their answers",
         required=False,
@@ -58,12 +55,11 @@ def member_list(request: StudyRequest) -> HttpResponse:
     form = InvitationForm(posted(request))
     if form.is_valid():
         with errors_into(form):
-            name, roles = form.cleaned_data["username"], form.cleaned_data["roles"]
-            user = members.add_member(actor=request.user, study=request.study, name=name, roles=roles).user
+            user = _invite(request, form.cleaned_data["username"], form.cleaned_data["roles"])
             if accounts.awaits_invitation(user) and may_issue_link(request.user, user):
                 return _link_page(request, user)
             messages.success(
-                request, f"{user.username} has an account already, and will find the study there."
+                request, f"{user.display_name} has an account already, and will find the study there."
             )
             return go_to(request, "members")
     listed = request.study.memberships.select_related("user").order_by("-active", "user__username")
@@ -77,20 +73,36 @@ def member_list(request: StudyRequest) -> HttpResponse:
     return render(request, "members/list.html", context)
 
 
+@transaction.atomic
+def _invite(request: StudyRequest, typed: str, roles: list[str]) -> User:
+    """Add a member. What cannot be a user name is the display name of a new account."""
+    is_user_name = User.username_validator.regex.search(typed)
+    name = typed if is_user_name else accounts.user_name_for(typed)
+    user = members.add_member(actor=request.user, study=request.study, name=name, roles=roles).user
+    if not is_user_name:
+        accounts.set_display_name(actor=request.user, user=user, name=typed)
+    return user
+
+
 @study_page(Role.LEAD, methods=GET_POST)
 def detail(request: StudyRequest, member: int) -> HttpResponse:
     found = get_object_or_404(request.study.memberships, pk=member)
-    form = MemberForm(
-        posted(request), initial={"roles": found.roles, "quota": found.quota, "active": found.active}
-    )
+    form = MemberForm(posted(request), initial={"roles": found.roles, "quota": found.quota})
     if form.is_valid():
         with errors_into(form):
+            removed, name = "remove" in request.POST, found.user.display_name
+            active = not removed and (found.active or "add_back" in request.POST)
             members.update_member(
-                actor=request.user, study=request.study, membership=found, **form.cleaned_data
+                actor=request.user, study=request.study, membership=found, active=active, **form.cleaned_data
             )
-            messages.success(request, f"The changes to {found.user.username} are saved.")
+            messages.success(
+                request,
+                f"{name} is removed from the study." if removed else f"The changes to {name} are saved.",
+            )
             stepped_down = found.user == request.user and not found.holds(Role.LEAD)
             return redirect("home") if stepped_down else go_to(request, "members")
+        # A refused change was rolled back, but is still on the instance.
+        found.refresh_from_db()
     context = {"form": form, "member": found, "may_issue_link": may_issue_link(request.user, found.user)}
     return render(request, "members/detail.html", context)
 

@@ -25,7 +25,7 @@ from modeling.versions.queries import active_version, address, source_named, sou
 from modeling.versions.score_queries import macro_f1_of, registry, rules_entry
 
 _GROUPS = {
-    "Usual": [presets.AUTO, *presets.AUTO_MEMBERS, "svm"],
+    "Usual": [presets.AUTO, *presets.AUTO_MEMBERS, "linear", "svm"],
     "Other networks": [name for name in presets.NETWORKS if name not in presets.AUTO_MEMBERS],
     "Shin's baselines": list(presets.SHIN_BASELINES),
     "Obeid's baselines": list(presets.OBEID_BASELINES),
@@ -36,7 +36,7 @@ _GROUPS = {
 class TrainingForm(StudyForm):
     model = forms.ChoiceField(
         choices=[(group, [(n, presets.TITLES[n]) for n in names]) for group, names in _GROUPS.items()],
-        help_text="Best per question tries several models and the rules, and keeps the best.",
+        help_text="Best per question suits most studies. The rest are for comparing methods.",
     )
     embedding = forms.ChoiceField(
         label="Word vectors",

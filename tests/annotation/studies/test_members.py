@@ -88,3 +88,40 @@ def test_a_lead_cannot_take_over_an_account_that_reaches_other_studies(ams):
     )
     assert "set-password" not in page.text
     assert accounts.issue_password_link(actor=boss, user=ams.join("new", "annotator"))
+
+
+def test_dr_lee_is_a_name_on_pages_and_dr_lee_logs_in(ams):
+    lead, form = ams.browser(ams.lead), {"username": "Dr  Lee", "roles": ["annotator"]}
+    assert "Send this link to Dr Lee" in lead.post(ams.url("members/"), form).text
+    names = [member["name"] for member in ams.api(ams.lead).get(ams.api_url("members/")).json()["results"]]
+    assert "dr-lee" in names
+
+    # A namesake is not given the first one's account.
+    again = lead.post(ams.url("members/"), {"username": "Dr. Lee", "roles": ["lead"]})
+    assert "Somebody already has the user name dr-lee" in again.text
+    assert ams.study.memberships.get(user__username="dr-lee").roles == ["annotator"]
+
+
+def test_a_reader_names_themselves_for_the_pages(ams):
+    ams.add_reports()
+    ams.read(ams.ann)
+    ams.read(ams.bob)
+    ams.browser(ams.ann).post("/account/name/", {"name": "Dr <Ng>"})
+    for page in ("", "members/", "agreement/"):
+        assert "Dr &lt;Ng&gt;" in ams.browser(ams.lead).get(ams.url(page)).text
+    assert "Ng" not in ams.api(ams.lead).get(ams.api_url("agreement/")).text
+
+
+def test_a_button_removes_a_member_and_another_adds_them_back(ams):
+    lead, form = ams.browser(ams.lead), {"roles": ["annotator"]}
+    page = ams.url(f"members/{ams.study.memberships.get(user=ams.ann).pk}/")
+    assert "ann is removed from the study" in lead.post(page, {**form, "remove": ""}, follow=True).text
+    lead.post(page, form)
+    assert ams.browser(ams.ann).get(ams.url()).status_code == 404
+    lead.post(page, {**form, "add_back": ""})
+    assert ams.browser(ams.ann).get(ams.url()).status_code == 200
+
+    own = ams.url(f"members/{ams.study.memberships.get(user=ams.lead).pk}/")
+    refused = lead.post(own, {"roles": ["lead"], "remove": ""}).text
+    assert "A study needs a lead" in refused
+    assert "Remove from the study" in refused

@@ -18,6 +18,7 @@ def routes(scene):
         Route("activity", ANYONE, method="post", in_study=False),
         Route("login-code", ANYONE, in_study=False),
         Route("login-second-factor", ANYONE, in_study=False),
+        Route("account-name", USERS, method="post", data={"name": MARKUP}, in_study=False),
         Route("second-factor", USERS, in_study=False),
         Route("second-factor-set-up", USERS, in_study=False),
         Route("sign-on", ANYONE, method="post", in_study=False),
