@@ -138,7 +138,8 @@ def _asked_of_one(study: Study, task: Task, readings: Readings, counted: Mask) -
     root = study.scheme[[*ancestors(study.questions, task.key)][-1]]
     read = readings.in_rounds(*Round.DECIDING) & (_usable_labels(root, readings, _places(root))[0] != MISSING)
     report = renumber(readings.report)[1]
-    return counted & (np.bincount(report, counted)[report] == 1) & (np.bincount(report, read)[report] > 1)
+    alone = np.bincount(report, counted)[report] == 1
+    return np.asarray(counted & alone & (np.bincount(report, read)[report] > 1))
 
 
 def _usable_labels(task: Task, readings: Readings, places: dict[str, int]) -> tuple[Ints, dict[int, int]]:

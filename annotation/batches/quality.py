@@ -117,7 +117,8 @@ def _met(reports: QuerySet[Report], readers: list[User]) -> set[tuple[int, int]]
 
 def _choose_shared(study: Study, readers: list[User], state: str, size: int) -> list[int]:
     """At random among the reports that are new to the most readers."""
-    candidates, met_by = study.reports.filter(state=state), {}
+    candidates = study.reports.filter(state=state)
+    met_by: dict[int, int] = {}
     for chunk in chunked(list(candidates.order_by("pk").values_list("pk", flat=True)), _SCANNED_AT_ONCE):
         met = Counter(pk for pk, _ in _met(Report.objects.filter(pk__in=among(chunk)), readers))
         met_by |= {pk: met[pk] for pk in chunk if met[pk] < len(readers)}

@@ -46,9 +46,9 @@ class TextOrigin:
         self.text: str = version.text if self._sealed is None else self._sealed["text"]
         self.spans = [] if self.purged else as_spans(version.spans)
         self.secret = patient_secret(self.report.patient.lookup)
-        sealed = self._sealed or {"date": None, "identifiers": []}
-        self.date = datetime.date.fromisoformat(sealed["date"][:10]) if sealed["date"] else None
-        self.identifiers = tuple((kind, value) for kind, value in sealed["identifiers"] or ())
+        day, identifiers = (self._sealed["date"], self._sealed["identifiers"]) if self._sealed else (None, [])
+        self.date = datetime.date.fromisoformat(day[:10]) if day else None
+        self.identifiers = tuple((kind, value) for kind, value in identifiers)
 
     def replaced(self, spans: Sequence[deid.Span], options: deid.Options) -> deid.Result:
         return deid.replace_spans(

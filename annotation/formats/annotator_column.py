@@ -76,12 +76,16 @@ def require_no_annotator(
         raise _question(table, unclear)
 
 
+def _or_above(above: str, cell: str) -> str:
+    return cell or above
+
+
 def looks_unfilled(cells: Sequence[str], reports: Sequence[str]) -> bool:
     """Whether a reader's name seems to be written only at the top of their rows, as in merged cells."""
     cells = [cell.strip() for cell in cells]
     if not cells or not cells[0] or all(cells) or any(cell.lower() == "final" for cell in cells):
         return False
-    filled_down: list[str] = list(accumulate(cells, lambda above, cell: cell or above))
+    filled_down = list(accumulate(cells, _or_above))
     if len(set(zip(reports, filled_down, strict=True))) < len(cells):
         return False
     above_a_blank = sum(bool(upper and not lower) for upper, lower in pairwise(cells))

@@ -160,9 +160,7 @@ def _questions_go_to_the_lead(import_: Import, understood: Understanding) -> Ite
     try:
         yield
     except (MissingColumn, OpenQuestions, UnclearColumn) as error:
-        questions: Sequence[MissingColumn | UnclearColumn] = (
-            error.questions if isinstance(error, OpenQuestions) else [error]
-        )
+        questions = error.questions if isinstance(error, OpenQuestions) else (error,)
         import_.note_details(
             questions=[question.without_option() for question in questions], understood=understood
         )

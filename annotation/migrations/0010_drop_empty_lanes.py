@@ -1,10 +1,12 @@
 """Seats that no longer wait let go of their lanes, and the lanes in which none waits are dropped."""
 
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def drop(apps, schema_editor):
+def drop(apps: Any, schema_editor: Any) -> None:
     seats, lanes = apps.get_model("annotation", "Assignment"), apps.get_model("annotation", "Lane")
     seats.objects.exclude(lane=None).exclude(state__in=["open", "paused"]).update(lane=None)
     lanes.objects.exclude(models.Exists(seats.objects.filter(lane=models.OuterRef("pk")))).delete()

@@ -1,5 +1,6 @@
 import datetime
 import json
+from typing import Any
 
 import django.core.validators
 from django.db import migrations, models
@@ -10,7 +11,7 @@ from annotation.models.reports import patient_day
 CHUNK = 2000
 
 
-def place_reports(apps, schema_editor):
+def place_reports(apps: Any, schema_editor: Any) -> None:
     """Give each report its day from its latest original that has a date. Purged ones have none to give."""
     originals = apps.get_model('annotation', 'Original').objects.exclude(sealed=None).exclude(report__year=None)
     rows, last = originals.order_by('pk').values_list('pk', 'report', 'report__patient__lookup', 'sealed'), 0

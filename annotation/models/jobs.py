@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -42,7 +44,7 @@ class Job(models.Model):
     done = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(null=True)
     stage = models.CharField(max_length=200, blank=True)
-    result = models.JSONField(null=True)
+    result: Any = models.JSONField(null=True)
     error = models.TextField(blank=True)
     # It failed for what it was asked, not by accident, so a retry would fail too.
     refused = models.BooleanField(default=False)

@@ -43,7 +43,7 @@ class ReadingSerializer(Serializer):
     answers = answers_field()
     unsure = serializers.BooleanField(default=False, help_text="Send the report to adjudication.")
     note = note_field()
-    marks = MarkSerializer(many=True, default=list, max_length=submitting.MAX_MARKS)
+    marks = MarkSerializer(many=True, default=list, max_length=submitting.MAX_MARKS)  # type: ignore[call-arg]
 
 
 class SubmissionSerializer(ReadingSerializer):

@@ -75,7 +75,7 @@ class Option(NamedTuple):
 
     @property
     def repeats(self) -> bool:
-        return getattr(Filter, self.field) == ()
+        return isinstance(getattr(Filter, self.field), tuple)
 
 
 OPTIONS = (

@@ -59,10 +59,12 @@ def _without_phrase(study: Study, wanted: Filter) -> Q:
     if sources and not wanted.labels:
         where &= has_final(**sources)
     if wanted.readers:
-        where &= Exists(Annotation.objects.filter(report=OuterRef("pk"), annotator__in=_readers(wanted)))
+        where &= Q(Exists(Annotation.objects.filter(report=OuterRef("pk"), annotator__in=_readers(wanted))))
     if wanted.batches:
-        where &= Exists(
-            BatchItem.objects.filter(report=OuterRef("pk"), batch__in=wanted.batches, returned_at=None)
+        where &= Q(
+            Exists(
+                BatchItem.objects.filter(report=OuterRef("pk"), batch__in=wanted.batches, returned_at=None)
+            )
         )
     for name, values in by_name(wanted.metadata_values).items():
         where &= metadata.having(name, values)

@@ -36,7 +36,7 @@ def _takes(view_class: Any, method: str) -> _Takes:
     """From the route's description, so that whatever the OpenAPI document leaves out counts as ignored."""
     schema = getattr(view_class, method.lower()).kwargs["schema"]()
     schema.view, schema.method = view_class(request=None, kwargs={}), method
-    query = {}
+    query: dict[str, bool] = {}
     for parameter in schema.get_override_parameters():
         if not isinstance(parameter, OpenApiParameter):
             query |= {n: isinstance(f, serializers.ListField) for n, f in parameter().fields.items()}

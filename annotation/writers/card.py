@@ -105,7 +105,7 @@ def _size(facts: Facts) -> Iterable[str]:
     yield table(
         ("Split", "Reports", "Patients"), [*rows, ("all", *map(sum, (reports.values(), patients.values())))]
     )
-    choices = {name: facts.selection.get(key) for key, name in _FILTERS.items()}
+    choices = {name: list(facts.selection.get(key) or ()) for key, name in _FILTERS.items()}
     for key in sorted(facts.selection.keys() & {"patients", "ids"}):
         choices[f"a list of {key}"] = [f"({len(facts.selection[key]):,})"]
     if phrase := facts.selection.get("phrase"):

@@ -29,6 +29,7 @@ class Turn:
     def take(self, timeout: float | None = None) -> bool:
         if not self.pool.acquire(self, timeout):
             return False
+        assert self.connection, "A granted turn comes with a connection."
         connections[DEFAULT_DB_ALIAS] = self.connection
         return True
 

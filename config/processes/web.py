@@ -99,7 +99,7 @@ class Binding:
                 ) from None
 
 
-class _Server(Granian):
+class _Server(Granian):  # type: ignore[misc,valid-type]
     def signal_handler_interrupt(self, *args: object) -> None:
         # granian's handler takes a lock, and deadlocks if the signal finds the main thread holding it.
         _thread.start_new_thread(super().signal_handler_interrupt, ())

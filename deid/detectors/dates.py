@@ -208,8 +208,8 @@ def _is_short_date(doc: Document, i: int, match: re.Match[str]) -> bool:
     follows_date = (
         doc.claimed[previous] and doc.gaps[previous] == "/" and doc.gaps[previous + 1] in (" ", ", ", " - ")
     )
-    is_range = re.fullmatch(r"(\d+)/(\d+)-(\d+)/(\d+)", match[0])
-    is_range = is_range and is_range[2] != is_range[4] and int(is_range[3]) - int(is_range[1]) in (0, 1)
+    ends = re.fullmatch(r"(\d+)/(\d+)-(\d+)/(\d+)", match[0])
+    is_range = ends and ends[2] != ends[4] and int(ends[3]) - int(ends[1]) in (0, 1)
     is_listed = follows_date or is_range or _NEXT_DATE.match(doc.text, match.end())
     if is_listed or (bottom != "10" and _CLOCK_AFTER.match(doc.text, match.end())):
         return True

@@ -52,7 +52,7 @@ def state_at(doc: Document, i: int) -> int | None:
         is_code = doc.has(i, k.UPPER) and (has_comma or not is_word)
     else:
         is_code = has_comma and (doc.ends_clause(i) or not is_word or doc.has(i + 1, k.FUNCTION))
-        is_code = is_code or (
+        is_code = is_code or bool(
             doc.has(i - 1, k.STRANGE | k.TOWN)
             and not doc.has(i, k.FUNCTION)
             and doc.ends_clause(i)

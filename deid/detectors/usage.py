@@ -140,7 +140,7 @@ def _may_be_somebody(doc: Document, first: int, last: int) -> bool:
     )
     if is_subject or (is_told and doc.has(last, k.FREQUENT) and not doc.has(last, k.EPONYM)):
         return True
-    is_paired = before == "and" and (
+    is_paired = before == "and" and bool(
         doc.claimed[first - 2] or doc.kinds[first - 2] & (k.NAME_LIKE | k.EPONYM) == k.NAME_LIKE
     )
     return gap == " " and (

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -175,7 +176,7 @@ def _results(request: StudyRequest, chosen: dict[str, Any]) -> dict[str, Any]:
     return {**results, "listing": listing, "tasks": tasks, "rows": rows, "excerpts": excerpts}
 
 
-def _cell(line: dict[str, Any], key: str, names: dict[str, str]) -> dict[str, Any]:
+def _cell(line: dict[str, Any], key: str, names: Mapping[str, str]) -> dict[str, Any]:
     if suggestion := line["suggestions"].get(key):
         label = suggestion["label"]
         probability = None if suggestion.get("by_rules") else suggestion.get("probabilities", {}).get(label)

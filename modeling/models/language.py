@@ -54,7 +54,7 @@ class Prompt(models.Model):
     # The scheme as it was.
     tasks = models.JSONField()
     instructions = models.TextField(blank=True)
-    # The whole prompt but for its examples, which are read afresh so that an erased report is never sent.
+    # The whole prompt but for its examples, which are read each time so that an erased report is never sent.
     text = models.TextField()
     example_count = models.PositiveSmallIntegerField(default=0)
     created_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

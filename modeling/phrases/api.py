@@ -61,7 +61,7 @@ class MatchesSerializer(Serializer):
     reports = serializers.IntegerField(help_text="How many train reports were read.")
     complete = serializers.BooleanField(help_text="Whether those are all that the study has.")
     labels = serializers.DictField(child=serializers.IntegerField(), help_text="Reports, by label code.")
-    default = serializers.CharField(allow_null=True, help_text="The label where nothing counts.")  # type: ignore[assignment]
+    default = serializers.CharField(allow_null=True, help_text="The label where nothing counts.")
     groups = MentionsSerializer(many=True)
     unmatched = serializers.ListField(child=serializers.CharField(), help_text="Phrases found nowhere.")
     withheld = serializers.BooleanField(help_text="Reports that you could still read blind are not quoted.")

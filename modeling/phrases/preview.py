@@ -150,7 +150,8 @@ def _first_train_texts(study: Study) -> tuple[list[tuple[int, str, str]], bool]:
     """Each with its report's id and public id, and whether no train report is left over."""
     train = study.reports.filter(patient__split=Split.TRAIN).order_by("pk")
     ids = list(train.values_list("pk", flat=True)[: MAX_REPORTS + 1])
-    texts, characters = [], 0
+    texts: list[tuple[int, str, str]] = []
+    characters = 0
     for chunk in chunked(ids[:MAX_REPORTS], _STEP):
         current = TextVersion.objects.filter(report__in=chunk, current=True).values_list("pk", flat=True)
         rows = (

@@ -11,6 +11,7 @@ from modeling.core import storage
 from modeling.core.errors import as_user_errors
 from modeling.core.examples import as_choices, tasks_of
 from modeling.ml.bundle import Bundle, export_bundle, load_bundle
+from modeling.ml.model import Model
 from modeling.models import ModelVersion
 from modeling.sharing.queries import vocabulary_of, why_not_shareable
 from modeling.versions.jobs.scores import score_model
@@ -27,6 +28,8 @@ def make_bundle(run: JobRun) -> None:
     study = run.study
     version = version_named(study, run.arguments["version"])
     model, words, struck = load(version), vocabulary_of(version), version.struck_words
+    if not isinstance(model, Model):
+        raise UserError("This kind of model cannot be put in a bundle.")
     content = export_bundle(
         model,
         name=f"{study.title}, version {version.number}",

@@ -53,12 +53,13 @@ def part(subject: Subject) -> Part | None:
 
 def _use(prompt: Prompt, usage: Usage) -> PrintedTable:
     served = prompt.calls.exclude(served_model="").values_list("served_model", flat=True).distinct()
+    failures: list[list[Cell]] = [[f"Not answered: {sentence}", count] for sentence, count in usage.failures]
     rows: list[list[Cell]] = [
         ["Model that was asked for", prompt.endpoint.model],
         ["Model as the endpoint named it", ", ".join(sorted(served[:10])) or None],
         ["Reports answered", usage.answered],
         ["Of those, with a quotation that is not in the report", usage.unquoted],
-        *([f"Not answered: {sentence}", count] for sentence, count in usage.failures),
+        *failures,
         ["Tokens sent", usage.prompt_tokens],
         ["Tokens received", usage.reply_tokens],
         ["Seconds, summed over requests", round(usage.seconds)],
@@ -98,8 +99,13 @@ def _versions(versions: list[Prompt]) -> PrintedTable:
         return prompt.calls.filter(text_version__report__patient__split=split).count()
 
     rows: list[list[Cell]] = [
-        [each.name, each.endpoint.model, each.guideline.version, each.example_count]
-        + [asked(each, split) for split in Split.values]
+        [
+            each.name,
+            each.endpoint.model,
+            each.guideline.version,
+            each.example_count,
+            *(asked(each, split) for split in Split.values),
+        ]
         for each in versions
     ]
     columns = ["Version", "Model", "Guideline", "Examples", *(f"{each} reports" for each in Split.labels)]

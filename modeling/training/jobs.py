@@ -42,10 +42,10 @@ from modeling.versions.teaching import machine_labels
 def train_version(run: JobRun) -> dict[str, Any] | None:
     study = run.study
     with run.publishing():
-        services.count_labels_afresh(study)
+        services.reset_label_count(study)
     if not run.arguments.get("automatic"):
         vectors = study.vector_files.filter(pk=run.arguments["vectors"]).first()
-        teacher = study.suggestion_sources.filter(pk=run.arguments.get("teacher")).first()
+        teacher = study.suggestion_sources.filter(pk=run.arguments.get("teacher") or 0).first()
         try:
             _train(run, run.arguments["choices"], vectors, ModelVersion.Origin.ASKED, teacher)
         except ModelError as error:

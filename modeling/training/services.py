@@ -106,7 +106,7 @@ def labels_since_training(study: Study) -> int:
 
 
 @needs_lock
-def count_labels_afresh(study: Study) -> None:
+def reset_label_count(study: Study) -> None:
     Workbench.objects.update_or_create(study=study, defaults={"labels_at_training": study.final_labels_made})
 
 
@@ -171,7 +171,7 @@ def request_learning_curve(*, actor: Actor, study: Study, version: ModelVersion)
 
 
 def _enqueue(actor: Actor, study: Study, title: str, arguments: Mapping[str, Any], key: str) -> Job:
-    count_labels_afresh(study)
+    reset_label_count(study)
     return enqueue(
         actor=actor,
         study=study,

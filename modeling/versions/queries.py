@@ -38,7 +38,7 @@ def _with_rules(study: Study) -> QuerySet[ModelVersion]:
 def sources_on_offer(study: Study) -> QuerySet[SuggestionSource]:
     """The active one, and then the newest first. Rules that have been edited since are left out."""
     outdated = study.model_versions.filter(number=None, source__active=False)
-    outdated = outdated.exclude(pk=Workbench.of(study).current_rules_id)
+    outdated = outdated.exclude(pk=Workbench.of(study).current_rules_id or 0)
     return study.suggestion_sources.exclude(version__in=outdated).order_by("-active", "-pk")
 
 

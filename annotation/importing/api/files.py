@@ -178,7 +178,8 @@ def _with_choices(chosen: Choices | LabelChoices, given: dict[str, Any]) -> Any:
         if "identifying" in given:
             given["identifying"] = uploads.identifying_columns(given["identifying"])
     taken = {name: given.pop(name) for name in asdict(chosen) if name in given}
-    return replace(chosen, **{name: tuple(v) if isinstance(v, list) else v for name, v in taken.items()})
+    changes: dict[str, Any] = {name: tuple(v) if isinstance(v, list) else v for name, v in taken.items()}
+    return replace(chosen, **changes)
 
 
 class ImportView(StudyView):

@@ -49,7 +49,7 @@ def _lines(study: Study, ids: list[int], wanted: Filter, as_json: bool) -> bytes
     reports = list(Report.objects.filter(pk__in=ids).select_related("patient").order_by("pk"))
     rows = listed(OPERATOR, study, reports, wanted)
     if as_json:
-        return encode_lines(ListedReportSerializer(rows, many=True).data)  # type: ignore[arg-type]
+        return encode_lines(ListedReportSerializer(rows, many=True).data)
     # A report must not send control codes to the terminal.
     shown = ("".join(filter(str.isprintable, str(row.excerpt or ""))) for row in rows)
     return "".join(

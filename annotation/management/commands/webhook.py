@@ -37,7 +37,7 @@ class Command(ActionCommand):
 
     def _log(self, study: Study, options: dict[str, Any]) -> None:
         messages = services.webhook_numbered(study, options["webhook"]).messages.order_by("pk")
-        rows = MessageSerializer(messages, many=True).data
+        rows = [MessageSerializer(message).data for message in messages]
         self.print_rows(options, "messages", rows, "created_at", "type", "state", "attempts")
 
     def _resend(self, study: Study, options: dict[str, Any]) -> None:

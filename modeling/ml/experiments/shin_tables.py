@@ -49,7 +49,9 @@ def shin_outcome(
 ) -> Outcome:
     runs = [run for result in results for run in result["runs"]]
     # A cell that was finished by release 1.0 did not count the cases.
-    cases = next((result["cases"] for result in results if "cases" in result), {})
+    cases: dict[str, dict[str, list[int]]] = next(
+        (result["cases"] for result in results if "cases" in result), {}
+    )
     tasks = [
         _Task(key, title_of(key), *(cases.get(split, {}).get(key, []) for split in ("dev", "test")))
         for key in dict.fromkeys(key for run in runs for key in run["dev"])

@@ -46,7 +46,8 @@ def score_model(study: Study, model: Predictor, split: str, unseen: Collection[s
     members = {task.key: model.members(task.key) for task in model.tasks}
     predicted = {name: model.choices(examples, model=name) for name in set(chain(*members.values()))}
     groups = groups_of(examples)
-    served, others, subgroups = {}, {}, {}
+    served, subgroups = {}, {}
+    others: dict[str, dict[str, Any]] = {}
     for key, (answering, *rivals) in members.items():
         choices = predicted[answering][key]
         if len(examples) and (choices.chosen == NO_ANSWER).all():
