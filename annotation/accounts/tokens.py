@@ -112,9 +112,8 @@ _WITH_DIGEST = Query("""
 
 def authenticate(token: str) -> ApiToken:
     """The stored token, with its user and `study_slug`, in one query."""
-    found: ApiToken | None
-    found: ApiToken | None
-    found, _, slug = _WITH_DIGEST.first(digest=_digest(token)) or (None, None, None)
+    row: tuple[ApiToken, User, str | None] | None = _WITH_DIGEST.first(digest=_digest(token))
+    found, _, slug = row or (None, None, None)
     if found is None or found.revoked_at or not found.user.is_active:
         raise Unusable("This token is unknown or revoked. Make a new one on your account page.")
     if fault := why_unusable(found):

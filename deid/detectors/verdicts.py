@@ -53,7 +53,7 @@ def judge_name(doc: Document, first: int, last: int, cue: Cue) -> Verdict:
 def _is_subject(doc: Document, i: int) -> bool:
     """Whether a given name that is also a word does something, with no article: "hunter tolerated it"."""
     kind = doc.kinds[i]
-    is_word: int = kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION) and not kind & k.FREQUENT
+    is_word = kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION) and not kind & k.FREQUENT
     is_word = is_word and doc.keys[i + 1] not in ("can", "will", "states", "says", "wants")
     if not kind & k.GIVEN or is_word or kind & (k.FUNCTION | k.MONTH | k.SERVICE | k.CUE | k.EPONYM):
         return False
@@ -72,7 +72,7 @@ def is_apposed(doc: Document, i: int) -> bool:
     ):
         return False
     kind = doc.kinds[i]
-    is_word = kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION) and not kind & k.GIVEN
+    is_word: int = kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION) and not kind & k.GIVEN
     is_word = is_word or kind & (k.FUNCTION | k.CUE | k.SERVICE | k.FIELD | k.HARMLESS | k.DIGITS | k.LETTER)
     is_initials = kind & k.UNLISTED and len(doc.keys[i]) == 2 and doc.keys[i].endswith("j")  # "grandson tj"
     if is_word or doc.keys[i] in cues("seldom_names") or doc.keys[i].endswith(("ly", "ing", "ed")):
