@@ -24,7 +24,7 @@ def _any_of(*lists: str) -> str:
 _NAMES = _any_of("opening", "opening_otherwise", "closing", "narrated", "background", "details")
 _REMARK = r"(?: ?\([^()\n]{1,40}\)| \[[^\n]{1,30}\])?"
 _CLOSES = {
-    "colon": r"[ *_\]]{0,4}:[*_]{0,2}",
+    "colon": r"[ *_\]]{0,4}:[*_]{0,2}|(?<=[a-z]) colon(?= )",
     "alone": r"[ \t*_=#~\]>.-]{0,80}+\r?$",
     "dash": r"[*_]{0,2}(?: {0,3}[\u2013\u2014]| {1,3}[-=>]++|[-=>]++(?=[\s\d])|(?-i:(?<=[A-Z]{2})-)|\])",
     "gap": r"[*_]{2}|(?=\t| {2})",
@@ -55,7 +55,8 @@ _PROSE = re.compile(r"\b(?:s?he|they|patient|pt|was|were|has|had|seems?|now|then
 _PLACE = re.compile(
     r"""(?P<line>^[ \t]*+(?>(?:[#*_=~>\[<\u2022-][ \t]?|(?:\d{1,2}|[IVX]{1,4})[.)][ ]){0,80})[ \t]*+)
     (?=[A-Za-z])
-      | (?P<sentence>[.!?:;|][ \t]*+,?[ \t]*+|,(?![ ])|[ \t]{2,}+|\t)[*_]{0,2}(?=[A-Za-z])
+      | (?P<sentence>[.!?:;|][ \t]*+,?[ \t]*+|,(?![ ])|[ \t]{2,}+|\t
+          |[ ](?:period|paragraph|line)[ ](?=[a-z ]{2,40}?[ ]colon[ ]))[*_]{0,2}(?=[A-Za-z])
       | (?<!,)[ ](?=[A-Z][A-Za-z /&]{1,40}+:)""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -180,9 +181,11 @@ def _labels(text: str) -> Iterator[_Label]:
         yield label
 
 
-def _is_objective(text: str, label: _Label) -> bool:
-    """Outside a SOAP note, "O:" and "P:" may begin the OPQRST of a pain."""
-    return label.name == "O:" and not re.search(r"^\W*Q:", text, re.MULTILINE)
+def _is_soap(text: str, label: _Label) -> bool:
+    """Without an "S:", these letters may belong to the OPQRST or OLDCARTS of a pain."""
+    if label.name == "A:":
+        return bool(re.search(r"^\W*P:", text[label.end :], re.MULTILINE))
+    return label.name == "O:" and not re.search(r"^\W*[QL]:", text, re.MULTILINE)
 
 
 class _Note:
@@ -190,7 +193,7 @@ class _Note:
         self.text = text
         labels = list(_labels(text))
         if not any(label.name.upper() == "S" for label in labels):
-            labels = [label for label in labels if label.kind != "soap" or _is_objective(text, label)]
+            labels = [label for label in labels if label.kind != "soap" or _is_soap(text, label)]
         if any(
             label.kind in {"background", "narrated"} or _EXAMINATION.match(label.name) for label in labels
         ):
