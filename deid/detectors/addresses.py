@@ -103,6 +103,8 @@ def with_rest(doc: Document, first: int, last: int) -> Iterator[Find]:
     """A street, with its compass point and dwelling, and then its town."""
     for _ in range(2):
         is_part = doc.keys[last + 1] in _COMPASS or doc.has(last + 1, k.STREET)
+        if doc.keys[last + 1] == "w" and doc.gaps[last + 2] in (" ", "/", "/ ") and not doc.is_cased(last):
+            is_part = doc.keys[last + 2] in cues("dwellings")  # Otherwise it is short for "with".
         last += is_part and doc.gaps[last + 1] == " " and doc.is_proper(last + 1)
     is_last = doc.ends_clause(last + 1) or (doc.has(last + 2, k.FUNCTION) and doc.keys[last - 1] == "county")
     last += doc.gaps[last + 1] == " " and doc.keys[last + 1].isdigit() and is_last

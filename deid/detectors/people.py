@@ -97,7 +97,13 @@ def _is_initial(doc: Document, i: int) -> bool:
     is_with = (
         doc.keys[i] == "w" and doc.has(i + 1, k.GIVEN) and doc.has(i, k.LOWER) and not doc.claimed[i - 1]
     )
-    if is_with or (doc.keys[i] in ("w", "c") and doc.keys[i - 1] in cues("talking_verbs")):  # "discussed w"
+    before = doc.keys[i - 1]
+    is_met = (
+        before in cues("talking_verbs")
+        or before in cues("meeting_verbs")
+        or doc.phrase(i - 2, i - 1) == "f u"
+    )
+    if is_with or (doc.keys[i] in ("w", "c") and is_met):  # "discussed w"
         return False
     if doc.keys[i] in ("a", "i", "w", "x", "c") and not doc.ends_clause(i):
         return doc.is_proper(i) and bool(doc.kinds[i + 1] & k.STRANGE and doc.is_proper(i + 1))
@@ -133,6 +139,9 @@ def _can_open(doc: Document, i: int, cue: Cue) -> bool:
         return bool(is_rare or is_possessive or is_surname) or doc.has(i, k.STRANGE | k.FREQUENT | k.PARTICLE)
     if kind & k.STRANGE:
         return True
+    is_modal = doc.keys[i] in ("will", "may") and doc.gaps[i + 1] == " "
+    if is_modal and doc.keys[i + 1] in cues("plan_verbs") and not doc.has(i + 1, k.TITLE_CASE):
+        return False  # "cards will see", though See is a surname
     if doc.keys[i] in cues("person_verbs") and not kind & k.TITLE_CASE:
         return False
     if kind & k.HARMLESS and not (cue.strength and kind & k.LISTED_NAME):
@@ -244,6 +253,7 @@ def _turns_at_comma(doc: Document, first: int, i: int, cue: Cue) -> bool:
         return False
     same_case = kind & doc.kinds[first] & (k.CAPITAL | k.LOWER)
     is_given = kind & k.GIVEN and (kind & k.NAME_LIKE or (kind & k.FREQUENT and doc.kinds[first] & k.STRANGE))
+    is_given = is_given or (kind & k.GIVEN and cue.strength and cue_after(doc, i).type == "PATIENT")
     return bool(i == first + 1 and same_case and is_given and doc.kinds[first] & (k.STRANGE | k.FREQUENT))
 
 
@@ -290,6 +300,8 @@ def _continues(doc: Document, first: int, i: int, cue: Cue) -> bool:
         return bool(kind & k.FREQUENT) and len(doc.keys[i]) > 3
     if not kind & k.ORDINARY:
         return True
+    if doc.keys[i] in cues("seldom_names") and before & k.EPONYM and not cue.strength:
+        return False  # "wells low"
     if kind & k.FREQUENT:
         return doc.ends_clause(i) or not in_phrase(doc, i)
     is_rare = kind & k.LISTED_NAME and not kind & (k.COMMON | k.MEDICAL | k.ABBREVIATION)

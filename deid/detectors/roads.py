@@ -9,6 +9,7 @@ from deid.detectors.clinical import is_clinical_term
 from deid.detectors.proper_names import is_joined
 from deid.document import Document, Find
 from deid.lexicon import cues
+from deid.views import MASK
 
 # Highways, exits and blocks. I-131 and its like are iodine.
 _NUMBERED = re.compile(
@@ -41,7 +42,7 @@ def find_roads(doc: Document) -> Iterator[Find]:
         if road := _NUMBERED.match(doc.text, doc.starts[first]):
             if doc.keys[lead] not in ("of", "for", "in") and not doc.unit_follows(road.end()):
                 yield Find(*road.span(), "ADDRESS")
-        elif last := _street_end(doc, lead) or _crossing_end(doc, lead):
+        elif last := _street_end(doc, lead) or _crossing_end(doc, lead) or _bare_street_end(doc, lead):
             yield from with_rest(doc, first, last)
 
 
@@ -111,6 +112,21 @@ def _names_street(doc: Document, lead: int, name: int, suffix: int, *, is_number
     if is_short_form and key != "dr" and doc.keys[lead] in ("on", "off", "near") and is_last and not is_plain:
         return True
     return _is_scene(doc, lead) and (is_numbered or is_short_form) and not doc.has(suffix - 1, k.DIGITS)
+
+
+def _bare_street_end(doc: Document, lead: int) -> int | None:
+    """A street with no number after a shop, a person or a home: "cvs on elm", "lives on maple"."""
+    name, before = lead + 1, doc.keys[lead - 1]
+    is_placed = (
+        doc.gaps[lead].endswith(f"{MASK} ") or before in cues("home_verbs") or before in cues("chains")
+    )
+    if doc.keys[lead] != "on" or not is_placed or not doc.has(name, k.SCENERY):
+        return None
+    if doc.keys[name + 1] in ("st", "rd", "ave") and doc.gaps[name + 1] == " ":
+        return name + 1
+    is_plain = doc.keys[name] in cues("plain_scenery") or doc.has(name, k.RESIDENCE | k.STREET | k.SERVICE)
+    is_last = doc.ends_clause(name) or doc.has(name + 1, k.FUNCTION)
+    return name if is_last and doc.is_proper(name) and not is_plain else None
 
 
 def _crossing_end(doc: Document, lead: int) -> int | None:

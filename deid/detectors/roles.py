@@ -140,13 +140,16 @@ def _in_phrase(doc: Document, i: int) -> Cue:
         return Cue(Strength.HINT, "PROVIDER")
     if kind & k.KIN or (key == "other" and earlier == "significant"):
         return Cue(Strength.HINT, "PATIENT")
+    if key == "name" and earlier in ("first", "last", "middle", "family", "maiden") and gap == " ":
+        is_name = doc.has(i, k.FREQUENT) and not doc.has(i, k.FUNCTION | k.FIELD)
+        return Cue(Strength.TITLE if is_name else Strength.HINT, "NAME")
     if key in cues("naming_words") or f"{earlier}_{key}" in cues("naming_words"):
         return Cue(Strength.HINT, "NAME")
     if key == "as" and "known" in doc.keys[max(i - 6, 0) : i - 2] and doc.has(i, k.TITLE_CASE):
         return Cue(Strength.HINT, "NAME")
     if key in cues("specialties") or key in ("pa", "rt", "sw", "cm", "ems"):
         is_measure = doc.has(i - 2, k.DIGITS) and key == "cm"
-        return NO_CUE if is_measure or "," in gap else Cue(Strength.FAINT, "PROVIDER")
+        return NO_CUE if is_measure or "," in gap or "." in gap else Cue(Strength.FAINT, "PROVIDER")
     if gap.strip() not in ("", "/", '"'):
         return NO_CUE
     if key in ("with", "to", "w") and (earlier in cues("talking_verbs") or doc.phrase(i - 3, i - 2) == "s o"):
@@ -160,7 +163,9 @@ def _in_phrase(doc: Document, i: int) -> Cue:
         or (doc.has(i - 2, k.DIGITS) and (len(earlier) > 2 or doc.claimed[i - 2] or doc.gaps[i - 2] == ":"))
         or (doc.kinds[i] & (k.GIVEN | k.ENGLISH | k.CASELESS) == k.GIVEN | k.CASELESS)
     )
-    is_met = key in ("with", "w", "from") and earlier in cues("meeting_verbs")
+    is_met = key in ("with", "w", "from") and (
+        earlier in cues("meeting_verbs") or doc.phrase(i - 3, i - 2) == "f u"
+    )
     return _FAINT if is_done_by or is_met or key in cues("telling_verbs") else NO_CUE
 
 

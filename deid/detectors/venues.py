@@ -31,15 +31,19 @@ def find_venues(doc: Document) -> Iterator[Find]:
         first = lead + 1 + (doc.keys[lead + 1] in ("the", "a"))
         if doc.has(first, _NEVER) or doc.claimed[first] or doc.gaps[first].strip() not in ("", "@", "/"):
             continue
+        if find := _programme(doc, lead, first):
+            yield find
+            continue
         if _is_prose(doc, first):
             continue
         find = _chain(doc, first) or _named(doc, lead, first) or _hospital(doc, lead, first)
+        find = find or _plural(doc, lead, first)
         if find := find or _practice(doc, lead, first) or _town(doc, lead, first) or _bare(doc, lead, first):
             yield find
     for i in doc.having(k.SCENERY | k.STRANGE | k.TOWN):
         if doc.claimed[i]:
             continue
-        if find := _headed(doc, i):
+        if find := _headed(doc, i) or _scenic_pair(doc, i) or _brand(doc, i):
             yield find
         elif doc.keys[i + 1] in cues("agencies") and _names_agency(doc, i):
             yield doc.find(i, i, "ORGANIZATION")
@@ -78,6 +82,59 @@ def _bare(doc: Document, lead: int, first: int) -> Find | None:
     ):
         return None
     return with_town(doc, first, last, "ORGANIZATION")
+
+
+def _programme(doc: Document, lead: int, first: int) -> Find | None:
+    """Any two words that name a home or a programme: "at fresh start rehab", "resident of golden years"."""
+    head = first + 2
+    is_headed = doc.keys[head] in cues("programmes") and doc.gaps[head] == " "
+    if not (is_headed or doc.phrase(lead - 1, lead) == "resident of"):
+        return None
+    if doc.is_cased(first) or lead + 1 < first or doc.gaps[first + 1] != " " or doc.claimed[first + 1]:
+        return None
+    is_plain = any(
+        doc.has(i, _NEVER | k.TECHNICAL | k.CUE | k.FIELD | k.LETTER | k.NUMBER_WORD | _HEAD)
+        or doc.has(first, k.UNIT)
+        or (doc.has(i, k.SERVICE) and doc.keys[i] != "new")
+        or doc.keys[i] in cues("kinds_of_care")
+        or doc.keys[i] in cues("kinds_of_place")
+        or doc.keys[i].endswith(("ed", "ing", "ly", "al", "ic"))
+        for i in (first, first + 1)
+    )
+    is_named = _is_placed(doc, lead) if is_headed else doc.has(first, k.SCENERY)
+    if is_plain or not is_named:
+        return None
+    return with_town(doc, first, head if is_headed else first + 1, "ORGANIZATION")
+
+
+def _plural(doc: Document, lead: int, first: int) -> Find | None:
+    """A care home named after its trees: "from the willows"."""
+    is_name = doc.keys[first] in cues("homes_in_the_plural") and doc.keys[first - 1] == "the"
+    is_alone = doc.ends_clause(first) or doc.has(first + 1, k.FUNCTION)
+    if is_name and is_alone and doc.is_proper(first) and _is_placed(doc, lead):
+        return doc.find(first, first, "ORGANIZATION")
+    return None
+
+
+def _scenic_pair(doc: Document, first: int) -> Find | None:
+    """Two words of scenery before a word for a care home or its staff: "cedar ridge staff"."""
+    last, after = first + 1, first + 2
+    is_home = doc.keys[after] in cues("programmes") or doc.keys[after] in cues("of_a_home")
+    if not (is_home and doc.has(first, k.SCENERY)) or doc.gaps[last] + doc.gaps[after] != "  ":
+        return None
+    is_plain = doc.keys[first] in cues("plain_scenery") or doc.has(first, k.SERVICE)
+    is_name = doc.has(last, k.SCENERY | k.RESIDENCE) or doc.keys[last] in ("bend", "days", "years", "waters")
+    if is_plain or not is_name or doc.claimed[last] or not doc.is_proper(first):
+        return None
+    return doc.find(first, after if doc.keys[after] in cues("programmes") else last, "ORGANIZATION")
+
+
+def _brand(doc: Document, i: int) -> Find | None:
+    """A chain whose name is no word needs no preposition before it."""
+    is_word = doc.has(i, k.ORDINARY | k.ABBREVIATION | k.LISTED_NAME | k.EPONYM | k.TOWN)
+    if doc.keys[i] not in cues("chains") or is_word or len(doc.keys[i]) < 5:
+        return None
+    return with_town(doc, i, i, "ORGANIZATION")
 
 
 def _is_prose(doc: Document, first: int) -> bool:
@@ -156,7 +213,12 @@ def _is_placed(doc: Document, lead: int) -> bool:
 
 
 def _hospital(doc: Document, lead: int, first: int) -> Find | None:
-    if doc.keys[first] not in cues("hospital_names") or lead + 1 < first or not _is_placed(doc, lead):
+    if doc.keys[first] not in cues("hospital_names") or lead + 1 < first:
+        return None
+    is_source = doc.keys[first + 1] in cues("of_a_hospital") and doc.gaps[first + 1] == " "
+    if is_source and doc.keys[first] not in cues("plain_scenery") and doc.is_proper(first):
+        return doc.find(first, first, "HOSPITAL")
+    if not _is_placed(doc, lead):
         return None
     if doc.keys[first + 1] in ("north", "south", "east", "west", "main", "downtown") and doc.is_spaced(
         first + 1

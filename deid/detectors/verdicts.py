@@ -31,7 +31,7 @@ def judge_name(doc: Document, first: int, last: int, cue: Cue) -> Verdict:
         return Verdict.NO
     if cue.strength and _fits_cue(doc, first, last, words, cue):
         return Verdict.YES
-    if first == last and _is_subject(doc, first):
+    if first == last and (_is_subject(doc, first) or _is_owner(doc, first)):
         return Verdict.YES
     if re.fullmatch(r"[IV]{2,3}[a-c]", doc.words[first]):  # segment IVa
         return Verdict.NO
@@ -60,6 +60,14 @@ def _is_subject(doc: Document, i: int) -> bool:
     is_first = doc.opens_sentence(i) or "," in doc.gaps[i] or doc.keys[i - 1] in cues("conjunctions")
     is_placed = is_first and doc.keys[i] not in cues("seldom_names") and has_own_verb(doc, i)
     return is_placed and not is_used_as_thing(doc, i, i)
+
+
+def _is_owner(doc: Document, i: int) -> bool:
+    """Whether a usual given name owns an everyday thing, with no article: "bob's truck"."""
+    is_given = doc.kinds[i] & (_USUAL_GIVEN | k.EPONYM | k.MONTH | k.FUNCTION | k.CUE) == _USUAL_GIVEN
+    if not is_given or doc.gaps[i + 1] not in ("'s ", "'S ") or doc.keys[i - 1] in ("a", "an", "the"):
+        return False
+    return doc.has(i + 1, k.COMMON) and not doc.has(i + 1, k.EPONYM_HEAD | k.TECHNICAL | k.FUNCTION)
 
 
 def is_apposed(doc: Document, i: int) -> bool:
@@ -139,6 +147,9 @@ def _fills_field(doc: Document, first: int, last: int, words: list[int], cue: Cu
 def _fits_hint(doc: Document, first: int, last: int, words: list[int], cue: Cue) -> bool:
     kind = doc.kinds[words[0]]
     if first == last and is_apposed(doc, first):
+        return True
+    is_signed = first < words[0] and "." in doc.gaps[words[0]] and doc.has(last + 1, k.CREDENTIAL)
+    if is_signed and kind & k.SURNAME:  # "j. doe md"
         return True
     is_flanked = cue_before(doc, first).strength and cue_after(doc, last).strength
     if first == last and kind & k.UNLISTED and is_flanked:
