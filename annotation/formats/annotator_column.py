@@ -59,7 +59,8 @@ def require_no_annotator(
         if is_named(name, "possible_annotator") or (is_named(name, "clinician") and not has_text):
             return True
         # An address or initials that differ in every row are the patient's.
-        if is_named(name, "contact") and (repeats or len(filled) < 3):
+        is_words = all(any(map(str.isalpha, person)) for person in people)
+        if is_named(name, "contact") and is_words and (repeats or len(filled) < 3):
             return True
         if 2 * sum(not person.isdigit() and names.is_known(person) for person in people) > len(people):
             return True
@@ -78,6 +79,12 @@ def require_no_annotator(
 
 def _or_above(above: str, cell: str) -> str:
     return cell or above
+
+
+def require_one_answer_each(table: Table, key: str, answered: Sequence[tuple[str, str]]) -> None:
+    """Ask if REDCap's events or instances, in the column `key`, answer one report's task more than once."""
+    if len(set(answered)) < len(answered):
+        raise _question(table, [key])
 
 
 def looks_unfilled(cells: Sequence[str], reports: Sequence[str]) -> bool:

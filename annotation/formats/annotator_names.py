@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-_FINAL = {"", "final", "null"}
+_FINAL = {"", "final", "null", "finallabel", "consensus", "adjudicated", "adjudication", "goldstandard"}
 # Between two digits punctuation counts, or reader 1.1 would be reader 11.
 _PUNCTUATION = re.compile(r"(?<=\d)([\W_]+)(?=\d)|[\W_]+")
 
@@ -38,7 +38,13 @@ class AnnotatorNames:
             name = re.sub(r"^(\d+)\.0$", r"\1", unicodedata.normalize("NFC", cell.strip()))
             if _key(name) in _FINAL and _folded(name) not in self._accounts:
                 name = ""
-            self._seen[cell] = name and (
-                self._accounts.get(_folded(name)) or self._by_key.setdefault(_key(name), name)
-            )
+            self._seen[cell] = name and (self._accounts.get(_folded(name)) or self._first_spelling(name))
         return self._seen[cell]
+
+    def _first_spelling(self, name: str) -> str:
+        """The reader's name as it was first met, which for "Lee, Ann" may have been "Ann Lee"."""
+        keys = _key(name), _key(" ".join(reversed(name.split(",", 1))))
+        first = next((self._by_key[key] for key in keys if key in self._by_key), name)
+        for key in keys:
+            self._by_key.setdefault(key, first)
+        return first

@@ -12,6 +12,8 @@ from annotation.formats.errors import BadValue, FormatError
 from annotation.formats.table import Table, column_key, value_of
 
 _SEPARATORS = " _.-:()[]/"
+# A header may list its answers: "Bleed (Y/N)", "Grade (0-3)", "Bleed [0=no, 1=yes]".
+_LEGEND = re.compile(r"[(\[](?:\w ?=[^()]*|\d ?[-/] ?\d+(?:/\d)*|y(?:es)? ?/ ?no?)[)\]]\W*$", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -49,12 +51,13 @@ def keys_of(columns: Iterable[AnswerColumn]) -> list[str]:
 def task_columns(table: Table, tasks: Sequence[TaskLabels], *patterns: str) -> list[AnswerColumn]:
     """Each task's column, named by its key or its title, or by one of the patterns filled with its key."""
     found: list[AnswerColumn] = []
+    keys = {column_key(_LEGEND.sub("", name[:200])): key for key, name in table.columns.items()}
+    keys |= {key: key for key in table.columns}
     for task in tasks:
         names = [task.key, task.title, *(pattern.format(task.key) for pattern in patterns)]
         names += [f"{name} {unit}" for name in names[:2] if (unit := getattr(task.question, "unit", ""))]
-        key = next(
-            (key for key in map(column_key, names) if key in table.columns and key not in keys_of(found)), ""
-        )
+        named = (keys[name] for name in map(column_key, names) if name and name in keys)
+        key = next((key for key in named if key not in keys_of(found)), "")
         if key in table.repeated:
             cause = (
                 f'two columns are named "{table.columns[key]}"; rename one, or export REDCap\'s raw headers'

@@ -42,7 +42,8 @@ class TaskLabels:
     def _codes(self) -> dict[str, str]:
         spellings: dict[str, str] = {}
         for code, name in self.labels.items():
-            spellings |= {_plain(form): code for form in (name, f"{name} ({code})", f"{code}, {name}")}
+            joined = (f"{code}{joint}{name}" for joint in (", ", " - ", " = ", "=", ": ", ". "))
+            spellings |= {_plain(form): code for form in (name, f"{name} ({code})", *joined)}
         spellings |= {_plain(code): code for code in self.labels}
         return self._yes_and_no(spellings) | spellings
 

@@ -21,7 +21,7 @@ def words_of(name: str) -> list[str]:
 
 
 def is_named(name: str, *meanings: str) -> bool:
-    key = column_key(name)
+    key = column_key(name.replace("#", "no"))
     return len(key) <= 60 and any(_PATTERNS[meaning].fullmatch(key) for meaning in meanings)
 
 

@@ -5,7 +5,7 @@ since leaving it out would split a patient, leak a name or cut a report.
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from annotation.formats.column_names import could_be_person, has_name_shape, is_full_name, is_named, mentions
@@ -104,6 +104,38 @@ class _Column:
         return sum(len(words - known) for words, known in own) > 0.3 * sum(len(words) for words, _ in own)
 
 
+def _tells_rows_apart(key: str, rows: Sequence[Mapping[str, str]], layout: Layout) -> bool:
+    """Whether some id has several texts, and this column tells each id's texts apart."""
+    columns = layout.columns
+    found = {
+        (id_, value_of(row.get(key, "")), *(row.get(text, "") for text in columns.text))
+        for row in rows
+        if (id_ := value_of(row.get(columns.id, "")))
+    }
+    texts = {(row[0], *row[2:]) for row in found}
+    return len({row[0] for row in found}) < len(texts) and len({row[:2] for row in found}) == len(found)
+
+
+def with_lines(table: Table, layout: Layout) -> Layout:
+    """The layout with the column that numbers each report's lines, or else only the last would be kept."""
+    if layout.line or layout.repeats.keys():
+        return layout
+    for key in layout.unused(table):
+        may_be_line = is_named(table.columns[key], "line") and key not in layout.columns.ignored
+        if may_be_line and _tells_rows_apart(key, table.sample(_SAMPLE_ROWS), layout):
+            # Clarity cuts its NOTE_TEXT at a fixed length, even inside a word.
+            return replace(layout, line=key, joiner="" if layout.columns.text == ("notetext",) else "\n")
+    return layout
+
+
+def site_column(table: Table, layout: Layout) -> str:
+    """The name of a column that names several hospitals, or ""."""
+    for key, name in table.columns.items() if layout.columns.patient else ():
+        if is_named(name, "site") and len({row.get(key) for row in table.sample(_SAMPLE_ROWS)}) > 1:
+            return name
+    return ""
+
+
 def explain_columns(
     table: Table, layout: Layout, study: StudyFacts, *, text_is_chosen: bool
 ) -> tuple[Layout, list[UnclearColumn]]:
@@ -131,11 +163,30 @@ def explain_columns(
         )
         questions.append(UnclearColumn(table.name, cause, column=key))
 
+    def ask_about_rows(key: str) -> None:
+        name = table.columns[key]
+        advice = (
+            "Import each hospital's rows by themselves, under its name as the site"
+            if is_named(name, "site")
+            else 'To join them, number each report\'s rows from 1 in a column called "line"'
+        )
+        cause = (
+            f'rows with the same id differ in "{name}", and only the last would be kept. {advice}. If they '
+            f'are versions of one report, leave the column out (--ignore "{name}")'
+        )
+        questions.append(UnclearColumn(table.name, cause, column=key))
+
     for key, column in extra.items():
         if kind := column.identifier_type():
             identifying[key] = kind
         elif takes_text and column.is_more_text():
             more_text.append(key)
+        elif (
+            not layout.structure()
+            and is_named(column.name, "part", "site")
+            and _tells_rows_apart(key, rows, layout)
+        ):
+            ask_about_rows(key)
         elif not columns.id and column.may_be_report_id(study):
             ask(key, "the ids of reports that the study already has", "--id")
         elif not patient and column.may_be_patient_id():

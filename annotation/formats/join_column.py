@@ -29,7 +29,12 @@ class _Candidate:
         self.is_named = self.is_study_id or (not was_other and is_named(name, "report_id"))
         self.is_like_an_id = mentions(name, "id") or is_named(name, "patient_id", "possible_patient_id")
         self.is_numbering = not self.is_named and is_named(name, "numbering")
-        self.is_other = not self.is_named and (was_other or mentions(name, "attribute", "other_report"))
+        is_patient = is_named(name, "patient_id") and any(
+            mapping.choices.patient not in ("", mapping.choices.id) for mapping in study.mappings
+        )
+        self.is_other = not self.is_named and (
+            was_other or is_patient or mentions(name, "attribute", "other_report")
+        )
 
     @cached_property
     def found(self) -> Mapping[str, int]:
@@ -60,6 +65,11 @@ class _Candidate:
             return False
         numbers = list(map(int, self.distinct))
         return max(numbers) - min(numbers) < len(numbers)
+
+    @property
+    def is_index(self) -> bool:
+        """Whether it counts from 0 where the study's ids do not, so that every row would land one off."""
+        return "0" in self.distinct and self.is_counter and bool(self.found) and "0" not in self.found
 
     def fits_better_than(self, other: "_Candidate") -> bool:
         """Whether it finds more reports, or as many without simply counting down the rows."""
@@ -154,7 +164,7 @@ def join_column(
         if named
         else _by_values(candidates, is_redcap)
     )
-    if len(found := _different(found)) == 1:
+    if len(found := _different(found)) == 1 and not found[0].is_index:
         return found[0].key
     names = [f'"{c.name}"' for c in (found or candidates)[:5]]
     cause = (

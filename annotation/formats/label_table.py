@@ -7,7 +7,12 @@ from contextlib import suppress
 from functools import cached_property
 
 from annotation.formats import redcap
-from annotation.formats.annotator_column import annotator_column, looks_unfilled, require_no_annotator
+from annotation.formats.annotator_column import (
+    annotator_column,
+    looks_unfilled,
+    require_no_annotator,
+    require_one_answer_each,
+)
 from annotation.formats.annotator_names import AnnotatorNames
 from annotation.formats.answer_columns import (
     AnswerColumn,
@@ -123,6 +128,18 @@ class LabelTable(AnswerTable):
             self._require_clear_blanks()
         elif not choices.annotator and not self.names_readers:
             require_no_annotator(table, self._unused_keys(), self._answering, self.reports, names)
+            if key := self.repeats.event or self.repeats.instance:
+                require_one_answer_each(table, key, self._answered())
+        self._unread = [key for key in keys_of(by_reader) if key not in keys_of(self.columns)]
+
+    def _answered(self) -> list[tuple[str, str]]:
+        """The report and the task of each answer in the first rows."""
+        return [
+            (self._report_of(self._record_in(row.get(self.id, "")), row), column.task.key)
+            for row in self._answering
+            for column in self.columns
+            if value_of(row.get(column.keys[0], "")) and not column.is_untouched(row)
+        ]
 
     @cached_property
     def reports(self) -> list[str]:
@@ -182,6 +199,11 @@ class LabelTable(AnswerTable):
                 "annotator", f"the names of the {'sheets or files' if self.sheet_annotator else 'columns'}"
             )
         understood.use("other", *self.table.names([*self.statuses.values(), *_READING_KEYS]))
+        if names := ", ".join(f'"{name}"' for name in self.table.names(self._unread[:5])):
+            understood.note(
+                f"{self.table.name}: answers in {names} were left out. To import them as readings, give each "
+                f"reader's column a name that ends in theirs (--annotator {BY_COLUMN})."
+            )
 
     def __iter__(self) -> Iterator[Answers | Skipped | FormatError]:
         annotator = self.sheet_annotator

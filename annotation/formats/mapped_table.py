@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from annotation.formats.column_names import is_named
 from annotation.formats.errors import UnclearColumn
-from annotation.formats.extra_columns import explain_columns
+from annotation.formats.extra_columns import explain_columns, site_column, with_lines
 from annotation.formats.layouts import Choices, Layout, layout_of, suggest_layout
 from annotation.formats.mappings import SavedMapping, mapping_for
 from annotation.formats.study_facts import StudyFacts
@@ -49,6 +50,11 @@ class MappedTable:
                 f"{table.name} has no id column, so ids were made from the text. Labels cannot be joined to "
                 "them, and a corrected text will count as a new report."
             )
+        if name := site_column(table, layout):
+            understood.note(
+                f'{table.name}: one record number is one patient, whatever the column "{name}" says. If the '
+                "hospitals number their patients separately, import each one's rows by themselves (--site)."
+            )
         offered = suggest_layout(table, Choices(offer=True, ignored=columns.ignored)).columns
         for role, keys in (("split", [offered.split]), ("date", [offered.date]), ("icd", offered.icd)):
             for name in table.names(key for key in keys if key in unused and not getattr(columns, role)):
@@ -58,14 +64,16 @@ class MappedTable:
 def map_table(table: Table, chosen: Choices, study: StudyFacts) -> MappedTable:
     """Raises MissingColumn if the table cannot be read as reports."""
     saved = None if chosen.complete else mapping_for(table, study.mappings)
-    layout = layout_of(table, saved.under(chosen) if saved else chosen)
+    layout = with_lines(table, layout_of(table, saved.under(chosen) if saved else chosen))
     layout, questions = explain_columns(table, layout, study, text_is_chosen=bool(chosen.text))
     if chosen.text or chosen.complete:
         # Whoever named the text has seen the other columns, and should not be asked about them next time.
-        layout = replace(layout, columns=replace(layout.columns, ignored=tuple(layout.unused(table))))
+        # Line numbers may matter in the next file, though every report in this one fits a row.
+        seen = (key for key in layout.unused(table) if not is_named(table.columns[key], "line"))
+        layout = replace(layout, columns=replace(layout.columns, ignored=tuple(seen)))
     if not saved:
         return MappedTable(table, layout, questions)
     unaided, _ = explain_columns(
-        table, suggest_layout(table, chosen), study, text_is_chosen=bool(chosen.text)
+        table, with_lines(table, suggest_layout(table, chosen)), study, text_is_chosen=bool(chosen.text)
     )
     return MappedTable(table, layout, questions, is_remembered=unaided.keys() != layout.keys())

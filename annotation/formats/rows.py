@@ -10,6 +10,7 @@ from functools import cached_property
 from annotation.formats.dates import Ambiguous, DateOrder, infer_order, minute_of, parse_date
 from annotation.formats.errors import AmbiguousDates, BadValue
 from annotation.formats.layouts import Layout
+from annotation.formats.markup import plain_text
 from annotation.formats.record import SPLITS, Record, Retraction, Skipped
 from annotation.formats.table import Row, Table, value_of
 from annotation.formats.understanding import Understanding
@@ -24,6 +25,7 @@ _SPREADSHEET_ERROR = re.compile(r"#[¡¿]?[A-ZÄÖÜ/0_]{2,12}[!?]|#N/[AD]|#NV|#
 _NO_TEXT = {"NULL", "\\N", "NA", "<NA>", "NaN", "nan", "null"}
 # Taken for an id, any of these would make one patient of many.
 _NO_PATIENT = {"unknown", "unk", "missing", "-", "--", "?", "."}
+_MARKUP_STARTS = ("{\\rtf", "<!doctype html", "<html", "<body", "<div", "<p>", "<p ")
 _ESCAPED_LINE_END = re.compile(r"(?:\\r)?\\n")
 # In a Windows path or in RTF, a backslash before an "n" is no line break.
 _PATH_OR_MARKUP = re.compile(r"\\[^\Wnrt\d]\w\w|\b[C-H]:\\[a-z]")
@@ -167,6 +169,12 @@ class RowReader:
             # A line of a split note may be any few letters.
             if cell in ({"NULL", "\\N"} if self.layout.line else _NO_TEXT):
                 return ""
+        if not self.layout.line and cell[:100].lstrip().lower().startswith(_MARKUP_STARTS):
+            self.understood.note(f"{self.table.name}: texts in HTML or RTF were made plain.")
+            return plain_text(cell)
+        # This is how a workbook spells a carriage return, and scripts copy it into CSV files.
+        if "_x000D_" in cell:
+            cell = cell.replace("_x000D_\n", "\n").replace("_x000D_", "\n")
         if "\\n" in cell and "\n" not in cell.strip() and not _PATH_OR_MARKUP.search(cell):
             self.understood.note(f"{self.table.name}: line breaks written as \\n were read as line breaks.")
             return _ESCAPED_LINE_END.sub("\n", cell).replace("\\t", "\t")
