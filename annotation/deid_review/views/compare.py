@@ -15,6 +15,7 @@ from annotation.deid_review.audit_queries import audit_numbered, next_report
 from annotation.deid_review.settings import deid_settings
 from annotation.models import DeidAudit, Report, Role
 from annotation.reports.queries import report_named
+from annotation.web.idempotency import shown_once
 from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
 
 
@@ -61,7 +62,7 @@ def comparison(request: StudyRequest, report: str) -> HttpResponse:
             ):
                 # The words are identifiers, so they cannot travel in an address or a message.
                 offer = {"elsewhere": others, "most": elsewhere.MAX_COUNTED, "onward": onward["Location"]}
-                return render(request, "deid/elsewhere.html", {"report": found, **offer})
+                return shown_once(render(request, "deid/elsewhere.html", {"report": found, **offer}))
             return onward
 
     shown = corrections.compare(actor=request.user, study=study, report=found, sample=sample)
