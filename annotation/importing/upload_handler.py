@@ -1,5 +1,6 @@
 """Receiving uploads without their plain text ever reaching the disk."""
 
+import hashlib
 import tempfile
 from collections.abc import Callable
 from functools import wraps
@@ -21,25 +22,26 @@ from annotation.web.pages import StudyRequest
 
 
 class SealedUpload(UploadedFile):
-    def __init__(self, sealed: SealedFile) -> None:
+    def __init__(self, sealed: SealedFile, sha256: str) -> None:
         super().__init__(sealed.stream, sealed.name, size=sealed.size)
-        self.sealed = sealed
+        self.sealed, self.sha256 = sealed, sha256
 
 
 class SealingHandler(FileUploadHandler):
     def new_file(self, *args: Any, **kwargs: Any) -> None:
         super().new_file(*args, **kwargs)
         self.writer = SealedWriter(tempfile.TemporaryFile())  # noqa: SIM115 - the request closes its files
+        self.digest = hashlib.sha256()
 
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         self.writer.write(raw_data)
+        self.digest.update(raw_data)
 
     def file_complete(self, file_size: int) -> SealedUpload:
         self.writer.finish()
         self.writer.stream.seek(0)
-        return SealedUpload(
-            SealedFile(self.file_name or "upload", self.writer.stream, self.writer.key, file_size)
-        )
+        sealed = SealedFile(self.file_name or "upload", self.writer.stream, self.writer.key, file_size)
+        return SealedUpload(sealed, self.digest.hexdigest())
 
 
 def read_files(request: HttpRequest) -> None:

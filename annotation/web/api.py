@@ -11,6 +11,7 @@ from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers
 from rest_framework.exceptions import NotFound
 from rest_framework.pagination import Cursor, CursorPagination
+from rest_framework.parsers import MultiPartParser
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -54,13 +55,23 @@ class View(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         refuse_nul_in(request.path)
-        if idempotency.HEADER in request.headers and self.takes_key(str(request.method)):
-            # An upload is told by its length, so that it is not read before its sender's role is checked.
+        # An upload waits for `body`, so that it is not read before its sender's role is checked.
+        if self._has_key and not self._takes_uploads:
             is_json = request.content_type.startswith("application/json")
-            body = request.data if is_json else request.META.get("CONTENT_LENGTH") or "0"
-            if reply := idempotency.repeated_call(request._request, self.actor.pk, body):
-                raise _Repeated(reply)
+            self._stop_if_repeated(request.data if is_json else request.META.get("CONTENT_LENGTH") or "0")
         self.ignore(api_ignored.outside_route(type(self), request))
+
+    @property
+    def _has_key(self) -> bool:
+        return idempotency.HEADER in self.request.headers and self.takes_key(str(self.request.method))
+
+    @property
+    def _takes_uploads(self) -> bool:
+        return MultiPartParser in self.parser_classes
+
+    def _stop_if_repeated(self, content: object) -> None:
+        if reply := idempotency.repeated_call(self.request._request, self.actor.pk, content):
+            raise _Repeated(reply)
 
     def ignore(self, names: Iterable[str]) -> None:
         """Call before any change, with the parts of the request that will have no effect."""
@@ -89,6 +100,8 @@ class View(APIView):
 
     def body(self, serializer_class: type[Serializer], **options: Any) -> Any:
         serializer = serializer_class(data=self.request.data, **options)
+        if self._has_key and self._takes_uploads:
+            self._stop_if_repeated(idempotency.entered(self.request._request))
         limit_work(serializer, self.request.data)
         serializer.is_valid(raise_exception=True)
         if not isinstance(self.request.data, QueryDict):

@@ -5,6 +5,7 @@ was entered. A REST request is known by its `Idempotency-Key`. Refusals are not 
 """
 
 import base64
+import hashlib
 import json
 import logging
 import time
@@ -16,6 +17,7 @@ from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.sessions.backends.db import SessionStore
+from django.core.files.uploadedfile import UploadedFile
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils import timezone
@@ -119,12 +121,28 @@ def shown_once(response: R) -> R:
     return response
 
 
+def entered(request: HttpRequest) -> object:
+    """A form's fields, and its files by name and content."""
+    files = [(field, file.name, _digest(file)) for field, given in request.FILES.lists() for file in given]
+    return [*request.POST.lists()], files
+
+
+def _digest(file: UploadedFile) -> str:
+    # A file that was encrypted as it arrived was hashed then.
+    if known := getattr(file, "sha256", ""):
+        return known
+    digest = hashlib.sha256()
+    for chunk in file.chunks():
+        digest.update(chunk)
+    file.seek(0)
+    return digest.hexdigest()
+
+
 def repeated_form(request: HttpRequest) -> HttpResponse | None:
     """The reply to give if this form was sent before. It reads the request's body."""
     if not request.POST.get("csrfmiddlewaretoken"):
         return None
-    files = [(field, file.name, file.size) for field, given in request.FILES.lists() for file in given]
-    attempt = _Attempt((request.get_full_path(), [*request.POST.lists()], files), None, is_form=True)
+    attempt = _Attempt((request.get_full_path(), entered(request)), None, is_form=True)
     request.__dict__["attempt"] = attempt
     try:
         reply = attempt.begin()

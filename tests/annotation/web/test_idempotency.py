@@ -163,3 +163,18 @@ def test_a_repeat_waits_for_the_first_request(transactional_db, ams, monkeypatch
     with ThreadPoolExecutor() as pool:
         first, second = pool.map(send, [ams.api(ams.lead), ams.api(ams.lead)])
     assert (first.status_code, second.json(), ams.study.batches.count()) == (201, first.json(), 1)
+
+
+def test_another_file_of_the_same_name_and_size_is_no_repeat(ams):
+    api, client = ams.api(ams.lead), browser(ams.lead)
+    form = filled(client.get(ams.url("imports/")), destination="pool")
+    replies = []
+    for number in (1, 1, 2):
+        first, second = (SimpleUploadedFile("a.csv", b"id,text\n%d,No bleed.\n" % number) for _ in range(2))
+        replies.append(
+            api.post(ams.api_url("imports/"), {"file": first}, "multipart", HTTP_IDEMPOTENCY_KEY="feed")
+        )
+        client.post(ams.url("imports/"), {**form, "reports": second})
+    assert [reply.status_code for reply in replies] == [202, 202, 409]
+    assert (replies[1].json(), replies[2].json()["code"]) == (replies[0].json(), "key_reused")
+    assert ams.study.imports.count() == 3
