@@ -68,9 +68,12 @@ def task_columns(table: Table, tasks: Sequence[TaskLabels], *patterns: str) -> l
     return found
 
 
-def checkbox_columns(table: Table, tasks: Sequence[TaskLabels]) -> list[AnswerColumn]:
+def checkbox_columns(table: Table, tasks: Sequence[TaskLabels], taken: Sequence[str]) -> list[AnswerColumn]:
     boxes: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for key, name in table.columns.items():
+        if key in taken:
+            # Beside the label `other` of `sites`, a form often has the question `sites_other`.
+            continue
         if (box := redcap.checkbox_of(name)) and (task := task_named(tasks, box[0])) and task.labels:
             boxes[task.key][key] = box[1]
             continue

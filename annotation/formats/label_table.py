@@ -113,7 +113,8 @@ class LabelTable(AnswerTable):
         self.statuses = redcap.status_columns(table, self.sample)
         self.columns = task_columns(table, study.tasks, "labels.{}", "answers.{}")
         answered = {column.task.key for column in self.columns}
-        self.columns += checkbox_columns(table, [task for task in study.tasks if task.key not in answered])
+        others = [task for task in study.tasks if task.key not in answered]
+        self.columns += checkbox_columns(table, others, keys_of(self.columns))
         by_reader = columns_by_reader(table, study.tasks, self.sample, keys_of(self.columns))
         if self.columns:
             self.annotator = annotator_column(table, self._unused_keys(), choices.annotator)

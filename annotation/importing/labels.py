@@ -19,6 +19,7 @@ from annotation.importing.matching import (
     require_one_site,
     study_facts,
 )
+from annotation.importing.misplaced import StoredParents
 from annotation.importing.outside_labels import OutsideLabels, record_labels
 from annotation.importing.progress import (
     File,
@@ -29,7 +30,7 @@ from annotation.importing.progress import (
     no_progress,
 )
 from annotation.models import Import, Study
-from annotation.questions.conditions import values_of
+from annotation.questions.conditions import Refused, values_of
 
 
 def import_labels(
@@ -89,7 +90,7 @@ def read_labels(import_run: ImportRun, file: File, choices: LabelChoices) -> Non
                     study, {row.report for row in chunk if isinstance(row, Answers)}, sites
                 )
                 entries: dict[tuple[int, int | None], OutsideLabels] = {}
-                skipped = []
+                skipped, parents = [], StoredParents(study, report_ids.values())
                 for row in chunk:
                     if isinstance(row, Skipped) or row.report not in report_ids:
                         skipped.append(
@@ -102,6 +103,11 @@ def read_labels(import_run: ImportRun, file: File, choices: LabelChoices) -> Non
                         ).pk
                     report_id, user_id = report_ids[row.report], users[row.annotator]
                     answers = values_of(study.questions, row.codes)
+                    try:
+                        answers = parents.applying(report_id, user_id, answers)
+                    except Refused as refusal:
+                        skipped.append(Skipped(row.file, row.row, str(refusal)))
+                        continue
                     entry = OutsideLabels(report_id, answers, user_id, row.assisted, row.seconds)
                     if entries.setdefault((report_id, user_id), entry) is not entry:
                         skipped.append(

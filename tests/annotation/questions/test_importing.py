@@ -109,6 +109,38 @@ def test_an_answer_that_does_not_apply_refuses_the_file(reports, tmp_path, rows)
         take(tmp_path, "sheet.csv", f"id,bleed,sites\n{rows}")
 
 
+@pytest.mark.parametrize(("column", "cell"), [("", ""), (",annotator", ",ann")])
+def test_a_row_that_a_stored_answer_rules_out_is_skipped(cast, reports, tmp_path, column, cell):
+    take(tmp_path, "a.csv", f"id,bleed{column}\nCT1,0{cell}\nCT2,0{cell}\nCT3,2{cell}\n")
+    rows = f"id,sites,shift{column}\nCT1,sdh,1{cell}\nCT2,none,2{cell}\nCT3,sah,3{cell}\n"
+    assert "1 skipped" in take(tmp_path, "b.csv", rows)
+    take(tmp_path, "c.csv", f"id,bleed{column}\nCT1,1{cell}\nCT2,1{cell}\n")
+    lines = exported(cast, "all=true")
+    assert [line["annotations"][0]["answers"] if cell else line["labels"] for line in lines] == [
+        {"bleed": "1"},
+        {"bleed": "1", "shift": 2},
+        {"bleed": "2", "sites": ["sah"], "shift": 3},
+    ]
+
+
+def test_a_question_that_is_named_like_a_tick_is_not_taken_for_one(db, tmp_path):
+    tasks = b"""
+    [[tasks]]
+    key = "sites"
+    title = "Where?"
+    kind = "multiple"
+    labels = [{ code = "1", name = "Subdural" }, { code = "99", name = "Other" }]
+    [[tasks]]
+    key = "sites_other"
+    title = "Specify"
+    kind = "text"
+    """
+    cast = Cast(scheme(tasks))
+    [report] = cast.add_reports([Record("CT1", "Head CT.")], queue=False)
+    take(tmp_path, "sheet.csv", "record_id,sites___1,sites___99,sites_other\nCT1,1,0,not stated\n")
+    assert labels(cast, report) == {"sites": ["1"], "sites_other": None}
+
+
 def test_json_null_is_not_stated_and_an_empty_list_is_none(cast, reports, tmp_path):
     answers = {"bleed": "1", "sites": [], "shift": None, "cause": None}
     take(tmp_path, "labels.jsonl", json.dumps({"id": "CT1", **answers, "depth": None}))
