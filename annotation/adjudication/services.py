@@ -21,7 +21,7 @@ from annotation.questions.conditions import labels_of, with_followers
 from annotation.reading import blindness
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.exposures import record_exposures
-from annotation.reading.finals import settle
+from annotation.reading.finals import settle, standing_labels
 from annotation.reading.text_answers import deidentified
 
 # Short, since a ruling takes a minute or two and a held dispute is kept from everyone else.
@@ -100,7 +100,10 @@ def adjudicate(
 
 def _labels(study: Study, report: Report, answers: Values, keys: list[str]) -> dict[str, str]:
     offered = with_followers(study.questions, keys)
-    checked = check_answers(study, answers, offered, optional=set(offered) - set(keys))
+    optional = set(offered) - set(keys)
+    standing = standing_labels(study, report.pk) if optional else {}
+    kept = {key: label for key, label in standing.items() if key in optional}
+    checked = check_answers(study, answers, offered, optional, kept)
     return labels_of(study.questions, deidentified(study, report.pk, checked))
 
 

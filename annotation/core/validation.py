@@ -14,11 +14,15 @@ MAX_NOTE_LENGTH = 2000
 
 
 def check_answers(
-    study: Study, answers: Values, asked: Collection[str], optional: Collection[str] = ()
+    study: Study,
+    answers: Values,
+    asked: Collection[str],
+    optional: Collection[str] = (),
+    standing: Mapping[str, str] | None = None,
 ) -> dict[str, Value]:
     """The answers in their one form. Each task that is asked and applies needs one, unless it is optional."""
     try:
-        return checked_answers(study.questions, answers, asked, optional)
+        return checked_answers(study.questions, answers, asked, optional, standing)
     except Refused as refusal:
         raise Invalid(str(refusal), f"answers.{refusal.key}") from None
 

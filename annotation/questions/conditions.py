@@ -62,8 +62,12 @@ def checked_answers(
     answers: Mapping[str, object],
     asked: Collection[str],
     optional: Collection[str] = (),
+    standing: Mapping[str, str] | None = None,
 ) -> dict[str, Value]:
-    """The answers in their one form. Each question that is asked and applies needs one; no other has."""
+    """The answers in their one form. Each question that is asked and applies needs one; no other has.
+
+    `standing` are the stored labels that hold for the questions that get no answer here.
+    """
     labels = {}
     for key, value in answers.items():
         if key not in asked:
@@ -72,7 +76,7 @@ def checked_answers(
             labels[key] = questions[key].encode(value)
         except BadAnswer as error:
             raise Refused(key, str(error)) from None
-    out = ruled_out(questions, labels)
+    out = ruled_out(questions, {**(standing or {}), **labels})
     for key in asked:
         title = questions[key].title
         if key in out and key in labels:

@@ -25,7 +25,7 @@ from annotation.models import (
 )
 from annotation.questions.conditions import ancestors, parents_first, shows
 from annotation.reading import seats
-from annotation.reading.consensus import Decision, Disputed, Final, Outcome, Vote, derive, follow
+from annotation.reading.consensus import Decision, Disputed, Final, Outcome, Vote, Waiting, derive, follow
 
 Outcomes = dict[int, Outcome]
 Writes = list[sql.Statement]
@@ -102,6 +102,15 @@ def settle(study: Study, report_ids: Iterable[int], *, revised: bool = True) -> 
     sql.write([*writes, sql.save(study, "revision", "final_labels_made")])
     if made:
         hooks.listener.labels_became_final(study)
+
+
+def standing_labels(study: Study, report_id: int) -> dict[str, str]:
+    """By task key, a report's final labels and those that wait only for a ruling on their parent."""
+    facts = _load([report_id])
+    _load_votes(facts, {report_id})
+    outcomes = _outcomes(study, facts[report_id])
+    found = ((key, outcomes.get(task.pk)) for key, task in study.scheme.items())
+    return {key: outcome.label for key, outcome in found if isinstance(outcome, Final | Waiting)}
 
 
 def _load(report_ids: list[int]) -> dict[int, _Facts]:
