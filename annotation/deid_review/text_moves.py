@@ -7,11 +7,22 @@ from django.db.models import QuerySet
 
 from annotation.core.locking import needs_lock
 from annotation.deid_review.text_drafts import Draft
-from annotation.models import Assignment, Revision, Round, Study, Suggestion, TextVersion
+from annotation.models import (
+    Adjudication,
+    Assignment,
+    Exclusion,
+    Report,
+    Revision,
+    Round,
+    Study,
+    Suggestion,
+    TextVersion,
+)
 from annotation.reading import suggestions
 from annotation.reading.text_answers import scrub_answers
 from annotation.text.alignment import Alignment
-from annotation.text.span_edits import phrase_pattern
+from annotation.text.span_edits import outside, phrase_pattern
+from deid import TAG_PATTERN
 
 
 @needs_lock
@@ -50,23 +61,35 @@ def _copy_outside_suggestions(old: TextVersion, new: TextVersion, draft: Draft) 
 
 
 @needs_lock
-def scrub_typed(study: Study, draft: Draft) -> None:
-    """A note or a typed answer may have quoted what leaked."""
-    report = draft.source.report
-    classes = {term.lower(): "OTHER" for term in draft.settings.options.always} | draft.leaked_words
+def scrub_typed(
+    study: Study, reports: QuerySet[Report], always: Iterable[str], leaked: Mapping[str, str] | None = None
+) -> set[int]:
+    """Put tags for the terms that are `always` removed, and the `leaked` words, in notes and typed answers.
+
+    It gives the ids of the reports whose answers changed.
+    """
+    classes = {**{term.lower(): "OTHER" for term in always}, **(leaked or {})}
+    if not classes:
+        return set()
+    pattern = phrase_pattern(classes)
+
+    def tag_for(words: str) -> str:
+        return f"[{classes.get(' '.join(words.lower().split()), 'OTHER')}]"
 
     def scrub(text: str) -> str:
-        return phrase_pattern(classes).sub(
-            lambda match: f"[{classes.get(' '.join(match[0].lower().split()), 'OTHER')}]", text
+        # A listed term may be spelt like a tag that an earlier pass put in.
+        tags = [tag.span() for tag in TAG_PATTERN.finditer(text)]
+        return pattern.sub(
+            lambda match: tag_for(match[0]) if outside(*match.span(), tags) else match[0], text
         )
 
     noted: list[QuerySet[Any]] = [
-        Revision.objects.filter(annotation__report=report),
-        report.adjudications.all(),
-        report.exclusions.all(),
+        Revision.objects.filter(annotation__report__in=reports),
+        Adjudication.objects.filter(report__in=reports),
+        Exclusion.objects.filter(report__in=reports),
     ]
     for rows in noted:
         for pk, note in rows.exclude(note="").values_list("pk", "note"):
             if (scrubbed := scrub(note)) != note:
                 rows.filter(pk=pk).update(note=scrubbed)
-    scrub_answers(study, report.pk, scrub)
+    return scrub_answers(study, reports, scrub)

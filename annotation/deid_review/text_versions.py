@@ -19,7 +19,7 @@ from annotation.exporting.releases import withdraw_releases_holding
 from annotation.jobs import kinds
 from annotation.jobs import services as jobs
 from annotation.jobs.running import JobRun
-from annotation.models import Job, Release, Role, SpanEdits, Study, TextVersion
+from annotation.models import Job, Release, Report, Role, SpanEdits, Study, TextVersion
 from annotation.studies.queries import text_settings
 from annotation.text.preparation import TextSettings, prepare_text
 from annotation.text.span_edits import as_rows
@@ -66,7 +66,9 @@ def publish(
         move_onto(new, draft, [old for old in others if old in leaking or old.original_id == new.original_id])
         if leaking:
             TextVersion.objects.filter(pk__in=[old.pk for old in leaking]).update(text="")
-            scrub_typed(study, draft)
+            # Readers may have had this text beside the patient's later reports, and quoted it there.
+            theirs = Report.objects.filter(patient=draft.source.report.patient_id)
+            mended += scrub_typed(study, theirs, draft.settings.options.always, draft.leaked_words)
             mended.append(new.report_id)
     if arrived or mended:
         study.revision += 1
@@ -188,6 +190,7 @@ def run_refresh(run: JobRun) -> dict[str, int]:
             settled = text_settings(study) == settings
             if fresh and settled:
                 _write_chunk(run, sources, drafts, tally)
+                _scrub_listed(run, ids, settings)
                 tally["after"] = ids[-1]
                 run.renew(result=tally, done=tally["read"], total=max(total, tally["read"]))
         if not settled:
@@ -195,6 +198,14 @@ def run_refresh(run: JobRun) -> dict[str, int]:
             _start_over_if_changed(tally, settings)
     text_index.forget_all_erased()
     return {name: tally[name] for name in _COUNTS}
+
+
+def _scrub_listed(run: JobRun, report_ids: list[int], settings: TextSettings) -> None:
+    """People may have typed a listed term that the report's own text never held."""
+    if changed := scrub_typed(run.study, Report.objects.filter(pk__in=report_ids), settings.options.always):
+        withdraw_releases_holding(
+            actor=run.actor, study=run.study, report_ids=changed, reason=Release.Reason.LEAK
+        )
 
 
 def _start_over_if_changed(tally: dict[str, Any], settings: TextSettings) -> None:

@@ -15,6 +15,7 @@ from annotation.batches.queries import matches_with_finals
 from annotation.core.errors import Conflict
 from annotation.core.permissions import OPERATOR
 from annotation.deid_review.corrections import mend
+from annotation.deid_review.elsewhere import remove_everywhere
 from annotation.formats.record import Record
 from annotation.models import Answer, FinalLabel, Ruling
 from annotation.reading.retiring import retire_all_answers
@@ -124,6 +125,16 @@ def test_an_agreed_answer_waits_for_the_ruling_on_its_parent(cast, ruling, kept)
     assert (state(report), labels(cast, report)) == ("final", {"shift": 7, "cause": "Fall", **ruling, **kept})
 
 
+def test_a_ruling_may_not_answer_what_an_agreed_answer_rules_out(cast):
+    possible = {**NORMAL, "bleed": "1", "sites": ["sah"]}
+    report = read(cast, possible, {**possible, "bleed": "2"})
+    refusal = rule(cast, report, {"bleed": "1", "depth": 5})
+    assert (refusal.status_code, refusal.json()["field"]) == (400, "answers.depth")
+    ruling = {"bleed": "1", "sites": ["sdh"], "depth": 5}
+    assert rule(cast, report, ruling).status_code == 200
+    assert labels(cast, report) == {**NORMAL, **ruling}
+
+
 def test_a_majority_carries_what_follows_only_if_it_agrees_on_that_too(db):
     cast = Cast(scheme(), readers=3, consensus="majority")
     third = cast.join("cat", "annotator")
@@ -228,6 +239,32 @@ def test_a_mend_reaches_typed_answers(cast):
     assert not any(
         model.objects.filter(label__icontains="blorfle").exists() for model in (Answer, Ruling, FinalLabel)
     )
+
+
+def test_a_typed_answer_loses_what_identifies_the_patient_in_their_other_reports(cast):
+    text = "Struck by the blorfle machine."
+    [first] = cast.add_reports(
+        [Record("a", text, "p1", identifiers=(("NAME", "Quillfeather"),))], queue=False
+    )
+    answers = {**NORMAL, "cause": "blorfle machine fell on quillfeather"}
+    report = read(cast, answers, answers, Record("b", "Stable.", "p1"))
+    assert labels(cast, report)["cause"] == "blorfle machine fell on [NAME]"
+    api = cast.api(cast.lead)
+    api.post(cast.api_url("releases/"), {"name": "v1", "text_answers": True}, format="json")
+    run_jobs()
+    spans = [deid.Span(text.index("blorfle"), text.index(" machine"), "OTHER")]
+    mend(actor=cast.lead, study=cast.study, report=first, spans=spans, text_version=1)
+    assert labels(cast, report)["cause"] == "[OTHER] machine fell on [NAME]"
+    assert cast.study.releases.get().withdrawn_at
+
+
+def test_a_listed_term_leaves_typed_answers_though_no_text_holds_it(cast):
+    report = read(cast, *[{**NORMAL, "cause": "hit by a blorfle"}] * 2)
+    for term in ("blorfle", "other"):
+        remove_everywhere(actor=cast.lead, study=cast.study, terms=[term])
+        run_jobs()
+        assert labels(cast, report)["cause"] == "hit by a [OTHER]"
+    assert not Answer.objects.filter(label__contains="blorfle").exists()
 
 
 def test_exports_give_each_kind_its_form_and_typed_answers_only_when_asked(cast, tmp_path):
