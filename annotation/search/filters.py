@@ -24,6 +24,7 @@ MOST_VALUES = 1000
 MENTIONS = ("either", "affirmed", "negated")
 STATES = (*Report.State.values, STRANDED)
 PUBLIC_ID = re.compile(r"[pr][a-z2-7]{13}")
+_QUOTED = re.compile(r"""^["'“„‘«]([^"“”]*)["'”“’»]$""")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -120,7 +121,8 @@ def resolved(study: Study, wanted: AnyFilter) -> AnyFilter:
     _check_among(wanted.states, STATES, "state")
     _check_among(wanted.splits, Split.values, "split")
     _check_among(wanted.label_sources, FinalLabel.Source.values, "label_source")
-    phrase = " ".join(wanted.phrase.split())
+    # People put a phrase in quotation marks, as search engines ask them to.
+    phrase = " ".join(_QUOTED.sub(r"\1", wanted.phrase.strip()).split())
     if wanted.phrase and (problem := phrase_problem(phrase)):
         raise Invalid(problem, "phrase")
     if wanted.mention != "either" and not phrase:
@@ -135,7 +137,7 @@ def resolved(study: Study, wanted: AnyFilter) -> AnyFilter:
         metadata_values=tuple(metadata.resolved(study, given) for given in wanted.metadata_values),
         patients=_public_ids(wanted.patients, "p", "patient"),
         ids=_public_ids(wanted.ids, "r", "id"),
-        changed_since=wanted.changed_since and _time(wanted.changed_since),
+        changed_since=wanted.changed_since and in_utc(wanted.changed_since),
     )
     return wanted if checked == wanted else checked
 
@@ -238,7 +240,7 @@ def _public_ids(given: Iterable[str], letter: str, field: str) -> tuple[str, ...
     return ids
 
 
-def _time(given: str) -> str:
+def in_utc(given: str) -> str:
     try:
         # In a URL, a plus sign that was not escaped arrives as a space.
         time = datetime.fromisoformat(re.sub(r"(?<=:\d\d)(\.\d+)? (?=\d\d:?\d\d$)", r"\1+", given.strip()))

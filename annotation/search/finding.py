@@ -73,7 +73,7 @@ def _without_phrase(study: Study, wanted: Filter) -> Q:
         "patient__split__in": wanted.splits,
         "patient__public_id__in": wanted.patients,
         "public_id__in": wanted.ids,
-        "changed_at__gte": wanted.changed_since and _since(wanted),
+        "changed_at__gte": wanted.changed_since and since(wanted.changed_since),
     }
     return where & Q(**{lookup: value for lookup, value in columns.items() if value})
 
@@ -86,10 +86,10 @@ def _readers(wanted: Filter) -> list[int]:
     return list(User.objects.filter(username__in=wanted.readers).values_list("pk", flat=True))
 
 
-def _since(wanted: Filter) -> datetime:
-    """SQLite's clock has whole milliseconds."""
-    since = datetime.fromisoformat(wanted.changed_since)
-    return since.replace(microsecond=since.microsecond // 1000 * 1000)
+def since(changed_since: str) -> datetime:
+    """The time to compare changes with. SQLite's clock has whole milliseconds."""
+    given = datetime.fromisoformat(changed_since)
+    return given.replace(microsecond=given.microsecond // 1000 * 1000)
 
 
 def passing(study: Study, wanted: Filter) -> Q:
@@ -194,7 +194,7 @@ def _sources(study: Study, wanted: Filter) -> Iterator[_Index | _Known]:
         if ids:
             yield _Known(Report.objects.filter(**{lookup: ids}).values_list("pk", flat=True))
     if wanted.changed_since:
-        changed = study.reports.filter(changed_at__gte=_since(wanted)).order_by("changed_at")
+        changed = study.reports.filter(changed_at__gte=since(wanted.changed_since)).order_by("changed_at")
         if len(few := list(changed.values_list("pk", flat=True)[: 50 * STEP])) < 50 * STEP:
             yield _Known(few)
 

@@ -47,6 +47,8 @@ def test_a_phrase_is_found_by_its_words_and_its_context(db):
         ("pleural effusion*", "affirmed"): [0, 3],
         ("Pleural Effusion*", "negated"): [1],
         ("pleur* effusion", "affirmed"): [0, 3],
+        ('"pleural effusion"', "either"): [0, 1, 3],
+        ("“pleural effusion*”", "negated"): [1],
         ("effus", "either"): [],
         ("hemorrhage", "affirmed"): [5],
         ("haem*", "either"): [5],
