@@ -6164,6 +6164,14 @@ paths:
       description: How many reports and patients pass a filter.
       parameters:
       - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that changed, or got their prediction, since this
+          ISO 8601 time.
+      - in: query
         name: label
         schema:
           type: array
@@ -6506,6 +6514,14 @@ paths:
         streamed.
       parameters:
       - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that changed, or got their prediction, since this
+          ISO 8601 time.
+      - in: query
         name: label
         schema:
           type: array
@@ -6622,6 +6638,11 @@ paths:
                 type: string
               description: 'The study''s other reports that are in use: filtered=0,
                 unclassified=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             text/csv:
               schema:
@@ -6676,6 +6697,14 @@ paths:
         streamed.
       parameters:
       - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that changed, or got their prediction, since this
+          ISO 8601 time.
+      - in: query
         name: label
         schema:
           type: array
@@ -6792,6 +6821,11 @@ paths:
                 type: string
               description: 'The study''s other reports that are in use: filtered=0,
                 unclassified=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/x-ndjson:
               schema:
@@ -6847,6 +6881,14 @@ paths:
         streamed.
       parameters:
       - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that changed, or got their prediction, since this
+          ISO 8601 time.
+      - in: query
         name: label
         schema:
           type: array
@@ -6963,6 +7005,11 @@ paths:
                 type: string
               description: 'The study''s other reports that are in use: filtered=0,
                 unclassified=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/vnd.apache.parquet:
               schema:
@@ -7018,6 +7065,14 @@ paths:
         streamed.
       parameters:
       - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that changed, or got their prediction, since this
+          ISO 8601 time.
+      - in: query
         name: label
         schema:
           type: array
@@ -7134,6 +7189,11 @@ paths:
                 type: string
               description: 'The study''s other reports that are in use: filtered=0,
                 unclassified=0.'
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/vnd.openxmlformats-officedocument.spreadsheetml.sheet:
               schema:
@@ -7188,6 +7248,14 @@ paths:
       description: The patients with enough reports that pass. With no model, on final
         labels alone.
       parameters:
+      - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that changed, or got their prediction, since this
+          ISO 8601 time.
       - in: query
         name: cursor
         schema:
@@ -7330,6 +7398,14 @@ paths:
         has a suggestion.
       parameters:
       - in: query
+        name: changed_since
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+        description: Only reports that changed, or got their prediction, since this
+          ISO 8601 time.
+      - in: query
         name: cursor
         schema:
           type: string
@@ -7410,6 +7486,12 @@ paths:
       - cookieAuth: []
       responses:
         '200':
+          headers:
+            Overread-As-Of:
+              schema:
+                type: string
+              description: As the next `changed_since`, it misses no change. Of a
+                list, keep the first page's.
           content:
             application/json:
               schema:
@@ -15863,14 +15945,14 @@ paths:
           - pool
           - all
           type: string
-          x-spec-enum-id: d7c673c88d218691
+          x-spec-enum-id: eefd7ae4606ddf75
           minLength: 1
         description: |-
-          * `trial` - Labelled train reports, as a trial
-          * `dev` - Labelled dev reports, to compare versions
+          * `trial` - Labelled training reports, as a trial
+          * `dev` - Labelled validation reports, to compare versions
           * `test` - Labelled test reports, for the final score
-          * `queue` - Train reports that wait for readers
-          * `pool` - Unlabelled train reports, to teach a fast model
+          * `queue` - Training reports that wait for readers
+          * `pool` - Unlabelled training reports, to teach a fast model
           * `all` - Every report, for a cohort
         required: true
       - in: path
@@ -23453,13 +23535,13 @@ components:
           - all
           type: string
           description: |-
-            * `trial` - Labelled train reports, as a trial
-            * `dev` - Labelled dev reports, to compare versions
+            * `trial` - Labelled training reports, as a trial
+            * `dev` - Labelled validation reports, to compare versions
             * `test` - Labelled test reports, for the final score
-            * `queue` - Train reports that wait for readers
-            * `pool` - Unlabelled train reports, to teach a fast model
+            * `queue` - Training reports that wait for readers
+            * `pool` - Unlabelled training reports, to teach a fast model
             * `all` - Every report, for a cohort
-          x-spec-enum-id: d7c673c88d218691
+          x-spec-enum-id: eefd7ae4606ddf75
         limit:
           type: integer
           maximum: 1000000
@@ -23793,6 +23875,12 @@ components:
             minLength: 1
           description: train, dev or test.
           maxItems: 100
+        changed_since:
+          type: string
+          minLength: 1
+          description: Only reports that changed, or got their prediction, since this
+            ISO 8601 time.
+          maxLength: 200
         size:
           type: integer
           maximum: 10000
@@ -24759,22 +24847,22 @@ components:
             minLength: 1
           - type: number
           minLength: 1
-          description: The patient’s record number
+          description: The patient’s MRN (medical record number)
         source_id:
           anyOf:
           - type: string
             minLength: 1
           - type: number
           minLength: 1
-          description: The source id of one of their reports
+          description: The accession number of one of their reports
         patient:
           type: string
           minLength: 1
-          description: The patient’s public id
+          description: The patient’s id in Overread
         report:
           type: string
           minLength: 1
-          description: The public id of one of their reports
+          description: The id in Overread of one of their reports
         site:
           type: string
           description: Needed if several sites use that id. `none` means no site.

@@ -10,8 +10,10 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from annotation.batches.services import MAX_DRAW
+from annotation.core import change_times
 from annotation.exporting.api.serializers import StrictSerializer, file_replies
 from annotation.models import Split
+from annotation.search.serializers import AS_OF_HEADER, with_as_of
 from annotation.web.api import PageQuery, Serializer, page_of, replies
 from annotation.web.downloads import attachment
 from annotation.web.serializers import answers_field, suggestions_field
@@ -76,6 +78,11 @@ class CohortFilter(StrictSerializer):
     max_probability = serializers.FloatField(required=False)
     origin = serializers.ChoiceField(ORIGINS, required=False)
     split = _several("train, dev or test.")
+    changed_since = serializers.CharField(
+        required=False,
+        max_length=200,
+        help_text="Only reports that changed, or got their prediction, since this ISO 8601 time.",
+    )
 
 
 class CohortQuery(CohortFilter):
@@ -213,11 +220,14 @@ class CohortCount(CohortView):
 
 class CohortReports(CohortView):
     @extend_schema(
-        tags=TAGS, parameters=[CohortReportsQuery], responses=replies(409, ok=page_of(CohortReportSerializer))
+        tags=TAGS,
+        parameters=[CohortReportsQuery, AS_OF_HEADER],
+        responses=replies(409, ok=page_of(CohortReportSerializer)),
     )
     def get(self, request: Request) -> Response:
         """The reports that pass. `labels` are people's; a task with none has a suggestion."""
-        return self.listed(self.query(CohortReportsQuery))
+        began = change_times.as_of(self.study)
+        return with_as_of(self.listed(self.query(CohortReportsQuery)), began)
 
 
 class CohortPatients(CohortView):
@@ -246,12 +256,12 @@ def _export_view(suffix: str) -> Any:
     class CohortExport(CohortView):
         @extend_schema(
             tags=TAGS,
-            parameters=[CohortExportQuery, *_COUNTS],
+            parameters=[CohortExportQuery, *_COUNTS, AS_OF_HEADER],
             responses=file_replies(FORMATS[suffix].content_type, 409),
         )
         def get(self, request: Request) -> StreamingHttpResponse:
             """The reports or patients that pass, with the origin of each label, streamed."""
-            query = self.query(CohortExportQuery)
+            query, began = self.query(CohortExportQuery), change_times.as_of(self.study)
             download, count = services.export_cohort(
                 actor=self.actor,
                 **self.chosen(query),
@@ -259,7 +269,7 @@ def _export_view(suffix: str) -> Any:
                 contents=Contents(query["text"], False, query["source_ids"], tuple(query["metadata"])),
                 unblind=query["unblind"],
             )
-            response = attachment(download)
+            response = with_as_of(attachment(download), began)
             response["Overread-Reports"] = count.reports
             undecided = {"awaiting_ruling": count.awaiting_ruling, "unanswered": count.unanswered}
             filtered = count.classified - count.reports - sum(undecided.values())

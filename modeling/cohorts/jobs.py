@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from django.db.models import Exists, F, OuterRef, QuerySet
 
+from annotation.core import change_times
+from annotation.core.bulk import among
 from annotation.core.chunks import chunked
 from annotation.jobs.pacing import Pace
 from annotation.jobs.running import JobRun
-from annotation.models import Study, Suggestion, SuggestionSource, TextVersion
+from annotation.models import Report, Study, Suggestion, SuggestionSource, TextVersion
 from annotation.reading import suggestions
 from annotation.reading.suggestions import Suggested
 from modeling.cohorts.rows import RowLayout, Rows
@@ -50,11 +52,15 @@ def take_in(run: JobRun) -> None:
             marked.update(pending_from=None)
             return
         chunk = chunk_for(classification, pending[0][1])
-    rows = _classified(run, classification, chunk, RowLayout(classification.tasks).read(chunk.rows))
+    known = RowLayout(classification.tasks).read(chunk.rows)
+    rows = _classified(run, classification, chunk, known)
     elsewhere = (pk for pk, report in pending if not chunk.first_report <= report <= chunk.last_report)
     with run.publishing():
         if marked.exists():
             _store(chunk, rows)
+            # A script may have asked what had changed after these arrived and before they had a prediction.
+            new = rows["report"][~np.isin(rows["text"], known["text"])].tolist()
+            Report.objects.filter(pk__in=among(new)).update(changed_at=change_times.as_of(run.study))
             # An undo may have moved the mark back meanwhile.
             unmoved = marked.filter(pending_from=classification.pending_from)
             unmoved.update(pending_from=next(elsewhere, pending[-1][0] + 1))

@@ -10,14 +10,15 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import Max, Min
+from django.db.models import Max, Min, QuerySet
 
 from annotation.batches.queries import pool
 from annotation.core.bulk import among
 from annotation.core.errors import Invalid
-from annotation.models import Split, Study, TextVersion
+from annotation.models import Report, Split, Study, TextVersion
 from annotation.questions.targets import YES
 from annotation.search import filters
+from annotation.search.finding import since
 from annotation.stats.arrays import Ints, Mask
 from annotation.stats.wording import plural
 from modeling.cohorts.blocks import Block, blocks_of, usable_reports
@@ -49,6 +50,8 @@ class Filter:
     level: str = REPORT
     # How many of a patient's reports must pass.
     min_reports: int = 1
+    # In UTC. A report changes too when it gets its prediction.
+    changed_since: str = ""
 
     @property
     def codes(self) -> dict[str, list[str]]:
@@ -86,7 +89,12 @@ def filter_from(study: Study, options: Mapping[str, Any]) -> Filter:
         options.get("origin") or "",
         tuple(options.get("split") or ()),
         options.get("level") or REPORT,
+        changed_since="" if (time := options.get("changed_since")) is None else filters.in_utc(time),
     )
+    if wanted.changed_since and wanted.level == PATIENT:
+        raise Invalid(
+            "A patient's line rests on all their reports. Ask for reports instead.", "changed_since"
+        )
     for name, given, allowed in (
         ("origin", [wanted.origin or FINAL], ORIGINS),
         ("split", wanted.splits, Split.values),
@@ -118,14 +126,17 @@ def sift(classification: Classification, wanted: Filter, after: int = 0) -> Iter
     splits = [SPLITS.index(split) for split in wanted.splits or SPLITS]
     # Whoever is to rule on a second look must not learn the model's view of it here.
     waiting = awaiting_ruling(classification.study)
+    changed = _changed(classification, wanted)
     for block in blocks_of(classification, after):
         for key, reports in waiting.items():
             block.withhold(key, reports)
-        in_splits = np.isin(block.rows["split"], splits)
+        sought = np.isin(block.rows["split"], splits)
+        if changed is not None:
+            sought &= block.among(changed)
         final = {key: block.final(key) != NO_LABEL for key in wanted.codes or block.study.targets}
         predicted = {key: ~known & (block.predicted(key) != NO_LABEL) for key, known in final.items()}
         by_people = np.any(list(final.values()), axis=0) & ~np.any(list(predicted.values()), axis=0)
-        passes, possible, held = in_splits.copy(), in_splits.copy(), np.zeros(len(block), bool)
+        passes, possible, held = sought.copy(), sought.copy(), np.zeros(len(block), bool)
         for key, codes in wanted.codes.items():
             matches = _has_label(block, key, block.places_of(key, codes), wanted.bounds)
             passes &= matches
@@ -135,6 +146,14 @@ def sift(classification: Classification, wanted: Filter, after: int = 0) -> Iter
         if wanted.origin:
             passes &= by_people == (wanted.origin == FINAL)
         yield Sifted(block, passes, by_people, undecided & held, undecided & ~held)
+
+
+def _changed(classification: Classification, wanted: Filter) -> QuerySet[Report] | None:
+    """None stands for every report, as when the whole cohort has been classified since that time."""
+    if not wanted.changed_since or not classification.finished_at:
+        return None
+    time = since(wanted.changed_since)
+    return Report.objects.filter(changed_at__gte=time) if classification.finished_at < time else None
 
 
 def _has_label(block: Block, key: str, places: list[int], bounds: tuple[float, float] | None) -> Mask:

@@ -6,9 +6,9 @@ from functools import partial
 from django.db import transaction
 from django.db.models import BigIntegerField, Value
 from django.db.models.functions import Coalesce, Least
-from django.utils import timezone
 
 from annotation import audit
+from annotation.core import change_times
 from annotation.core.errors import Conflict
 from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import OPERATOR, Actor, as_user, require_role
@@ -87,7 +87,7 @@ def advance(classification: Classification) -> None:
     """Queue the next chunks or, once all are done, put it in use."""
     left = classification.chunks.filter(done=False).defer("rows")
     if not left.exists():
-        classification.finished_at = timezone.now()
+        classification.finished_at = change_times.as_of(classification.study)
         classification.save(update_fields=["finished_at"])
         audit.record(OPERATOR, "cohort.classified", classification.study, source=classification.source_id)
         request_take_in(classification.study)

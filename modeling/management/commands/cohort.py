@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from annotation.core import change_times
 from annotation.core.errors import Invalid, UserError
 from annotation.core.permissions import OPERATOR
 from annotation.management.downloads import print_chunks, save
@@ -38,6 +39,7 @@ def _add_filter(parser: ArgumentParser, *, levels: bool) -> None:
     parser.add_argument("--max-probability", type=float, metavar="P")
     parser.add_argument("--origin", choices=ORIGINS, help="only those that pass on this kind of label")
     parser.add_argument("--split", action="append", help="only train, dev or test; may be repeated")
+    parser.add_argument("--changed-since", metavar="TIME", help="only reports changed or classified since")
     if levels:
         parser.add_argument("--level", choices=LEVELS, help="default: report")
         parser.add_argument("--min-reports", type=int, metavar="N", help="that a patient must have passing")
@@ -136,6 +138,7 @@ class Command(JobCommand):
         if FORMATS[suffix].binary and not output:
             raise Invalid(f"{FORMATS[suffix].title} is not text. Name a file for it with --output.")
         contents = Contents(options["text"], False, options["source_ids"], tuple(options["metadata"] or ()))
+        began = change_times.as_of(study)
         chosen = _chosen(study, options)
         download, count = cohorts.export_cohort(actor=OPERATOR, **chosen, suffix=suffix, contents=contents)
         if output:
@@ -147,6 +150,8 @@ class Command(JobCommand):
             f"Exported {chosen['wanted'].level}s: {count.final:,} on final labels, "
             f"and {count.predicted:,} on predictions.{left_out}"
         )
+        if chosen["wanted"].changed_since:
+            self.note(f"For what changes from now on: --changed-since {began.isoformat()}")
 
     def _send(self, study: Study, options: dict[str, Any]) -> None:
         batch = cohorts.send_uncertain(actor=OPERATOR, **_chosen(study, options), size=options["size"])

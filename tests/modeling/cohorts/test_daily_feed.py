@@ -1,6 +1,7 @@
 """A classified cohort takes in new and corrected reports by itself."""
 
 import json
+import time
 
 import pytest
 
@@ -52,3 +53,25 @@ def test_reports_that_arrive_while_it_is_classified_are_taken_in(feed):
     feed.add_reports([BLEED], queue=False)
     run_jobs()
     assert counts(feed) == (2, 4, 0)
+
+
+def test_a_script_fetches_only_the_predictions_that_are_new(feed):
+    api, asked = feed.api(feed.lead), ["2020-01-01"]
+
+    def fetched():
+        time.sleep(0.002)
+        reply = api.get(feed.api_url(f"cohort/export.jsonl?changed_since={asked[-1]}"))
+        asked.append(reply["Overread-As-Of"])
+        return [json.loads(line)["id"] for line in b"".join(reply.streaming_content).splitlines()]
+
+    command("cohort", "classify", "head-ct")
+    assert (len(fetched()), fetched()) == (3, [])
+    [new] = feed.add_reports([BLEED], queue=False)
+    assert fetched() == []
+    run_jobs()
+    assert (fetched(), fetched()) == ([new.public_id], [])
+    assert new.public_id in command("cohort", "export", "head-ct", "--changed-since", asked[-3])
+    command("cohort", "classify", "head-ct")
+    assert len(fetched()) == 4
+    for query in ("cohort/patients/?changed_since=2020-01-01", "cohort/?changed_since=yesterday"):
+        assert api.get(feed.api_url(query)).json()["field"] == "changed_since"
