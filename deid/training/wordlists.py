@@ -2,7 +2,7 @@
 
 python -m deid.training.wordlists FOLDER
 
-FOLDER holds those packages unpacked; docs/deidentification.md gives the commands that fetch them.
+FOLDER holds those packages unpacked; data/CREDITS.md also gives the commands that fetch them.
 """
 
 import argparse
