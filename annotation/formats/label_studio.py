@@ -147,6 +147,11 @@ class LabelStudioExport:
                 self.names.name_of(as_text(as_object(person).get("email")))
                 or f"label-studio-{number_of_person}"
             )
+            if self.names.is_known(number_of_person) and not self.names.is_known(annotator):
+                self.understood.note(
+                    f'"{annotator}" is a new reader. If the study\'s reader "{number_of_person}" came from '
+                    "this project's CSV, one person will count twice; import its CSV instead."
+                )
             if annotator in latest:
                 yield Skipped(name, number, "the same reader annotated this task again")
             assisted = annotation.get("parent_prediction") is not None

@@ -239,6 +239,9 @@ class LabelTable(AnswerTable):
         for column, code in given:
             whose = column.annotator or annotator
             reader = "" if column.annotator and is_named(whose, "final") else self.names.name_of(whose)
+            if "annotationid" in cells and self.names.is_known(f"label-studio-{reader}"):
+                # Label Studio's tables give the bare number of a reader whom its JSON has brought already.
+                reader = self.names.name_of(f"label-studio-{reader}")
             status = cells.get(self.statuses.get(column.keys[0], ""), "")
             if (
                 status

@@ -13,7 +13,7 @@ from annotation.core.locking import needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.core.sites import site_named
 from annotation.formats.cleaning import clean
-from annotation.formats.errors import OpenQuestions
+from annotation.formats.errors import FormatError, OpenQuestions
 from annotation.formats.layouts import Choices
 from annotation.formats.record import Record, Skipped
 from annotation.formats.reports import ReportFiles
@@ -79,7 +79,16 @@ def _check(import_run: ImportRun, files: ReportFiles) -> int:
     if files.questions:
         raise OpenQuestions(files.questions)
     import_run.import_.note_details(mappings=files.mappings())
-    return files.check(lambda rows: import_run.progress(rows, None, "Checking the files"))
+    total = files.check(lambda rows: import_run.progress(rows, None, "Checking the files"))
+    # A spreadsheet drops the zeros of a whole column, so the first rows show it.
+    first = [item for item in islice(files, 25) if isinstance(item, Record)]
+    if record := storing.stored_with_other_zeros(import_run.study, first, import_run.import_.site):
+        cause = (
+            "the study has this report under an id that differs only in its leading zeros, so reports would "
+            "be stored twice. Export the ids and record numbers as they were in the earlier file"
+        )
+        raise FormatError(record.file, cause, record.row)
+    return total
 
 
 def read_reports(import_run: ImportRun, files: ReportFiles) -> None:

@@ -34,6 +34,7 @@ from annotation.text.preparation import PreparedText
 from annotation.text.workers import TextJob as TextJob
 from annotation.text.workers import prepare as prepare
 
+_WIDEST_NUMBER = 15
 STORED_WITHOUT_SITE = "the study has this report already, imported without a site"
 STORED_WITH_SITE = "the study has this report already, imported with a site"
 
@@ -118,6 +119,28 @@ def _object_to_mistaken_site(study: Study, plans: Sequence[PlannedReport], site:
             is_withdrawn = any(holder.withdrawn for holder in directory.find(own) or [])
             if (is_withdrawn and (lookup in erased or holds_everywhere())) or (lookup in erased and not own):
                 planned.objection = WITHDRAWN
+
+
+def stored_with_other_zeros(study: Study, records: Sequence[Record], site: str) -> Record | None:
+    """A new record that the study holds with the same text, under an id with more or fewer leading zeros."""
+    numbered = [record for record in records if record.source_id.isdigit()]
+    spellings = {
+        report_lookup(study, record.source_id.lstrip("0").zfill(width), site): record
+        for record in numbered
+        for width in range(1, _WIDEST_NUMBER + 1)
+    }
+    originals = Original.objects.filter(report__study=study, report__lookup__in=among(spellings))
+    stored = list(originals.values_list("report__lookup", "digest")) if spellings else []
+    known = {lookup for lookup, _ in stored}
+    for lookup, digest in stored:
+        record = spellings[lookup]
+        is_new = (
+            len(record.source_id) <= _WIDEST_NUMBER
+            and report_lookup(study, record.source_id, site) not in known
+        )
+        if is_new and digest == _digest(record.text):
+            return record
+    return None
 
 
 def _may_change(record: Record, digest: str, known: list[str]) -> bool:

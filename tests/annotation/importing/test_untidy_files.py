@@ -1,5 +1,7 @@
 """Files as researchers keep them, in which a column or a row could be taken for something else."""
 
+import json
+
 import pytest
 from django.core.management import CommandError
 
@@ -129,3 +131,27 @@ def test_lines_are_joined_when_every_column_is_chosen_as_on_the_page(tmp_path):
 def test_numbered_impressions_are_added_to_the_text(study, run):
     run(study, "id,report,Impression 1\nA1,Scalp swelling.,Acute subdural\n")
     assert texts(study.study) == {"A1": "Scalp swelling.\n\nIMPRESSION 1:\nAcute subdural"}
+
+
+@pytest.mark.parametrize(("first", "second"), [("00123", "123"), ("123", "00123")])
+def test_a_file_that_lost_or_regained_its_zeros_doubles_no_report(study, run, first, second):
+    run(study, f"id,text\n{first},No bleed.\n")
+    with pytest.raises(CommandError, match="leading zeros"):
+        run(study, f"id,text\n{second},No bleed.\n")
+    assert run(study, f"id,text\n{first},No bleed.\n") == {"unchanged": 1}
+    assert run(study, f"id,text\n{second},Subdural.\n") == {"created": 1}
+
+
+def test_a_reader_in_label_studios_json_and_table_is_not_two_unsaid(label, run):
+    def exported(reader):
+        result = {"from_name": "bleed", "value": {"choices": ["Yes"]}}
+        return json.dumps(
+            [{"data": {"report_id": 1}, "annotations": [{"completed_by": reader, "result": [result]}]}]
+        )
+
+    table = "id,report_id,bleed,annotator,annotation_id\n7,1,Yes,{},9\n"
+    label(exported(3))
+    assert label(table.format(3)) == {"1 label-studio-3 1"}
+    label(table.format(4))
+    label(exported(4))
+    assert "count twice" in run.understood["notes"][-1]
