@@ -25,6 +25,7 @@ COMMANDS = {
     "model": "list, activate, score or share model versions",
     "active-learning": "have the model choose the reports to label",
     "second-looks": "send the labels likeliest to be wrong to the adjudicators",
+    "second-reader": "let a model be the second reader of train reports",
     "experiment": "rerun the Shin or the Obeid study on your corpus",
     "prompt": "have a language model suggest answers",
     "endpoint": "add a language model that leads may send reports to",

@@ -9788,8 +9788,8 @@ paths:
             minLength: 1
             maxLength: 1000
           maxItems: 1000
-        description: Only reports with an agreed, adjudicated, single or imported
-          label.
+        description: Only reports with an agreed, adjudicated, single, imported or
+          with_model label.
       - in: query
         name: mention
         schema:
@@ -10075,8 +10075,8 @@ paths:
             minLength: 1
             maxLength: 1000
           maxItems: 1000
-        description: Only reports with an agreed, adjudicated, single or imported
-          label.
+        description: Only reports with an agreed, adjudicated, single, imported or
+          with_model label.
       - in: query
         name: mention
         schema:
@@ -10363,8 +10363,8 @@ paths:
             minLength: 1
             maxLength: 1000
           maxItems: 1000
-        description: Only reports with an agreed, adjudicated, single or imported
-          label.
+        description: Only reports with an agreed, adjudicated, single, imported or
+          with_model label.
       - in: query
         name: mention
         schema:
@@ -10651,8 +10651,8 @@ paths:
             minLength: 1
             maxLength: 1000
           maxItems: 1000
-        description: Only reports with an agreed, adjudicated, single or imported
-          label.
+        description: Only reports with an agreed, adjudicated, single, imported or
+          with_model label.
       - in: query
         name: mention
         schema:
@@ -10939,8 +10939,8 @@ paths:
             minLength: 1
             maxLength: 1000
           maxItems: 1000
-        description: Only reports with an agreed, adjudicated, single or imported
-          label.
+        description: Only reports with an agreed, adjudicated, single, imported or
+          with_model label.
       - in: query
         name: mention
         schema:
@@ -11227,8 +11227,8 @@ paths:
             minLength: 1
             maxLength: 1000
           maxItems: 1000
-        description: Only reports with an agreed, adjudicated, single or imported
-          label.
+        description: Only reports with an agreed, adjudicated, single, imported or
+          with_model label.
       - in: query
         name: mention
         schema:
@@ -11515,8 +11515,8 @@ paths:
             minLength: 1
             maxLength: 1000
           maxItems: 1000
-        description: Only reports with an agreed, adjudicated, single or imported
-          label.
+        description: Only reports with an agreed, adjudicated, single, imported or
+          with_model label.
       - in: query
         name: mention
         schema:
@@ -11803,8 +11803,8 @@ paths:
             minLength: 1
             maxLength: 1000
           maxItems: 1000
-        description: Only reports with an agreed, adjudicated, single or imported
-          label.
+        description: Only reports with an agreed, adjudicated, single, imported or
+          with_model label.
       - in: query
         name: mention
         schema:
@@ -16822,8 +16822,8 @@ paths:
             minLength: 1
             maxLength: 1000
           maxItems: 1000
-        description: Only reports with an agreed, adjudicated, single or imported
-          label.
+        description: Only reports with an agreed, adjudicated, single, imported or
+          with_model label.
       - in: query
         name: limit
         schema:
@@ -18124,6 +18124,342 @@ paths:
               schema:
                 $ref: '#/components/schemas/Error'
           description: ''
+  /api/v1/studies/{study}/second-reader/:
+    get:
+      operationId: second_reader_retrieve
+      description: The readings that a model saved as second reader, and the error
+        that random checks found.
+      parameters:
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - second-reader
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  enabled:
+                    type: boolean
+                  check_percent:
+                    type: integer
+                  models:
+                    type: array
+                    items:
+                      type: string
+                  outcomes:
+                    type: object
+                    additionalProperties:
+                      type: integer
+                  readings_saved:
+                    type: integer
+                  share_saved:
+                    type: number
+                    format: double
+                    nullable: true
+                  error:
+                    type: object
+                    description: A value with its 95% interval, or no value and the
+                      reason why.
+                    properties:
+                      value:
+                        type: number
+                        format: double
+                        nullable: true
+                      low:
+                        type: number
+                        format: double
+                        nullable: true
+                      high:
+                        type: number
+                        format: double
+                        nullable: true
+                      n:
+                        type: integer
+                      patients:
+                        type: integer
+                      method:
+                        enum:
+                        - jackknife
+                        - exact
+                        - F
+                        type: string
+                      reason:
+                        type: string
+                    required:
+                    - high
+                    - low
+                    - n
+                    - value
+                  error_by_task:
+                    type: object
+                    additionalProperties:
+                      type: object
+                      description: A value with its 95% interval, or no value and
+                        the reason why.
+                      properties:
+                        value:
+                          type: number
+                          format: double
+                          nullable: true
+                        low:
+                          type: number
+                          format: double
+                          nullable: true
+                        high:
+                          type: number
+                          format: double
+                          nullable: true
+                        n:
+                          type: integer
+                        patients:
+                          type: integer
+                        method:
+                          enum:
+                          - jackknife
+                          - exact
+                          - F
+                          type: string
+                        reason:
+                          type: string
+                      required:
+                      - high
+                      - low
+                      - n
+                      - value
+                required:
+                - check_percent
+                - enabled
+                - error
+                - error_by_task
+                - models
+                - outcomes
+                - readings_saved
+                - share_saved
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+    patch:
+      operationId: second_reader_partial_update
+      description: Let the active model be the second reader of train reports, or
+        stop it.
+      parameters:
+      - in: header
+        name: Idempotency-Key
+        schema:
+          type: string
+        description: A repeat with the same key, within a day, gets the first reply
+          and changes nothing.
+      - in: path
+        name: study
+        schema:
+          type: string
+        required: true
+      tags:
+      - second-reader
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PatchedSecondReaderSettingsRequest'
+      security:
+      - token: []
+      - cookieAuth: []
+      responses:
+        '200':
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  enabled:
+                    type: boolean
+                  check_percent:
+                    type: integer
+                  models:
+                    type: array
+                    items:
+                      type: string
+                  outcomes:
+                    type: object
+                    additionalProperties:
+                      type: integer
+                  readings_saved:
+                    type: integer
+                  share_saved:
+                    type: number
+                    format: double
+                    nullable: true
+                  error:
+                    type: object
+                    description: A value with its 95% interval, or no value and the
+                      reason why.
+                    properties:
+                      value:
+                        type: number
+                        format: double
+                        nullable: true
+                      low:
+                        type: number
+                        format: double
+                        nullable: true
+                      high:
+                        type: number
+                        format: double
+                        nullable: true
+                      n:
+                        type: integer
+                      patients:
+                        type: integer
+                      method:
+                        enum:
+                        - jackknife
+                        - exact
+                        - F
+                        type: string
+                      reason:
+                        type: string
+                    required:
+                    - high
+                    - low
+                    - n
+                    - value
+                  error_by_task:
+                    type: object
+                    additionalProperties:
+                      type: object
+                      description: A value with its 95% interval, or no value and
+                        the reason why.
+                      properties:
+                        value:
+                          type: number
+                          format: double
+                          nullable: true
+                        low:
+                          type: number
+                          format: double
+                          nullable: true
+                        high:
+                          type: number
+                          format: double
+                          nullable: true
+                        n:
+                          type: integer
+                        patients:
+                          type: integer
+                        method:
+                          enum:
+                          - jackknife
+                          - exact
+                          - F
+                          type: string
+                        reason:
+                          type: string
+                      required:
+                      - high
+                      - low
+                      - n
+                      - value
+                required:
+                - check_percent
+                - enabled
+                - error
+                - error_by_task
+                - models
+                - outcomes
+                - readings_saved
+                - share_saved
+          description: ''
+        '400':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '401':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '403':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '404':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '409':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '429':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '503':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
+        '415':
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Error'
+          description: ''
   /api/v1/studies/{study}/sections/:
     get:
       operationId: sections_retrieve
@@ -19388,6 +19724,10 @@ components:
           type: integer
         matching_predicted:
           type: integer
+        reports_with_model:
+          type: integer
+          description: 'Where a model was second reader: the reports whose final labels
+            rest on it.'
         source:
           type: string
           description: Blank with no model.
@@ -19459,7 +19799,8 @@ components:
           type: object
           additionalProperties:
             type: string
-          description: 'By task key: agreed, adjudicated, single, imported or predicted.'
+          description: 'By task key: agreed, adjudicated, single, imported, with_model
+            or predicted.'
         suggestions:
           type: object
           additionalProperties:
@@ -22016,8 +22357,8 @@ components:
             type: string
             minLength: 1
             maxLength: 1000
-          description: Only reports with an agreed, adjudicated, single or imported
-            label.
+          description: Only reports with an agreed, adjudicated, single, imported
+            or with_model label.
           maxItems: 1000
         reader:
           type: array
@@ -22625,6 +22966,18 @@ components:
           additionalProperties:
             $ref: '#/components/schemas/TaskRulesRequest'
           description: By task key.
+    PatchedSecondReaderSettingsRequest:
+      type: object
+      properties:
+        enabled:
+          type: boolean
+          nullable: true
+        check_percent:
+          type: integer
+          maximum: 100
+          minimum: 1
+          description: The share of the model's agreements that a second person reads
+            all the same.
     PatchedSettingsRequest:
       type: object
       properties:
@@ -24502,6 +24855,7 @@ components:
           - keywords
           - icd
           - majority
+          - encoder
           type: string
           description: |-
             * `auto` - auto
@@ -24538,7 +24892,8 @@ components:
             * `keywords` - keywords
             * `icd` - icd
             * `majority` - majority
-          x-spec-enum-id: 944efa0adbe0a137
+            * `encoder` - encoder
+          x-spec-enum-id: 47ded3bf9bb65c8d
           default: auto
         seed:
           type: integer
@@ -24568,6 +24923,16 @@ components:
           type: boolean
           default: true
           description: One network for all tasks.
+        encoder:
+          type: string
+          minLength: 1
+          description: A pretrained encoder's hub name or folder, for the model `encoder`
+            or `auto`. Only an administrator may name one that the study has not used.
+          maxLength: 300
+        fine_tune:
+          type: boolean
+          default: false
+          description: Train the encoder, and not only its head.
         test:
           type: boolean
           default: false
@@ -24773,8 +25138,8 @@ components:
             type: string
             minLength: 1
             maxLength: 1000
-          description: Only reports with an agreed, adjudicated, single or imported
-            label.
+          description: Only reports with an agreed, adjudicated, single, imported
+            or with_model label.
           maxItems: 1000
         reader:
           type: array

@@ -10,6 +10,7 @@ from annotation.agreement.columns import Columns, columns, first_true, place_amo
 from annotation.agreement.readings import NO_GUIDELINE, Readings, load_readings
 from annotation.models import Answer, FinalLabel, Round, Study, Task, User
 from annotation.questions.conditions import ancestors
+from annotation.second_reader.queries import agreement_note
 from annotation.stats.anchoring import time_spent
 from annotation.stats.arrays import MISSING, Ints, Mask, look_up, renumber
 from annotation.stats.inputs import AnswerPairs, Conditions, Names, TaskData
@@ -33,6 +34,9 @@ def compute_agreement(study: Study) -> Agreement:
             if task.question.categorical
             else summarise_values(task.question, data, names)
         )
+    if note := agreement_note(study):
+        for summary in tasks.values():
+            summary["notes"].append(note)
     # Suggestions are shown in first rounds only, so no other round is a fair comparison.
     first = readings.in_rounds(Round.Kind.FIRST) & ~readings.excluded
     seconds = time_spent(readings.seconds[first], readings.patient[first], readings.assisted[first])
@@ -78,7 +82,7 @@ def _task_data(study: Study, task: Task, readings: Readings) -> TaskData:
         task.final_labels.filter(current=True),
         places,
         report="report",
-        single=first_true([Q(source=FinalLabel.Source.SINGLE)]),
+        single=first_true([Q(source__in=[FinalLabel.Source.SINGLE, FinalLabel.Source.WITH_MODEL])]),
     )
     final_place = look_up(finals["report"], np.arange(len(finals["report"])), readings.report)
     final = np.append(finals["label"], MISSING)[final_place]

@@ -119,6 +119,8 @@ def _choose_shared(study: Study, readers: list[User], state: str, size: int) -> 
     """At random among the reports that are new to the most readers."""
     candidates = study.reports.filter(state=state)
     met_by: dict[int, int] = {}
+    if study.second_reader_since:  # People are not judged against labels that rest on a model.
+        candidates = candidates.exclude(rounds__with_model=True)
     for chunk in chunked(list(candidates.order_by("pk").values_list("pk", flat=True)), _SCANNED_AT_ONCE):
         met = Counter(pk for pk, _ in _met(Report.objects.filter(pk__in=among(chunk)), readers))
         met_by |= {pk: met[pk] for pk in chunk if met[pk] < len(readers)}

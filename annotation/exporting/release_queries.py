@@ -11,6 +11,7 @@ from annotation.core.chunks import chunked
 from annotation.core.downloads import ExportCounts
 from annotation.core.errors import NotFound
 from annotation.models import Annotation, Batch, BatchItem, Release, ReleasedReport, Report, Study
+from annotation.second_reader import queries as second_reader
 from annotation.stats.wording import MEASURES
 from annotation.studies.queries import text_settings
 from annotation.writers.release_facts import Counts, Facts
@@ -99,5 +100,17 @@ def facts_of(
             "deidentification": text_settings(study).options.mode if study.deidentify else None,
             "sections": study.sections,
             "sampling": {Batch.Method(method).label: count for method, count in sampling},
+            **_second_reader(study),
         },
     )
+
+
+def _second_reader(study: Study) -> dict[str, list[str]]:
+    """What the card says of a model as second reader, if any label has rested on one."""
+    if not (note := second_reader.agreement_note(study)):
+        return {}
+    found = second_reader.figures(study)
+    said = f"{second_reader.saved_sentence(found)} {second_reader.error_sentence(found)}"
+    return {
+        "second_reader": [f"In the whole study, a model was second reader of training reports. {said}", note]
+    }

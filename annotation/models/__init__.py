@@ -10,6 +10,7 @@ from annotation.models.idempotency import IdempotentRequest
 from annotation.models.imports import Import, ImportedChunk, Likeness, MetadataChange, Upload
 from annotation.models.jobs import Job
 from annotation.models.members import Membership, Role
+from annotation.models.model_readings import ModelReading
 from annotation.models.reading import Annotation, Answer, Exclusion, Exposure, Revision
 from annotation.models.releases import Release, ReleasedReport
 from annotation.models.reports import (
@@ -31,8 +32,8 @@ __all__ = [
     "AuditedReports", "Batch", "BatchItem", "DeidAudit", "DeidAuditItem", "Destruction", "Dispute",
     "DisputedTask", "DocumentAlias", "Exclusion", "Exposure", "FailedLogins", "FinalLabel", "Guideline",
     "IdempotentRequest", "Import", "ImportedChunk", "Installation", "Job", "KnownAddress", "Lane", "Leak",
-    "Likeness", "Membership", "MetadataChange", "Original", "Patient", "PatientAlias", "Release",
-    "ReleasedReport", "Report", "Revision", "Role", "Round", "Ruling", "SpanEdits", "Split", "Study",
-    "Suggestion", "SuggestionPolicy", "SuggestionSource", "Tally", "Task", "TextVersion", "Upload", "User",
-    "Webhook", "WebhookMessage",
+    "Likeness", "Membership", "MetadataChange", "ModelReading", "Original", "Patient", "PatientAlias",
+    "Release", "ReleasedReport", "Report", "Revision", "Role", "Round", "Ruling", "SpanEdits", "Split",
+    "Study", "Suggestion", "SuggestionPolicy", "SuggestionSource", "Tally", "Task", "TextVersion", "Upload",
+    "User", "Webhook", "WebhookMessage",
 ]  # fmt: skip

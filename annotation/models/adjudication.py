@@ -46,6 +46,7 @@ class FinalLabel(models.Model):
         ADJUDICATED = "adjudicated"
         SINGLE = "single"
         IMPORTED = "imported"
+        WITH_MODEL = "with_model", "Agreed with a model"
 
     report = models.ForeignKey(Report, models.CASCADE, related_name="final_labels")
     task = models.ForeignKey(Task, models.CASCADE, related_name="final_labels", db_index=False)

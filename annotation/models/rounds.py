@@ -38,6 +38,8 @@ class Round(models.Model):
     barred = models.JSONField(default=list)
     # Under the policy of one assisted reader: their seat, or null for a wholly blind report.
     assisted_seat = models.PositiveSmallIntegerField(null=True)
+    # Whether a model's agreement stands in for the second reading.
+    with_model = models.BooleanField(default=False, db_default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -70,7 +72,8 @@ class Assignment(models.Model):
 
     class State(models.TextChoices):
         OPEN = "open"
-        PAUSED = "paused"  # Unclaimed, while its report is set aside or its tasks await their parent's label.
+        # Unclaimed, while its report is set aside, its tasks await a parent's label or a model may take it.
+        PAUSED = "paused"
         LEASED = "leased"
         DONE = "done"
         LAPSED = "lapsed"

@@ -57,6 +57,12 @@ class Study(models.Model):
     earlier_reports = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(50)])
     suggestion_policy = models.CharField(max_length=4, choices=SuggestionPolicy, default=SuggestionPolicy.ONE)
     blind_percent = models.PositiveSmallIntegerField(default=10, validators=[MaxValueValidator(100)])
+    # Whether the active model is the second reader of train reports, and when it first was.
+    second_reader = models.BooleanField(default=False, db_default=False)
+    second_reader_since = models.DateTimeField(null=True, blank=True)
+    check_percent = models.PositiveSmallIntegerField(
+        default=10, db_default=10, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
     retrain_every = models.PositiveIntegerField(default=50, validators=[MaxValueValidator(1_000_000)])
     dev_percent = models.PositiveSmallIntegerField(default=15)
     test_percent = models.PositiveSmallIntegerField(default=15)

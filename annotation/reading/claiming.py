@@ -12,7 +12,7 @@ from annotation.core.errors import Conflict, NotFound
 from annotation.core.locking import lock
 from annotation.core.permissions import require_active, require_member
 from annotation.models import Assignment, Exposure, Lane, Membership, Role, Study, Suggestion, User
-from annotation.reading import lanes, seats, suggestions
+from annotation.reading import lanes, model_readings, seats, suggestions
 from annotation.reading.finals import settle
 
 State = Assignment.State
@@ -144,6 +144,9 @@ def claim_next(*, actor: User, study: Study) -> Assignment | None:
     seat.lease_ends_at, seat.guideline_id = now + timedelta(minutes=study.lease_minutes), queue.guideline_id
     _choose_what_is_shown(study, seat, suggestion, own_model)
     sql.write([*writes, sql.save(seat, *_SET_BY_A_CLAIM)])
+    if study.second_reader and model_readings.with_a_seat_left([seat.round_id], State.LEASED):
+        # Otherwise a second person would take it before the model could be asked.
+        seat.round.assignments.filter(state=State.OPEN).update(state=State.PAUSED)
     return seat
 
 

@@ -55,10 +55,12 @@ def derive(
     votes: Sequence[Vote],
     calibration: bool = False,
     not_asked: int = 0,
+    with_model: bool = False,
 ) -> Final | Disputed | None:
     """`votes` are the answers of the latest round for the task, and empty until that round is complete.
 
     `not_asked` counts the round's readers whose own answers ruled the task out. They agree with nobody.
+    `with_model` says that a model's agreement stood in for the round's second reading.
     """
     if decision is not None:
         if decision.kind == Adjudication.Kind.REOPENED:
@@ -84,7 +86,8 @@ def derive(
         return Disputed(kind, _gap(task, votes))
     if any(vote.unsure for vote in votes):
         return Disputed(DisputedTask.Kind.UNSURE, _gap(task, votes))
-    return Final(label, FinalLabel.Source.AGREED if len(votes) > 1 else FinalLabel.Source.SINGLE)
+    alone = FinalLabel.Source.WITH_MODEL if with_model else FinalLabel.Source.SINGLE
+    return Final(label, FinalLabel.Source.AGREED if len(votes) > 1 else alone)
 
 
 def follow(

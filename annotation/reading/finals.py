@@ -24,7 +24,7 @@ from annotation.models import (
     Task,
 )
 from annotation.questions.conditions import ancestors, parents_first, shows
-from annotation.reading import seats
+from annotation.reading import model_readings, seats
 from annotation.reading.consensus import Decision, Disputed, Final, Outcome, Vote, Waiting, derive, follow
 
 Outcomes = dict[int, Outcome]
@@ -142,6 +142,10 @@ def _settle_rounds(study: Study, facts: dict[int, _Facts]) -> Writes:
     """Close, pause or resume seats, and note on each round whether it is open and what it still asks."""
     moves: defaultdict[str, list[int]] = defaultdict(list)
     changed: defaultdict[tuple[bool, tuple[str, ...]], list[int]] = defaultdict(list)
+    kept_for_model: set[int] = set()
+    if study.second_reader:
+        round_ids = [round_.pk for report in facts.values() for round_ in report.rounds]
+        kept_for_model = model_readings.with_a_seat_left(round_ids, Assignment.State.LEASED)
     for report in facts.values():
         for round_ in report.rounds:
             pending = report.pending_seats[round_.pk]
@@ -150,7 +154,8 @@ def _settle_rounds(study: Study, facts: dict[int, _Facts]) -> Writes:
             leased = [seat for seat in pending if seat.state == Assignment.State.LEASED]
             if leased and report.set_aside:
                 seats.give_up(study, leased, Assignment.State.LAPSED)
-            unclaimed = Assignment.State.PAUSED if report.set_aside or waits else Assignment.State.OPEN
+            paused = report.set_aside or waits or round_.pk in kept_for_model
+            unclaimed = Assignment.State.PAUSED if paused else Assignment.State.OPEN
             wanted = unclaimed if asked or waits else Assignment.State.CLOSED
             kept = leased if not report.set_aside else []
             if any(seat.state != wanted and seat not in kept for seat in pending):
@@ -215,6 +220,7 @@ def _outcomes(study: Study, report: _Facts) -> Outcomes:
             votes=report.votes[complete.pk, task.pk] if complete else [],
             calibration=latest is not None and latest.kind == Round.Kind.CALIBRATION,
             not_asked=_not_asked(study, report, complete, task.key) if condition and complete else 0,
+            with_model=complete is not None and complete.with_model,
         )
         above = outcomes.get(study.scheme[condition.task].pk) if condition else None
         outcome = follow(questions, task.key, above, own)

@@ -27,7 +27,7 @@ from annotation.models import (
 )
 from annotation.questions import Values
 from annotation.questions.conditions import with_followers
-from annotation.reading import seats, suggestions
+from annotation.reading import model_readings, seats, suggestions
 from annotation.reading.claiming import own_hold, own_seat, retake
 from annotation.reading.finals import settle
 from annotation.reading.guidelines import current_guideline, require_unchanged
@@ -116,6 +116,8 @@ def submit(
         hold.trail, actor, "reading.submitted", round_.report, annotation=annotation.pk
     )
     sql.write([*writes, sql.update(Membership, [hold.membership.pk], add={"readings": 1})])
+    if study.second_reader and not annotation.assisted and not hold.exposure:
+        model_readings.compare(study, annotation, reading.answers, unsure=reading.unsure)
     settle(study, [round_.report_id], revised=round_.kind in round_.DECIDING)
     return annotation
 
@@ -192,6 +194,10 @@ def revise(
     ruled: Collection[int] = (),
 ) -> None:
     """Store a new revision, of which `ruled` tasks stay out of agreement. The caller then calls `settle`."""
+    if annotation.round.with_model and (
+        reading.unsure or reading.answers != current_reading(annotation).answers
+    ):
+        model_readings.ask_a_person(study, annotation.round)
     number = annotation.revisions.count() + 1
     retired = dict(annotation.answers.filter(current=True).values_list("task__key", "retired"))
     annotation.revisions.update(current=False)

@@ -133,7 +133,8 @@ def latest_for(text_version_id: int) -> Suggestion | None:
 
 def may_assist(study: Study, seat: Assignment) -> bool:
     round_ = seat.round
-    if round_.kind != Round.Kind.FIRST or round_.report.patient.split != Split.TRAIN:
+    # A model's agreement means nothing once a reader has seen its answer, and nor does a check on it.
+    if study.second_reader or round_.kind != Round.Kind.FIRST or round_.report.patient.split != Split.TRAIN:
         return False
     policy = round_.batch.suggestion_policy or study.suggestion_policy
     if policy != SuggestionPolicy.ONE:

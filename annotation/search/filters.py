@@ -85,7 +85,10 @@ OPTIONS = (
     Option("state", "states", "STATE", f"in this state: {', '.join(STATES)}"),
     Option("label", "labels", "TASK=LABEL", "with this final label"),
     Option(
-        "label_source", "label_sources", "SOURCE", "with an agreed, adjudicated, single or imported label"
+        "label_source",
+        "label_sources",
+        "SOURCE",
+        "with an agreed, adjudicated, single, imported or with_model label",
     ),
     Option("reader", "readers", "NAME", "read by this person"),
     Option("batch", "batches", "BATCH", "in this batch, by number or name"),

@@ -10,7 +10,7 @@ from annotation.writers.markdown import plain, quoted, table
 from annotation.writers.release_facts import Facts
 from annotation.writers.shapes import left_out_sentence
 
-_SOURCES = ("agreed", "adjudicated", "single", "imported")
+_SOURCES: tuple[str, ...] = ("agreed", "adjudicated", "single", "imported")
 _SCOPES = {
     "labelled": "the reports that have at least one final label",
     "complete": "the reports that have a final label for every question",
@@ -141,15 +141,22 @@ def _labels(facts: Facts) -> Iterable[str]:
         "A final label is *agreed* by the readers, *adjudicated*, given by a *single* reader, "
         "or *imported* from elsewhere."
     )
+    used = _SOURCES
+    if any("with_model" in by_source for by_source in counts["label_sources"].values()):
+        used += ("with_model",)
+        yield (
+            "A label marked *with_model* is one person's blind reading of a training report, with which a "
+            "model agreed in place of a second person. Do not score a model on such labels."
+        )
     sources = [
         (
             question.key,
             question.title,
-            *(counts["label_sources"].get(question.key, {}).get(s, 0) for s in _SOURCES),
+            *(counts["label_sources"].get(question.key, {}).get(s, 0) for s in used),
         )
         for question in facts.questions
     ]
-    yield table(("Column", "Question", *_SOURCES), sources)
+    yield table(("Column", "Question", *used), sources)
     questions = {task["key"]: question_of(task) for task in facts.tasks}
     for key, question in questions.items():
         if question not in facts.questions:
@@ -206,6 +213,7 @@ def _method(facts: Facts) -> Iterable[str]:
         )
     else:
         yield "The study records no readings of these reports."
+    yield from method.get("second_reader", ())
     if method["sampling"]:
         yield "Label shares in a sample that was enriched, stratified or chosen are not prevalences."
         yield table(("How the reports were drawn", "Reports"), method["sampling"].items())

@@ -144,7 +144,7 @@ class CohortReportSerializer(Serializer):
     labels = answers_field()
     origins = serializers.DictField(
         child=serializers.CharField(),
-        help_text="By task key: agreed, adjudicated, single, imported or predicted.",
+        help_text="By task key: agreed, adjudicated, single, imported, with_model or predicted.",
     )
     suggestions = suggestions_field()
 
@@ -156,6 +156,10 @@ class CohortPatientSerializer(Serializer):
     reports = serializers.IntegerField()
     matching_final = serializers.IntegerField()
     matching_predicted = serializers.IntegerField()
+    reports_with_model = serializers.IntegerField(
+        required=False,
+        help_text="Where a model was second reader: the reports whose final labels rest on it.",
+    )
     source = serializers.CharField(allow_blank=True, help_text="Blank with no model.")  # type: ignore[assignment]
     labels = serializers.DictField(
         child=serializers.DictField(),

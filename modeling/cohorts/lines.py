@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from django.db.models import Count
 
 from annotation.core import keys
 from annotation.core.bulk import among
@@ -15,7 +16,7 @@ from annotation.core.chunks import chunked
 from annotation.exporting.lines import CHUNK, lines_of
 from annotation.exporting.patients import lines_by_patient, roll_up
 from annotation.exporting.selection import Selection, selected
-from annotation.models import Patient, Study, SuggestionSource
+from annotation.models import FinalLabel, Patient, Study, SuggestionSource
 from annotation.writers.shapes import Contents, FlatTable, Row
 from modeling.cohorts.blocks import Block
 from modeling.cohorts.queries import FINAL, PREDICTED, Census, Filter, sift
@@ -116,6 +117,13 @@ def patient_lines(census: Census, contents: Contents, after: int = 0, size: int 
                 "matching_predicted": passing - by_people,
                 "source": census.classification.source.name if census.classification.pk else "",
             }
+        if census.classification.study.second_reader_since:
+            labels = FinalLabel.objects.filter(
+                report__patient__in=among(list(lines)), current=True, source=FinalLabel.Source.WITH_MODEL
+            )
+            resting = dict(labels.values_list("report__patient").annotate(Count("report", distinct=True)))
+            for pk, line in lines.items():
+                line["reports_with_model"] = resting.get(pk, 0)
         yield lines
 
 
@@ -127,10 +135,11 @@ def roll_up_into(study: Study, lines: Lines, contents: Contents) -> None:
         line["labels"] = roll_up(questions, theirs.get(pk, []))
 
 
-def patient_table(chunks: Iterable[Lines], contents: Contents) -> FlatTable:
+def patient_table(study: Study, chunks: Iterable[Lines], contents: Contents) -> FlatTable:
     columns: dict[str, type] = {
         **dict.fromkeys(["patient", *["source_patient"] * contents.source_ids, "split", "origin"], str),
         **dict.fromkeys(["reports", "matching_final", "matching_predicted"], int),
+        **({"reports_with_model": int} if study.second_reader_since else {}),
         "source": str,
     }
     return FlatTable(

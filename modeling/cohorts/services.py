@@ -113,7 +113,9 @@ def export_cohort(
         chunks: Iterator[bytes] = (encode_lines(lines.values()) for lines in recorded())
     else:
         table = (
-            patient_table(recorded(), contents) if of_patients else report_table(study, recorded(), contents)
+            patient_table(study, recorded(), contents)
+            if of_patients
+            else report_table(study, recorded(), contents)
         )
         chunks = FORMATS[suffix].write(table)
     name = f"{study.slug}-cohort{'-patients' * of_patients}.{suffix}"

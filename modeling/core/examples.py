@@ -9,7 +9,7 @@ from django.db.models import BooleanField, Exists, ExpressionWrapper, Max, Outer
 from annotation.core.bulk import among
 from annotation.core.chunks import chunked
 from annotation.core.errors import NotFound
-from annotation.models import Split, Study, TextVersion
+from annotation.models import FinalLabel, ModelReading, Split, Study, TextVersion
 from annotation.questions import question_of
 from annotation.questions.targets import NO, YES, Target, targets_of
 from annotation.reading.answers import final_labels
@@ -76,9 +76,24 @@ def last_report_id(study: Study) -> int:
     return study.reports.aggregate(last=Max("pk"))["last"] or 0
 
 
-def labels_in(study: Study, split: str) -> Labels:
+def _read_by_a_model() -> Exists:
+    readings = ModelReading.objects.exclude(outcome=ModelReading.Outcome.UNANSWERED)
+    return Exists(readings.filter(round__report=OuterRef("report")))
+
+
+def scorable_labels(study: Study) -> QuerySet[FinalLabel]:
+    """The final labels that may score a model: none of a report that had a model as its second reader.
+
+    Leaving out only those that it agreed with would keep just the hard reports.
+    """
+    return (
+        final_labels(study).exclude(_read_by_a_model()) if study.second_reader_since else final_labels(study)
+    )
+
+
+def labels_in(study: Study, split: str, *, to_score: bool = False) -> Labels:
     """The final labels on the served texts of one split."""
-    rows = final_labels(study).filter(
+    rows = (scorable_labels(study) if to_score else final_labels(study)).filter(
         report__patient__split=split, report__hidden=False, report__text_versions__current=True
     )
     labels: defaultdict[int, dict[str, str]] = defaultdict(dict)
@@ -95,8 +110,10 @@ def examples_by_text(labels: Labels, split: str) -> dict[int, Example]:
     found = {}
     for chunk in chunked(labels, CHUNK):
         texts = still_usable(chunk).filter(report__patient__split=split)
+        unscored = set(texts.filter(_read_by_a_model()).values_list("pk", flat=True))
         for text_id, public_id, fields in _rows(texts):
-            found[text_id] = Example(**fields, labels=labels[text_id], id=public_id)
+            scorable = text_id not in unscored
+            found[text_id] = Example(**fields, labels=labels[text_id], id=public_id, scorable=scorable)
     return {text_id: found[text_id] for text_id in labels if text_id in found}
 
 
@@ -110,7 +127,7 @@ def examples_to_score(study: Study, split: str, unseen: Collection[str] = ()) ->
     if split == Split.DEV and unseen:
         kept = {
             text_id: {key: label for key, label in labels.items() if key in unseen}
-            for text_id, labels in labels_in(study, Split.TRAIN).items()
+            for text_id, labels in labels_in(study, Split.TRAIN, to_score=True).items()
         }
         examples |= examples_by_text(
             {text_id: labels for text_id, labels in kept.items() if labels}, Split.TRAIN

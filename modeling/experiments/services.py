@@ -43,7 +43,7 @@ def start_experiment(
     originals = any(map(uses_originals, cells))
     if originals and not has_originals(study):
         raise Conflict("This study has no original text to compare with. Use de-identified text alone.")
-    labels = {split: labels_in(study, split) for split in Split.values}
+    labels = {split: labels_in(study, split, to_score=True) for split in Split.values}
     _require_learnable(study, labels[Split.TRAIN])
     if name == "shin" and not all(labels.values()):
         raise Conflict(

@@ -29,7 +29,7 @@ from annotation.models import (
 from annotation.reading.answers import final_labels
 from annotation.stats.wording import plural
 from modeling.core import job_kinds
-from modeling.core.examples import still_usable, usable_texts
+from modeling.core.examples import scorable_labels, still_usable, usable_texts
 from modeling.language.endpoints import described
 from modeling.language.queries import has_answered, job_key, jobs_of, whole_text, why_not_runnable
 from modeling.ml.language.failures import TRANSIENT
@@ -104,9 +104,10 @@ def _in_scope(prompt: Prompt, run: Run) -> QuerySet[TextVersion]:
     if run.limit is not None and not 1 <= run.limit <= MAX_LIMIT:
         raise Invalid(f"A sample has from 1 to {MAX_LIMIT:,} reports.", "limit")
     labelled = Q(Exists(final_labels(prompt.study).filter(report=OuterRef("report"))))
+    scorable = Q(Exists(scorable_labels(prompt.study).filter(report=OuterRef("report"))))
     train = Q(report__patient__split=Split.TRAIN)
     wanted = {
-        Scope.TRIAL: labelled & train & ~Q(report__patient__in=example_patients(prompt)),
+        Scope.TRIAL: scorable & train & ~Q(report__patient__in=example_patients(prompt)),
         Scope.DEV: labelled & Q(report__patient__split=Split.DEV),
         Scope.TEST: labelled & Q(report__patient__split=Split.TEST),
         Scope.QUEUE: train & Q(report__state=Report.State.READING),

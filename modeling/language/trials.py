@@ -10,8 +10,8 @@ from annotation.core.permissions import Actor, require_role
 from annotation.models import Report, Role, Split, Study
 from annotation.questions import BadAnswer, Question
 from annotation.reading import blindness, suggestions
-from annotation.reading.answers import final_labels
 from annotation.reading.disclosure import Shows, disclose
+from modeling.core.examples import scorable_labels
 from modeling.language.runs import example_patients
 from modeling.models import Prompt
 
@@ -109,7 +109,7 @@ def open_disagreements(*, actor: Actor, study: Study, prompt: Prompt) -> tuple[l
 def _pairs(prompt: Prompt, split: str) -> Iterator[tuple[int, Question, str, str]]:
     """The report, question, final label and prompt's label, wherever there are both."""
     study = prompt.study
-    labels = final_labels(study).filter(report__patient__split=split, report__hidden=False)
+    labels = scorable_labels(study).filter(report__patient__split=split, report__hidden=False)
     labels = labels.exclude(report__patient__in=example_patients(prompt)).filter(
         report__text_versions__current=True, report__text_versions__suggestions__source=prompt.source_id
     )

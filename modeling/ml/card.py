@@ -20,6 +20,11 @@ def sharing_warnings(summary: Summary) -> list[str]:
             "Some reports had no patient id, so a word was kept if two different texts had it. "
             "Both may be one patient's."
         )
+    if summary.settings.get("fine_tune"):
+        warnings.append(
+            "A fine-tuned encoder can remember phrases of its train reports, and removing words from the "
+            "vocabulary does not reach it."
+        )
     return warnings
 
 

@@ -49,3 +49,5 @@ class Example(Document):
 
     labels: Mapping[str, str] = field(default_factory=dict)
     id: str = ""
+    # False where a model had a say in how the labels were reached. They are learnt from, but score nothing.
+    scorable: bool = True

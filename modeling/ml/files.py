@@ -16,7 +16,7 @@ from modeling.ml.linear import LinearScorer
 from modeling.ml.model import Head, Model
 from modeling.ml.negation import NegationScorer, stored_recoding
 from modeling.ml.phrase_scorer import PhraseScorer
-from modeling.ml.presets import TITLES
+from modeling.ml.presets import ENCODER, TITLES
 from modeling.ml.results import Summary
 from modeling.ml.rule_scorer import RuleScorer
 from modeling.ml.scorers import Scorer, Stored
@@ -125,9 +125,11 @@ def _restore(kind: str, tasks: list[Task], stored: Stored) -> Scorer:
             return PhraseScorer.restore(tasks, stored)
         case RuleScorer.kind:
             return RuleScorer.restore(tasks, stored)
-    from modeling.ml.network_scorer import NetworkScorer  # torch is slow to import
+    # These need torch, which is slow to import.
+    from modeling.ml.encoder_scorer import EncoderScorer
+    from modeling.ml.network_scorer import NetworkScorer
 
-    return NetworkScorer.restore(tasks, stored)
+    return (EncoderScorer if kind == ENCODER else NetworkScorer).restore(tasks, stored)
 
 
 def _try_out(model: Model) -> None:

@@ -12,12 +12,14 @@ from modeling.ml.corpus import read_corpus
 from modeling.ml.data import Document, Example, Progress, Task, portion, silent
 from modeling.ml.dataset import Dataset
 from modeling.ml.embeddings import Embeddings, obtain
+from modeling.ml.encoder import Encoder
+from modeling.ml.encoder_training import fine_tune, fit_head
 from modeling.ml.excerpts import excerpts
 from modeling.ml.negation import NegationScorer, Recoding
 from modeling.ml.network_training import fit_network
 from modeling.ml.phrase_scorer import PhraseScorer
 from modeling.ml.pool import Pool
-from modeling.ml.presets import BAGS, LISTS, NETWORKS, PHRASES, RULES, TITLES
+from modeling.ml.presets import BAGS, ENCODER, LISTS, NETWORKS, PHRASES, RULES, TITLES
 from modeling.ml.rule_scorer import RuleScorer, rule_lists
 from modeling.ml.scorers import Scorer
 from modeling.ml.settings import Settings
@@ -67,6 +69,8 @@ class Fitter:
             return [PhraseScorer(self.settings.rulebook, tuple(tasks))]
         if name in RULES:
             return [RuleScorer.fit(name, data.only(tasks), self.settings.rules)]
+        if name == ENCODER:
+            return [self._encoder(data.only(tasks), dev and dev.only(tasks), progress)]
         if not (BAGS.get(name) or NETWORKS[name]).context:
             return self._learn(name, tasks, data, dev, None, progress)
 
@@ -78,6 +82,18 @@ class Fitter:
             name, tasks, lessons.data, dev and recoding.dataset(dev), lessons.pool, progress
         )
         return [NegationScorer(scorer, recoding) for scorer in scorers]
+
+    def _encoder(self, data: Dataset, dev: Dataset | None, progress: Progress) -> Scorer:
+        if not self.settings.fine_tune:
+            return fit_head(self._frozen_encoder, data, dev, self.settings, progress)
+        encoder = Encoder.pretrained(str(self.settings.encoder))
+        fine_tune(encoder, data, self.settings, portion(progress, 0, 0.9))
+        return fit_head(encoder, data, dev, self.settings, portion(progress, 0.9, 1))
+
+    @cached_property
+    def _frozen_encoder(self) -> Encoder:
+        """One encoder for every fold, so that each report is read once."""
+        return Encoder.pretrained(str(self.settings.encoder))
 
     def _lessons(self, data: Dataset) -> _Lessons:
         """The training data with context, cached since the members of `auto` share it."""
@@ -122,7 +138,7 @@ class Fitter:
     def fit_all(
         self, names: Sequence[str], data: Dataset, dev: Dataset | None, progress: Progress
     ) -> dict[str, list[Scorer]]:
-        work = [0, *accumulate(10 if name in NETWORKS else 1 for name in names)]
+        work = [0, *accumulate(100 if name == ENCODER else 10 if name in NETWORKS else 1 for name in names)]
         return {
             name: self.fit(name, data, dev, portion(progress, work[i] / work[-1], work[i + 1] / work[-1]))
             for i, name in enumerate(names)

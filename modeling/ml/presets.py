@@ -88,12 +88,18 @@ AUTO = "auto"
 AUTO_MEMBERS = ("context-nam", "context-cnn", "context-linear")
 MEAN = "mean"
 
+ENCODER = "encoder"
+MEAN_WITH_ENCODER = "mean-encoder"
+DEFAULT_ENCODER = "thomas-sounack/BioClinical-ModernBERT-base"
+
 TITLES = {
     AUTO: "Best per question",
     **{name: preset.title for name, preset in NETWORKS.items()},
     **{name: preset.title for name, preset in BAGS.items()},
     **RULES,
+    ENCODER: "Pretrained encoder",
     MEAN: "Mean of the attention, CNN and linear models",
+    MEAN_WITH_ENCODER: "Mean of the usual models and the encoder",
 }
-MODEL_NAMES = tuple(name for name in TITLES if name != MEAN)
+MODEL_NAMES = tuple(name for name in TITLES if name not in (MEAN, MEAN_WITH_ENCODER))
 EMBEDDING_METHODS = ("skipgram", "cbow", "random", "file")

@@ -1,7 +1,7 @@
 """Calibrating the candidates on held-out reports, and choosing among them and the rules."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,12 +9,12 @@ from modeling.ml.arrays import Floats, Integers
 from modeling.ml.blending import Blend
 from modeling.ml.calibration import calibrate
 from modeling.ml.data import Example, Progress, Task, portion
-from modeling.ml.dataset import Dataset
+from modeling.ml.dataset import UNLABELLED, Dataset
 from modeling.ml.fitting import MIN_STOPPING_REPORTS, Fitter
 from modeling.ml.folds import assign_folds, linked_groups
 from modeling.ml.merit import Merit, judge, kappa, share_ahead
 from modeling.ml.model import CERTAIN, Classifier, Head
-from modeling.ml.presets import AUTO, AUTO_MEMBERS, LISTS, MEAN, PHRASES
+from modeling.ml.presets import AUTO, AUTO_MEMBERS, ENCODER, LISTS, MEAN, MEAN_WITH_ENCODER, PHRASES
 from modeling.ml.scorers import Scorer
 from modeling.ml.scoring import confusion, macro_f1
 from modeling.ml.settings import MIN_DEV_CASES, Settings
@@ -84,9 +84,11 @@ def select(
     ]:
         folds = assign_folds(unsettled, examples, FOLDS, settings.seed)
         on_folds = out_of_fold_logits(fitter, names, both, folds, portion(progress, fitted, 1))
+        scorable = np.array([example.scorable for example in examples])
+        judged = replace(both, targets=np.where(scorable[:, None], both.targets, UNLABELLED))
         for task in unsettled:
             outcomes[task.key] = _outcome(
-                settings, given[task.key], task, both, on_folds, patients, folds=True
+                settings, given[task.key], task, judged, on_folds, patients, folds=True
             )
     heads = {key: outcome.head for key, outcome in outcomes.items()}
     return Selection(Classifier(fitter.vocabulary, scorers, heads), outcomes)
@@ -178,6 +180,10 @@ def choose(settings: Settings, logits: Mapping[str, Floats], truth: Integers, pa
         shares = {name: blends[name].weights[name] / len(AUTO_MEMBERS) for name in AUTO_MEMBERS}
         blends[MEAN] = Blend(shares).calibrated(logits, truth)
         candidates.insert(0, MEAN)
+        if ENCODER in candidates:
+            halves = blends[MEAN].scaled(0.5).weights | blends[ENCODER].scaled(0.5).weights
+            blends[MEAN_WITH_ENCODER] = Blend(halves).calibrated(logits, truth)
+            candidates.append(MEAN_WITH_ENCODER)
     if PHRASES in logits:
         blends[PHRASES] = Blend({PHRASES: CERTAIN})
         if settings.starts_from_rules:
@@ -196,7 +202,7 @@ def choose(settings: Settings, logits: Mapping[str, Floats], truth: Integers, pa
     # A few hundred reports rank close candidates by luck, so the mean yields only to a clear gain.
     contenders = [
         name
-        for name in AUTO_MEMBERS
+        for name in candidates[1:]
         if standings[name]["log_loss"] <= standings[MEAN]["log_loss"]
         and share_ahead(kappas[name], kappas[MEAN]) >= AHEAD_OF_MEAN
     ]

@@ -7,7 +7,15 @@ from pathlib import PurePath
 from typing import Any, Self
 
 from modeling.ml.errors import ModelError
-from modeling.ml.presets import AUTO, AUTO_MEMBERS, EMBEDDING_METHODS, MODEL_NAMES, NETWORKS, NetworkPreset
+from modeling.ml.presets import (
+    AUTO,
+    AUTO_MEMBERS,
+    EMBEDDING_METHODS,
+    ENCODER,
+    MODEL_NAMES,
+    NETWORKS,
+    NetworkPreset,
+)
 from modeling.ml.rulebook import Rulebook
 from modeling.ml.rules import Rules
 
@@ -31,6 +39,8 @@ class Settings:
     shared_encoder: bool = True  # one network for all tasks, rather than one each
     weigh_classes: bool = True
     max_epochs: int = 40
+    encoder: str | None = None  # a pretrained encoder's hub name or folder; with `auto`, it competes
+    fine_tune: bool = False  # train the encoder itself, rather than only a linear head on it
 
     def __post_init__(self) -> None:
         for name in (self.model, *self.baselines):
@@ -38,6 +48,10 @@ class Settings:
                 raise ModelError(f"There is no model named {name!r}. Choose from {', '.join(MODEL_NAMES)}.")
         if AUTO in self.baselines:
             raise ModelError("A baseline must be one model, so it cannot be 'auto'.")
+        if not self.encoder and (self.fine_tune or ENCODER in (self.model, *self.baselines)):
+            raise ModelError("Name the pretrained encoder, by its hub name or its folder.")
+        if self.encoder and ENCODER not in (*self.members, *self.baselines):
+            raise ModelError(f"A pretrained encoder goes with the model {ENCODER} or {AUTO}.")
         if self.embedding not in (None, *EMBEDDING_METHODS):
             raise ModelError(
                 f"There is no embedding named {self.embedding!r}. Choose from {', '.join(EMBEDDING_METHODS)}."
@@ -52,7 +66,9 @@ class Settings:
     @property
     def members(self) -> tuple[str, ...]:
         """The models whose answers may be served."""
-        return AUTO_MEMBERS if self.model == AUTO else (self.model,)
+        if self.model != AUTO:
+            return (self.model,)
+        return (*AUTO_MEMBERS, ENCODER) if self.encoder else AUTO_MEMBERS
 
     @property
     def starts_from_rules(self) -> bool:
@@ -76,6 +92,8 @@ class Settings:
         values = dict(json.loads(json.dumps(asdict(self))))
         if not self.rulebook:
             del values["rulebook"]
+        if not self.encoder:
+            del values["encoder"], values["fine_tune"]
         return values
 
     def recorded(self) -> dict[str, Any]:

@@ -140,10 +140,11 @@ def _learn(
 
     progress(0.97, "Scoring")
     classifier = selection.classifier
+    libraries = (*_LIBRARIES, "transformers") if settings.encoder else _LIBRARIES
     summary = Summary(
         settings=settings.recorded(),
         fingerprint=fingerprint(train_examples, dev_examples),
-        libraries={"python": platform.python_version(), **{name: version(name) for name in _LIBRARIES}},
+        libraries={"python": platform.python_version(), **{name: version(name) for name in libraries}},
         device=best_device().type,
         train_reports=len(training),
         dev_reports=len(dev),

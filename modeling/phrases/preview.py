@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef, Q
 from annotation.core.bulk import among
 from annotation.core.chunks import chunked
 from annotation.core.permissions import Actor, require_role
-from annotation.models import Exposure, Report, Role, Split, Study, Task, TextVersion, User
+from annotation.models import Exposure, FinalLabel, Report, Role, Split, Study, Task, TextVersion, User
 from annotation.questions.multiple import SEPARATOR
 from annotation.reading import blindness
 from annotation.reading.answers import final_labels
@@ -116,7 +116,8 @@ def preview_rules(
         disclose(
             actor, study, "model.phrases_previewed", shown, Shows.PREDICTIONS, unblind=unblind, task=task.key
         )
-    finals = dict(final_labels(study).filter(report__in=shown, task=task).values_list("report", "label"))
+    by_people = final_labels(study).exclude(source=FinalLabel.Source.WITH_MODEL)
+    finals = dict(by_people.filter(report__in=shown, task=task).values_list("report", "label"))
 
     order = [*((code, None) for code in reversed(task.names)), *((None, status) for status in _SET_ASIDE)]
     groups = [

@@ -2,6 +2,7 @@
 
 from annotation.agreement.queries import agreement
 from annotation.models import Batch
+from annotation.second_reader.queries import agreement_note
 from annotation.stats.plots import bland_altman_plot, forest_plot
 from annotation.stats.shapes import TaskAgreement, ValueAgreement, by_label, by_value
 from annotation.stats.wording import COMPARISONS, LIMITS, headline, left_out, plural, with_interval
@@ -26,6 +27,9 @@ def part(subject: Subject) -> Part:
         made.svg += "".join(bland_altman_plot(task).inline() for task in others if task.get("points"))
     if any(question.show_if for question in subject.study.questions.values()):
         made.methods.append("A conditional question was compared only where both readers were asked it.")
+    if note := agreement_note(subject.study):
+        made.said.append(note)
+        made.methods.append(note)
     return made
 
 

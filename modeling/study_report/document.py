@@ -25,10 +25,11 @@ from modeling.study_report import (
     prevalence,
     readers,
     scores,
+    second_reader,
 )
 from modeling.study_report.parts import Blank, Part, Subject
 
-_PARTS = (flow, cohort, deidentification, readers, agreement, language, scores, prevalence)
+_PARTS = (flow, cohort, deidentification, readers, second_reader, agreement, language, scores, prevalence)
 _CHECKLISTS = tomllib.loads(files(__package__).joinpath("checklists.toml").read_text(encoding="utf-8"))
 _FOR_LANGUAGE_MODELS = "TRIPOD-LLM"
 

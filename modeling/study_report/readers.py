@@ -19,6 +19,7 @@ _SOURCES = {
     Source.ADJUDICATED: "adjudicated",
     Source.SINGLE: "from a single reader",
     Source.IMPORTED: "imported as final",
+    Source.WITH_MODEL: "from one reader with whom a model agreed",
 }
 _CHECKS = {
     Round.Kind.CALIBRATION: "in calibration",
@@ -52,6 +53,7 @@ def part(subject: Subject) -> Part:
         [f"Reader {number}", reader["readings"], reader["brought_in"], reader["with_suggestion"]]
         for number, reader in enumerate(readers, 1)
     ]
+    sources = [source for source in _SOURCES if source != Source.WITH_MODEL or study.second_reader_since]
     tables = [
         PrintedTable(
             "readers",
@@ -64,8 +66,8 @@ def part(subject: Subject) -> Part:
         PrintedTable(
             "label-sources",
             "Where the final labels came from",
-            ["Task", *(source.label for source in _SOURCES)],
-            [[task.title, *(by_task[task.pk, s] for s in _SOURCES)] for task in study.scheme.values()],
+            ["Task", *(source.label for source in sources)],
+            [[task.title, *(by_task[task.pk, s] for s in sources)] for task in study.scheme.values()],
         ),
     ]
     looked_again, looks = _second_looks(study)

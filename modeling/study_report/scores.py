@@ -106,6 +106,9 @@ def _origin(source: SuggestionSource) -> list[str]:
         f"reports with seed {settings['seed']}. Its vocabulary came from {summary['corpus_reports']:,} "
         "reports, none of them in the test set."
     ]
+    if encoder := settings.get("encoder"):
+        use = "was fine-tuned" if settings["fine_tune"] else "was kept frozen, under a logistic regression"
+        methods.append(f"The pretrained encoder {encoder} read each report whole, in windows, and {use}.")
     if settings["model"] == AUTO:
         ways = {"dev": "on the validation set"}
         how = " or ".join(sorted({ways.get(task["chosen_by"], "by cross-validation") for task in tasks}))

@@ -8,23 +8,33 @@ from typing import Any
 from django.db import transaction
 
 from annotation import audit
-from annotation.core.errors import Conflict, Invalid
+from annotation.core.errors import Conflict, Invalid, NotAllowed
 from annotation.core.locking import lock, needs_lock
-from annotation.core.permissions import OPERATOR, Actor, require_role
+from annotation.core.permissions import OPERATOR, Actor, is_administrator, require_role
 from annotation.jobs.services import cancel_unfinished, enqueue
 from annotation.models import Job, Role, Split, Study, SuggestionSource
 from modeling.core import job_kinds
 from modeling.core.errors import as_user_errors
 from modeling.core.examples import NOTHING_TO_CLASSIFY, examples_in, tasks_of, unlabelled_train_texts
 from modeling.core.wording import named
-from modeling.ml.presets import AUTO, AUTO_MEMBERS, LISTS, PHRASES
+from modeling.ml.presets import AUTO, AUTO_MEMBERS, DEFAULT_ENCODER, ENCODER, LISTS, PHRASES
 from modeling.ml.settings import Settings
 from modeling.models import ModelVersion, VectorFile, Workbench
 from modeling.rules.queries import current_rules, rulebook_in, rules_of
 
 AUTOMATIC = "retrain"
 # The settings that a lead may choose. The rest come from the study.
-CHOICES = ("model", "seed", "embedding", "width", "attention_filters", "max_epochs", "shared_encoder")
+CHOICES = (
+    "model",
+    "seed",
+    "embedding",
+    "width",
+    "attention_filters",
+    "max_epochs",
+    "shared_encoder",
+    "encoder",
+    "fine_tune",
+)
 
 
 def request_training(
@@ -50,11 +60,17 @@ def request_training(
             raise Invalid(
                 "The file embedding needs a file of vectors, and none has been supplied.", "vectors"
             )
+    if not chosen.get("fine_tune"):
+        chosen.pop("fine_tune", None)
+    if chosen.get("model") == ENCODER:
+        chosen.setdefault("encoder", next(iter(encoders_of(study)), DEFAULT_ENCODER))
     settings = settings_for(study, chosen, vectors, current_rules(study))
     if teacher:
         _check_teacher(study, teacher, settings)
     if sentence := shortfall(study, settings):
         raise Conflict(sentence)
+    if settings.encoder:
+        _check_encoder(actor, study, settings.encoder)
 
     arguments = {"choices": chosen, "vectors": vectors and vectors.pk, "test": test}
     if teacher:
@@ -68,6 +84,27 @@ def request_training(
             actor, "model.training_requested", study, job=job.pk, test=test, source=teacher and teacher.pk
         )
     return job
+
+
+def encoders_of(study: Study) -> list[str]:
+    """The pretrained encoders that an administrator has trained with in this study, latest first."""
+    own = study.model_versions.exclude(origin=ModelVersion.Origin.IMPORTED)
+    named = own.filter(summary__settings__has_key="encoder").order_by("-pk")
+    return list(
+        dict.fromkeys(settings["encoder"] for settings in named.values_list("summary__settings", flat=True))
+    )
+
+
+def _check_encoder(actor: Actor, study: Study, name: str) -> None:
+    from modeling.ml.encoder_source import read_config
+
+    if not is_administrator(actor) and name not in encoders_of(study):
+        raise NotAllowed(
+            "The server downloads and loads whatever encoder is named, so only an administrator may name a "
+            "new one. Once they have trained with it in this study, any lead may."
+        )
+    with as_user_errors():
+        read_config(name)
 
 
 def _check_teacher(study: Study, teacher: SuggestionSource, settings: Settings) -> None:
@@ -132,7 +169,7 @@ def labels_lacking(study: Study) -> str:
 
 
 def choices_of(version: ModelVersion) -> dict[str, Any]:
-    return {name: version.summary["settings"][name] for name in CHOICES}
+    return {name: value for name, value in version.summary["settings"].items() if name in CHOICES}
 
 
 def settings_for(

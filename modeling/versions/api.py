@@ -39,6 +39,13 @@ class TrainingSerializer(Serializer):
     attention_filters = serializers.IntegerField(required=False)
     max_epochs = serializers.IntegerField(required=False)
     shared_encoder = serializers.BooleanField(default=True, help_text="One network for all tasks.")
+    encoder = serializers.CharField(
+        required=False,
+        max_length=300,
+        help_text="A pretrained encoder's hub name or folder, for the model `encoder` or `auto`. "
+        "Only an administrator may name one that the study has not used.",
+    )
+    fine_tune = serializers.BooleanField(default=False, help_text="Train the encoder, and not only its head.")
     test = serializers.BooleanField(default=False, help_text="Score on the test split. The look is counted.")
     teacher = serializers.CharField(
         required=False,

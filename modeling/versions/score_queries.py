@@ -6,7 +6,7 @@ from django.db.models import Q
 
 from annotation.agreement.queries import agreement
 from annotation.models import Split, Study, SuggestionSource
-from annotation.reading.answers import final_labels
+from modeling.core.examples import scorable_labels
 from modeling.ml.presets import PHRASES
 from modeling.models import ModelVersion, Scorecard, Workbench
 from modeling.rules.queries import current_rules
@@ -46,7 +46,7 @@ def has_labels_to_score(study: Study, split: str, unseen: Collection[str]) -> bo
     if split == Split.DEV:
         keys = [target.question.key for key, target in study.targets.items() if key in unseen]
         wanted |= Q(report__patient__split=Split.TRAIN, task__key__in=keys)
-    return final_labels(study).filter(wanted).exists()
+    return scorable_labels(study).filter(wanted).exists()
 
 
 def presentable(evaluation: Mapping[str, Any]) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from annotation.jobs import study_wide
 from annotation.models import Report, Role
 from annotation.reading import queries as own
 from annotation.search.stranded import batches_short_of_readers, stranded
+from annotation.second_reader import queries as second_reader
 from annotation.studies.dashboard import Dashboard, dashboard
 from annotation.web.pages import StudyRequest, study_page
 
@@ -35,6 +36,12 @@ def overview(request: StudyRequest) -> HttpResponse:
     if membership.holds(Role.LEAD) or membership.holds(Role.ANALYST):
         figures = dashboard(study)
         context |= {"figures": figures, "states": _state_bar(figures), "days": _day_bars(figures)}
+        if study.second_reader_since:
+            found = second_reader.figures(study)
+            context["second_reader"] = [
+                second_reader.saved_sentence(found),
+                second_reader.error_sentence(found),
+            ]
     if membership.holds(Role.LEAD):
         context["changes"] = study_wide.unfinished(study)
         context["stranded"] = stranded(study).count()

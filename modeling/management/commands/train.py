@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from annotation.core.permissions import OPERATOR
 from annotation.studies.queries import study_named
 from modeling.management.base import JobCommand, open_file
-from modeling.ml.presets import AUTO, EMBEDDING_METHODS, MODEL_NAMES
+from modeling.ml.presets import AUTO, DEFAULT_ENCODER, EMBEDDING_METHODS, MODEL_NAMES
 from modeling.training.embeddings import supply_vectors
 from modeling.training.services import CHOICES, request_training
 from modeling.versions.queries import source_named, version_named
@@ -29,6 +29,15 @@ class Command(JobCommand):
             "--network-per-task", dest="shared_encoder", action="store_false", help="rather than one for all"
         )
         parser.add_argument(
+            "--encoder",
+            metavar="NAME",
+            help="a pretrained encoder's hub name or folder. With auto it competes; with --model encoder it "
+            f"defaults to the study's last, or else {DEFAULT_ENCODER}",
+        )
+        parser.add_argument(
+            "--fine-tune", action="store_true", help="train the encoder itself, which is slow"
+        )
+        parser.add_argument(
             "--test", action="store_true", help="score on the test split; the look is counted"
         )
         parser.add_argument(
@@ -44,6 +53,9 @@ class Command(JobCommand):
             with open_file(options["vectors"]) as content:
                 vectors = supply_vectors(actor=OPERATOR, study=study, content=content)
         choices = {name: options[name] for name in CHOICES}
+        if options["encoder"] and Path(options["encoder"]).is_dir():
+            # A worker may have been started in another folder.
+            choices["encoder"] = str(Path(options["encoder"]).resolve())
         teacher = source_named(study, options["teacher"]) if options["teacher"] else None
         job = request_training(
             actor=OPERATOR,

@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any, Self
 
 from modeling.ml.errors import ModelError
-from modeling.ml.presets import AUTO, MODEL_NAMES, NETWORKS, OBEID_BASELINES, SHIN_BASELINES, TITLES
+from modeling.ml.presets import AUTO, ENCODER, MODEL_NAMES, NETWORKS, OBEID_BASELINES, SHIN_BASELINES, TITLES
 from modeling.ml.settings import Settings
 
 Cell = dict[str, Any]
@@ -130,7 +130,7 @@ def _run(settings: dict[str, Any], train_share: float) -> dict[str, Any]:
 
 
 def _obeid(options: ObeidOptions) -> list[Cell]:
-    _check("models", options.models, [name for name in MODEL_NAMES if name != AUTO])
+    _check("models", options.models, [name for name in MODEL_NAMES if name not in (AUTO, ENCODER)])
     _check("texts", options.texts, (ORIGINAL, DEIDENTIFIED))
     if options.folds not in range(2, 21) or options.repeats not in range(1, 21):
         raise ModelError("Choose 2 to 20 folds and 1 to 20 repeats.")

@@ -25,7 +25,7 @@ from modeling.versions.queries import active_version, address, source_named, sou
 from modeling.versions.score_queries import macro_f1_of, registry, rules_entry
 
 _GROUPS = {
-    "Usual": [presets.AUTO, *presets.AUTO_MEMBERS, "linear", "svm"],
+    "Usual": [presets.AUTO, *presets.AUTO_MEMBERS, "linear", "svm", presets.ENCODER],
     "Other networks": [name for name in presets.NETWORKS if name not in presets.AUTO_MEMBERS],
     "Shin's baselines": list(presets.SHIN_BASELINES),
     "Obeid's baselines": list(presets.OBEID_BASELINES),
@@ -54,6 +54,14 @@ class TrainingForm(StudyForm):
         required=False,
         help_text="word2vec, GloVe or fastText text, or word2vec binary (.bin). It may be gzipped.",
     )
+    encoder = forms.CharField(
+        label="Pretrained encoder",
+        required=False,
+        max_length=300,
+        help_text="A hub name, or a folder on the server. Only an administrator may name a new one. "
+        "With Best per question, one that is named competes too.",
+    )
+    fine_tune = forms.BooleanField(label="Fine-tune the encoder, which is slow without a GPU", required=False)
     teacher = forms.ChoiceField(
         label="Also learn from",
         required=False,
@@ -103,6 +111,7 @@ def models(request: StudyRequest) -> HttpResponse:
         "registry",
         form=form,
         networks=",".join([presets.AUTO, *presets.NETWORKS]),
+        with_encoder=f"{presets.AUTO},{presets.ENCODER}",
         taught=",".join([presets.AUTO, *presets.AUTO_MEMBERS]),
         jobs=latest_of(study, *job_kinds.OF_MODELS),
         active=study.suggestion_sources.filter(active=True).first(),
@@ -142,6 +151,8 @@ def _train(request: StudyRequest, given: dict[str, Any]) -> None:
     choices["shared_encoder"] = not given["network_per_task"]
     if given["model"] != presets.AUTO and given["model"] not in presets.NETWORKS:
         choices = {"model": given["model"], "seed": given["seed"]}  # The other fields were hidden.
+    encoded = given["model"] == presets.ENCODER or (given["model"] == presets.AUTO and given["encoder"])
+    choices |= {name: given[name] if encoded else None for name in ("encoder", "fine_tune")}
     vectors = None
     if choices.get("embedding") == "file" and given["vectors"]:
         vectors = supply_vectors(actor=request.user, study=request.study, content=given["vectors"])

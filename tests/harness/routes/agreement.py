@@ -12,4 +12,8 @@ def routes(scene):
         Route("agreement-over-time", RESULTS, ["severity"]),
         Route("agreement-plot", RESULTS, ["severity"]),
         Route("api-agreement", RESULTS),
+        Route("second-reader", RESULTS),
+        Route("second-reader", "lead", method="post", data={"check_percent": 20}),
+        Route("api-second-reader", RESULTS),
+        Route("api-second-reader", "lead", method="patch", data={"check_percent": 30}),
     ]
