@@ -33,8 +33,8 @@ def part(subject: Subject) -> Part | None:
     )
     methods = [
         f"On training reports, the model in use at the time ({listed(found['models'])}) was second reader. "
-        "Where it agreed with a person's blind reading on every question, that reading was final; otherwise, and "
-        "on a random share as a check, a second person read blind.",
+        "Where it agreed with a person's blind reading on every question, that reading was final; "
+        "otherwise, and on a random share as a check, a second person read blind.",
         *said,
         "No model was scored on these reports, and no validation or test label rested on a model.",
     ]
