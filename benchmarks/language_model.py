@@ -60,12 +60,13 @@ def llama_server(program: Path, model: Path, log: Path) -> Iterator[str]:
 
 def write_files(folder: Path) -> None:
     """Twelve labelled train reports, four of dev, three unlabelled, and one too long for the context."""
-    reports, labels = [("id", "text", "split")], [("id", "bleed")]
+    reports, labels = [("id", "text", "split")], [("id", "bleed", "sites", "shift", "cause")]
     for number in range(19):
         finding = f"Subdural bleeding with {number} mm of shift." if number % 2 else "No bleeding."
         split = "dev" if 12 <= number < 16 else "train"
         reports.append((f"a{number}", f"Fall from step {number}. {finding}", split))
-        labels += [(f"a{number}", ("no", "yes")[number % 2])] * (number < 16)
+        answers = ("yes", "sdh", str(number)) if number % 2 else ("no", "none", "0")
+        labels += [(f"a{number}", *answers, "Fall")] * (number < 16)
     reports.append(("long", "The ventricles are normal. " * 500, "train"))
     for name, rows in (("reports.csv", reports), ("labels.csv", labels)):
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
