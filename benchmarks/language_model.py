@@ -93,7 +93,7 @@ def finished(lead: Client, job: dict[str, Any]) -> Any:
 def run(site: RunningInstallation, url: str, log: Path) -> None:
     folder = site.folder
     site.run("study", "create", "ct", "--scheme", folder / "scheme.toml")
-    site.run("import", "ct", folder / "reports.csv", "--no-queue")
+    site.run("import", "ct", folder / "reports.csv", "--no-queue", "--split", "split")
     site.run("import-labels", "ct", folder / "labels.csv")
     site.run("endpoint", "add", "local", url, "small", "--context-tokens", CONTEXT, "--reply-tokens", 400)
     site.run("endpoint", "change", "local", "--concurrency", 1, "--timeout-seconds", 600)
