@@ -43,7 +43,7 @@ def sentences(study: Study | None, events: Sequence[AuditEvent]) -> list[str]:
     words: dict[str, Callable[[Any], str]] = {
         **dict.fromkeys(_TASK_KEYS, lambda key: tasks.get(key, str(key))),
         **dict.fromkeys(_CODES, lambda code: str(code).replace("oidc", "single sign-on").replace("_", " ")),
-        "split": lambda split: _PLAINER.get(split, split),
+        "split": lambda split: _PLAINER.get(split, str(split)),
         **{detail: _namer(detail, events) for detail in _NAMED},
     }
     return [_sentence(event, words) for event in events]
