@@ -16,6 +16,7 @@ from annotation.jobs.running import JobRun
 from annotation.models import Job, Split, Study
 from annotation.reading import suggestions
 from annotation.reading.disclosure import Shows, disclose
+from annotation.reading.text_answers import deidentified
 from modeling.core.examples import still_usable
 from modeling.language.endpoints import client_for, described
 from modeling.language.queries import may_hold_identifiers, prompts_of, whole_text, why_not_runnable
@@ -156,7 +157,8 @@ def _store(prompt: Prompt, text_id: int, outcome: Outcome) -> bool:
     """Gives whether the text had been asked about before."""
     lock_any_state(prompt.study)
     # The text may have been erased, mended or hidden while the model read it.
-    if not still_usable([text_id]).filter(report__study__state=Study.State.OPEN).exists():
+    usable = still_usable([text_id]).filter(report__study__state=Study.State.OPEN)
+    if (report_id := usable.values_list("report", flat=True).first()) is None:
         return False
     call, is_new = prompt.calls.get_or_create(text_version_id=text_id)
     if is_new or call.failure:
@@ -167,10 +169,15 @@ def _store(prompt: Prompt, text_id: int, outcome: Outcome) -> bool:
     call.seconds += outcome.seconds
     call.save()
     if outcome.answers:
-        suggested = {key: _suggested(answer) for key, answer in outcome.answers.items()}
+        # A typed answer may hold words that are not the report's, as a reader's may.
+        values = {key: answer.value for key, answer in outcome.answers.items() if key in prompt.study.scheme}
+        suggested = {
+            key: {"label": value, **_quoting(outcome.answers[key])}
+            for key, value in deidentified(prompt.study, report_id, values).items()
+        }
         suggestions.store(prompt.source, {text_id: suggested})
     return not is_new
 
 
-def _suggested(answer: Answer) -> dict[str, Any]:
-    return {"label": answer.value, **suggestions.quoting(answer.quotations, unquoted=answer.unquoted)}
+def _quoting(answer: Answer) -> dict[str, Any]:
+    return suggestions.quoting(answer.quotations, unquoted=answer.unquoted)

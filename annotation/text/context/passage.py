@@ -217,6 +217,9 @@ def _describe(mention: Mention, nearest: dict[str, Scope], parse: Parse) -> None
     # What has grown or shrunk "since 2019", or since "the old hematoma" was first seen, is there today.
     if mention.change in ("", "stable", "known", "resolved") and mention.age == "old":
         mention.flags |= HISTORICAL
+    # In "a history of dementia and worsening confusion", the confusion is today's.
+    if time and not time.own and mention.change == "worse":
+        return
     if time and time.cue.kind == "historical" and (time.cue.form != "time" or not mention.change):
         mention.flags |= HISTORICAL
         mention.take_in(time.cue)

@@ -6,10 +6,10 @@ automaton, whose states are worked out when they are first met.
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import compress, count
+from itertools import compress, count, product
 from typing import Generic, TypeVar
 
-from annotation.text.context.words import JOIN, MINUS, QUERY, words_of
+from annotation.text.context.words import JOIN, MINUS, QUERY, respelt, words_of
 
 T = TypeVar("T")
 
@@ -95,10 +95,13 @@ class PhraseIndex(Generic[T]):
             sources = ends
             for place, step in enumerate(steps, 1):
                 target = last if place == len(steps) else _Node()
-                for source in sources:
-                    source.edges.setdefault(step, []).append(target)
+                spellings = (
+                    [step, *(f"{stem}*" for stem in respelt(step[:-1]))] if step[-1] == "*" else [step]
+                )
+                for source, spelling in product(sources, spellings):
+                    source.edges.setdefault(spelling, []).append(target)
+                self.steps.update(spellings)
                 sources = [target]
-            self.steps.update(steps)
         return [last] if all(wordings) else [last, *ends]
 
     def every(self, words: Sequence[str]) -> list[tuple[int, int, tuple[T, ...]]]:

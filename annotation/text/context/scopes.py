@@ -19,7 +19,14 @@ _CUES = PhraseIndex(
     + [(phrase, (joiner, "joiner")) for joiner, phrases in DATA["joiners"].items() for phrase in phrases]
 )
 _VERBS, _SEEN, _OPENERS, _CLOSERS = map(word_set, ("verbs", "seen", "openers", "closers"))
-_DETERMINERS, _PARTICULARS, _PATIENT = map(word_set, ("determiners", "particulars", "patient"))
+_DETERMINERS, _PARTICULARS = word_set("determiners"), word_set("particulars")
+# By a cue's kind or form, the words at which its scope ends even within a part, and the word after
+# which they do not: "a history of being found down", "without evidence that she fell".
+_ENDERS = {
+    "other_person": (word_set("patient"), ""),
+    "historical": (word_set("arrivals"), "being"),
+    "preposition": (word_set("subjects"), "that"),
+}
 _EVENTS, _THRESHOLDS = word_set("events"), word_set("thresholds")
 _FILLERS = word_set("fillers") | _VERBS | _SEEN | {JOIN}
 _STOPS, _GIVEN, _WITH = ("stop", "subject"), ("place", "given"), ("with", "implies")
@@ -142,7 +149,7 @@ class Parse:
                 if joiner in _STOPS or depth < 0:
                     return
                 if joiner in _GIVEN:
-                    if cue.form == "adjective":
+                    if cue.form == "adjective" or (not waiting and self._is_only_the_site(cue, number)):
                         return
                     given = given or joiner
                 elif not ((waiting and joiner != "aside") or depth or self._runs_on(cue, number)):
@@ -152,12 +159,18 @@ class Parse:
             if start == part.end:
                 continue
             end = min(part.end, start + self.reach)
-            if cue.kind == "other_person":
-                end = next((place for place in range(start, end) if self.words[place] in _PATIENT), end)
+            if rule := _ENDERS.get(cue.kind) or _ENDERS.get(cue.form):
+                enders, unless_after = rule
+                places = (place for place in range(start, end) if self.words[place] in enders)
+                end = next((place for place in places if self.words[place - 1] != unless_after), end)
             yield Scope(cue, start, end, waiting or (bool(given) and number == cue.part + 1), given)
             if end < part.end:
                 return
             waiting = False
+
+    def _is_only_the_site(self, cue: Cue, number: int) -> bool:
+        """True of the infarct in "new blood within the infarct", but not in "new growth of the infarct"."""
+        return cue.kind in ("new", "worse") and self.words[self.parts[number - 1].end] != "of"
 
     def _runs_on(self, cue: Cue, number: int) -> bool:
         """Whether a scope that has come this far goes on into the numbered part."""

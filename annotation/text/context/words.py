@@ -67,6 +67,17 @@ def words_of(text: str) -> list[str]:
     return list(chain.from_iterable(map(_look_up, text.split())))
 
 
+def respelt(stem: str) -> list[str]:
+    """How words start once respelt, if the stem stops within a British spelling: "oed" gives "edem"."""
+    completed = (
+        stem[:-length] + american
+        for british, american in _SPELLINGS.items()
+        for length in range(1, len(british))
+        if stem.endswith(british[:length])
+    )
+    return [each for each in completed if not each.startswith(stem)]
+
+
 def word_set(name: str) -> frozenset[str]:
     """One of the lists under [words] in cues.toml."""
     listed: Iterable[str] = DATA["words"][name]

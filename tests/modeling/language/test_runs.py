@@ -396,6 +396,16 @@ def test_a_mend_reaches_a_typed_suggestion_and_nothing_is_paid_for_again(db, end
     assert (run(cast, prompt, "all").state, len(server.requests)) == ("done", 1)
 
 
+def test_a_typed_suggestion_is_deidentified_as_a_reader_s_answer_is(db, endpoint, server):
+    cast = Cast(chart_review.scheme())
+    cast.add_reports(["Struck by a machine."], queue=False)
+    server.reply = lambda report: answers(bleed=("0",), shift=(None,), cause=("Machine, call 617-555-0123",))
+    prompt = prompt_for(cast, endpoint)
+    run(cast, prompt, "all")
+    stored = prompt.source.suggestions.get()
+    assert stored.labels["cause"] == unpack(stored)["cause"]["label"] == "Machine, call [PHONE]"
+
+
 def test_a_cohort_and_the_study_report_invent_no_probability_and_give_the_prompt(lab, endpoint):
     lab.notes(2, "train")
     run(lab, prompt_for(lab, endpoint, examples=1, instructions="Be careful."), "all")

@@ -99,6 +99,21 @@ def test_a_phrase_does_not_match_within_a_longer_one_of_its_task():
     assert labels(rulebook, "Small effusion.") == "by"
 
 
+@pytest.mark.parametrize(
+    ("phrase", "text"),
+    [
+        ("oed*", "Oedema."),
+        ("ischae*", "Ischaemia."),
+        ("ischa*", "Ischaemic."),
+        ("tumou*", "Tumours."),
+        ("gre*", "Grey."),
+    ],
+)
+def test_a_stem_may_stop_within_a_british_spelling(phrase, text):
+    rulebook = Rulebook.of([task(a=[], b=[phrase])])
+    assert [labels(rulebook, each) for each in (text, "Edge of the ischium.")] == ["b", "a"]
+
+
 def test_the_first_label_is_the_default_if_all_have_phrases():
     assert labels(Rulebook.of([task(a=["ct"], b=["mri"])]), "Ultrasound.") == "a"
 
