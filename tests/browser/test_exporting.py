@@ -29,7 +29,7 @@ def test_a_lead_exports_releases_and_withdraws(visit):
     page.get_by_role("button", name="Download").wait_for()
 
     page.goto(cast.url("exports/withdraw/"))
-    page.get_by_label("Id", exact=True).fill("mrn-train")
+    page.get_by_label("Number or id").fill("mrn-train")
     page.get_by_role("button", name="Show what would be erased").click()
     expect(page.get_by_text("will be withdrawn and deleted: v1.0")).to_be_visible()
     page.get_by_role("button", name="Erase this patient").click()
