@@ -1,19 +1,13 @@
 from dataclasses import asdict
-from typing import Any
 
 from django import forms
 
 from annotation.exporting.analysis import PATIENT, READING, REPORT
 from annotation.exporting.selection import Selection, contents_from, metadata_names
 from annotation.search.forms import FilterForm
+from annotation.web.forms import checkboxes
 from annotation.writers.analysis_formats import CORPUS_FORMATS
 from annotation.writers.shapes import Contents
-
-
-def _boxes(label: str, choices: Any = (), help_text: str = "") -> forms.MultipleChoiceField:
-    return forms.MultipleChoiceField(
-        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple, help_text=help_text
-    )
 
 
 class SelectionForm(FilterForm):
@@ -47,7 +41,7 @@ class CorpusForm(SelectionForm):
         required=False,
         help_text="De-identified, but an identifier may have been missed.",
     )
-    metadata = _boxes("Metadata", help_text="As imported: metadata is not de-identified.")
+    metadata = checkboxes("Metadata", help_text="As imported: metadata is not de-identified.")
 
     def prepare(self) -> None:
         super().prepare()

@@ -6,6 +6,8 @@ from django.utils import timezone
 
 from annotation.models.studies import Study
 
+LONGEST_URL = 2000
+
 
 def new_token() -> str:
     return secrets.token_hex(16)
@@ -21,7 +23,7 @@ class Webhook(models.Model):
         RELEASE = "release.frozen"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="webhooks")
-    url = models.CharField(max_length=2000)
+    url = models.CharField(max_length=LONGEST_URL)
     events = models.JSONField()
     # The signing secret is a keyed hash of this, so the database alone does not give it.
     salt = models.CharField(max_length=32, default=new_token)

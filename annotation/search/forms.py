@@ -12,7 +12,7 @@ from annotation.models import FinalLabel, Report, Split
 from annotation.search.filters import OPTIONS, PUBLIC_ID, Filter, filter_from, resolved
 from annotation.search.readers import readers_of
 from annotation.search.stranded import STRANDED
-from annotation.web.forms import StudyForm
+from annotation.web.forms import StudyForm, checkboxes
 
 _ANY = ("", "Any")
 _FIRST = ("words", "mention", "state", "label")
@@ -23,14 +23,8 @@ class _Offered(forms.ChoiceField):
         super().__init__(required=False, **options)
 
     def valid_value(self, value: str) -> bool:
-        """`resolved` checks it, as for a route or a command."""
+        """Accept any value, since `resolved` checks it, as for a route or a command."""
         return True
-
-
-def _boxes(label: str, choices: Any) -> forms.MultipleChoiceField:
-    return forms.MultipleChoiceField(
-        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple
-    )
 
 
 class FilterForm(StudyForm):
@@ -53,8 +47,8 @@ class FilterForm(StudyForm):
     changed_since = forms.CharField(
         label="Arrived or changed since", required=False, widget=forms.DateInput({"type": "date"})
     )
-    split = _boxes("Set", Split.choices)
-    label_source = _boxes("With a label that is", FinalLabel.Source.choices)
+    split = checkboxes("Set", Split.choices)
+    label_source = checkboxes("With a label that is", FinalLabel.Source.choices)
 
     def prepare(self) -> None:
         labels = [
@@ -84,7 +78,7 @@ class FilterForm(StudyForm):
         return self.has_more() or any(field.value() or field.errors for field in self.first_filters())
 
     def wanted(self) -> Filter:
-        """Refuses what the study cannot be asked. A link may give options and repeats that have no field."""
+        """The checked filter. It reads the whole query, since a link may give options with no field."""
         assert isinstance(self.data, QueryDict)
         given = {option: list(filter(None, self.data.getlist(option.name))) for option in OPTIONS}
         options = {o.name: values if o.repeats else values[-1] for o, values in given.items() if values}
@@ -93,7 +87,7 @@ class FilterForm(StudyForm):
         return resolved(self.study, filter_from(options))
 
     def _ids(self, words: str) -> dict[str, list[str]]:
-        """Empty unless the study has one of them, since "pneumocephalus" has the form of a patient's id."""
+        """The words as ids, if the study has one of them: "pneumocephalus" too has the form of an id."""
         ids = words.lower().replace(",", " ").split()
         if not ids or not all(map(PUBLIC_ID.fullmatch, ids)):
             return {}
@@ -103,7 +97,7 @@ class FilterForm(StudyForm):
 
 
 def initial_from(query: QueryDict) -> dict[str, Any]:
-    """For a form that is to begin with the filter of the page that led to it."""
+    """A form's initial values, from the filter of the page that led to it."""
     several = ("split", "label_source")
     return {name: query.getlist(name) if name in several else query[name] for name in query}
 

@@ -13,6 +13,12 @@ class Renderer(DjangoTemplates):
     field_template_name = "forms/field.html"
 
 
+def checkboxes(label: str, choices: Any = (), help_text: str = "") -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        label=label, choices=choices, required=False, widget=forms.CheckboxSelectMultiple, help_text=help_text
+    )
+
+
 class StudyForm(forms.Form):
     """A form whose choices depend on the study."""
 

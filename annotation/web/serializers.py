@@ -34,6 +34,12 @@ def note_field() -> serializers.CharField:
     return serializers.CharField(default="", allow_blank=True)
 
 
+def strings_field(help_text: str) -> serializers.ListField:
+    return serializers.ListField(
+        child=serializers.CharField(), default=list, max_length=100, help_text=help_text
+    )
+
+
 class ReportTextSerializer(Serializer):
     id = serializers.CharField()
     text = serializers.CharField()

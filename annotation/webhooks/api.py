@@ -5,13 +5,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.models import Role, Webhook, WebhookMessage
+from annotation.models.webhooks import LONGEST_URL
 from annotation.web.api import PageQuery, Serializer, StudyView, page_of, replies
 from annotation.webhooks import services
 
 
 class WebhookSerializer(Serializer):
     id = serializers.IntegerField(read_only=True)
-    url = serializers.CharField(max_length=2000, help_text="An administrator must have allowed it.")
+    url = serializers.CharField(max_length=LONGEST_URL, help_text="An administrator must have allowed it.")
     events = serializers.ListField(
         child=serializers.ChoiceField(Webhook.Event.values),
         required=False,

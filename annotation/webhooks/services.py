@@ -13,6 +13,7 @@ from annotation.core.errors import Conflict, Invalid, NotFound
 from annotation.core.locking import allow_closed, lock
 from annotation.core.permissions import Actor, require_role
 from annotation.models import Role, Study, Webhook, WebhookMessage
+from annotation.models.webhooks import LONGEST_URL
 from annotation.webhooks.addresses import is_allowed
 
 MOST_WEBHOOKS = 10
@@ -44,7 +45,7 @@ def add_webhook(*, actor: Actor, study: Study, url: str, events: Collection[str]
     """With no `events`, it is told of all."""
     lock(study)
     require_role(actor, study, Role.LEAD)
-    if len(url) > 2000 or not is_allowed(url):
+    if len(url) > LONGEST_URL or not is_allowed(url):
         raise Invalid(
             "That address is not allowed. An administrator can add it to OVERREAD_WEBHOOK_URLS.", "url"
         )

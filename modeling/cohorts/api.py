@@ -16,7 +16,7 @@ from annotation.models import Split
 from annotation.search.serializers import AS_OF_HEADER, with_as_of
 from annotation.web.api import PageQuery, Serializer, page_of, replies
 from annotation.web.downloads import attachment
-from annotation.web.serializers import answers_field, suggestions_field
+from annotation.web.serializers import answers_field, strings_field, suggestions_field
 from annotation.writers.formats import FORMATS
 from annotation.writers.shapes import Contents
 from modeling.cohorts import runs, services
@@ -47,12 +47,6 @@ def model_field(default: str) -> serializers.CharField:
     return serializers.CharField(default="", help_text=f"A model's name, such as v3. Default: {default}.")
 
 
-def _several(help_text: str) -> serializers.ListField:
-    return serializers.ListField(
-        child=serializers.CharField(), default=list, max_length=100, help_text=help_text
-    )
-
-
 def _unblind_field() -> serializers.BooleanField:
     return serializers.BooleanField(
         default=False, help_text="Go on, although you could still read some blind."
@@ -73,11 +67,11 @@ class ClassificationSerializer(Serializer):
 
 class CohortFilter(StrictSerializer):
     model = model_field("the latest classification")
-    label = _several("TASK=LABEL: the final label if there is one, or else the predicted.")  # type: ignore[assignment]
+    label = strings_field("TASK=LABEL: the final label if there is one, or else the predicted.")  # type: ignore[assignment]
     min_probability = serializers.FloatField(required=False, help_text="Of the labels named, from 0 to 1.")
     max_probability = serializers.FloatField(required=False)
     origin = serializers.ChoiceField(ORIGINS, required=False)
-    split = _several("train, dev or test.")
+    split = strings_field("train, dev or test.")
     changed_since = serializers.CharField(
         required=False,
         max_length=200,
@@ -105,7 +99,7 @@ class CohortPatientsQuery(CohortReportsQuery):
 
 class CohortExportQuery(CohortQuery):
     text = serializers.BooleanField(default=False, help_text="Add each report's text.")
-    metadata = _several("A metadata column, year or icd_codes.")
+    metadata = strings_field("A metadata column, year or icd_codes.")
     source_ids = serializers.BooleanField(default=False, help_text="Add the source's ids. For leads only.")
     unblind = _unblind_field()
 

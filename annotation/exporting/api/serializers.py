@@ -9,12 +9,7 @@ from rest_framework import serializers
 from annotation.exporting.analysis import ROWS
 from annotation.search.serializers import FilterSerializer
 from annotation.web.api import Serializer, replies
-
-
-def _several(help_text: str) -> serializers.ListField:
-    return serializers.ListField(
-        child=serializers.CharField(), default=list, max_length=100, help_text=help_text
-    )
+from annotation.web.serializers import strings_field
 
 
 def file_replies(content_type: str, *errors: int) -> Mapping[Any, Any]:
@@ -41,7 +36,7 @@ class CorpusChoices(StrictSerializer, FilterSerializer):
         default=None, allow_null=True, help_text="Every reader's answers. Default: in JSON Lines only."
     )
     text_answers = serializers.BooleanField(default=False, help_text="Add the answers to text questions.")
-    metadata = _several("A metadata column, year or icd_codes.")
+    metadata = strings_field("A metadata column, year or icd_codes.")
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         attrs = super().validate(attrs)
