@@ -30,7 +30,7 @@ _computing = threading.RLock()
 
 
 def in_web_thread() -> bool:
-    """Commands and jobs have their process to themselves. Another process cannot see into a transaction."""
+    """Whether this is a request's thread, outside any transaction, which another process could not see."""
     return threading.current_thread() is not threading.main_thread() and not connection.in_atomic_block
 
 
@@ -47,7 +47,7 @@ def turn() -> Iterator[None]:
 
 
 def call(function: Callable[..., Result], *arguments: object) -> Result:
-    """Call inside `turn`. The function only reads, and all that passes must be able to be pickled."""
+    """Run a read-only function in a new process, inside `turn`. Its arguments and result are pickled."""
     spawn = multiprocessing.get_context("spawn")
     ours, theirs = spawn.Pipe(duplex=False)
     process = spawn.Process(target=_run, args=(pickle.dumps((function, arguments)), theirs), daemon=True)

@@ -103,7 +103,7 @@ def candidates(terms: Sequence[str]) -> list[int]:
             f'SELECT report_id FROM {_TEXTS} WHERE "current" AND {_words()} @@ %s::tsquery', [query]
         )
         found = sorted(pk for (pk,) in cursor.fetchall())
-        # That undoes the settings, also within a caller's transaction.
+        # Rolling back undoes the planner's settings, also within a caller's transaction.
         transaction.set_rollback(True)
     return found
 
@@ -130,7 +130,7 @@ def forget_all_erased() -> None:
 
 
 def _merge_step() -> bool:
-    """False if there was nothing to do."""
+    """Merge some of the index's pages, which drops erased words. False if there was nothing to do."""
     with connection.cursor() as cursor:
         if not cursor.execute(f"SELECT 1 FROM {_ERASED}").fetchone():
             return False

@@ -41,7 +41,7 @@ def long_pauses() -> Iterator[None]:
 
 
 def end_stuck_sessions() -> None:
-    """Ends those that locked a study and froze in the middle of a statement, which no timeout covers."""
+    """End the database sessions that locked a study and froze mid-statement, which no timeout covers."""
     if default_connection.vendor != "postgresql":
         return
     with default_connection.cursor() as cursor:

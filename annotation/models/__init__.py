@@ -1,3 +1,5 @@
+"""The tables of `annotation`, which every topic imports from here."""
+
 from annotation.models.accounts import ApiToken, FailedLogins, Installation, KnownAddress, User
 from annotation.models.adjudication import Adjudication, Dispute, DisputedTask, FinalLabel, Ruling
 from annotation.models.audit import AuditChain, AuditedReports, AuditEvent

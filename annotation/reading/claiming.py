@@ -88,7 +88,7 @@ _HOLD = sql.Query(
 
 @dataclass(frozen=True)
 class _Queue:
-    """A study's queue as one reader meets it."""
+    """What is loaded about a study's queue to choose one reader's next report."""
 
     membership: Membership
     lanes: list[Lane]
@@ -103,7 +103,7 @@ class _Queue:
 
 @dataclass(frozen=True)
 class Hold:
-    """A seat that was shown to a reader, with what else their submit rests on."""
+    """An assignment that a reader was shown, with the other rows that submitting it needs."""
 
     seat: Assignment
     membership: Membership

@@ -60,7 +60,7 @@ def questions(
         suggested = _suggested_label(task, suggestion)
         if task.names:
             chances = suggestion.get("probabilities", {})
-            # Rules, and an outside model that gave only a label, just mark it with a 1.
+            # Rules, and an outside model that gave only a label, store a 1 that is no probability.
             chances = {} if by_rules or set(chances.values()) <= {0, 1} else chances
             options = _labels(task, own.get(key), given, suggested, chances)
         else:

@@ -63,7 +63,7 @@ def show_history(actor: User, study: Study, report: Report, seat: Assignment | N
 
 
 def _note_on(seat: Assignment, reports: list[EarlierReport]) -> None:
-    """A seat keeps all that its reader ever had beside the report, also while correcting."""
+    """Add to the assignment's record of the earlier reports that its reader was shown."""
     known = seat.earlier_shown or []
     shown = [ShownReport(id=each.id, text_version=each.text_version) for each in reports]
     if new := [each for each in shown if each not in known]:

@@ -23,7 +23,7 @@ def current_guideline(study: Study) -> Guideline:
 
 
 def guideline_of(seat: Assignment) -> Guideline:
-    """The one under which the seat is held."""
+    """The version of the guideline under which the assignment is held."""
     guideline: Guideline = _WITH_ID.value(id=seat.guideline_id)
     return guideline
 

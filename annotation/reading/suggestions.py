@@ -113,7 +113,7 @@ def activate(source: SuggestionSource) -> None:
     source.study.suggestion_sources.filter(active=True).update(active=False)
     source.active, source.activated_at, source.retired_at = True, timezone.now(), None
     source.save(update_fields=["active", "activated_at", "retired_at"])
-    # An outside model's own name is free text, so it goes by its other one.
+    # An outside model's name is free text, which no webhook may carry, so its number is sent.
     announce(
         source.study_id, Webhook.Event.MODEL, model=f"outside-{source.pk}" if source.outside else source.name
     )

@@ -103,7 +103,7 @@ AnyFilter = TypeVar("AnyFilter", bound=Filter)
 
 
 def fields_from(options: Mapping[str, Any]) -> dict[str, Any]:
-    """For `Filter`, from the options of a command, a route or a page."""
+    """A `Filter`'s fields, from the options of a command, a route or a page."""
     given = [(option, options[option.name]) for option in OPTIONS if options.get(option.name) is not None]
     if blank := [option.name for option, value in given if value == ""]:
         # A script's unset variable must not select everything.
@@ -167,7 +167,7 @@ def audited(wanted: Filter) -> dict[str, Any]:
 
 
 def described(given: Mapping[str, Any]) -> str:
-    """For a page, from `Filter.given`."""
+    """A filter in words, for a page. It takes `Filter.given`."""
     mention = given.get("mention", "mentioned")
     parts = [f"“{given['phrase']}” {mention}"] if "phrase" in given else []
     for name, values in given.items():
@@ -204,7 +204,7 @@ def _label(study: Study, given: str) -> str:
 
 
 def _reader(study: Study, name: str) -> str:
-    """Imported readers have no membership."""
+    """Find a reader by user name, among members and among imported readers, who have no membership."""
     known = Q(Exists(study.memberships.filter(user=OuterRef("pk"))))
     known |= Q(Exists(study.annotations.filter(annotator=OuterRef("pk"))))
     if (user := User.objects.filter(known, username__iexact=name.strip()).first()) is None:
@@ -232,7 +232,7 @@ def _sites(study: Study, names: Iterable[str]) -> tuple[str, ...]:
 
 
 def _public_ids(given: Iterable[str], letter: str, field: str) -> tuple[str, ...]:
-    """An id that the study lacks is no fault, since its patient may have withdrawn."""
+    """Check the form of public ids. One that the study lacks passes: its patient may have withdrawn."""
     ids = tuple(each.strip().lower() for each in given)
     if not all(PUBLIC_ID.fullmatch(each) and each.startswith(letter) for each in ids):
         raise Invalid(

@@ -104,7 +104,7 @@ def passing(study: Study, wanted: Filter) -> Q:
 
 
 def every_id(study: Study, wanted: Filter) -> list[int]:
-    """Of the reports that pass, oldest first."""
+    """The ids of all the reports that pass the filter, oldest first."""
     if study.pk not in wanted.found:
         wanted.found[study.pk] = _search(study, wanted, Q(), sys.maxsize, math.inf, _Place(None, False)).ids
     return wanted.found[study.pk]
@@ -200,7 +200,7 @@ def _sources(study: Study, wanted: Filter) -> Iterator[_Index | _Known]:
 
 
 def _search(study: Study, wanted: Filter, allowed: Q, count: int, seconds: float, place: _Place) -> Found:
-    """No index serves every mix of filters, so it follows the sparsest and tests the rest step by step."""
+    """Follow the sparsest index and test the other filters step by step, since no index serves them all."""
     phrase, sign = phrase_of(wanted), -1 if place.newest_first else 1
 
     def sparsest(steps: list[tuple[_Index | _Known, list[int]]]) -> tuple[_Index | _Known, list[int]]:
@@ -249,7 +249,7 @@ def _with_phrase(ids: list[int], phrase: "Phrase") -> Iterator[int]:
 
 
 def share_searched(study: Study, stopped_at: int) -> float:
-    """Of a search from the newest report. It is rough, since it goes by ids."""
+    """Roughly what share of the study a search from the newest report has covered, judged by ids."""
     ids = along_index(Report.objects.all(), "study_id", study.pk, "id")
     oldest, newest = ids.first() or 0, ids.last() or 0
     return max(0, newest + 1 - stopped_at) / (newest + 1 - oldest)

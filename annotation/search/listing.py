@@ -28,7 +28,7 @@ class Listed:
 
 
 def listed(actor: Actor, study: Study, reports: Sequence[Report], wanted: Filter) -> list[Listed]:
-    """The audit trail records that the actor saw them."""
+    """The reports as rows of a list. The audit trail records that the actor saw them."""
     visible, phrase = disclose_list(actor, study, reports), phrase_of(wanted)
     served = TextVersion.objects.filter(report__in=reports, current=True)
     texts = {pk: (number, text) for pk, number, text in served.values_list("report", "number", "text")}

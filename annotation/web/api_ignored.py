@@ -91,7 +91,7 @@ def is_strict(request: Request) -> bool:
 
 
 def listed(names: Iterable[str]) -> str:
-    """Fit for a header, whatever the names hold."""
+    """The names as a header's value: percent-encoded, and cut to a safe length."""
     shown = [quote(name[:_LONGEST_NAME], safe="*[]") or "%20" for name in dict.fromkeys(names)]
     return ", ".join(shown[:_MOST_NAMED] + ["..."] * (len(shown) > _MOST_NAMED))
 

@@ -48,7 +48,7 @@ def forget_old_messages() -> None:
 
 
 def _notice_finished_batches(webhook: Webhook) -> None:
-    """Looked for here, so that a reader's submit has nothing more to do."""
+    """Queue a message for each newly finished batch. Looking here spares each reader's submit the work."""
     if as_stored(finished_batches(webhook.study)) == webhook.finished_batches:
         return
     with transaction.atomic():

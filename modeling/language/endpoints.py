@@ -23,7 +23,7 @@ MAX_KEY_LENGTH = 4000
 def add_endpoint(
     *, actor: Actor, name: str, url: str, model: str, key: str = "", **settings: Any
 ) -> Endpoint:
-    """`settings` are among SETTINGS."""
+    """Allow a new endpoint. The names of `settings` are among SETTINGS."""
     require_administrator(actor)
     if not model.isprintable():
         raise Invalid("Give the model's name on one line.", "model")
@@ -62,12 +62,12 @@ def endpoint_named(name: str) -> Endpoint:
 
 
 def described(endpoint: Endpoint) -> dict[str, Any]:
-    """How the audit trail names it."""
+    """The endpoint as the audit trail names it."""
     return {"endpoint": endpoint.name, "host": endpoint.host, "model": endpoint.model}
 
 
 def client_for(endpoint: Endpoint) -> "Client":
-    """The caller closes it."""
+    """A client for the endpoint, which the caller must close."""
     from modeling.ml.language.client import Client, Connection
 
     return Client(

@@ -33,12 +33,12 @@ class Usage:
 
 
 def prompts_of(study: Study) -> QuerySet[Prompt]:
-    """Newest first."""
+    """The study's prompts, newest first."""
     return study.prompts.select_related("source", "endpoint", "guideline").order_by("-pk")
 
 
 def prompt_named(study: Study, name: str) -> Prompt:
-    """By its name, such as prompt-2, or its number."""
+    """Find a prompt by its name, such as prompt-2, or its number."""
     known = {prompt.name: prompt for prompt in prompts_of(study)}
     if found := known.get(name) or known.get(f"prompt-{name}"):
         return found
@@ -51,7 +51,7 @@ def jobs_of(prompt: Prompt) -> QuerySet[Job]:
 
 
 def job_key(prompt: Prompt) -> str:
-    """One key for all its runs, so that two never pay for the same report at once."""
+    """The job key that all of a prompt's runs share, so that two never pay for the same report at once."""
     return f"source {prompt.source_id} ask"
 
 
@@ -74,7 +74,7 @@ def failed_calls(prompt: Prompt) -> QuerySet[PromptCall]:
 
 
 def has_answered(prompt: Prompt) -> Exists:
-    """For a query of text versions."""
+    """A condition on text versions: that the prompt has answered them."""
     return Exists(Suggestion.objects.filter(source=prompt.source_id, text_version=OuterRef("pk")))
 
 

@@ -124,7 +124,7 @@ def _in_scope(prompt: Prompt, run: Run) -> QuerySet[TextVersion]:
 
 
 def example_patients(prompt: Prompt) -> list[int]:
-    """The prompt gives their answers away, so their reports cannot test it."""
+    """The patients of a prompt's examples. It gives their answers away, so they cannot test it."""
     return list(prompt.examples.values_list("text_version__report__patient", flat=True))
 
 

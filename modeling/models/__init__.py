@@ -1,3 +1,5 @@
+"""The tables of `modeling`, which every topic imports from here."""
+
 from modeling.models.active_learning import ActiveDraw, StandingQueue
 from modeling.models.cohorts import Classification, ClassificationChunk, SampleFrame
 from modeling.models.embeddings import VectorFile

@@ -1,0 +1,1 @@
+"""The REST routes of a study's de-identification."""

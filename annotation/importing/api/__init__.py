@@ -1,0 +1,1 @@
+"""The REST routes that import: `files` takes uploads, and `reports` takes JSON."""

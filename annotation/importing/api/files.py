@@ -171,7 +171,7 @@ class FlaggedReportSerializer(Serializer):
 
 
 def _with_choices(chosen: Choices | LabelChoices, given: dict[str, Any]) -> Any:
-    """Takes out of `given` what it can use."""
+    """`chosen`, updated with the column choices in `given`, which are removed from `given`."""
     if isinstance(chosen, Choices):
         if "ignore" in given:
             given["ignored"] = given.pop("ignore")

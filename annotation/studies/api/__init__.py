@@ -1,0 +1,1 @@
+"""The REST routes of studies, their guidelines and their members."""

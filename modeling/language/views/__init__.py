@@ -1,0 +1,1 @@
+"""The pages of language models: an administrator's endpoints, and a study's prompts."""

@@ -1,0 +1,1 @@
+"""The jobs that use a model: making suggestions, scoring and comparing."""

@@ -1,0 +1,1 @@
+"""The pages that list a study's models, show one, and compare two."""
