@@ -161,7 +161,9 @@ def test_calibration_comes_first_is_ruled_on_and_then_reviewed(ams):
     assert (finals(report), report.dispute.tasks.get().kind) == ({}, "calibration")
     ams.rule(report, ams="1")
     [case] = ams.browser(ams.ann).get(review).context["cases"]
-    assert case["rows"] == [("Altered mental status", "No altered mental status", "Altered mental status")]
+    assert case["rows"] == [
+        ("Altered mental status", "No altered mental status", "Altered mental status", False)
+    ]
     assert not independent_answers(ams.study).exists()
 
 

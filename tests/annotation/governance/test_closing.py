@@ -26,10 +26,10 @@ from tests.project.test_routes import send
 # What a closed study still allows, by route name.
 ALLOWED = re.compile(
     r"(api-)?(ethics|study-(close|reopen|destroy)|members?|member-link|withdraw(als)?|releases|release-(new|withdraw)"
-    r"|deid-purge|model-(share|bundle))"
+    r"|deid-purge|webhook(-resend)?|model-(share|bundle))"
 )
 # Seeing something is recorded too.
-RECORD_OF_A_VIEW = re.compile(r"annotation_audit(event|chain)")
+RECORD_OF_A_VIEW = re.compile(r"annotation_audit(event|chain|edreports)")
 # Whoever saw a report's answers must not be given it if the study is reopened.
 SEATS_OF_THE_EXPOSED = re.compile(r'UPDATE "annotation_(round" SET "barred|assignment" SET "lane_id)"')
 

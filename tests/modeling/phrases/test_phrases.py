@@ -161,11 +161,11 @@ def test_rules_do_not_displace_a_model_that_has_earned_its_place(lab):
 
 
 def test_the_scheme_page_keeps_phrases(chest):
-    form = {"form-TOTAL_FORMS": 2, "form-INITIAL_FORMS": 2}
-    for place, key in enumerate(chest.study.scheme):
-        fields = {"title": f"Any {key}?", "key": key, "labels": "0 = No\n1 = Yes"}
-        form |= {f"form-{place}-{name}": value for name, value in fields.items()}
-    assert chest.browser(chest.lead).post(chest.url("scheme/"), form).status_code == 302
+    page, url = chest.browser(chest.lead), chest.url("scheme/")
+    draft = [
+        each | {"title": f"Any {each['key']}?"} for each in page.get(url).context["script_data"]["draft"]
+    ]
+    assert page.post(url, {"draft": json.dumps(draft)}).status_code == 302
     assert chest.study.tasks.get(title="Any effusion?").phrases == {"1": ["effusion*"]}
     assert active_version(chest.study).source.name == "rules-1"
 
