@@ -16,7 +16,7 @@ from annotation.questions import DEFAULT_KIND, KINDS, BadSetting, question_of
 from annotation.questions.conditions import ancestors
 from annotation.text.phrases import MAX_PHRASES, phrase_problem
 
-BUILT_IN = {"head-ct": "Head CT: five severity tasks", "ams": "Altered mental status"}
+BUILT_IN = {"head-ct": "Head CT: severity and four acute findings", "ams": "Altered mental status"}
 MAX_TASKS = 50
 MAX_LABELS = 50
 MAX_FILE_BYTES = 1024 * 1024

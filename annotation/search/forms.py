@@ -52,7 +52,7 @@ class FilterForm(StudyForm):
 
     def prepare(self) -> None:
         labels = [
-            (task.title, [(f"{key}={code}", f"{key}: {name}") for code, name in task.names.items()])
+            (task.title, [(f"{key}={code}", f"{task.title}: {name}") for code, name in task.names.items()])
             for key, task in self.study.scheme.items()
             if task.names
         ]

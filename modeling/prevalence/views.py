@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse
 from django.urls import path
 
@@ -69,6 +70,7 @@ def _task(task: dict[str, Any], explain: bool) -> dict[str, Any]:
 def draw(request: StudyRequest) -> HttpResponse:
     size = SizeForm(request.POST).size_given()
     draw_sample(actor=request.user, study=request.study, size=size)
+    messages.success(request, "The sample was drawn, and is waiting for the readers.")
     return go_to(request, "prevalence")
 
 

@@ -32,6 +32,7 @@ def sections(request: StudyRequest) -> HttpResponse:
     sampled, found = sections_in_sample(study)
     lacking = without_sections(study)
     listed = list(lacking.order_by("pk")[:60]) if study.sections else []
+    job = last_cut(study)
     context = {
         "rows": [(key, title, found[key], found[key] / max(1, sampled)) for key, title in SECTIONS.items()],
         "ticked": tried or study.sections,
@@ -41,7 +42,9 @@ def sections(request: StudyRequest) -> HttpResponse:
         "lacking": listed,
         "excerpts": show_excerpts(request.user, study, [report.public_id for report in listed]),
         "lacking_count": lacking.count(),
-        "job": last_cut(study),
+        "job": job,
+        # A chosen section is counted only in the reports that have been cut to it.
+        "cutting": job and not job.finished,
         "has_answers": study.annotations.exists(),
     }
     return render(request, "imports/sections.html", context)

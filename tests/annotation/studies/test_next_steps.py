@@ -26,6 +26,7 @@ def test_the_overview_follows_a_study_from_empty_to_closed(ams):
     assert steps(ams) == ["scheme/", "guideline/", "imports/", "sections/?sections=hpi"]
     [report] = ams.add_reports(1)
     assert "2 readings wait" in page(ams)
+    assert steps(ams) == ["sections/?sections=hpi"]
     ams.read(ams.ann, ams="0")
     ams.read(ams.bob, ams="1")
     assert steps(ams) == ["reports/?state=disputed"]
@@ -57,7 +58,9 @@ def test_drawing_warns_while_sections_are_being_cut(ams):
     ams.add_reports(["HPI: Confused.\nAssessment: Delirium."], queue=False)
     sections.choose_sections(actor=ams.lead, study=ams.study, sections=["hpi"])
     assert "could miss some" in page(ams, "batches/draw/")
+    assert "Found in" not in page(ams, "sections/")
     run_jobs()
+    assert "Found in the 1 report" in page(ams, "sections/")
     assert "could miss some" not in page(ams, "batches/draw/")
 
 
