@@ -83,7 +83,7 @@ def part(subject: Subject) -> Part:
         words: sum(n for (_, s), n in by_task.items() if s == source) for source, words in _SOURCES.items()
     }
     tasks = listed(f"“{task.title}”" for task in study.scheme.values())
-    methods = [f"Readers answered {plural(len(study.scheme), 'task')}: {tasks}."]
+    methods = [f"Readers answered {plural(len(study.scheme), 'question')}: {tasks}."]
     if readers and not study.synthetic:
         methods.append(
             Blank("The readers' qualifications and training, and what clinical information they had.")

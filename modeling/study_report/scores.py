@@ -61,10 +61,9 @@ def part(subject: Subject) -> Part:
         looked,
     ]
     methods.append(
-        f"It was scored on {over} {_scored_on(card)} reports by accuracy, average (macro) F1, Cohen's kappa "
-        "with the final labels, and each label's sensitivity, specificity and predictive values, with 95% "
-        "intervals "
-        "from resampling patients."
+        f"Predictions were scored on {over} {_scored_on(card)} reports by accuracy, average (macro) F1, "
+        "Cohen's kappa with the final labels, and each label's sensitivity, specificity and predictive "
+        "values, with 95% intervals from resampling patients."
     )
     if card.split == Split.DEV:
         chosen_here = source.prompted or (
