@@ -7,6 +7,7 @@ from annotation.deid_review.queries import replacements
 from annotation.models import Leak
 from annotation.stats.wording import plural
 from annotation.studies.queries import text_settings
+from annotation.text.sections import SECTIONS
 from annotation.writers.documents import Cell, PrintedTable
 from modeling.study_report.parts import Blank, Part, Subject, estimate, not_done
 
@@ -58,7 +59,8 @@ def part(subject: Subject) -> Part:
         outcomes = ", ".join(f"{leaks.get(outcome, 0):,} {outcome}" for outcome in Leak.Outcome.values)
         said.append(f"Reports in which a leak was suspected: {outcomes}.")
     if study.sections:
-        methods.append(f"The text was cut to these sections, where present: {', '.join(study.sections)}.")
+        kept = ", ".join(SECTIONS[key].lower() for key in study.sections)
+        methods.append(f"The text was cut to these sections, where present: {kept}.")
 
     by_class = audits[-1]["recall_by_class"] if audits else {}
     rows: list[list[Cell]] = [

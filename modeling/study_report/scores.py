@@ -52,7 +52,8 @@ def part(subject: Subject) -> Part:
     methods = _origin(source)
     if card is None:
         said = [f"This is about {name_of(source)}, which has not been scored on the study's labels."]
-        return Part("models", TITLE, said, [looks], [*methods, "It was not scored on this study's labels."])
+        methods.append("Predictions were not scored on this study's labels.")
+        return Part("models", TITLE, said, [looks], methods)
 
     over = span(found["n"] for _, found in _scored_tasks(study, card))
     said = [
@@ -71,7 +72,7 @@ def part(subject: Subject) -> Part:
         )
         caveat = ", and scores on the validation set, which guided its choice, are optimistic" * chosen_here
         said.insert(1, f"It has not been scored on test{caveat}. A lead can score it on its page.")
-        methods.append(f"It was not scored on the test set{caveat}.")
+        methods.append(f"Predictions were not scored on the test set{caveat}.")
     tables = [
         _comparison(subject, source, card),
         _differences(study, card),
