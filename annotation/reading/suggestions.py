@@ -114,9 +114,8 @@ def activate(source: SuggestionSource) -> None:
     source.active, source.activated_at, source.retired_at = True, timezone.now(), None
     source.save(update_fields=["active", "activated_at", "retired_at"])
     # An outside model's name is free text, which no webhook may carry, so its number is sent.
-    announce(
-        source.study_id, Webhook.Event.MODEL, model=f"outside-{source.pk}" if source.outside else source.name
-    )
+    name = f"outside-{source.pk}" if source.outside and not source.prompted else source.name
+    announce(source.study_id, Webhook.Event.MODEL, model=name)
 
 
 @needs_lock
