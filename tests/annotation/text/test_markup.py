@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotation.text.markup import excerpt, report_html
+from annotation.text.markup import excerpt_of, report_html
 
 PIECES = [
     "FINDINGS:",
@@ -46,5 +46,6 @@ def test_the_html_has_the_texts_own_characters_at_their_own_offsets(text):
 
 def test_an_excerpt_shows_the_words_searched_for_or_else_the_impression():
     text = f"FINDINGS: {'Normal. ' * 30}A small Lipoma.\nIMPRESSION: No acute\nfinding."
-    assert excerpt(text) == "No acute finding."
-    assert "A small Lipoma." in excerpt(text, "lipoma")
+    assert str(excerpt_of(text)) == "No acute finding."
+    start = text.index("Lipoma")
+    assert "A small Lipoma." in str(excerpt_of(text, (start, start + len("Lipoma"))))
