@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from annotation.deid_review import leaks
 from tests.harness.cast import Cast, run_jobs, state
 
-TEXT = "🧠🧠 Seen 03/04/2021.\r\n\r\nThe owl <b>bled</b>.\rThe Owl fell; no fowl play.\r\nNext 05/06/2021."
+TEXT = "🧠🧠 Seen 03/04/2021.\n\nThe owl <b>bled</b>.\nThe Owl fell; no fowl play.\nNext 05/06/2021."
 
 
 @pytest.fixture

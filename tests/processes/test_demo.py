@@ -45,7 +45,9 @@ def test_the_annotators_first_report_is_de_identified_and_comes_with_its_heatmap
     assert not re.search(r"\d{8}|\d\d/\d\d/\d\d", offer["report"]["text"])
     assert list(offer["suggestions"]) == offer["tasks"]
     for suggestion in offer["suggestions"].values():
-        assert len({span["weight"] for span in suggestion["attention"]}) > 1
+        # A question keeps the rules until the model beats them, and rules shade only their evidence.
+        assert suggestion.get("by_rules") or len({span["weight"] for span in suggestion["attention"]}) > 1
+    assert any(each["evidence"] for each in offer["suggestions"].values())
 
 
 def test_disputes_wait_and_readers_agree_well_but_not_always(site):

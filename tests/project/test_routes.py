@@ -21,7 +21,7 @@ UNAUDITED_WRITE = re.compile(
 REPORT_TEXT = re.compile(rb"New subdural hematoma|No acute hemorrhage\. Series|Seen (03/04/2021|\[DATE)")
 READS_ANSWERS = re.compile(r'(annotation_(answer|finallabel)"|U0)\."label"')
 # These show again what a person holds, and taking it was recorded.
-SHOW_WHAT_IS_HELD = ("read", "read-submit", "api-next", "dispute")
+SHOW_WHAT_IS_HELD = ("read", "read-submit", "read-correct", "api-next", "dispute")
 
 
 def url_names(patterns):
@@ -56,6 +56,8 @@ def send(scene, route, client):
     last = AuditEvent.objects.order_by("pk").last().pk
     with connection.execute_wrapper(watch):
         reply = getattr(client, route.method)(url, data, headers={"Idempotency-Key": "1"}, **json)
+        if reply.status_code == 307:
+            reply = getattr(client, route.method)(reply["Location"], data, **json)
         body = reply.getvalue()
     reply.unaudited = list(unaudited_views(scene, route, body, queries, last))
     return reply, body, [sql[:60] for sql in writes if not UNAUDITED_WRITE.search(sql)]
@@ -124,4 +126,4 @@ def test_each_route_admits_its_roles_alone_escapes_text_and_audits_changes(db, r
             if route.method not in ("get", "options") and role in route.roles.split():
                 faults += [f"{label} {fault}" for fault in repeat_faults(scene, route, client, reply)]
             transaction.set_rollback(True)
-    assert faults == []
+    assert not faults, "\n".join(faults)

@@ -112,9 +112,13 @@ def bring_in(site, lead, inbox):
     known = [{"Accession Number": row["id"], "Report Text": row["text"]} for row in table[:5]]
     known[-1]["Report Text"] = ""
     broken = as_csv(known[:1]) + f'1,"{PLANTED["surname"]} and no closing quote'.encode()
-    # The first has an unknown layout, so it stays in the file store, waiting for its columns to be chosen.
-    for content in as_csv(table[:4]), broken, as_csv(known):
-        form = {"reports": SimpleUploadedFile(name, content), "destination": "queue"}
+    # The first is to be reviewed, so it stays in the file store, waiting for its columns to be chosen.
+    for content, review in (as_csv(table[:4]), "on"), (broken, ""), (as_csv(known), ""):
+        form = {
+            "reports": SimpleUploadedFile(name, content),
+            "destination": "queue",
+            "review_columns": review,
+        }
         ok(
             browser._request(
                 "POST", "/studies/notes/imports/", encode_multipart(BOUNDARY, form), MULTIPART_CONTENT

@@ -10,7 +10,7 @@ URL = "http://localhost:9/v1"
 
 
 def routes(scene):
-    endpoint = add_endpoint(actor=OPERATOR, name="local", url=URL, model=MARKUP, key="a synthetic key")
+    endpoint = add_endpoint(actor=OPERATOR, name="local", url=URL, model=MARKUP, key="synthetic")
     prompt = add_prompt(actor=scene.lead, study=scene.study, endpoint=endpoint, instructions=MARKUP)
     text = scene.final.text_versions.get(current=True)
     store(
