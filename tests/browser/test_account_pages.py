@@ -46,7 +46,7 @@ def test_an_idle_screen_is_cleared_and_the_draft_is_there_after_logging_in(cast,
     expect(page.locator(".question input:checked")).to_have_count(3)
     for key in ("0", "2", "Enter"):
         page.keyboard.press(key)
-    expect(page.get_by_text("Nothing to read just now")).to_be_visible()
+    expect(page.get_by_role("heading", name="Nothing to read just now")).to_be_visible()
     assert Annotation.objects.count() == 1
 
 

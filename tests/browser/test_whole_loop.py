@@ -96,7 +96,7 @@ def test_the_whole_loop(chromium, tmp_path):
         people = {}
         for name in ("ann", "bob", "judge"):
             enter(lead, "link", "Members")
-            fill(lead, "User name", name)
+            fill(lead, "Name or user name", name)
             if name == "judge":
                 tick(lead, "Annotator:", "Space", "Tab", "Space")
             enter(lead, "button", "Invite")
@@ -118,7 +118,9 @@ def test_the_whole_loop(chromium, tmp_path):
         expect(lead.locator("main")).to_contain_text(f"{(35 / 36 - 0.5) / 0.5:.2f}")
 
         enter(lead, "link", "Models")
-        fill(lead, "Model", "NAM")
+        tab_to(lead, lead.get_by_text("Choose the model yourself"))
+        lead.keyboard.press("Enter")
+        fill(lead, "Model", "Attention")
         enter(lead, "button", "Train")
         expect(lead.get_by_role("link", name="Version 1").first).to_be_visible(timeout=240_000)
         upload(lead, tmp_path / "more.jsonl", ["HPI: Found confused and disoriented on 03/04/2021."])
