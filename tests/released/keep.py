@@ -27,6 +27,30 @@ ROUTES = (
     "releases/",
     "cohort/",
 )
+KINDS = """
+[[tasks]]
+key = "bleed"
+title = "Bleed"
+labels = [{ code = "0", name = "No" }, { code = "1", name = "Yes", phrases = ["hematoma"] }]
+
+[[tasks]]
+key = "sites"
+title = "Where is the blood?"
+kind = "multiple"
+show_if = { task = "bleed", labels = ["1"] }
+labels = [{ code = "sdh", name = "Subdural" }, { code = "sah", name = "Subarachnoid" }]
+
+[[tasks]]
+key = "shift"
+title = "Midline shift"
+kind = "number"
+unit = "mm"
+
+[[tasks]]
+key = "cause"
+title = "Cause"
+kind = "text"
+"""
 
 
 def fill():
@@ -42,6 +66,26 @@ def fill():
     for role in ("lead", "annotator", "adjudicator"):
         user = members.add_member(actor=OPERATOR, study=study, name=role, roles=[role]).user
         accounts.set_password(user=user, password=PASSWORD)
+
+
+def fill_kinds(site):
+    """A second study, with a site and every kind of question."""
+    answers = {"bleed": "1", "sites": ["sdh", "sah"], "shift": 7.5, "cause": "a fall"}
+    files = {
+        "kinds.toml": KINDS,
+        "reports.jsonl": json.dumps({"id": "a", "text": "Subdural hematoma after a fall."}),
+        "labels.jsonl": json.dumps({"id": "a", "labels": answers}),
+    }
+    for name, content in files.items():
+        (site.folder / name).write_text(content, encoding="utf-8")
+    site.run("study", "create", "kinds", "--scheme", site.folder / "kinds.toml", "--synthetic")
+    site.run("import", "kinds", site.folder / "reports.jsonl", "--site", "north", "--no-queue")
+    site.run("import-labels", "kinds", site.folder / "labels.jsonl")
+    assert kinds_exported(site)["labels"].keys() == answers.keys()
+
+
+def kinds_exported(site):
+    return json.loads(site.run("export", "kinds", "--text-answers"))
 
 
 def logged_in(site, role):
@@ -75,11 +119,12 @@ def main():
             from tests.released import keep  # By its own name, under which another process can import it.
 
             site.call(keep.fill)
+            fill_kinds(site)
             site.run("cohort", "classify", STUDY)
             site.run("release", "create", STUDY, "first")
             site.run("model", "export", STUDY, 1, "--output", kept / "bundle.zip")
             site.serve()
-            expected = {"shown": shown(site), "predicted": predicted(site)}
+            expected = {"shown": shown(site), "predicted": predicted(site), "kinds": kinds_exported(site)}
             site.server.stop()
             site.run("backup", kept / "backup", "--with-keys")
         (kept / "expected.json").write_text(json.dumps(expected), encoding="utf-8")

@@ -7,17 +7,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.released.keep import STUDY, TEXT, logged_in, predicted, shown
+from tests.released.keep import STUDY, TEXT, kinds_exported, logged_in, predicted, shown
 from tests.running import RunningInstallation
 
 pytestmark = pytest.mark.processes
 
 
-@pytest.fixture(params=["1.0"])
+@pytest.fixture(params=["1.0", "1.1"])
 def kept(request, tmp_path):
     with zipfile.ZipFile(Path(__file__).with_name(f"{request.param}.zip")) as archive:
         archive.extractall(tmp_path)
-    return json.loads((tmp_path / "expected.json").read_text(encoding="utf-8"))
+    return json.loads((tmp_path / "expected.json").read_text(encoding="utf-8")) | {"version": request.param}
 
 
 def assert_kept(old, new, where="all"):
@@ -39,10 +39,12 @@ def test_the_data_folder_opens_and_the_study_goes_on(kept, tmp_path):
         site.serve()
         assert_kept(kept["shown"], shown(site))
         assert_kept(kept["predicted"], predicted(site))
+        if "kinds" in kept:
+            assert_kept(kept["kinds"], kinds_exported(site))
 
         annotator, adjudicator = logged_in(site, "annotator"), logged_in(site, "adjudicator")
         offer = annotator.post("next/").json
-        assert offer["suggestions"]["ams"]["attention"]
+        assert offer["suggestions"]["ams"]["attention" if kept["version"] == "1.0" else "evidence"]
         assert (
             annotator.post(f"assignments/{offer['assignment']}/submit/", {"answers": {"ams": "1"}}).status
             == 200
@@ -59,7 +61,8 @@ def test_the_data_folder_opens_and_the_study_goes_on(kept, tmp_path):
         release = (tmp_path / "release.zip").read_bytes()
         assert hashlib.sha256(release).hexdigest() == kept["shown"]["releases/"]["results"][0]["sha256"]
         assert json.loads(site.run("train", STUDY, "--model", "svm", "--json"))["version"] == 2
-        assert not json.loads(site.run("phrases", STUDY, "--json"))["on"]
+        # An upgrade does not turn the rules on.
+        assert json.loads(site.run("phrases", STUDY, "--json"))["on"] == (kept["version"] != "1.0")
         assert json.loads(site.run("phrases", STUDY, "--on", "--json"))["on"]
         site.run("audit", "verify")
 
