@@ -58,7 +58,7 @@ def test_an_analyst_finds_a_report_and_a_lead_reopens_it(ams, visit):
     page = visit(ams.analyst, ams.url())
     follow(page, "Reports")
     page.get_by_label("Phrase or id").fill("somnolen*")
-    page.get_by_label("Final label").select_option("ams:1")
+    page.get_by_label("Final label").select_option("ams=1")
     page.get_by_role("button", name="Search").click()
     expect(page.locator(".excerpt")).to_have_text(["Somnolent since Tuesday."])
     follow(page, report.public_id)

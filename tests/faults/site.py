@@ -164,7 +164,7 @@ def _prepare():
 
     options = {"actor": OPERATOR, "scheme": built_in("ams"), "deidentify": False, "retrain_every": 0}
     reading = studies.create_study(slug="reading", readers=1, **options)
-    models = studies.create_study(slug="models", **options)
+    models = studies.create_study(slug="models", rules=False, **options)
     for study in (reading, models):
         lead = members.add_member(actor=OPERATOR, study=study, name="lead", roles=["lead"]).user
     lead.set_password(PASSWORD)
