@@ -78,7 +78,7 @@ class Training(Work):
 
     @classmethod
     def once(cls, site):
-        if not site.value("SELECT count(*) FROM modeling_modelversion"):
+        if not site.value("SELECT count(*) FROM modeling_modelversion WHERE number IS NOT NULL"):
             cls(site).finishes()
 
     def start(self):
@@ -88,7 +88,9 @@ class Training(Work):
         return reply.json["id"]
 
     def versions(self):
-        return self.site.rows("SELECT number, file FROM modeling_modelversion ORDER BY number")
+        return self.site.rows(
+            "SELECT number, file FROM modeling_modelversion WHERE number IS NOT NULL ORDER BY number"
+        )
 
     def check(self):
         *earlier, (number, _) = versions = self.versions()
