@@ -105,6 +105,15 @@ class _Server(Granian):  # type: ignore[misc,valid-type]
         _thread.start_new_thread(super().signal_handler_interrupt, ())
 
 
+class _PolledEvent(threading.Event):
+    """A signal may land on any thread, and Python handles it only once the main thread wakes."""
+
+    def wait(self, timeout: float | None = None) -> bool:
+        while not (is_set := super().wait(timeout or 0.5)) and timeout is None:
+            pass
+        return is_set
+
+
 def serve(listener: Binding, *, processes: int = 1, when_ready: Callable[[], None]) -> None:
     """Serve until Ctrl+C or SIGTERM, replacing any web process that dies."""
     multiprocessing.set_start_method("spawn", force=True)
@@ -128,6 +137,7 @@ def serve(listener: Binding, *, processes: int = 1, when_ready: Callable[[], Non
         log_level=LogLevels.error,
         log_dictconfig=copy.deepcopy(settings.LOGGING),
     )
+    server.main_loop_interrupt = _PolledEvent()
     if sys.platform != "win32":
         # granian takes a hang-up to mean "reload", and so would outlive the terminal that it runs in.
         on_hang_up = signal.getsignal(signal.SIGHUP)

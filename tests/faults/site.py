@@ -163,8 +163,10 @@ def _prepare():
     from annotation.synthetic import emergency_notes
 
     options = {"actor": OPERATOR, "scheme": built_in("ams"), "deidentify": False, "retrain_every": 0}
+    # These tests count jobs and versions, and rules would add their own.
+    options["rules"] = False
     reading = studies.create_study(slug="reading", readers=1, **options)
-    models = studies.create_study(slug="models", rules=False, **options)
+    models = studies.create_study(slug="models", **options)
     for study in (reading, models):
         lead = members.add_member(actor=OPERATOR, study=study, name="lead", roles=["lead"]).user
     lead.set_password(PASSWORD)
