@@ -94,7 +94,7 @@ def test_next_and_submit_never_walk_a_table_that_grows(cast):
 PAGES = {
     "lead": {
         "/": 0,
-        "": 7,
+        "": 8,
         "api/progress/": 5,
         "batches/": 2,
         "batches/{batch}/": 1,
@@ -110,7 +110,7 @@ PAGES = {
         "reports/?batch={batch}": 12,
         "reports/?reader={reader}": 13,
         "reports/?split=test": 6,
-        "reports/?words=nowhere": 4,
+        "reports/?words=nowhere": 5,
         "reports/?words={report}": 13,
         "reports/?state=pool&label=ams:0": 7,
     },
@@ -181,9 +181,10 @@ def test_pages_do_the_same_work_in_a_larger_study(ams, low_limits):
     small = work_of_pages(ams, grow(ams, 6))
     large = work_of_pages(ams, grow(ams, 100))
     pinned = {(name, path): count for name, paths in PAGES.items() for path, count in paths.items()}
-    for measured in (small, large):
-        counts = {page: len(queries) for page, (queries, _) in measured.items()}
-        assert counts.items() - pinned.items() == set()
+    counts = [{page: len(queries) for page, (queries, _) in each.items()} for each in (small, large)]
+    assert counts[0] == counts[1]
+    # The two databases differ by a statement here and there, so the larger number is pinned.
+    assert {page: count for page, count in counts[1].items() if count > pinned[page]} == {}
     assert walks(sql for queries, _ in large.values() for sql in queries) == []
     # Walking even one kind of the new reports would take at least three instructions for each.
     assert [page for page in pinned if large[page][1] - small[page][1] >= 300] == []

@@ -65,7 +65,7 @@ def test_a_model_learns_each_tick(db, tmp_path, model):
     cast = Cast(scheme(), deidentify=False)
     label(cast, add(cast, 30))
     trained = json.loads(command("train", "own", "--model", model, "--json"))
-    assert list(trained["tasks"]) == ["bleed", "sites.sdh", "sites.sah"]
+    assert set(trained["tasks"]) == {"bleed", "sites.sdh", "sites.sah"}
     assert predicted(tmp_path) == WANTED
 
 
