@@ -140,7 +140,9 @@ def test_no_request_gives_a_server_error_or_a_reply_that_the_document_does_not_d
             if reply.status_code < 300:
                 succeeded.add(operation.label)
             try:
-                case.validate_response(reply, checks=CHECKS)
+                # A form's fields are all text, so a value of the wrong type cannot be told from a right one.
+                is_form = case.media_type == "multipart/form-data"
+                case.validate_response(reply, checks=CHECKS[:-1] if is_form else CHECKS)
             except FailureGroup as group:
                 for failure in group.exceptions:
                     asked = f"{case.path_parameters} {case.query} {case.body!r:.300}"

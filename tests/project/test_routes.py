@@ -80,7 +80,9 @@ def unaudited_views(scene, route, body, queries, last):
 def repeat_faults(scene, route, client, first):
     """A write that is sent again changes nothing, and ends as it did. A view may be recorded again."""
     reply, _, writes = send(scene, route, client)
-    yield from (f"when sent again, {fault}" for fault in reply.unaudited)
+    # A replayed reply was recorded when it was first given, to the same person.
+    if "Idempotent-Replayed" not in reply:
+        yield from (f"when sent again, {fault}" for fault in reply.unaudited)
     if changes := [sql for sql in writes if "annotation_audit" not in sql]:
         yield f"when sent again, ran {changes[0]}"
     if (reply.status_code, reply.get("Location")) != (first.status_code, first.get("Location")):
