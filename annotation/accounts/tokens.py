@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from typing import cast
 
 from django.conf import settings
 from django.db import transaction
@@ -112,7 +113,7 @@ _WITH_DIGEST = Query("""
 
 def authenticate(token: str) -> ApiToken:
     """The stored token, with its user and `study_slug`, in one query."""
-    row: tuple[ApiToken, User, str | None] | None = _WITH_DIGEST.first(digest=_digest(token))
+    row = _WITH_DIGEST.first(digest=_digest(token))
     found, _, slug = row or (None, None, None)
     if found is None or found.revoked_at or not found.user.is_active:
         raise Unusable("This token is unknown or revoked. Make a new one on your account page.")
@@ -121,4 +122,4 @@ def authenticate(token: str) -> ApiToken:
     if found.last_active_on < (today := timezone.localdate()):
         ApiToken.objects.filter(pk=found.pk).update(last_active_on=today)
     vars(found)["study_slug"] = slug
-    return found
+    return cast(ApiToken, found)

@@ -51,7 +51,8 @@ def publish(
     for version in TextVersion.objects.filter(report__in=[draft.source.report for draft in drafts]):
         earlier[version.report_id].append(version)
 
-    arrived, mended = [], []
+    arrived: list[int] = []
+    mended: list[int] = []
     for draft in drafts:
         new, versions = draft.source.version, earlier[draft.source.report.pk]
         if draft.changes_text:

@@ -102,9 +102,9 @@ def read_labels(import_run: ImportRun, file: File, choices: LabelChoices) -> Non
                             actor=actor, name=user_name(row.annotator)
                         ).pk
                     report_id, user_id = report_ids[row.report], users[row.annotator]
-                    answers = values_of(study.questions, row.codes)
+                    given = values_of(study.questions, row.codes)
                     try:
-                        answers = parents.applying(report_id, user_id, answers)
+                        answers = parents.applying(report_id, user_id, given)
                     except Refused as refusal:
                         skipped.append(Skipped(row.file, row.row, str(refusal)))
                         continue

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import torch
@@ -105,7 +106,10 @@ def fine_tune(encoder: Encoder, data: Dataset, settings: Settings, progress: Pro
         # Word vectors stay as they are: they are a large part of the weights, and most would seldom be met.
         network.train().requires_grad_(True).get_input_embeddings().requires_grad_(False)
         tuned = [weight for weight in network.parameters() if weight.requires_grad]
-        groups = [{"params": tuned}, {"params": head.parameters(), "lr": HEAD_LEARNING_RATE}]
+        groups: list[dict[str, Any]] = [
+            {"params": tuned},
+            {"params": head.parameters(), "lr": HEAD_LEARNING_RATE},
+        ]
         optimiser = torch.optim.AdamW(groups, LEARNING_RATE * min(768 / encoder.width, 3), fused=True)
         schedule = torch.optim.lr_scheduler.LambdaLR(
             optimiser, lambda step: min((step + 1) / (WARM_UP * steps), (1 - step / steps) / (1 - WARM_UP), 1)

@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlsplit
 
 from django import forms
@@ -76,7 +77,7 @@ def member_list(request: StudyRequest) -> HttpResponse:
 @transaction.atomic
 def _invite(request: StudyRequest, typed: str, roles: list[str]) -> User:
     """Add a member. What cannot be a user name is the display name of a new account."""
-    is_user_name = User.username_validator.regex.search(typed)
+    is_user_name = re.search(User.username_validator.regex, typed)
     name = typed if is_user_name else accounts.user_name_for(typed)
     user = members.add_member(actor=request.user, study=request.study, name=name, roles=roles).user
     if not is_user_name:
