@@ -28,6 +28,11 @@ class SuggestionSource(models.Model):
             models.UniqueConstraint(fields=["study"], condition=Q(active=True), name="one_active_source"),
         ]
 
+    @property
+    def address(self) -> str:
+        """A name that is fit for a URL or a webhook, since an outside model's own is free text."""
+        return f"outside-{self.pk}" if self.outside and not self.prompted else self.name
+
 
 class Suggestion(models.Model):
     """A pre-annotation. It never changes, since an annotation may point at it as what its reader saw."""

@@ -113,9 +113,7 @@ def activate(source: SuggestionSource) -> None:
     source.study.suggestion_sources.filter(active=True).update(active=False)
     source.active, source.activated_at, source.retired_at = True, timezone.now(), None
     source.save(update_fields=["active", "activated_at", "retired_at"])
-    # An outside model's name is free text, which no webhook may carry, so its number is sent.
-    name = f"outside-{source.pk}" if source.outside and not source.prompted else source.name
-    announce(source.study_id, Webhook.Event.MODEL, model=name)
+    announce(source.study_id, Webhook.Event.MODEL, model=source.address)
 
 
 @needs_lock

@@ -88,8 +88,7 @@ def source_named(study: Study, name: str) -> SuggestionSource:
 
 
 def address(source: SuggestionSource) -> str:
-    """A second name that is fit for any URL, since an outside model's own may hold a slash."""
-    return f"outside-{source.pk}" if source.outside and not source.prompted else source.name
+    return source.address
 
 
 def title_of(source: SuggestionSource) -> str:
