@@ -31,7 +31,6 @@ from modeling.cohorts.run_queries import (
 )
 from modeling.core.api import ModelView
 from modeling.models import Classification
-from modeling.versions.queries import address
 
 TAGS = ["cohort"]
 _COUNTS = [
@@ -162,7 +161,7 @@ class CohortPatientSerializer(Serializer):
 
 
 def _shown(classification: Classification) -> dict[str, Any]:
-    return {"model": address(classification.source), **asdict(run_status(classification))}
+    return {"model": classification.source.address, **asdict(run_status(classification))}
 
 
 class Classifications(ModelView):

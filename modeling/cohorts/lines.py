@@ -22,7 +22,7 @@ from modeling.cohorts.blocks import Block
 from modeling.cohorts.queries import FINAL, PREDICTED, Census, Filter, sift
 from modeling.cohorts.rows import NO_LABEL
 from modeling.models import Classification
-from modeling.versions.queries import answered_by_rules
+from modeling.versions.kinds import kind_of
 
 # By report id or patient id, in that order.
 Lines = dict[int, dict[str, Any]]
@@ -37,7 +37,8 @@ def report_lines(
 
 
 def _report_lines(source: SuggestionSource, block: Block, rows: list[int], contents: Contents) -> Lines:
-    ids = block.reports[rows].tolist()
+    ids, kind = block.reports[rows].tolist(), kind_of(source)
+    has_spread = kind.gives_probabilities
     lines: Lines = {pk: dict(line) for pk, line in lines_of(block.study, ids, contents).items()}
     for line in lines.values():
         line["origins"], line["suggestions"] = dict(line.pop("label_sources")), {}
@@ -45,7 +46,7 @@ def _report_lines(source: SuggestionSource, block: Block, rows: list[int], conte
         finals = (
             block.final(key)[rows].tolist() if task.tick or task.question.show_if else [NO_LABEL] * len(ids)
         )
-        codes, mark = list(task.names), {"by_rules": True} if key in answered_by_rules(source) else {}
+        codes, mark = list(task.names), {"by_rules": True} if key in kind.answered_by_rules else {}
         labels, spreads = block.predicted(key)[rows].tolist(), block.probabilities(key)[rows].tolist()
         for pk, final, label, spread in zip(ids, finals, labels, spreads, strict=True):
             if pk not in lines or key in lines[pk]["labels"]:
@@ -58,7 +59,7 @@ def _report_lines(source: SuggestionSource, block: Block, rows: list[int], conte
                 lines[pk]["suggestions"][key] = {
                     "source": source.name,
                     "label": codes[label],
-                    **({} if source.prompted else {"probabilities": dict(zip(codes, spread, strict=True))}),
+                    **({"probabilities": dict(zip(codes, spread, strict=True))} if has_spread else {}),
                     **mark,
                 }
     return lines

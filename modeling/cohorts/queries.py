@@ -27,7 +27,7 @@ from modeling.ml.rulebook import Rulebook
 from modeling.models import Classification
 from modeling.rules.queries import rulebook_in
 from modeling.second_looks.queries import awaiting_ruling
-from modeling.versions.queries import answered_by_rules
+from modeling.versions.kinds import kind_of
 
 FINAL, PREDICTED = ORIGINS = ("final", "predicted")
 REPORT, PATIENT = LEVELS = ("report", "patient")
@@ -249,7 +249,7 @@ def least_sure(classification: Classification, wanted: Filter, size: int) -> lis
     Rules have no probabilities, so where they answer every task, reports that hedge come first.
     """
     source = classification.source
-    if by_rules := answered_by_rules(source):
+    if by_rules := kind_of(source).answered_by_rules:
         version = source.version
         keys = version.shows.keys() & (wanted.codes or version.shows).keys()
         if keys <= by_rules:

@@ -8,7 +8,7 @@ from annotation.core.errors import Conflict
 from annotation.jobs import fan_out
 from annotation.models import Job, Study, SuggestionSource
 from modeling.models import Classification
-from modeling.versions.queries import address, source_named, version_to_use
+from modeling.versions.queries import source_named, version_to_use
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def classification_to_use(study: Study, model: str = "") -> Classification:
     found = finished(study).filter(source=source_named(study, model)) if model else finished(study)
     if classification := found.first():
         return classification
-    by = f" by {address(source_named(study, model))}" if model else ""
+    by = f" by {source_named(study, model).address}" if model else ""
     raise Conflict(
         f"The cohort has not been classified{by} yet. "
         f"A lead can do that on the Cohort page, or with `overread cohort classify {study.slug}`."
@@ -65,7 +65,7 @@ def classification_for_patients(study: Study, model: str = "") -> Classification
 
 
 def model_address(classification: Classification) -> str:
-    return address(classification.source) if classification.pk else ""
+    return classification.source.address if classification.pk else ""
 
 
 def jobs_of(classification: Classification) -> QuerySet[Job]:

@@ -18,7 +18,7 @@ from annotation.models import Job, Role, Study, SuggestionSource
 from modeling.cohorts.run_queries import finished, jobs_of, superseded, unfinished
 from modeling.core import job_kinds
 from modeling.models import Classification, ClassificationChunk
-from modeling.versions.queries import check_usable
+from modeling.versions.kinds import kind_of
 
 CHUNK_REPORTS = 2000
 WAITING_CHUNKS = 3
@@ -27,7 +27,7 @@ WAITING_CHUNKS = 3
 def classify(*, actor: Actor, study: Study, source: SuggestionSource) -> Classification:
     """Resumes this model's unfinished classification, if there is one, and gives up any other model's."""
     require_role(actor, study, Role.LEAD)
-    check_usable(source)
+    kind_of(source).check_usable()
     ranges = list(_ranges(study))
     if not ranges:
         raise Conflict("This study has no reports to classify. Import some first.")

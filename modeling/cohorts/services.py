@@ -35,7 +35,6 @@ from modeling.cohorts.lines import (
 from modeling.cohorts.queries import PATIENT, Census, Count, Filter, least_sure, sift
 from modeling.cohorts.run_queries import model_address
 from modeling.models import Classification
-from modeling.versions.queries import address
 
 LABELS_ALONE = Contents(text=False, answers=False)
 
@@ -169,7 +168,7 @@ def send_uncertain(
             raise Conflict(
                 "No unassigned training report passes the filter on a prediction. Widen the filter."
             )
-        frame = {"model": address(source), "size": size, "filter": asdict(wanted)}
+        frame = {"model": source.address, "size": size, "filter": asdict(wanted)}
         settings["name"] = settings.get("name") or f"Least sure of the cohort, by {source.name}"
         batch = create_batch(actor, study, method=Batch.Method.ACTIVE, frame=frame, **settings)
         queue_reports(study, batch, report_ids)

@@ -31,7 +31,8 @@ from modeling.cohorts import run_queries, services
 from modeling.cohorts import runs as cohort_runs
 from modeling.cohorts.queries import FINAL, PATIENT, PREDICTED, REPORT, Census, filter_from
 from modeling.core.pages import RESULTS, show
-from modeling.versions.queries import address, answered_by_rules, sources_on_offer
+from modeling.versions.kinds import kind_of
+from modeling.versions.queries import sources_on_offer
 
 
 def _probability(label: str) -> forms.FloatField:
@@ -41,7 +42,7 @@ def _probability(label: str) -> forms.FloatField:
 
 def offer_models(form: StudyForm, blank: str) -> None:
     done = run_queries.finished(form.study)
-    form.offer("model", [("", blank), *((address(each.source), each.source.name) for each in done)])
+    form.offer("model", [("", blank), *((each.source.address, each.source.name) for each in done)])
 
 
 class FilterForm(StudyForm):
@@ -146,12 +147,12 @@ def cohort(request: StudyRequest) -> HttpResponse:
 def _results(request: StudyRequest, chosen: dict[str, Any]) -> dict[str, Any]:
     census, given = Census(**chosen), request.GET.get("after", "")
     after = int(given) if given.isdecimal() and len(given) < 19 else 0
-    source, scheme = census.classification.source, request.study.targets
-    withheld = () if source.outside else source.version.withheld
+    kind, scheme = kind_of(census.classification.source), request.study.targets
+    withheld = kind.version.withheld if kind.version else ()
     results = {
         **chosen,
-        "by_rules": bool(answered_by_rules(source)),
-        "prompted": source.prompted,
+        "by_rules": bool(kind.answered_by_rules),
+        "labels_only": not kind.gives_probabilities,
         "unearned": [task.title for key, task in scheme.items() if key in withheld],
         "count": census.count,
         "after": after,

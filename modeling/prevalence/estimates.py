@@ -22,7 +22,6 @@ from modeling.models import Classification
 from modeling.prevalence import samples
 from modeling.prevalence.notes import cautions, progress_notes
 from modeling.prevalence.samples import Item, Pending
-from modeling.versions.queries import address
 
 MIN_SAMPLE = 10
 NOT_CLASSIFIED = "The cohort has not been classified yet, so there are no predictions to count or to correct."
@@ -45,7 +44,7 @@ def prevalence(study: Study, *, model: str = "", batch: int | None = None) -> di
     drawn = samples.drawn_in(sample) if sample else {}
     classification = samples.least_trained(offered, sample, drawn)
     document: dict[str, Any] = {
-        "model": classification and address(classification.source),
+        "model": classification and classification.source.address,
         "batch": sample
         and {"id": sample.pk, "name": sample.name, "method": sample.method, "drawn": len(drawn)},
         "reports": usable_reports(study),

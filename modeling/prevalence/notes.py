@@ -12,7 +12,7 @@ from annotation.stats.wording import plural
 from modeling.models import Workbench
 from modeling.prevalence import samples
 from modeling.prevalence.samples import Item
-from modeling.versions.queries import made_elsewhere
+from modeling.versions.kinds import kind_of
 
 
 def progress_notes(document: dict[str, Any], source: SuggestionSource) -> list[str]:
@@ -57,7 +57,7 @@ def _counts(tasks: list[dict[str, Any]], count_of: Callable[[Any], int]) -> list
 def cautions(source: SuggestionSource, sample: Batch, drawn: dict[int, Item]) -> list[str]:
     """What could shift an estimate, and is not in its interval."""
     notes = []
-    if made_elsewhere(source):
+    if kind_of(source).made_elsewhere:
         notes.append(f"The estimate holds only if {source.name} was not trained or tuned on the sample.")
     elif source.version.is_rules:
         if source.created_at > sample.created_at and Workbench.of(source.study).edited_tasks:

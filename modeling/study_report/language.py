@@ -9,15 +9,16 @@ from modeling.language.queries import Usage, prompts_of, usage_of
 from modeling.language.trials import matches_of
 from modeling.models import Prompt
 from modeling.study_report.parts import Blank, Part, Subject, listed
+from modeling.versions.kinds import kind_of
 
 TITLE = "The language model"
 
 
 def prompt_behind(source: SuggestionSource | None) -> Prompt | None:
     """The prompt that the report is about, or that taught the model which it is about."""
-    if source and not source.outside:
-        source = source.version.teacher
-    return source.prompt if source and source.prompted else None
+    if source and (version := kind_of(source).version):
+        source = version.teacher
+    return kind_of(source).prompt if source else None
 
 
 def part(subject: Subject) -> Part | None:

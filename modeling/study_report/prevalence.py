@@ -5,8 +5,8 @@ from annotation.writers.documents import Cell, IntervalCell, PrintedTable
 from modeling.cohorts.run_queries import finished
 from modeling.prevalence.estimates import mostly_learnt, prevalence
 from modeling.study_report.parts import Part, Subject, estimate, not_done, span
-from modeling.study_report.scores import name_of
-from modeling.versions.queries import address, made_elsewhere, source_named
+from modeling.versions.kinds import kind_of
+from modeling.versions.queries import source_named
 
 TITLE = "Prevalence"
 
@@ -16,7 +16,7 @@ def part(subject: Subject) -> Part:
     # was named that has classified the cohort.
     named = subject.source if subject.source_was_named else None
     usable = named if named and finished(subject.study).filter(source=named).exists() else None
-    found = prevalence(subject.study, model=address(usable) if usable else "")
+    found = prevalence(subject.study, model=usable.address if usable else "")
     if found["reason"]:
         return not_done("prevalence", TITLE, f"It was not estimated. {found['reason']}")
     tasks = found["tasks"].values()
@@ -52,12 +52,12 @@ def part(subject: Subject) -> Part:
     )
 
     source = source_named(subject.study, found["model"])
-    model, sample = name_of(source), found["batch"]
+    model, sample = kind_of(source).in_words, found["batch"]
     said = [
         f"This rests on the predictions of {model} and on a sample of {plural(sample['drawn'], 'report')}."
     ]
     if named and not usable:
-        said.append(f"The cohort has not been classified by {name_of(named)}.")
+        said.append(f"The cohort has not been classified by {kind_of(named).in_words}.")
     method = "labels_only" if alone else "prediction_powered"
     estimated = [task for task, label in labels if label[method]["value"] is not None]
     if not estimated:
@@ -70,6 +70,6 @@ def part(subject: Subject) -> Part:
         methods += (
             f"by prediction-powered inference, with 95% intervals. The predictions of {model} were corrected "
             f"by {span(task['n'] for task in estimated)} labelled reports of a probability sample"
-            + ("." if made_elsewhere(source) else ", on which it was neither trained nor chosen.")
+            + ("." if kind_of(source).made_elsewhere else ", on which it was neither trained nor chosen.")
         )
     return Part("prevalence", TITLE, said, [table], [methods])

@@ -13,19 +13,12 @@ from modeling.models import Scorecard
 from modeling.study_report import small_cells
 from modeling.study_report.parts import Blank, Part, Subject, estimate, listed, not_done, span
 from modeling.versions.comparisons import comparisons_of
-from modeling.versions.queries import address, made_elsewhere, versions_of
+from modeling.versions.kinds import kind_of
+from modeling.versions.queries import versions_of
 from modeling.versions.score_queries import presentable, readers_agreement, scorecards_of, unedited_tasks
 
 TITLE = "Models against baselines"
 _OVERALL = ("accuracy", "macro_f1", "kappa")
-
-
-def name_of(source: SuggestionSource) -> str:
-    if source.prompted:
-        return f"the language model {source.prompt.endpoint.model} with {source.name}"
-    if source.outside:
-        return f"the outside model {source.name}"
-    return "the rule-based model" if source.version.is_rules else f"model version {source.version.number}"
 
 
 def _scored_on(card: Scorecard) -> str:
@@ -51,13 +44,13 @@ def part(subject: Subject) -> Part:
     looked = f"Overread counted {plural(len(looks.rows), 'use')} of the test set, over all models."
     methods = _origin(source)
     if card is None:
-        said = [f"This is about {name_of(source)}, which has not been scored on the study's labels."]
+        said = [f"This is about {kind_of(source).in_words}, which has not been scored on the study's labels."]
         methods.append("Predictions were not scored on this study's labels.")
         return Part("models", TITLE, said, [looks], methods)
 
     over = span(found["n"] for _, found in _scored_tasks(study, card))
     said = [
-        f"These are the scores of {name_of(source)} on the {_scored_on(card)} reports, as of "
+        f"These are the scores of {kind_of(source).in_words} on the {_scored_on(card)} reports, as of "
         f"{card.scored_at:%Y-%m-%d}.",
         looked,
     ]
@@ -67,10 +60,8 @@ def part(subject: Subject) -> Part:
         "values, with 95% intervals from resampling patients."
     )
     if card.split == Split.DEV:
-        chosen_here = source.prompted or (
-            not made_elsewhere(source) and bool(source.version.summary["corpus_reports"])
-        )
-        caveat = ", and scores on the validation set, which guided its choice, are optimistic" * chosen_here
+        tuned = kind_of(source).tuned_here
+        caveat = ", and scores on the validation set, which guided its choice, are optimistic" * tuned
         said.insert(1, f"It has not been scored on test{caveat}. A lead can score it on its page.")
         methods.append(f"Predictions were not scored on the test set{caveat}.")
     tables = [
@@ -86,11 +77,11 @@ def part(subject: Subject) -> Part:
 
 
 def _origin(source: SuggestionSource) -> list[str]:
-    if source.prompted:
+    if kind_of(source).prompt:
         return []  # The part before this one describes it.
-    if made_elsewhere(source):
+    if kind_of(source).made_elsewhere:
         return [
-            f"Predictions came from {name_of(source)}, which was made outside this study.",
+            f"Predictions came from {kind_of(source).in_words}, which was made outside this study.",
             Blank("What that model is, and whether it had seen any of these reports."),
         ]
     summary = source.version.summary
@@ -116,7 +107,8 @@ def _origin(source: SuggestionSource) -> list[str]:
     if teacher := source.version.teacher:
         methods.append(
             f"It also learnt from {plural(source.version.taught_reports, 'further training report')} as "
-            f"labelled by {name_of(teacher)}. Those labels were never final labels, and scored nothing."
+            f"labelled by {kind_of(teacher).in_words}. Those labels were never final labels, "
+            "and scored nothing."
         )
     methods += _rules(source)
     if baselines := [
@@ -190,7 +182,7 @@ def _comparisons(study: Study, source: SuggestionSource) -> list[PrintedTable]:
     latest = {
         (frozenset((job.result["first"], job.result["second"])), job.result["split"]): job.result
         for job in comparisons_of(study).reverse()
-        if address(source) in (job.result["first"], job.result["second"])
+        if source.address in (job.result["first"], job.result["second"])
     }
     rows: list[list[Cell]] = [
         [

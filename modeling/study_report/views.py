@@ -8,7 +8,7 @@ from annotation.web.downloads import attachment
 from annotation.web.forms import StudyForm
 from annotation.web.pages import GET_POST, StudyRequest, errors_into, posted, study_page
 from modeling.study_report import services
-from modeling.versions.queries import address, sources_on_offer
+from modeling.versions.queries import sources_on_offer
 
 
 class ReportForm(StudyForm):
@@ -23,7 +23,7 @@ class ReportForm(StudyForm):
 
     def prepare(self) -> None:
         sources = sources_on_offer(self.study)
-        named = [(address(s), f"{s.name}{' (active)' * s.active}") for s in sources]
+        named = [(s.address, f"{s.name}{' (active)' * s.active}") for s in sources]
         self.offer("model_version", [("", "The active model, and the best estimate of prevalence"), *named])
         if not sources:
             del self.fields["model_version"]

@@ -4,19 +4,23 @@ from typing import Any, cast
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from annotation.models import Job
+from annotation.models import Job, SuggestionSource
 from annotation.stats.shapes import Statistic
 from annotation.stats.svg import Canvas
 from annotation.stats.wording import number
 from annotation.templatetags.agreement import figure
 from modeling.core.wording import named
 from modeling.ml.presets import TITLES
-from modeling.versions.queries import address, title_of
+from modeling.versions.kinds import kind_of
 
 register = template.Library()
-register.filter(address)
-register.filter(title_of)
+register.filter(kind_of)
 register.filter(named)
+
+
+@register.filter
+def title_of(source: SuggestionSource) -> str:
+    return kind_of(source).title
 
 
 @register.filter

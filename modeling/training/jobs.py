@@ -31,6 +31,7 @@ from modeling.models import ModelVersion, VectorFile, Workbench
 from modeling.rules.queries import current_rules
 from modeling.training import embeddings, services
 from modeling.versions.jobs.scores import score_model
+from modeling.versions.kinds import kind_of
 from modeling.versions.queries import active_version, load, preprocessing_of, version_named
 from modeling.versions.score_queries import headline, unedited_tasks
 from modeling.versions.scores import keep_scores, score_rivals
@@ -162,8 +163,7 @@ def _judge(model: Predictor, rival: SuggestionSource | None, dev: Sequence[Examp
     if rival is None:
         return True, "It became active, since no other model was."
     if rival.outside:
-        kind = "a language model" if rival.prompted else "an outside model"
-        return False, f"It did not become active, since a lead had chosen {kind} for readers."
+        return False, f"It did not become active, since a lead had chosen {kind_of(rival).noun} for readers."
     title = rival.version.title
     try:
         active = load(rival.version)

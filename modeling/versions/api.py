@@ -21,8 +21,9 @@ from modeling.training.embeddings import supply_vectors
 from modeling.training.services import request_learning_curve, request_training
 from modeling.versions.comparisons import contender_named, request_comparison
 from modeling.versions.dev_errors import open_dev_errors
+from modeling.versions.kinds import kind_of
 from modeling.versions.predictions import predict_posted
-from modeling.versions.queries import address, source_named, version_or_rules
+from modeling.versions.queries import source_named, version_or_rules
 from modeling.versions.score_queries import registry, rules_entry, scorecards_of
 from modeling.versions.scores import request_scoring
 from modeling.versions.serializers import ListedModelSerializer, listed
@@ -133,10 +134,10 @@ class PredictionsSerializer(Serializer):
 
 
 def _in_full(source: SuggestionSource) -> dict[str, Any]:
-    version, cards = None if source.outside else source.version, scorecards_of(source)
+    version, cards = kind_of(source).version, scorecards_of(source)
     return listed(source, {split: card.scores for split, card in cards.items()}) | {
         "verdict": version.verdict if version else "",
-        "teacher": address(version.teacher) if version and version.teacher else None,
+        "teacher": version.teacher.address if version and version.teacher else None,
         "summary": version.summary if version else None,
         "learning_curve": version.learning_curve if version else None,
         "evaluations": {split: _without_errors(card.evaluations) for split, card in cards.items()},

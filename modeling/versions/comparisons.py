@@ -13,7 +13,8 @@ from annotation.jobs.services import enqueue
 from annotation.models import Job, Role, Study, SuggestionSource
 from modeling.core import job_kinds
 from modeling.ml.presets import TITLES
-from modeling.versions.queries import address, check_usable, source_named, title_of
+from modeling.versions.kinds import kind_of
+from modeling.versions.queries import source_named
 from modeling.versions.score_queries import unseen_tasks
 from modeling.versions.scores import require_labels
 
@@ -27,11 +28,11 @@ class Contender:
 
     @property
     def address(self) -> str:
-        return f"{address(self.source)}:{self.member}".removesuffix(":")
+        return f"{self.source.address}:{self.member}".removesuffix(":")
 
     @property
     def title(self) -> str:
-        own = title_of(self.source)
+        own = kind_of(self.source).title
         return (
             f"{TITLES.get(self.member, self.member)}, in {self.source.version.title}" if self.member else own
         )
@@ -66,8 +67,8 @@ def request_comparison(*, actor: Actor, study: Study, first: Contender, second: 
     require_role(actor, study, Role.LEAD)
     if first == second:
         raise Invalid("Choose two different models.", "second")
-    check_usable(first.source)
-    check_usable(second.source)
+    kind_of(first.source).check_usable()
+    kind_of(second.source).check_usable()
     require_labels(study, split, unseen_by_both(study, first, second))
     arguments = {"first": first.address, "second": second.address, "split": split}
     audit.record(actor, "model.comparison_requested", study, **arguments)

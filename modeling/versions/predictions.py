@@ -15,7 +15,8 @@ from annotation.studies.queries import text_settings
 from modeling.core.errors import as_user_errors
 from modeling.ml.data import Document
 from modeling.models import ModelVersion
-from modeling.versions.queries import load, model_of, version_to_use
+from modeling.versions.kinds import kind_of
+from modeling.versions.queries import load, version_to_use
 
 if TYPE_CHECKING:
     from modeling.ml.results import Prediction
@@ -47,7 +48,7 @@ def suggest_for_storing(version: ModelVersion, documents: Mapping[int, Document]
 def classify(source: SuggestionSource, documents: Mapping[int, Document]) -> Answers:
     """The model's answer to each of its targets, whether or not readers may be shown it."""
     with as_user_errors():
-        return _by_text(documents, model_of(source).predict(documents.values()))
+        return _by_text(documents, kind_of(source).predictor().predict(documents.values()))
 
 
 def _by_text(text_ids: Iterable[int], predictions: Sequence[Mapping[str, "Prediction"]]) -> Answers:

@@ -18,7 +18,7 @@ from modeling.models import ModelVersion, Workbench
 from modeling.rules.queries import current_rules, rulebook_in
 
 if TYPE_CHECKING:
-    from modeling.ml.predictor import Predictor, Trainable
+    from modeling.ml.predictor import Trainable
 
 
 class Damaged(Conflict):
@@ -87,29 +87,6 @@ def source_named(study: Study, name: str) -> SuggestionSource:
     raise NotFound(f"This study has no such model. {f'It has: {names}.' if names else 'It has none yet.'}")
 
 
-def address(source: SuggestionSource) -> str:
-    return source.address
-
-
-def title_of(source: SuggestionSource) -> str:
-    """How a page heads a source."""
-    if source.prompted:
-        return source.name.replace("-", " ").capitalize()
-    if source.outside:
-        return source.name
-    return "Rules" if source.version.is_rules else f"Version {source.version.number}"
-
-
-def answered_by_rules(source: SuggestionSource) -> set[str]:
-    """The keys of the tasks for which its probabilities only mark a label, and are not to be shown."""
-    return set() if source.outside else source.version.answered_by_rules
-
-
-def made_elsewhere(source: SuggestionSource) -> bool:
-    """Whether a model was trained outside the study, which then cannot know what reports it has seen."""
-    return source.outside or source.version.imported
-
-
 def version_to_use(study: Study, name: int | str | None = None) -> ModelVersion:
     """The named version, or else the active one."""
     if name is not None:
@@ -131,12 +108,6 @@ def version_to_use(study: Study, name: int | str | None = None) -> ModelVersion:
     )
 
 
-def check_usable(source: SuggestionSource) -> None:
-    """Refuses a version whose file is damaged."""
-    if not source.outside and not source.version.is_rules:
-        file_content(source.version)
-
-
 def file_content(version: ModelVersion) -> bytes:
     return _content(str(version.file), version.checksum, version.number)
 
@@ -146,13 +117,6 @@ def load(version: ModelVersion) -> "Trainable":
     if version.is_rules:
         return _load_rules(version.pk, version.checksum)
     return _load(str(version.file), version.checksum, version.number, version.summary["settings"]["model"])
-
-
-def model_of(source: SuggestionSource) -> "Predictor":
-    """The predictor of any source of suggestions."""
-    from modeling.versions.stored_model import StoredModel
-
-    return StoredModel(source) if source.outside else load(source.version)
 
 
 def preprocessing_of(study: Study) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from modeling.core.examples import scorable_labels
 from modeling.ml.presets import PHRASES
 from modeling.models import ModelVersion, Scorecard, Workbench
 from modeling.rules.queries import current_rules
+from modeling.versions.kinds import kind_of
 from modeling.versions.queries import versions_of
 
 
@@ -22,7 +23,7 @@ def unseen_tasks(study: Study, source: SuggestionSource) -> set[str]:
     """The tasks whose train labels this model never saw. Those labels score it as fairly as dev does."""
     if source.outside:
         # A prompt takes its examples from train reports, and is revised in sight of them.
-        return set() if source.prompted else set(study.targets)
+        return set() if kind_of(source).tuned_here else set(study.targets)
     summary = source.version.summary
     if source.version.imported:
         return unseen_by_import(study, summary["fingerprint"])

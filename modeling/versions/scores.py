@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from annotation import audit
@@ -16,6 +15,7 @@ from annotation.models import Job, Role, Split, Study, SuggestionSource
 from modeling.core import job_kinds
 from modeling.models import Experiment, Scorecard
 from modeling.rules.queries import current_rules
+from modeling.versions.kinds import kind_of
 from modeling.versions.score_queries import has_labels_to_score, unedited_tasks, unseen_tasks
 
 
@@ -38,10 +38,9 @@ def require_labels(study: Study, split: str, unseen: Collection[str]) -> None:
 @needs_lock
 def score_rivals(actor: Actor, study: Study) -> None:
     """Score the rules and the outside models, so that they stand beside a new version on today's labels."""
-    for source in study.suggestion_sources.filter(
-        Q(prompted=False) | Q(scorecards__split=Split.DEV), outside=True
-    ).distinct():
-        enqueue_scoring(actor, study, source, Split.DEV)
+    for source in study.suggestion_sources.filter(outside=True):
+        if kind_of(source).is_rival():
+            enqueue_scoring(actor, study, source, Split.DEV)
     score_rules(actor, study)
 
 

@@ -6,7 +6,7 @@ from rest_framework import serializers
 
 from annotation.models import SuggestionSource
 from annotation.web.api import Serializer
-from modeling.versions.queries import address
+from modeling.versions.kinds import kind_of
 
 
 class ListedModelSerializer(Serializer):
@@ -32,12 +32,13 @@ class ListedModelSerializer(Serializer):
 
 
 def listed(source: SuggestionSource, scores: dict[str, Any]) -> dict[str, Any]:
-    version = None if source.outside else source.version
+    kind = kind_of(source)
+    version = kind.version
     return {
-        "id": address(source),
+        "id": source.address,
         "name": source.name,
         "version": version.number if version else None,
-        "origin": version.origin if version else "prompt" if source.prompted else "outside",
+        "origin": kind.origin,
         "active": source.active,
         "flagged": bool(version and version.flagged_at),
         "created_at": source.created_at.isoformat(),

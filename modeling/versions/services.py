@@ -14,7 +14,7 @@ from annotation.reading import suggestions
 from modeling.models import ModelVersion
 from modeling.rules.queries import current_rules
 from modeling.versions import preannotation
-from modeling.versions.queries import check_usable
+from modeling.versions.kinds import kind_of
 
 
 @needs_lock
@@ -29,7 +29,7 @@ def add_version(actor: Actor, study: Study, **fields: Any) -> ModelVersion:
 def activate(*, actor: Actor, study: Study, source: SuggestionSource) -> None:
     """Show readers this version's or outside model's suggestions. Activating an older version rolls back."""
     require_role(actor, study, Role.LEAD)
-    check_usable(source)
+    kind_of(source).check_usable()
     with transaction.atomic():
         lock(study)
         if not source.outside and source.version.is_rules and source.version != current_rules(study):

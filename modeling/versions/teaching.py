@@ -4,7 +4,7 @@ from annotation.core.chunks import chunked
 from annotation.models import Study, SuggestionSource
 from modeling.core.examples import CHUNK, documents_by_text, still_usable, tasks_of, unlabelled_train_texts
 from modeling.ml.data import Example, Progress
-from modeling.versions.queries import model_of
+from modeling.versions.kinds import kind_of
 
 MOST_TAUGHT = 10_000
 
@@ -15,7 +15,7 @@ def machine_labels(study: Study, teacher: SuggestionSource, progress: Progress) 
     if teacher.outside:
         texts = texts.filter(suggestions__source=teacher)
     text_ids = list(texts.values_list("pk", flat=True)[:MOST_TAUGHT])
-    model, allowed = model_of(teacher), {task.key: task.labels for task in tasks_of(study)}
+    model, allowed = kind_of(teacher).predictor(), {task.key: task.labels for task in tasks_of(study)}
     examples = []
     for number, chunk in enumerate(chunked(text_ids, CHUNK)):
         progress(number * CHUNK / len(text_ids), f"Taking the labels of {teacher.name}")

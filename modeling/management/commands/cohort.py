@@ -27,7 +27,6 @@ from modeling.cohorts.run_queries import (
 )
 from modeling.management.base import JobCommand
 from modeling.prevalence.services import SAMPLE_SIZE, draw_sample
-from modeling.versions.queries import address
 
 
 def _add_filter(parser: ArgumentParser, *, levels: bool) -> None:
@@ -103,14 +102,14 @@ class Command(JobCommand):
         if now.state == "stopped":
             raise UserError(f"{now.error} Run this command again to go on from where it stopped.")
         if options["json"]:
-            self.print_json({"model": address(source), **asdict(now)})
+            self.print_json({"model": source.address, **asdict(now)})
         else:
             doing = "Classified" if now.state == "done" else "The workers will classify"
             self.stdout.write(f"{doing} {now.reports:,} reports with {source.name}.")
 
     def _status(self, study: Study, options: dict[str, Any]) -> None:
         rows = [
-            {"model": address(each.source), **asdict(run_status(each))} for each in classifications_of(study)
+            {"model": each.source.address, **asdict(run_status(each))} for each in classifications_of(study)
         ]
         if options["json"]:
             self.print_json(rows)

@@ -14,7 +14,7 @@ from modeling.ml.data import Example, Task
 from modeling.ml.differences import paired_difference
 from modeling.ml.evaluation import evaluate_task
 from modeling.versions.comparisons import Contender, contender_named, unseen_by_both
-from modeling.versions.queries import model_of
+from modeling.versions.kinds import kind_of
 from modeling.versions.scores import count_look
 
 _SIDES = ("first", "second")
@@ -44,7 +44,7 @@ def compare_models(run: JobRun) -> None:
 
 
 def _answers(contender: Contender, examples: Mapping[int, Example]) -> _Labels:
-    choices = model_of(contender.source).choices(examples.values(), model=contender.member or None)
+    choices = kind_of(contender.source).predictor().choices(examples.values(), model=contender.member or None)
     return {key: dict(zip(examples, found.labels, strict=True)) for key, found in choices.items()}
 
 

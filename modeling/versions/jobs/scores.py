@@ -19,7 +19,7 @@ from modeling.ml.predictor import NO_ANSWER, Choices, Predictor
 from modeling.ml.presets import PHRASES
 from modeling.ml.settings import Settings
 from modeling.study_report.subgroups import groups_of, score_subgroups
-from modeling.versions.queries import model_of
+from modeling.versions.kinds import kind_of
 from modeling.versions.score_queries import unseen_tasks
 from modeling.versions.scores import keep_scores
 
@@ -31,7 +31,7 @@ def score_source(run: JobRun) -> None:
     study, split = run.study, run.arguments["split"]
     source = study.suggestion_sources.get(pk=run.arguments["source"])
     unseen = unseen_tasks(study, source)
-    fields = score_model(study, model_of(source), split, unseen)
+    fields = score_model(study, kind_of(source).predictor(), split, unseen)
     if split == Split.DEV and unseen:
         _warn_of_anchoring(source, fields["evaluations"], unseen)
     with run.publishing():

@@ -21,7 +21,8 @@ from modeling.models import ModelVersion, Workbench
 from modeling.phrases.queries import lagging, tasks_with_a_starter
 from modeling.training import services as training
 from modeling.training.embeddings import supply_vectors
-from modeling.versions.queries import active_version, address, source_named, sources_on_offer, title_of
+from modeling.versions.kinds import kind_of
+from modeling.versions.queries import active_version, source_named, sources_on_offer
 from modeling.versions.score_queries import macro_f1_of, registry, rules_entry
 
 _GROUPS = {
@@ -77,7 +78,7 @@ class TrainingForm(StudyForm):
 
     def prepare(self) -> None:
         sources = sources_on_offer(self.study).exclude(version__origin=ModelVersion.Origin.RULES)
-        self.teachers = [(address(each), title_of(each)) for each in sources.select_related("version")]
+        self.teachers = [(each.address, kind_of(each).title) for each in sources.select_related("version")]
         self.offer("teacher", [("", "No other model"), *self.teachers])
         if kept := self.study.vector_files.order_by("supplied_at").last():
             self.fields["vectors"].help_text = f"Leave it empty to use {kept.name} again."
@@ -88,7 +89,7 @@ def models(request: StudyRequest) -> HttpResponse:
     study, active = request.study, active_version(request.study)
     choices = training.choices_of(active) if active and active.trained_here else {"shared_encoder": True}
     initial = {**choices, "network_per_task": not choices["shared_encoder"]}
-    initial["teacher"] = request.GET.get("teacher") or (active and active.teacher and address(active.teacher))
+    initial["teacher"] = request.GET.get("teacher") or (active and active.teacher and active.teacher.address)
     form = TrainingForm(study, posted(request), request.FILES or None, initial=initial)
     if form.is_bound:
         require_held(request.membership, Role.LEAD)

@@ -20,6 +20,7 @@ from modeling.models import ModelVersion, Scorecard
 from modeling.sharing.queries import prepared_differently
 from modeling.training.services import request_learning_curve
 from modeling.versions.dev_errors import open_dev_errors
+from modeling.versions.kinds import kind_of
 from modeling.versions.queries import source_named, version_named
 from modeling.versions.score_queries import presentable, readers_agreement, scorecards_of, unseen_tasks
 from modeling.versions.scores import request_scoring
@@ -33,7 +34,8 @@ def _chosen_task(request: StudyRequest) -> Target:
 @study_page(*RESULTS)
 def model_page(request: StudyRequest, model: str) -> HttpResponse:
     study, source, task = request.study, source_named(request.study, model), _chosen_task(request)
-    version = None if source.outside else source.version
+    kind = kind_of(source)
+    version = kind.version
     split = Split.TEST if request.GET.get("split") == Split.TEST else Split.DEV
     card, readers = scorecards_of(source).get(split), readers_agreement(study)
     evaluations = {key: presentable(found) for key, found in card.evaluations.items()} if card else {}
@@ -64,6 +66,7 @@ def model_page(request: StudyRequest, model: str) -> HttpResponse:
         request,
         "model",
         source=source,
+        kind=kind,
         version=version,
         task=task,
         split=split,

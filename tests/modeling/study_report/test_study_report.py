@@ -25,7 +25,6 @@ from modeling.study_report.characteristics import categories
 from modeling.study_report.parts import estimate
 from modeling.study_report.services import make_report
 from modeling.study_report.small_cells import HIDDEN, hide
-from modeling.versions.queries import address
 from modeling.versions.services import activate
 from tests.harness.cast import command, run_jobs
 from tests.modeling.prevalence.test_prevalence import Pool
@@ -273,10 +272,10 @@ def test_prevalence_rests_on_the_model_that_was_named(new_lab):
     pool.label(pool.draw(20))
     pool.classify()
     eager = lab.outside("Eager", dict.fromkeys(pool.truth, 1))
-    assert rows(report_of(lab, "--model-version", address(eager)), "prevalence")[1][2] == 0.35
+    assert rows(report_of(lab, "--model-version", eager.address), "prevalence")[1][2] == 0.35
     pool.classify(eager)
     counted = [
-        rows(report_of(lab, "--model-version", address(source)), "prevalence")[1][2]
+        rows(report_of(lab, "--model-version", source.address), "prevalence")[1][2]
         for source in (pool.source, eager)
     ]
     assert counted == [0.35, 1]
