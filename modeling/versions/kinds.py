@@ -63,25 +63,19 @@ class _Version(Kind):
         self.origin, self.made_elsewhere = self.version.origin, self.version.imported
         self.tuned_here = not self.made_elsewhere and bool(self.version.summary["corpus_reports"])
         self.answered_by_rules = frozenset(self.version.answered_by_rules)
-        self.title, self.in_words = f"Version {self.version.number}", f"model version {self.version.number}"
+        number = self.version.number
+        self.title = f"Version {number}" if number else "Rules"
+        self.in_words = f"model version {number}" if number else "the rule-based model"
 
     def predictor(self) -> "Predictor":
         return load(self.version)
 
     def check_usable(self) -> None:
-        file_content(self.version)
-
-
-class _Rules(_Version):
-    def __init__(self, source: SuggestionSource) -> None:
-        super().__init__(source)
-        self.title, self.in_words = "Rules", "the rule-based model"
-
-    def check_usable(self) -> None:
-        """Rules have no file."""
+        if not self.version.is_rules:
+            file_content(self.version)
 
 
 def kind_of(source: SuggestionSource) -> Kind:
     if source.outside:
         return _LanguageModel(source) if source.prompted else Kind(source)
-    return _Rules(source) if source.version.is_rules else _Version(source)
+    return _Version(source)
