@@ -14,6 +14,14 @@ from annotation.core.chunks import chunked
 _ROWS_A_STATEMENT = 50
 
 
+def id_chunks(rows: models.QuerySet[Any], size: int = 500) -> Iterator[list[int]]:
+    """The rows' ids, in order and in chunks. No cursor stays open, so a slow consumer holds nothing."""
+    ids, last = rows.order_by("pk").values_list("pk", flat=True), 0
+    while chunk := list(ids.filter(pk__gt=last)[:size]):
+        yield chunk
+        last = chunk[-1]
+
+
 def insert(
     model: type[models.Model], columns: str, rows: Sequence[tuple[Any, ...]], **shared: Any
 ) -> list[int]:

@@ -7,6 +7,7 @@ from django.db import transaction
 
 import deid
 from annotation import audit
+from annotation.core import text_index
 from annotation.core.errors import Conflict, Invalid
 from annotation.core.locking import lock
 from annotation.core.permissions import Actor, require_role
@@ -93,6 +94,7 @@ def mend(
     if spans == source.spans and not outdated:
         return Mended(source.version)
     publish(actor, study, [draft], TextVersion.Cause.MEND, reported=outdated)
+    transaction.on_commit(text_index.forget_erased)
     served = report.text_versions.get(current=True)
     audit.record(actor, "report.mended", report, text_version=served.number, removed=len(draft.leaked))
     if not standing.exclude(text_version__text="").exists():

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.db.models import Max
 
 from annotation import audit
+from annotation.core.bulk import id_chunks
 from annotation.core.errors import Conflict, Invalid
 from annotation.core.locking import allow_closed, lock
 from annotation.core.permissions import Actor, require_role
@@ -46,12 +47,12 @@ def purge_originals(*, actor: Actor, study: Study, confirm: str) -> Job:
 
 
 def run_purge(run: JobRun) -> dict[str, int]:
-    left = kept_originals(run.study).filter(pk__lte=run.arguments["newest"]).order_by("pk")
-    done, after = run.job.done, 0
+    left = kept_originals(run.study).filter(pk__lte=run.arguments["newest"])
+    done = run.job.done
     total = done + left.count()
-    while ids := list(left.filter(pk__gt=after).values_list("pk", flat=True)[:_CHUNK]):
+    for ids in id_chunks(left, _CHUNK):
         with run.publishing():
-            done, after = done + Original.objects.filter(pk__in=ids).update(sealed=None), ids[-1]
+            done += Original.objects.filter(pk__in=ids).update(sealed=None)
             run.progress(done, total)
     with run.publishing():
         audit.record(run.actor, "originals.purged", run.study, originals=done)

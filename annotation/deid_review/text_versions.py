@@ -33,10 +33,11 @@ _COUNTS = ("read", "changed", "purged", "failed")
 @needs_lock
 def publish(
     actor: Actor, study: Study, drafts: Sequence[Draft], cause: str, *, reported: Collection[int] = ()
-) -> None:
+) -> set[int]:
     """Serve the drafts, and blank every version that holds what they newly remove, or is `reported`.
 
-    The caller writes the audit event.
+    It gives the patients whose notes and typed answers it scrubbed. The caller writes the audit event, and
+    has the text index forget what was blanked.
     """
     for draft in drafts:
         _keep_edits(draft)
@@ -46,13 +47,14 @@ def publish(
     # A text that needs no change may have older versions that do.
     drafts = [draft for draft in drafts if draft.changes_text or reported or draft.source.version.number > 1]
     if not drafts:
-        return
+        return set()
     earlier = defaultdict(list)
     for version in TextVersion.objects.filter(report__in=[draft.source.report for draft in drafts]):
         earlier[version.report_id].append(version)
 
     arrived: list[int] = []
     mended: list[int] = []
+    scrubbed: set[int] = set()
     for draft in drafts:
         new, versions = draft.source.version, earlier[draft.source.report.pk]
         if draft.changes_text:
@@ -71,6 +73,7 @@ def publish(
             theirs = Report.objects.filter(patient=draft.source.report.patient_id)
             mended += scrub_typed(study, theirs, draft.settings.options.always, draft.leaked_words)
             mended.append(new.report_id)
+            scrubbed.add(draft.source.report.patient_id)
     if arrived or mended:
         study.revision += 1
         study.save(update_fields=["revision"])
@@ -78,9 +81,7 @@ def publish(
         hooks.listener.texts_arrived(study, arrived)
     if mended:
         withdraw_releases_holding(actor=actor, study=study, report_ids=mended, reason=Release.Reason.LEAK)
-        # A job comes here for every few reports, and forgets them all at its end.
-        if len(drafts) == 1:
-            transaction.on_commit(text_index.forget_erased)
+    return scrubbed
 
 
 @needs_lock
@@ -92,12 +93,13 @@ def publish_or_hide(
     cause: str,
     *,
     reported: Collection[int] = (),
-) -> None:
+) -> set[int]:
     """Publish each source's draft. Where the de-identifier failed there is none, so hide the report."""
-    publish(actor, study, [draft for draft in drafts if draft], cause, reported=reported)
+    scrubbed = publish(actor, study, [draft for draft in drafts if draft], cause, reported=reported)
     for source, draft in zip(sources, drafts, strict=True):
         if draft is None and not source.report.hidden:
             leaks.open_leak(actor, study, source.version, reporter=None)
+    return scrubbed
 
 
 def _keep_edits(draft: Draft) -> None:
@@ -190,8 +192,7 @@ def run_refresh(run: JobRun) -> dict[str, int]:
             fresh = set(texts.values_list("pk", flat=True)) == {source.version.pk for source in sources}
             settled = text_settings(study) == settings
             if fresh and settled:
-                _write_chunk(run, sources, drafts, tally)
-                _scrub_listed(run, ids, settings)
+                _write_chunk(run, sources, drafts, settings, tally)
                 tally["after"] = ids[-1]
                 run.renew(result=tally, done=tally["read"], total=max(total, tally["read"]))
         if not settled:
@@ -199,14 +200,6 @@ def run_refresh(run: JobRun) -> dict[str, int]:
             _start_over_if_changed(tally, settings)
     text_index.forget_all_erased()
     return {name: tally[name] for name in _COUNTS}
-
-
-def _scrub_listed(run: JobRun, report_ids: list[int], settings: TextSettings) -> None:
-    """People may have typed a listed term that the report's own text never held."""
-    if changed := scrub_typed(run.study, Report.objects.filter(pk__in=report_ids), settings.options.always):
-        withdraw_releases_holding(
-            actor=run.actor, study=run.study, report_ids=changed, reason=Release.Reason.LEAK
-        )
 
 
 def _start_over_if_changed(tally: dict[str, Any], settings: TextSettings) -> None:
@@ -234,9 +227,19 @@ def redraft(source: TextOrigin, settings: TextSettings, serve_originals: bool = 
 
 
 def _write_chunk(
-    run: JobRun, sources: list[TextOrigin], drafts: list[Draft | None], tally: dict[str, int]
+    run: JobRun,
+    sources: list[TextOrigin],
+    drafts: list[Draft | None],
+    settings: TextSettings,
+    tally: dict[str, int],
 ) -> None:
-    publish_or_hide(run.actor, run.study, sources, drafts, run.arguments["cause"])
+    scrubbed = publish_or_hide(run.actor, run.study, sources, drafts, run.arguments["cause"])
+    # People may have typed a listed term that the report's own text never held.
+    others = [source.report.pk for source in sources if source.report.patient_id not in scrubbed]
+    if typed := scrub_typed(run.study, Report.objects.filter(pk__in=others), settings.options.always):
+        withdraw_releases_holding(
+            actor=run.actor, study=run.study, report_ids=typed, reason=Release.Reason.LEAK
+        )
     changed = sum(draft.changes_text for draft in drafts if draft)
     if changed:
         audit.record(run.actor, "texts.refreshed", run.study, job=run.job.pk, reports=changed)

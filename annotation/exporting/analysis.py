@@ -7,8 +7,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, OuterRef, QuerySet
 
 from annotation.core import keys
-from annotation.core.bulk import among
-from annotation.exporting.lines import id_chunks
+from annotation.core.bulk import among, id_chunks
 from annotation.exporting.patients import PlacedLine, lines_by_patient, placed_lines, roll_up
 from annotation.models import FinalLabel, Patient, Report, Round, Split
 from annotation.questions import Question

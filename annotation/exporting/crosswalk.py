@@ -1,9 +1,9 @@
 """The key from public ids back to the hospital's, for joining a cohort to its outcomes."""
 
 from annotation.core import keys
+from annotation.core.bulk import id_chunks
 from annotation.core.downloads import Download
 from annotation.core.permissions import Actor, require_role
-from annotation.exporting.lines import id_chunks
 from annotation.exporting.services import check_format
 from annotation.models import Role, Study, TextVersion
 from annotation.reading.disclosure import Shows, disclose

@@ -6,7 +6,6 @@ one string. Most reports are labelled alike, so few of those strings need unpack
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -51,14 +50,6 @@ class _Unpacker:
                     latest[question.key] = question.decode(label)
                     retired += [question.key] * bool(retirement)
         return latest, blind, retired
-
-
-def id_chunks(reports: QuerySet[Report]) -> Iterator[list[int]]:
-    """The selected report ids in chunks. No cursor stays open, so a slow download holds nothing."""
-    ids, last = reports.order_by("pk").values_list("pk", flat=True), 0
-    while chunk := list(ids.filter(pk__gt=last)[:CHUNK]):
-        yield chunk
-        last = chunk[-1]
 
 
 def lines_of(study: Study, report_ids: list[int], contents: Contents) -> dict[int, Line]:

@@ -7,11 +7,11 @@ from typing import Any, Literal
 from django.db import connection
 from django.db.models import Count, Q, QuerySet
 
-from annotation.core.bulk import among
+from annotation.core.bulk import among, id_chunks
 from annotation.core.chunks import chunked
 from annotation.core.downloads import ExportCounts
 from annotation.core.permissions import Actor
-from annotation.exporting.lines import id_chunks
+from annotation.exporting.lines import CHUNK
 from annotation.models import Report, Study
 from annotation.reading import blindness
 from annotation.reading.disclosure import Shows, disclose
@@ -52,7 +52,7 @@ def selected(study: Study, selection: Selection) -> QuerySet[Report]:
 def selected_chunks(study: Study, selection: Selection) -> Iterator[list[int]]:
     """The ids of `selected`, a few at a time. A phrase's many matches are not sent with every query."""
     if not selection.phrase:
-        yield from id_chunks(selected(study, selection))
+        yield from id_chunks(selected(study, selection), CHUNK)
         return
     in_scope = Report.objects.filter(_in_scope(selection), excluded=False, hidden=False).order_by("pk")
     for ids in chunked(every_id(study, selection)):

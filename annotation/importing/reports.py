@@ -8,6 +8,7 @@ from itertools import islice
 
 from django.utils import timezone
 
+from annotation.core import text_index
 from annotation.core.errors import UserError
 from annotation.core.locking import needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
@@ -125,6 +126,8 @@ def read_reports(import_run: ImportRun, files: ReportFiles) -> None:
             waiting.append((items, plans, workers.start([plan.job for plan in plans if plan.job])))
             write_until(0 if alone else workers.ahead)
         write_until(0)
+    # Names that an earlier import forgot may have been removed from stored texts.
+    text_index.forget_erased()
 
 
 def _chunks(items: Iterable[Item], import_run: ImportRun, rows: int) -> Iterator[tuple[list[Item], bool]]:
@@ -274,6 +277,8 @@ def add_reports(
     with locked(study):
         destination = (lambda: batch or _rest_batch(actor, study)) if queue else None
         results = _store(actor, study, plans, prepared, names, destination)
+    if names.leaking:
+        text_index.forget_erased()
     outcomes = iter(results)
     return [
         StoreResult("skipped", reason=item.reason) if isinstance(item, Skipped) else next(outcomes)

@@ -4,6 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from deid import TAG_PATTERN, Span
@@ -70,7 +71,11 @@ def phrase_pattern(phrases: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?:{choices or '(?!)'})(?![^\W_])", re.IGNORECASE)
 
 
+# A job looks for the same terms in every text.
+_listed_pattern = lru_cache(maxsize=4)(phrase_pattern)
+
+
 def listed_spans(text: str, terms: Iterable[str], holes: Sequence[Range] = ()) -> list[Span]:
     """Where the terms stand in a text, outside its tags and the `holes`."""
-    spans = [Span(*match.span(), "OTHER") for match in phrase_pattern(terms).finditer(text)]
+    spans = [Span(*match.span(), "OTHER") for match in _listed_pattern(tuple(terms)).finditer(text)]
     return cut(text, cut(text, spans, [tag.span() for tag in TAG_PATTERN.finditer(text)]), sorted(holes))

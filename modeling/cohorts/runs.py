@@ -1,6 +1,6 @@
 """Starting, resuming and cancelling the classification of a cohort, and handing its chunks to workers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from django.db import transaction
@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce, Least
 
 from annotation import audit
 from annotation.core import change_times
+from annotation.core.bulk import id_chunks
 from annotation.core.errors import Conflict
 from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import OPERATOR, Actor, as_user, require_role
@@ -28,7 +29,7 @@ def classify(*, actor: Actor, study: Study, source: SuggestionSource) -> Classif
     """Resumes this model's unfinished classification, if there is one, and gives up any other model's."""
     require_role(actor, study, Role.LEAD)
     kind_of(source).check_usable()
-    ranges = list(_ranges(study))
+    ranges = [(ids[0], ids[-1], len(ids)) for ids in id_chunks(study.reports.all(), CHUNK_REPORTS)]
     if not ranges:
         raise Conflict("This study has no reports to classify. Import some first.")
     with transaction.atomic():
@@ -56,13 +57,6 @@ def classify(*, actor: Actor, study: Study, source: SuggestionSource) -> Classif
             audit.record(actor, "cohort.started", study, source=source.pk)
         advance(classification)
     return classification
-
-
-def _ranges(study: Study) -> Iterator[tuple[int, int, int]]:
-    ids, last = study.reports.order_by("pk").values_list("pk", flat=True), 0
-    while chunk := list(ids.filter(pk__gt=last)[:CHUNK_REPORTS]):
-        last = chunk[-1]
-        yield chunk[0], last, len(chunk)
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import BooleanField, Exists, ExpressionWrapper, Max, OuterRef, Q, QuerySet
 
-from annotation.core.bulk import among
+from annotation.core.bulk import among, id_chunks
 from annotation.core.chunks import chunked
 from annotation.core.errors import NotFound
 from annotation.models import FinalLabel, ModelReading, Split, Study, TextVersion
@@ -141,12 +141,9 @@ def documents_by_text(texts: QuerySet[TextVersion]) -> dict[int, Document]:
 
 def corpus_chunks(study: Study, last_report: int) -> Iterator[dict[int, Document]]:
     """Every report outside the test split, labelled or not, by text version id."""
-    reports = study.reports.filter(pk__lte=last_report).order_by("pk").values_list("pk", flat=True)
     texts = usable_texts(study).filter(current=True).exclude(report__patient__split=Split.TEST)
-    after = 0
-    while chunk := list(reports.filter(pk__gt=after)[:CHUNK]):
+    for chunk in id_chunks(study.reports.filter(pk__lte=last_report), CHUNK):
         yield documents_by_text(texts.filter(report__in=chunk).order_by("report"))
-        after = chunk[-1]
 
 
 def corpus(study: Study, last_report: int) -> Iterator[Document]:

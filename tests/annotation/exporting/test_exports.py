@@ -5,7 +5,6 @@ import json
 import pytest
 from django.core.management import CommandError, call_command
 
-from annotation.exporting import lines as export_lines
 from annotation.models import AuditEvent, Exposure, Report, SuggestionSource
 from annotation.reading import suggestions
 from annotation.reading.finals import settle
@@ -213,7 +212,7 @@ def test_a_correction_made_after_unblinding_keeps_the_blind_answer(ams):
 
 
 def test_the_corpus_is_read_a_chunk_at_a_time(ams, monkeypatch, django_assert_max_num_queries):
-    monkeypatch.setattr(export_lines, "CHUNK", 10)
+    monkeypatch.setattr("annotation.exporting.selection.CHUNK", 10)
     reports = ams.add_reports(25, queue=False)
     chunks = iter(get(ams, "export.jsonl?all=true").streaming_content)
     with django_assert_max_num_queries(7):

@@ -14,7 +14,7 @@ from django.core.management import CommandError
 from annotation import schemes
 from annotation.core.permissions import OPERATOR
 from annotation.deid_review import leaks
-from annotation.exporting import lines, release_job
+from annotation.exporting import release_job
 from annotation.exporting.releases import withdraw_releases_holding
 from annotation.governance.ethics_queries import access
 from annotation.governance.withdrawal import withdraw_patient
@@ -177,7 +177,7 @@ def test_a_withdrawal_during_the_making_spoils_it_and_frees_the_name(corpus, sto
         if stage == moment:
             withdraw_patient(actor=OPERATOR, study=corpus.study, kind="source_patient", given="000451")
 
-    monkeypatch.setattr(lines, "CHUNK", 1)
+    monkeypatch.setattr("annotation.exporting.selection.CHUNK", 1)
     monkeypatch.setattr(JobRun, "progress", withdraw_at_that_moment)
     release = freeze(corpus)
     assert (release["state"], release["reason"]) == ("failed", "One of its patients withdrew from the study.")
