@@ -30,6 +30,7 @@ from annotation.importing.progress import (
     new_import,
     no_progress,
 )
+from annotation.importing.reused_ids import check_corrections
 from annotation.models import Batch, Import, Role, Study
 from annotation.reading.queueing import queue_reports
 from annotation.reports import storing
@@ -89,6 +90,7 @@ def _check(import_run: ImportRun, files: ReportFiles) -> int:
             "be stored twice. Export the ids and record numbers as they were in the earlier file"
         )
         raise FormatError(record.file, cause, record.row)
+    check_corrections(import_run.study, import_run.import_.site, files, first)
     return total
 
 
