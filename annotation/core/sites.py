@@ -11,9 +11,13 @@ from annotation.models.reports import LONGEST_SITE
 NO_SITE = "none"
 
 
+def spelt_plainly(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", name).split())
+
+
 def site_named(study: Study, name: str, *, must_exist: bool = False) -> str:
     """The site as the study already spells it. Case and spacing make no difference. No site is ""."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())
+    name = spelt_plainly(name)
     if name.casefold() in {"", NO_SITE}:
         return ""
     if len(name) > LONGEST_SITE or not name.isprintable():

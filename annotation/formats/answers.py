@@ -157,3 +157,4 @@ class Answers:
     row: int
     assisted: bool = False
     seconds: float | None = None
+    sites: tuple[str, ...] = ()  # its cells in columns that may name the hospital

@@ -62,6 +62,14 @@ class AnswerTable:
         used = set(self._used_keys())
         return [key for key in self.table.columns if key not in used]
 
+    @cached_property
+    def _site_keys(self) -> list[str]:
+        names = self.table.columns
+        return [key for key in self._unused_keys() if is_named(names[key].removeprefix("metadata."), "site")]
+
+    def _sites_in(self, cells: Mapping[str, str]) -> tuple[str, ...]:
+        return tuple(site for key in self._site_keys if (site := cells.get(key, "").strip()))
+
     def _record_in(self, cell: str) -> str:
         with suppress(BadValue):
             return id_in(cell)
@@ -256,8 +264,12 @@ class LabelTable(AnswerTable):
         report = self._report_of(record, cells)
         assisted = value_of(cells.get("assisted", "")).lower() in {"true", "1", "yes"}
         seconds = seconds_in(cells.get("seconds") or cells.get("leadtime", ""))
+        sites = self._sites_in(cells)
         return [
-            *(Answers(report, who, each, name, number, assisted, seconds) for who, each in codes.items()),
+            *(
+                Answers(report, who, each, name, number, assisted, seconds, sites)
+                for who, each in codes.items()
+            ),
             *skipped,
         ]
 

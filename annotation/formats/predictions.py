@@ -32,6 +32,7 @@ class Prediction:
     row: int
     quotations: Mapping[str, Sequence[Quotation]] = field(default_factory=dict)  # by task
     text: str = ""  # what the model read, if the file says
+    sites: tuple[str, ...] = ()  # as in `Answers`
 
 
 def _probabilities(
@@ -138,6 +139,7 @@ class _PredictionTable(AnswerTable):
             number,
             quotations,
             cells.get(self.text, ""),
+            self._sites_in(cells),
         )
 
 

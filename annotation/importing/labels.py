@@ -16,7 +16,7 @@ from annotation.importing.matching import (
     CHUNK_ROWS,
     UNKNOWN_REPORT,
     report_ids_by_name,
-    require_one_site,
+    require_right_sites,
     study_facts,
 )
 from annotation.importing.misplaced import StoredParents
@@ -82,7 +82,7 @@ def read_labels(import_run: ImportRun, file: File, choices: LabelChoices) -> Non
     with ExitStack() as stack:
         rows = LabelFile(file, study_facts(study, sites), stack, choices)
         total = rows.check()
-        require_one_site(study, sites, file.name, rows)
+        require_right_sites(study, sites, rows)
         import_run.begin(total, rows.understood)
         for chunk in _without_repeats(islice(rows, import_run.import_.read, None), import_run):
             with import_run.writing():

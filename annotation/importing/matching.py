@@ -7,7 +7,7 @@ from itertools import product
 from django.db.models import Exists, OuterRef
 
 from annotation.core.chunks import chunked
-from annotation.core.sites import several_sites
+from annotation.core.sites import NO_SITE, several_sites, spelt_plainly
 from annotation.formats import limits
 from annotation.formats.answers import Answers, TaskLabels
 from annotation.formats.cleaning import storable
@@ -58,19 +58,44 @@ def withdrawn_ids(study: Study, cells: Collection[str]) -> set[str]:
     return {id_ for id_ in ids if any(lookup(study, id_, site) in tombstones for lookup, site in ways)}
 
 
-def require_one_site(
-    study: Study, sites: Sequence[str], name: str, rows: Iterable[Answers | Prediction | Skipped]
+def require_right_sites(
+    study: Study, sites: Sequence[str], rows: Iterable[Answers | Prediction | Skipped]
 ) -> None:
-    """Refuse a file that names no site if one of its ids is in use at several."""
-    ids = (row.report for row in rows if not isinstance(row, Skipped)) if len(sites) > 1 else ()
-    for chunk in chunked(ids):
-        found = {site: report_ids_by_name(study, chunk, [site]) for site in sites}
-        for id_ in chunk:
-            holders = {site: reports[id_] for site, reports in found.items() if id_ in reports}
+    """Refuse a file if an id is in use at several of the `sites`, or is found at another than its row names.
+
+    A column may call the hospitals something else, or mean a part of the body. If it names none of the
+    study's sites, naming the file's site overrules it.
+    """
+    known = {site.casefold() for site in study.sites()}
+    names_a_site, doubt = False, None
+    for chunk in chunked(row for row in (rows if known else ()) if not isinstance(row, Skipped)):
+        ids = {row.report for row in chunk if row.sites or len(sites) > 1}
+        found = {site: report_ids_by_name(study, ids, [site]) for site in sites}
+        for row in chunk:
+            holders = {site: reports[row.report] for site, reports in found.items() if row.report in reports}
             if len(set(holders.values())) > 1:
                 raise FormatError(
-                    name, f"some of its ids are {several_sites(holders)}. Name its site (--site)"
+                    row.file, f"some of its ids are {several_sites(holders)}. Name its site (--site)"
                 )
+            said = {spelt_plainly(site).casefold() for site in row.sites}
+            names_a_site |= bool(said & known)
+            # A public id is found at every site, and means the same report at all of them.
+            if not (said and holders) or said & {site.casefold() for site in holders} or len(holders) > 1:
+                continue
+            [site] = holders
+            if site or said & known:
+                doubt = doubt or _other_site(row, site)
+    if doubt and (names_a_site or len(sites) > 1):
+        raise doubt
+
+
+def _other_site(row: Answers | Prediction, site: str) -> FormatError:
+    cause = (
+        f"its id was found at the site “{site or NO_SITE}”, but its own site column says otherwise. Import "
+        "each site's rows by themselves under that site's name, or remove the column if it means something "
+        "else (--site)"
+    )
+    return FormatError(row.file, cause, row.row)
 
 
 def report_ids_by_name(study: Study, given: Collection[str], sites: Sequence[str]) -> dict[str, int]:

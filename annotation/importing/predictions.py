@@ -17,7 +17,7 @@ from annotation.importing.matching import (
     CHUNK_ROWS,
     UNKNOWN_REPORT,
     report_ids_by_name,
-    require_one_site,
+    require_right_sites,
     study_facts,
 )
 from annotation.importing.progress import (
@@ -120,7 +120,7 @@ def read_outside_predictions(
         rows = PredictionFile(file, study_facts(study, sites), stack, choices)
         import_run.import_.note_details(model=name)
         total = rows.check()
-        require_one_site(study, sites, file.name, rows)
+        require_right_sites(study, sites, rows)
         import_run.begin(total, rows.understood)
         for chunk in chunked(islice(rows, import_run.import_.read, None), import_run.chunk_size(CHUNK_ROWS)):
             with import_run.writing():

@@ -72,6 +72,37 @@ def test_labels_need_their_site_only_where_ids_overlap(both, run):
     assert ("", "0") in finals()
 
 
+@pytest.mark.parametrize(
+    ("rows", "options"),
+    [
+        ("A1,South,1", ["--site", "North"]),
+        ("B3,North,1", []),
+        ("B3,East,1", []),
+        ("A1,East,1\nA2,North,0", ["--site", "North"]),
+    ],
+)
+@pytest.mark.parametrize("using", [["import-labels"], ["import-predictions", "--name", "other"]])
+def test_a_row_of_another_site_refuses_its_file(both, run, rows, options, using):
+    with pytest.raises(
+        CommandError, match=r"row 2: its id was found at the site .* site column says otherwise"
+    ):
+        run(both, f"id,hospital,ams\n{rows}", *options, *using[1:], using=using[0])
+    assert (finals(), both.study.suggestion_sources.filter(outside=True).count()) == (set(), 0)
+
+
+def test_a_site_column_that_agrees_or_names_no_site_is_no_obstacle(both, run):
+    run(both, "id,site,ams\nB3, south ,0", using="import-labels")
+    run(both, "id,site,ams\nA1,forearm,1\nA2,scalp,1", "--site", "North", using="import-labels")
+    run(both, "id,mrn,text\nC1,1,From before there were sites.")
+    run(both, "id,site,ams\nC1,General,0", using="import-labels")
+    assert finals() == {("South", "0"), ("North", "1"), ("", "0")}
+
+
+def test_a_study_without_sites_takes_any_site_column(ams, run):
+    run(ams, NORTH)
+    assert run(ams, "id,site,ams\nA1,North,1\nA2,South,0", using="import-labels") == {"created": 2}
+
+
 def test_the_page_and_rest_take_a_site(both):
     file = SimpleUploadedFile("a.csv", b"id,ams\nA1,1")
     both.browser(both.lead).post(both.url("imports/labels/"), {"file": file, "site": "south"})
