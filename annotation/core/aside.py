@@ -7,7 +7,6 @@ behind an import.
 
 import logging
 import multiprocessing
-import os
 import pickle
 import threading
 from collections.abc import Callable, Iterator
@@ -18,6 +17,7 @@ from typing import Any, TypeVar
 import django
 from django.db import connection
 
+from annotation.core import priority
 from annotation.core.errors import Unavailable, UserError
 
 Result = TypeVar("Result")
@@ -68,8 +68,7 @@ def call(function: Callable[..., Result], *arguments: object) -> Result:
 
 
 def _run(work: bytes, reply: Connection) -> None:
-    if hasattr(os, "nice"):
-        os.nice(10)
+    priority.lower()
     django.setup()
     try:
         # Models can be unpickled only once Django is set up.

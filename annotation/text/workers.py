@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple, Self
 
+from annotation.core import priority
 from annotation.formats.record import Record
 from annotation.text.preparation import PreparedText, TextSettings, prepare_text
 
@@ -67,8 +68,7 @@ def _set_up_process() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()
     # These processes take every core, and a reader's request should not wait behind them.
-    if hasattr(os, "nice"):
-        os.nice(10)
+    priority.lower()
 
 
 def cores() -> int:

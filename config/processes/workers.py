@@ -13,7 +13,7 @@ from django.db import connection
 from kombu.exceptions import OperationalError as BrokerError
 from redis import RedisError
 
-from annotation.core import hooks, keys, sqlite_wal, text_index
+from annotation.core import hooks, keys, priority, sqlite_wal, text_index
 from annotation.core.log_events import event
 from annotation.importing import uploads
 from annotation.jobs.dispatch import dispatch_once
@@ -102,8 +102,8 @@ def consume(queue: str) -> None:
 
 def _lower_priority(queues: Sequence[str]) -> None:
     """Lower this process's priority, since training takes every core that it can get."""
-    if Job.Queue.QUICK not in queues and hasattr(os, "nice"):
-        os.nice(10)
+    if Job.Queue.QUICK not in queues:
+        priority.lower()
 
 
 def _keep_to_own_queues() -> None:
