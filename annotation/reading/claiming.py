@@ -9,7 +9,7 @@ from django.utils import timezone
 from annotation import audit
 from annotation.core import hooks, sql
 from annotation.core.errors import Conflict, NotFound
-from annotation.core.locking import lock
+from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import require_active, require_member
 from annotation.models import Assignment, Exposure, Lane, Membership, Role, Study, Suggestion, User
 from annotation.reading import lanes, model_readings, seats, suggestions
@@ -118,6 +118,11 @@ class Hold:
 def claim_next(*, actor: User, study: Study) -> Assignment | None:
     """The seat that the reader already holds, or else the first that they may take."""
     lock(study)
+    return claim(actor, study)
+
+
+@needs_lock
+def claim(actor: User, study: Study) -> Assignment | None:
     queue, now = _queue(actor, study), timezone.now()
     if queue.held_seat is None:
         if queue.membership.quota_reached:

@@ -28,12 +28,16 @@ from annotation.models import (
 from annotation.questions import Values
 from annotation.questions.conditions import with_followers
 from annotation.reading import model_readings, seats, suggestions
-from annotation.reading.claiming import own_hold, own_seat, retake
+from annotation.reading.claiming import Hold, claim, own_hold, own_seat, retake
 from annotation.reading.finals import settle
-from annotation.reading.guidelines import current_guideline, require_unchanged
+from annotation.reading.guidelines import current_guideline, require_unchanged, unseen_changes
 from annotation.reading.text_answers import deidentified
 
 MAX_MARKS = 100
+
+
+class AlreadyAnswered(Conflict):
+    pass
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,35 @@ def submit(
     `guideline_id` is the guideline that was on screen, which in a second tab can be older than the seat's.
     """
     lock(study)
+    return _submit(actor, study, own_hold(actor, study, assignment_id), reading, seconds, guideline_id)
+
+
+@transaction.atomic
+def submit_and_claim_next(
+    *,
+    actor: User,
+    study: Study,
+    assignment_id: int,
+    reading: Reading,
+    seconds: float | None = None,
+    guideline_id: int | None = None,
+) -> tuple[Membership, Assignment | None]:
+    """`submit` and `claim_next`, with one wait for the study's lock and one commit.
+
+    It gives the reader's membership as it now stands, and their next seat, unless they have no work or must
+    first be shown a change in the guideline.
+    """
+    lock(study)
     hold = own_hold(actor, study, assignment_id)
+    if hold.seat.state == Assignment.State.DONE:
+        raise AlreadyAnswered("You have already answered this report.")
+    _submit(actor, study, hold, reading, seconds, guideline_id)
+    return hold.membership, None if unseen_changes(hold.membership) else claim(actor, study)
+
+
+def _submit(
+    actor: User, study: Study, hold: Hold, reading: Reading, seconds: float | None, guideline_id: int | None
+) -> Annotation:
     seat, round_ = hold.seat, hold.seat.round
     text_version = round_.text_version
     reading = _checked(study, reading, seat.tasks, text_version)
@@ -116,6 +148,7 @@ def submit(
         hold.trail, actor, "reading.submitted", round_.report, annotation=annotation.pk
     )
     sql.write([*writes, sql.update(Membership, [hold.membership.pk], add={"readings": 1})])
+    hold.membership.readings += 1
     if study.second_reader and not annotation.assisted and not hold.exposure:
         model_readings.compare(study, annotation, reading.answers, unsure=reading.unsure)
     settle(study, [round_.report_id], revised=round_.kind in round_.DECIDING)

@@ -9,8 +9,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from annotation.core.errors import NotFound
-from annotation.core.permissions import require_member
-from annotation.models import Answer, Assignment, Exclusion, FinalLabel, Role, TextVersion
+from annotation.models import Answer, Assignment, Exclusion, FinalLabel, Membership, Role, TextVersion
 from annotation.reading import blindness, claiming, desk, queries, submitting, suggestions
 from annotation.reading.api import AnnotatorView, SubmissionSerializer
 from annotation.reading.disclosure import Shows, disclose
@@ -46,38 +45,39 @@ class _SaveAndGoOn(AnnotatorView):
         given = {"assignment_id": assignment, "guideline_id": guideline_id, "reading": Reading(**fields)}
         return {"actor": self.actor, "study": self.study, **given}, seconds
 
-    def next_page(self) -> HttpResponse:
+    def next_page(self, membership: Membership, seat: Assignment | None = None) -> HttpResponse:
         request = cast(StudyRequest, self.request._request)
-        # The count of their readings has grown.
-        request.study, request.membership = self.study, require_member(self.actor, self.study)
-        request.membership.user, request.membership.study = self.actor, self.study
-        response = _next_page(request)
+        request.study, request.membership = self.study, membership
+        membership.user, membership.study = self.actor, self.study
+        response = _next_page(request, seat)
         response["Content-Location"] = reverse("read", args=[self.study.slug])
         return response
 
 
 class SubmitAndGoOn(_SaveAndGoOn):
     def post(self, request: Request, assignment: int) -> HttpResponse:
-        if claiming.own_seat(self.actor, self.study, assignment).state == Assignment.State.DONE:
+        arguments, seconds = self.sent(assignment)
+        try:
+            membership, seat = submitting.submit_and_claim_next(**arguments, seconds=seconds)
+        except submitting.AlreadyAnswered:
             # The reply to an earlier save was lost, so this is a correction. A redirect makes it one only
             # while the page still waits: a save that stalled and arrives last must not undo a later one.
             return redirect("read-correct", self.study.slug, assignment, preserve_request=True)
-        arguments, seconds = self.sent(assignment)
-        submitting.submit(**arguments, seconds=seconds)
-        return self.next_page()
+        return self.next_page(membership, seat)
 
 
 class CorrectAndGoOn(_SaveAndGoOn):
     def post(self, request: Request, assignment: int) -> HttpResponse:
         arguments, _ = self.sent(assignment)
         submitting.correct(**arguments, after_ruling=True)
-        return self.next_page()
+        return self.next_page(self.membership)
 
 
-def _next_page(request: StudyRequest) -> HttpResponse:
-    if unseen_changes(request.membership):
+def _next_page(request: StudyRequest, seat: Assignment | None = None) -> HttpResponse:
+    """`seat` is the reader's next, if it has been claimed already."""
+    if seat is None and unseen_changes(request.membership):
         return go_to(request, "guideline-changes")
-    seat = claiming.claim_next(actor=request.user, study=request.study)
+    seat = seat or claiming.claim_next(actor=request.user, study=request.study)
     if seat is not None:
         guideline = guideline_of(seat)
         return _desk(request, seat, seat.round.text_version, Reading({}), guideline=guideline)
