@@ -54,7 +54,7 @@ class Server:
         site.start("--processes", processes)
         self._services = {site.server, site.worker}
         spent = -1.0
-        while (now := self.cpu_seconds()) - spent > 0.1:
+        while (now := self.cpu_seconds()) - spent > 0.3:
             spent = now
             time.sleep(2)
 
