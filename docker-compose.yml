@@ -54,6 +54,8 @@ services:
   worker:
     <<: *overread
     command: [worker, --health-file, /tmp/healthy]
+    # A quarter of the usual share, so that training gives way to readers and their database.
+    cpu_shares: 256
     # The web service creates and upgrades the tables.
     depends_on:
       web:

@@ -7,8 +7,7 @@ a submit and the next that follows it. It is timed from when it was due, so a se
 charged for the wait. One answer in ten differs from the others. The import is uploaded by the page and is
 de-identified. A new training is asked for whenever one ends, so both last for as long as the clock runs.
 
-The crowd runs on the same cores as the server. Release 1.0's figures were by REST, with two readers to a
-report.
+Each reader answers once before the clock starts. The crowd runs on the same cores as the server.
 """
 
 import argparse
@@ -115,6 +114,8 @@ def main() -> None:
         server, outcome = Server(site, ["lead", *names], options.processes), Outcome()
         lead = server.script("lead")
         readers = [Reader(server.browser(name), seed, options.rest) for seed, name in enumerate(names)]
+        # A server that has just started has yet to open its connections and read its templates.
+        list(threads.map(Reader.answer, readers))
         file = write_file(site.folder / "reports.jsonl", (options.seconds + 10) * IMPORTED_A_SECOND)
         upload = {"reports": (file.name, file.read_text(encoding="utf-8"))}
         reply = server.browser("lead").post_files(

@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-NICENESS = 19
+NICENESS = 10
 _GROUP = Path("/proc/self/autogroup")
 
 

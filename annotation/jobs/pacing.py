@@ -16,7 +16,7 @@ _AT_WORK = timedelta(minutes=3)
 # With this many readers, bulk work rests for as long as it writes.
 _CROWD = 12
 # More readers than this slow it no further, so that it still ends.
-_MOST_COUNTED = 24
+_MOST_COUNTED = 48
 
 
 def readers_at_work(study: Study) -> int:

@@ -12,12 +12,12 @@ def step(cast):
 
 
 def test_steps_shrink_with_the_number_of_readers_and_never_to_nothing(ams):
-    ams.add_reports(20)
+    ams.add_reports(25)
     sizes = [step(ams)]
-    for number in range(30):
+    for number in range(50):
         ams.claim(ams.join(f"reader{number}", "annotator"))
         sizes.append(step(ams))
-    assert [sizes[readers] for readers in (0, 1, 2, 5, 24, 30)] == [2000, 500, 250, 100, 34, 34]
+    assert [sizes[readers] for readers in (0, 1, 2, 5, 48, 50)] == [2000, 500, 250, 100, 20, 20]
 
 
 def test_a_report_left_open_slows_nothing(ams):
