@@ -122,6 +122,3 @@ class LabelStudio:
 
     def cpu_seconds(self) -> float:
         return float(sum(sum(process.cpu_times()[:2]) for process in self._family()))
-
-    def memory_bytes(self) -> int:
-        return int(sum(process.memory_info().rss for process in self._family()))

@@ -2,7 +2,8 @@
 
     python -m benchmarks.upgrade CHECKOUT [--reports 100000]
 
-CHECKOUT is a folder with that release's code. Its own benchmark fills the study, of which 30% is read twice.
+CHECKOUT is a folder with that release's code. Its own benchmark fills the study, of which 30% is read twice,
+so its dependencies must be installed too: 1.0 needs `hl7`.
 With DATABASE_URL it uses a scratch database on that server. On SQLite the time includes the backup that
 precedes an upgrade.
 """

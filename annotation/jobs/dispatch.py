@@ -10,7 +10,11 @@ from django.utils import timezone
 
 from annotation.core import timeouts
 from annotation.core.announcements import announce_finished
+from annotation.core.sql import Query
 from annotation.models import Job
+
+# Each worker asks four times a second, and with the ORM an idle laptop would never be quite idle.
+_ANY_UNFINISHED = Query("SELECT 1 FROM annotation_job WHERE state IN (:states) LIMIT 1")
 
 
 def dispatch_once(queues: Collection[str] = tuple(Job.Queue.values)) -> int:
@@ -18,6 +22,8 @@ def dispatch_once(queues: Collection[str] = tuple(Job.Queue.values)) -> int:
     # Celery is slow to import, and commands use this module without dispatching.
     from annotation.jobs.tasks import run_job
 
+    if not _ANY_UNFINISHED.first(states=[str(state) for state in Job.UNFINISHED]):
+        return 0
     recover_lapsed()
     if not settings.REDIS_URL:
         # Quick jobs go first, so that a pre-annotation does not wait behind a queued training.
