@@ -19,6 +19,7 @@ from django.db import connection
 
 from annotation.core import priority
 from annotation.core.errors import Unavailable, UserError
+from annotation.core.orphans import die_with_parent
 
 Result = TypeVar("Result")
 logger = logging.getLogger(__name__)
@@ -68,6 +69,7 @@ def call(function: Callable[..., Result], *arguments: object) -> Result:
 
 
 def _run(work: bytes, reply: Connection) -> None:
+    die_with_parent()
     priority.lower()
     django.setup()
     try:

@@ -4,12 +4,12 @@ import multiprocessing
 import os
 import re
 import signal
-import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from typing import NamedTuple, Self
 
 from annotation.core import priority
+from annotation.core.orphans import die_with_parent
 from annotation.formats.record import Record
 from annotation.text.preparation import PreparedText, TextSettings, prepare_text
 
@@ -59,14 +59,9 @@ def prepare_all(jobs: Sequence[TextJob]) -> Prepared:
 
 
 def _set_up_process() -> None:
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
     # Ctrl-C reaches the whole group, and the parent does the stopping.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    die_with_parent()
     # These processes take every core, and a reader's request should not wait behind them.
     priority.lower()
 

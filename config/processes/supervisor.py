@@ -2,7 +2,6 @@
 
 import logging
 import multiprocessing
-import os
 import signal
 import threading
 import time
@@ -15,6 +14,7 @@ import django
 from django.utils.module_loading import import_string
 
 from annotation.core.log_events import event
+from annotation.core.orphans import die_with_parent
 from config.processes.pulse import CHECK_SECONDS, Pulse, beat
 
 logger = logging.getLogger(__name__)
@@ -54,18 +54,6 @@ class Child:
             # Left uncaught, it would be printed with its message, which may quote a report.
             logger.exception("The %s failed", self.name, extra=event("process.failed", name=self.name))
             raise SystemExit(1) from None
-
-
-def die_with_parent() -> None:
-    """Exit when the parent process dies, since a killed parent cannot stop its children."""
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-
-    def watch() -> None:
-        parent.join()
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
 
 
 def interrupt_once() -> None:

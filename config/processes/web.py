@@ -27,8 +27,9 @@ from granian.log import LogLevels
 
 from annotation.core.errors import UserError
 from annotation.core.log_events import event
+from annotation.core.orphans import die_with_parent
 from config.processes import connections
-from config.processes.supervisor import GRACE_SECONDS, die_with_parent
+from config.processes.supervisor import GRACE_SECONDS
 
 logger = logging.getLogger(__name__)
 
