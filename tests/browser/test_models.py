@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from annotation.core.permissions import OPERATOR
@@ -57,6 +59,21 @@ def test_a_finishing_job_leaves_the_train_form_as_it_was_filled_in(visit):
     page.get_by_role("button", name="Cancel Training").click()
     expect(page.get_by_text("Waiting for a worker")).to_have_count(0)
     assert cast.study.jobs.get(state="cancelled").arguments["choices"]["seed"] == 77
+
+
+def test_a_finishing_job_does_not_cancel_a_slow_link(visit):
+    cast = Cast("ams", rules=True)
+    cast.add_reports(["Confused."])
+    page, held = visit(cast.lead, cast.url("models/")), []
+    page.route("**/agreement/", lambda route: held.append(route))
+    with page.expect_request("**/agreement/"):
+        page.get_by_role("link", name="Agreement", exact=True).click(no_wait_after=True)
+    run_jobs()
+    # A second poll after the job's end shows that the first did not reload the page.
+    for _ in range(2):
+        page.wait_for_event("response", lambda reply: "job-finished" in reply.headers)
+    held[0].continue_()
+    expect(page).to_have_url(re.compile("/agreement/$"))
 
 
 def test_a_lead_sees_what_phrases_match_while_typing_them(visit):

@@ -66,8 +66,16 @@ async function renewAroundEditedForms() {
   focused.focus({ preventScroll: true });
 }
 
+// A reload would cancel a link or a form whose reply is still on its way. The job is polled again in case
+// the page stays, as it does for a download.
+const LEAVING_MS = 15000;
+let leftAt = -Infinity;
+addEventListener("beforeunload", () => (leftAt = performance.now()));
+
 document.addEventListener("htmx:beforeOnLoad", (event) => {
-  if (event.detail.xhr.getResponseHeader("Job-Finished") && [...document.forms].some((form) => edited.has(form))) {
+  if (event.detail.xhr.getResponseHeader("HX-Refresh") && performance.now() - leftAt < LEAVING_MS) {
+    event.preventDefault();
+  } else if (event.detail.xhr.getResponseHeader("Job-Finished") && [...document.forms].some((form) => edited.has(form))) {
     event.preventDefault();
     renewAroundEditedForms();
   }
