@@ -81,3 +81,14 @@ def test_on_a_phone_a_leads_tabs_fold_into_a_menu(ams, visit):
     tabs.get_by_role("link", name="Batches").click()
     expect(page.get_by_text("Menu")).to_have_text("Menu · Batches")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
+
+
+def test_the_widest_agreement_table_fits_a_tablet(cast, visit):
+    for number, report in enumerate(cast.add_reports(8)):
+        for reader, code in ((cast.ann, number % 3), (cast.bob, number % 2)):
+            cast.import_labels(report, reader, **dict.fromkeys(cast.study.scheme, str(code)))
+    cast.study.annotations.filter(report=report).update(assisted=True)
+    page = visit(cast.lead, cast.url("agreement/"), viewport={"width": 820, "height": 1180})
+    table = page.get_by_role("group", name="Agreement by question")
+    expect(table).to_contain_text("Alpha, unassisted")
+    assert table.evaluate("box => box.scrollWidth - box.clientWidth") == 0
