@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.deid_review import leaks, sections
+from annotation.formats.record import Record
 from annotation.governance import closing
 from annotation.models import AuditEvent
 from tests.harness.cast import run_jobs
@@ -34,8 +35,10 @@ def test_the_overview_follows_a_study_from_empty_to_closed(ams):
     assert steps(ams) == ["agreement/", "models/", "exports/new-release/", "report/", "ethics/"]
     ams.add_reports(1, queue=False)
     assert steps(ams)[:2] == ["batches/draw/", "models/active-learning/"]
+    assert "Days to go" in page(ams)
     closing.close_study(actor=ams.lead, study=ams.study)
     assert steps(ams) == []
+    assert "Days to go" not in page(ams)
     assert "reopen it" in page(ams)
 
 
@@ -80,3 +83,13 @@ def test_the_audit_trail_is_verified_from_its_page(ams):
     with audit_unguarded():
         AuditEvent.objects.filter(study=ams.study, number=2).update(event="study.renamed")
     assert "Event 2 is not as it was written" in page(ams, "audit/?verify")
+
+
+def test_a_refused_file_leads_back_to_its_upload_page(ams, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    ams.add_reports([Record("K1", "Alert.")])
+    form = {"file": SimpleUploadedFile("a.csv", b"id,ams\nK1,maybe\n")}
+    ams.browser(ams.lead).post(ams.url("imports/labels/"), form)
+    run_jobs()
+    shown = page(ams, f"imports/{ams.study.imports.get().pk}/")
+    assert f'href="{ams.url("imports/labels/")}">upload the file again' in shown
