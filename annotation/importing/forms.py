@@ -15,7 +15,7 @@ _ONE_COLUMN = {
     "id": "Report id",
     "patient": "Patient id (MRN)",
     "date": "Date",
-    "split": "Set (train, dev or test)",
+    "split": "Set (training, validation or test)",
 }
 _SEVERAL_COLUMNS = ("metadata", "icd", "more_text", "text")
 _NO_ROLES: dict[str, Any] = {

@@ -38,6 +38,6 @@ class StoredParents:
         out = ruled_out(self._questions, stored | labels_of(self._questions, answers))
         for key, value in answers.items():
             if key in out and value not in (None, []):
-                condition = in_words(self._questions, key)
-                raise Refused(key, f'it answers "{key}", which applies only when {condition}')
+                title, condition = self._questions[key].title, in_words(self._questions, key)
+                raise Refused(key, f"it answers “{title}”, which applies only when {condition}")
         return {key: value for key, value in answers.items() if key not in out}

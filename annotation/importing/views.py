@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import islice
 
 from django.contrib import messages
@@ -60,8 +61,10 @@ def _find(request: StudyRequest, number: int) -> Import:
 
 def _understood(import_: Import, *, with_columns: bool = True) -> dict[str, object]:
     understood = import_.details.understood
+    titles = {key: f"“{task.title}”" for key, task in import_.study.scheme.items()}
+    titled = {titles.get(key, key): columns for key, columns in understood.tasks.items()}
     return {
-        "facts": understood.facts(with_columns=with_columns),
+        "facts": replace(understood, tasks=titled).facts(with_columns=with_columns),
         "notes": [without_options(note) for note in understood.notes[:_NOTES]],
     }
 

@@ -71,7 +71,7 @@ def checked_answers(
     labels = {}
     for key, value in answers.items():
         if key not in asked:
-            raise Refused(key, f"“{key}” is not asked here. The tasks are: {', '.join(asked)}.")
+            raise Refused(key, f"“{key}” is not asked here. The questions are: {', '.join(asked)}.")
         try:
             labels[key] = questions[key].encode(value)
         except BadAnswer as error:

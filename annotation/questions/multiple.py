@@ -32,7 +32,7 @@ class Multiple(Question):
         if any(SEPARATOR in code for code in self.names):
             raise BadSetting(f"cannot have “{SEPARATOR}” in a code, since that separates ticks in a table")
         if any("=" in code for code in self.names):
-            raise BadSetting("cannot have “=” in a code, since that ends the task's name in a filter")
+            raise BadSetting("cannot have “=” in a code, since that ends the question's key in a filter")
         if len(_stored(self.names).encode()) > _MAX_BYTES:
             raise BadSetting("needs shorter codes")
 

@@ -90,11 +90,12 @@ def _from_document(document: dict[str, Any], built_in: str = "") -> Scheme:
 def check_tasks(tasks: object) -> list[dict[str, Any]]:
     """The tasks in their stored shape, or a refusal that names the first fault."""
     if not isinstance(tasks, list) or not 1 <= len(tasks) <= MAX_TASKS:
-        raise Invalid(f"A scheme needs 1 to {MAX_TASKS} tasks, each under [[tasks]] in a file.", "tasks")
+        raise Invalid(f"A study needs 1 to {MAX_TASKS} questions, each under [[tasks]] in a file.", "tasks")
     checked = [_check_task(task, number) for number, task in enumerate(tasks, 1)]
     if repeated := _repeated([task["key"] for task in checked], column_key):
         raise Invalid(
-            f"Two tasks have the key “{repeated}”, case and punctuation aside. Give each its own.", "tasks"
+            f"Two questions have the key “{repeated}”, case and punctuation aside. Give each its own.",
+            "tasks",
         )
     _check_conditions(checked)
     return checked
@@ -107,7 +108,7 @@ def _check_conditions(tasks: list[dict[str, Any]]) -> None:
             continue
         depends = f"“{question.title}” depends on"
         if (parent := questions.get(condition.task)) is None:
-            raise Invalid(f"{depends} “{condition.task}”, which is not a task of this scheme.", "tasks")
+            raise Invalid(f"{depends} “{condition.task}”, which is not one of the questions.", "tasks")
         if not parent.names:
             raise Invalid(f"{depends} “{parent.title}”, which has no labels to depend on.", "tasks")
         if unknown := [code for code in condition.labels if code not in parent.names]:
@@ -123,7 +124,7 @@ def _check_conditions(tasks: list[dict[str, Any]]) -> None:
 
 def _check_task(task: object, number: int) -> dict[str, Any]:
     def refuse(problem: str) -> Invalid:
-        return Invalid(f"Task {number} {problem}.", "tasks")
+        return Invalid(f"Question {number} {problem}.", "tasks")
 
     if not isinstance(task, dict):
         raise refuse("must have a key, a title and labels")
@@ -183,7 +184,7 @@ def _condition(given: object, refuse: Callable[[str], Invalid]) -> dict[str, Any
 
 def _labels(labels: object, fewest: int, refuse: Callable[[str], Invalid]) -> list[dict[str, Any]]:
     if not isinstance(labels, list) or not fewest <= len(labels) <= MAX_LABELS:
-        raise refuse(f"needs {fewest} to {MAX_LABELS} labels")
+        raise refuse(f"needs {fewest} to {MAX_LABELS} answers")
     codes = [_text(label.get("code")) if isinstance(label, dict) else "" for label in labels]
     names = [_text(label.get("name")) if isinstance(label, dict) else "" for label in labels]
     if not all(1 <= len(code) <= 40 for code in codes) or not all(1 <= len(name) <= 200 for name in names):

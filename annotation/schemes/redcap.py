@@ -175,7 +175,7 @@ def _checked(task: dict[str, Any]) -> dict[str, Any]:
     try:
         return check_tasks([task])[0]
     except Invalid as refusal:
-        raise NotCarried(str(refusal).replace("Task 1", "it", 1).removesuffix(".")) from None
+        raise NotCarried(str(refusal).replace("Question 1", "it", 1).removesuffix(".")) from None
 
 
 def _task(field: Field) -> dict[str, Any]:

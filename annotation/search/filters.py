@@ -191,7 +191,9 @@ def _label(study: Study, given: str) -> str:
         (task for task in study.scheme.values() if task.key.casefold() == key.strip().casefold()), None
     )
     if task is None:
-        raise Invalid(f"Write a label as TASK=LABEL. The tasks are: {', '.join(study.scheme)}.", "label")
+        raise Invalid(
+            f"Write a label as QUESTION=LABEL. The questions are: {', '.join(study.scheme)}.", "label"
+        )
     if not task.names:
         raise Invalid(f"{task.key} has no labels to filter by.", "label")
     try:

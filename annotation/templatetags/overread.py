@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from annotation.core.counts import COUNTED
+from annotation.jobs.queries import waiting_for
 from annotation.models import FinalLabel, Role, Task, User
 from annotation.text import markup
 
@@ -21,6 +22,7 @@ _PLAIN = {
     "Dev": "Validation",
     "Task": "Question",
     "Look": "Use",
+    "Largest frame": "Drawn from, at most",
     "Macro F1": "Average F1",
     "macro F1": "average F1",
     "NAM": "Attention model",
@@ -100,6 +102,9 @@ def people(context: template.RequestContext, user_names: str | list[str]) -> str
     return " and ".join(request.display_names.get(name, name) for name in names)
 
 
+register.filter(waiting_for)
+
+
 @register.filter
 def at(mapping: Mapping[Any, Any], key: object) -> Any:
     return mapping.get(key, "")
@@ -109,6 +114,12 @@ def at(mapping: Mapping[Any, Any], key: object) -> Any:
 def plain(stored: object) -> str:
     """A set's name or a column's heading, which programs rely on, in the words that pages use."""
     return _STORED_WORDS.sub(lambda word: _PLAIN[word[0]], str(stored))
+
+
+@register.filter
+def plain_cell(cell: object) -> object:
+    """A cell that only names sets is put in plain words. Any other may hold a study's own wording."""
+    return plain(cell) if cell in ("dev", "train and dev") else cell
 
 
 @register.filter

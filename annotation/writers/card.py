@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from annotation.formats.record import SPLITS
-from annotation.questions import question_of
+from annotation.questions import Question, question_of
 from annotation.questions.conditions import in_words
 from annotation.writers.markdown import plain, quoted, table
 from annotation.writers.release_facts import Facts
@@ -23,18 +23,25 @@ _COEFFICIENTS = {
     "icc": "ICC",
 }
 _FILTERS = {
-    "splits": "split",
+    "splits": "set",
     "batches": "batch",
     "label_sources": "label source",
     "states": "state",
     "sites": "site",
     "metadata_values": "metadata",
 }
+# The files and the loader call these sets train, dev and test.
+_SETS = {"train": "training (train)", "dev": "validation (dev)", "test": "test"}
 _REPLACEMENTS = {"tags": "typed tags", "generic": "one generic tag", "surrogates": "invented stand-ins"}
 
 
 def _splits(facts: Facts) -> list[str]:
     return [split for split in SPLITS if facts.counts["reports"].get(split)]
+
+
+def _questions(facts: Facts) -> dict[str, Question]:
+    """Every question, including those whose typed answers the release leaves out."""
+    return {task["key"]: question_of(task) for task in facts.tasks}
 
 
 def front_matter(facts: Facts) -> str:
@@ -100,12 +107,14 @@ def _opening(facts: Facts) -> Iterable[str]:
 
 def _size(facts: Facts) -> Iterable[str]:
     reports, patients = facts.counts["reports"], facts.counts["patients"]
-    rows = [(split, reports[split], patients.get(split, 0)) for split in _splits(facts)]
+    rows = [(_SETS[split], reports[split], patients.get(split, 0)) for split in _splits(facts)]
     yield "## Size"
     yield table(
-        ("Split", "Reports", "Patients"), [*rows, ("all", *map(sum, (reports.values(), patients.values())))]
+        ("Set", "Reports", "Patients"), [*rows, ("all", *map(sum, (reports.values(), patients.values())))]
     )
     choices = {name: list(facts.selection.get(key) or ()) for key, name in _FILTERS.items()}
+    choices["set"] = [_SETS[split] for split in choices["set"]]
+    questions = _questions(facts)
     for key in sorted(facts.selection.keys() & {"patients", "ids"}):
         choices[f"a list of {key}"] = [f"({len(facts.selection[key]):,})"]
     if phrase := facts.selection.get("phrase"):
@@ -113,13 +122,15 @@ def _size(facts: Facts) -> Iterable[str]:
     if since := facts.selection.get("changed_since"):
         choices["a change since"] = [since]
     for key, _, code in (label.partition("=") for label in facts.selection["labels"]):
-        choices.setdefault(f"{key} label", []).append(code)
+        choices.setdefault(f"“{questions[key].title}” labelled", []).append(
+            f"“{questions[key].names.get(code, code)}”"
+        )
     filters = [plain(f"{name} {' or '.join(given)}") for name, given in choices.items() if given]
     yield (
         f"It holds {_SCOPES[facts.selection['scope']]}"
         + (f", filtered by {'; '.join(filters)}." if filters else ".")
         + f" {left_out_sentence(facts.counts['left_out'])}".rstrip()
-        + " No patient is in two splits. A report that came without a patient id counts as its own patient."
+        + " No patient is in two sets. A report that came without a patient id counts as its own patient."
     )
 
 
@@ -127,16 +138,16 @@ def _labels(facts: Facts) -> Iterable[str]:
     splits, counts = _splits(facts), facts.counts
     rows = [
         (
-            task["key"],
-            label["code"],
+            task["title"],
             label["name"],
+            label["code"],
             *(counts["labels"].get(task["key"], {}).get(split, {}).get(label["code"], 0) for split in splits),
         )
         for task in facts.tasks
         for label in task["labels"]
     ]
     yield "## Final labels"
-    yield table(("Column", "Code", "Label", *splits), rows)
+    yield table(("Question", "Label", "Code", *(_SETS[split] for split in splits)), rows)
     yield (
         "A final label is *agreed* by the readers, *adjudicated*, given by a *single* reader, "
         "or *imported* from elsewhere."
@@ -150,19 +161,20 @@ def _labels(facts: Facts) -> Iterable[str]:
         )
     sources = [
         (
-            question.key,
             question.title,
+            question.key,
             *(counts["label_sources"].get(question.key, {}).get(s, 0) for s in used),
         )
         for question in facts.questions
     ]
-    yield table(("Column", "Question", *used), sources)
-    questions = {task["key"]: question_of(task) for task in facts.tasks}
+    yield table(("Question", "Column", *used), sources)
+    questions = _questions(facts)
     for key, question in questions.items():
         if question not in facts.questions:
-            yield plain(f"The typed answers to {key} are left out.")
+            yield plain(f"The typed answers to “{question.title}” are left out.")
         elif question.show_if:
-            yield plain(f"{key} applies only when {in_words(questions, key)}, and is left out elsewhere.")
+            condition = in_words(questions, key)
+            yield plain(f"“{question.title}” applies only when {condition}, and is left out elsewhere.")
     if not all(question.categorical for question in facts.questions):
         yield (
             "A number or a text is null where the report does not state it. A loader also fills in null "
@@ -188,16 +200,17 @@ def _agreement(facts: Facts) -> Iterable[str]:
     )
     given = {name for task in facts.agreement.values() for name in task}
     shown = {name: title for name, title in _COEFFICIENTS.items() if name in given}
+    questions = _questions(facts)
     rows = [
         (
-            key,
+            questions[key].title,
             task["n"],
             _figure(task["percent_agreement"], ".1%"),
             *(_figure(task[name], ".3f") if name in task else "–" for name in shown),
         )
         for key, task in facts.agreement.items()
     ]
-    yield table(("Column", "Reports", "Agreement", *shown.values()), rows)
+    yield table(("Question", "Reports", "Agreement", *shown.values()), rows)
 
 
 def _method(facts: Facts) -> Iterable[str]:

@@ -10,7 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from annotation.batches.services import MAX_DRAW
 from annotation.core.errors import Invalid, WouldUnblind
 from annotation.exporting.selection import metadata_names
-from annotation.jobs.queries import first_unattended
+from annotation.jobs.queries import first_in_line
 from annotation.models import Job, Role, Split, Study
 from annotation.reading.excerpts import excerpts_of
 from annotation.web.downloads import attachment
@@ -120,7 +120,7 @@ def _progress(study: Study) -> dict[str, Any]:
         "in_hand": in_hand,
         "standing": run_queries.run_status(in_hand),
         "working": jobs.filter(state=Job.State.RUNNING).count(),
-        "unattended": first_unattended(jobs),
+        **first_in_line(jobs),
     }
 
 

@@ -8,7 +8,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from annotation.core.errors import NotFound
 from annotation.core.permissions import require_held
-from annotation.jobs.queries import first_unattended
+from annotation.jobs.queries import first_in_line
 from annotation.models import Job, Role
 from annotation.web.forms import StudyForm
 from annotation.web.pages import GET_POST, POST, StudyRequest, errors_into, go_to, posted, study_page
@@ -77,7 +77,7 @@ def experiment_page(request: StudyRequest, experiment: int) -> HttpResponse:
     found = queries.experiment_numbered(request.study, experiment)
     standing = queries.experiment_status(found)
     jobs = queries.jobs_of(found)
-    progress = {"in_hand": jobs.filter(state=Job.State.RUNNING), "unattended": first_unattended(jobs)}
+    progress = {"in_hand": jobs.filter(state=Job.State.RUNNING), **first_in_line(jobs)}
     if request.htmx:
         if standing.state != "running":
             return HttpResponseClientRefresh()

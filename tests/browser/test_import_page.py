@@ -58,6 +58,7 @@ def test_a_lead_answers_a_question_and_checks_labels_before_they_are_stored(visi
     page.get_by_label("Who gave the answers?").select_option("user")
     press("Check again")
     page.get_by_role("heading", name="What was understood").wait_for()
+    page.get_by_text(f"Answers to “{cast.study.scheme['ams'].title}” from").wait_for()
     assert not cast.study.annotations.exists()
     press("Import the labels")
     page.get_by_text("The study has no report with its id").wait_for()

@@ -11,6 +11,7 @@ from annotation.questions.targets import Target
 from annotation.reading.excerpts import show_excerpts
 from annotation.stats.wording import strength_of
 from annotation.templatetags.agreement import strength
+from annotation.templatetags.overread import plain_cell
 from modeling.core.wording import named
 from tests.harness.cast import Cast
 from tests.harness.scene import Scene
@@ -20,9 +21,7 @@ JARGON = re.compile(
     r"|[Tt]rain (?:reports?|labels?)|test split)\b"
 )
 # What people must type or read in a file is left as it is.
-NOT_PROSE = re.compile(
-    r"(?s)<(script|style|code|pre|textarea)\b.*?</\1>|<[^>]*>|train, dev or test|scheme\.toml"
-)
+NOT_PROSE = re.compile(r"(?s)<(script|style|code|pre|textarea)\b.*?</\1>|<[^>]*>|scheme\.toml")
 
 
 def test_no_page_speaks_jargon(db):
@@ -62,6 +61,11 @@ def test_stored_notes_are_shown_with_titles_and_names():
         "“Acute bleed” needs 10: label 1 more. Label “Unsure” is on 3. "
         "No report has the label “Present”, so no."
     )
+
+
+def test_a_cell_names_sets_in_plain_words_and_keeps_a_studys_own_wording():
+    cells = ["dev", "train and dev", "Hit by a train", 3]
+    assert list(map(plain_cell, cells)) == ["validation", "training and validation", "Hit by a train", 3]
 
 
 def test_a_receipt_counts_every_row_under_an_ordinary_heading():

@@ -62,7 +62,7 @@ class Command(OverreadCommand):
             self.stdout.write(as_csv(result, options["csv"]))
         elif options["svg"]:
             if (plot := task_plot(result, key) if key else forest_plot(list(choices.values()))) is None:
-                raise Invalid("This task has no plot.")
+                raise Invalid("This question has no plot.")
             self.stdout.write(plot.standalone())
         else:
             page = io.StringIO()

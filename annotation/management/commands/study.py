@@ -160,7 +160,7 @@ class Command(OverreadCommand):
             synthetic=options["synthetic"],
             **{name: options[name] for name in names if options[name] is not None},
         )
-        self.stdout.write(f"Created {study.slug}, with the tasks {', '.join(study.scheme)}.")
+        self.stdout.write(f"Created {study.slug}, with the questions {', '.join(study.scheme)}.")
         for sentence in left_out_sentences(scheme):
             self.note(sentence)
         for key, title in study.offered_sections:

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import re
 from typing import Any
 
 from django.contrib import messages
@@ -44,11 +43,7 @@ def _checked(tasks: list[dict[str, Any]]) -> list[dict[str, Any]]:
             raise Invalid(f"Tick the answers after which question {number} is asked.")
     if not 1 <= len(tasks) <= MAX_TASKS:
         raise Invalid(f"A study needs 1 to {MAX_TASKS} questions.")
-    try:
-        return check_tasks(tasks)
-    except Invalid as refusal:
-        said = re.sub(r"^(Task \d+ needs \d+ to \d+) labels", r"\1 answers", str(refusal))
-        raise Invalid(re.sub(r"^Task\b", "Question", said)) from None
+    return check_tasks(tasks)
 
 
 @study_page(Role.LEAD, methods=GET_POST)

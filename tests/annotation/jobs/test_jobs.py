@@ -8,7 +8,7 @@ from annotation.deid_review import purging
 from annotation.jobs import kinds
 from annotation.jobs import services as jobs
 from annotation.jobs.dispatch import dispatch_once, recover_lapsed
-from annotation.jobs.queries import unattended
+from annotation.jobs.queries import unattended, waiting_for
 from annotation.jobs.registry import JobKind
 from annotation.jobs.running import JobRun, Superseded, run
 from annotation.models import Job
@@ -187,6 +187,18 @@ def test_a_queue_with_no_worker_is_pointed_out_although_the_other_is_busy(ams):
     assert unattended(training)
     Job.objects.filter(pk=quick.pk).update(queue="training")
     assert not unattended(training)
+
+
+def test_a_waiting_job_says_what_it_waits_for_and_names_no_other_studys_job(ams, cast):
+    first, second, third = (enqueue(ams, queue="training") for _ in range(3))
+    assert waiting_for(third) == "Waiting for a worker"
+    running = Job.objects.filter(pk=first.pk)
+    running.update(state="running", title="Retraining", lease_ends_at=timezone.now() + timedelta(minutes=1))
+    assert waiting_for(second) == "Waiting for “Retraining” to end"
+    assert waiting_for(third) == "Waiting for “Retraining” and 1 more job to end"
+    assert waiting_for(enqueue(ams)) == "Waiting for a worker"
+    running.update(study=cast.study)
+    assert waiting_for(second) == "Waiting for another study's job to end"
 
 
 def test_a_transaction_that_outlasts_the_lease_keeps_its_job(ams):

@@ -300,7 +300,7 @@ def test_a_release_carries_the_scheme_and_counts_each_tick(cast):
     assert scheme(files["scheme.toml"]).tasks == scheme().tasks
     assert list(release.counts["labels"]["sites"].values()) == [{"sdh": 1}]
     assert not any(b"Fall" in content for content in files.values())
-    assert "typed answers to cause are left out" in release.card
+    assert "typed answers to “Stated cause” are left out" in release.card
 
 
 def test_pages_show_answers_in_words(cast):

@@ -83,13 +83,13 @@ def test_a_title_in_another_script_is_not_taken_for_cp1252():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("", "needs 1 to 50 tasks"),
+        ("", "needs 1 to 50 questions"),
         ("[[tasks]\n", "not valid TOML.*line 1"),
-        (FILE * 2, "Two tasks have the key “oedema”"),
+        (FILE * 2, "Two questions have the key “oedema”"),
         (FILE.replace("oedema", "text"), "name of a column"),
         (FILE.replace("oedema", "round-kind"), "name of a column"),
-        (FILE + FILE.replace("oedema", "o_edema"), "Two tasks have the key “oedema”"),
-        (FILE.replace("oedema", "two words"), "Task 1 needs a key"),
+        (FILE + FILE.replace("oedema", "o_edema"), "Two questions have the key “oedema”"),
+        (FILE.replace("oedema", "two words"), "Question 1 needs a key"),
         (FILE.replace('"1"', '"0"'), "two labels called “0”"),
         (FILE.replace("title", "titel"), "unknown setting “titel”"),
         (FILE + 'ordinal = "yes"', "true or false"),

@@ -149,6 +149,15 @@ def test_the_page_asks_for_a_worker_only_once_none_has_come(lab):
     assert "overread worker" not in page()
     Job.objects.update(created_at=timezone.now() - timedelta(minutes=1))
     assert "overread worker" in page()
+    Job.objects.create(
+        study=lab.study,
+        title="Retraining",
+        queue=Job.objects.latest("pk").queue,
+        state="running",
+        lease_ends_at=timezone.now() + timedelta(minutes=1),
+    )
+    assert "Waiting for “Retraining”" in page()
+    assert "overread worker" not in page()
 
 
 def test_only_a_lead_classifies_and_only_with_a_model(lab):
