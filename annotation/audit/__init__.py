@@ -3,6 +3,6 @@
 Other topics call `audit.record`, and give a new event its wording in `sentences.toml`.
 """
 
-from annotation.audit.recording import HEAD_COLUMNS, Head, record, writes_after
+from annotation.audit.recording import HEAD_COLUMNS, Head, head_of, record, writes_after
 
-__all__ = ["HEAD_COLUMNS", "Head", "record", "writes_after"]
+__all__ = ["HEAD_COLUMNS", "Head", "head_of", "record", "writes_after"]

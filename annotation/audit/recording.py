@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from annotation.audit.chain import Entry, link
 from annotation.core import sql
+from annotation.core.locking import LOCKED_STUDY, is_shared
 from annotation.core.permissions import Actor, as_user
 from annotation.models import AuditChain, Report, Study
 
@@ -20,10 +21,8 @@ _ADVANCE = (
     "INSERT INTO annotation_auditchain (id, length) {first} "
     "ON CONFLICT (id) DO UPDATE SET length = annotation_auditchain.length + 1"
 )
-_FIRST, _FIRST_UNDER_LOCK = (
-    "VALUES (%s, 1)",
-    "SELECT id, 1 FROM annotation_study WHERE id = %s FOR NO KEY UPDATE",
-)
+_FIRST = "VALUES (%s, 1)"
+_FIRST_UNDER_LOCK = {shared: sql.Template(f"SELECT id, 1 {rest}") for shared, rest in LOCKED_STUDY.items()}
 _HEAD = (
     "length, (SELECT hash FROM annotation_auditevent "
     "WHERE study_id {study} AND number = annotation_auditchain.length - 1)"
@@ -39,6 +38,7 @@ HEAD_COLUMNS = """
     (SELECT hash FROM annotation_auditevent
      WHERE study_id = :study AND number = (SELECT length FROM annotation_auditchain WHERE id = :study))
 """
+_HEAD_OF_STUDY = sql.Query(f"SELECT {HEAD_COLUMNS}")
 
 
 class Head(NamedTuple):
@@ -46,6 +46,10 @@ class Head(NamedTuple):
 
     number: int | None
     hash: str | None
+
+
+def head_of(study: Study) -> Head:
+    return Head(*_HEAD_OF_STUDY.all(study=study.pk)[0])
 
 
 def record(actor: Actor, event: str, subject: Study | Report | None = None, **details: object) -> int:
@@ -87,17 +91,19 @@ def _append(
 def _advance(chain: int) -> tuple[int, str]:
     """Reserve the trail's next event number, and return it with the previous event's hash."""
     of_study = chain != AuditChain.INSTALLATION
-    locks = of_study and connection.features.has_select_for_update
-    advance = _ADVANCE.format(first=_FIRST_UNDER_LOCK if locks else _FIRST)
+    first, values = sql.Statement(_FIRST, [chain])
+    if of_study and sql.POSTGRESQL:
+        first, values = _FIRST_UNDER_LOCK[is_shared(chain)].bind(study=chain)
+    advance = _ADVANCE.format(first=first)
     head = _HEAD.format(study="= annotation_auditchain.id" if of_study else "IS NULL")
     with connection.cursor() as cursor:
         if connection.features.can_return_columns_from_insert:
-            cursor.execute(f"{advance} RETURNING {head}", [chain])
+            cursor.execute(f"{advance} RETURNING {head}", values)
             number, previous = cursor.fetchone()
             if previous:
                 return number, previous
         else:
-            cursor.execute(advance, [chain])
+            cursor.execute(advance, values)
         # A statement that waited for its turn cannot see the event of the writer that it waited for.
         cursor.execute(f"SELECT {head} FROM annotation_auditchain WHERE id = %s", [chain])
         number, previous = cursor.fetchone()

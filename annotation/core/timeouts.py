@@ -49,6 +49,6 @@ def end_stuck_sessions() -> None:
             "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
             "WHERE datname = current_database() AND usename = current_user AND state = 'active' "
             "AND wait_event_type = 'Client' AND query_start < now() - %s * interval '1 second' AND pid IN "
-            "(SELECT pid FROM pg_locks WHERE relation = 'annotation_study'::regclass AND mode = %s)",
-            [settings.OVERREAD_IDLE_TRANSACTION_SECONDS, "RowShareLock"],
+            "(SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND objsubid = 2 AND granted)",
+            [settings.OVERREAD_IDLE_TRANSACTION_SECONDS],
         )

@@ -9,9 +9,9 @@ from django.utils import timezone
 from annotation import audit
 from annotation.core import hooks, sql
 from annotation.core.errors import Conflict, NotFound
-from annotation.core.locking import lock, needs_lock
+from annotation.core.locking import admit, beside_other_readers, lock, lock_reading, needs_lock
 from annotation.core.permissions import require_active, require_member
-from annotation.models import Assignment, Exposure, Lane, Membership, Role, Study, Suggestion, User
+from annotation.models import Assignment, Exposure, Lane, Membership, Report, Role, Study, Suggestion, User
 from annotation.reading import lanes, model_readings, seats, suggestions
 from annotation.reading.finals import settle
 
@@ -68,11 +68,13 @@ _SEAT_TO_SHOW = sql.Query(
 )
 _HOLD = sql.Query(
     f"""
-    SELECT member.*, seat.*, round.*, report.*, text.*, exposure.*,
+    SELECT member.*, study.*, seat.*, round.*, report.*, text.*, exposure.*,
         (SELECT 1 FROM annotation_round earlier JOIN annotation_assignment held ON held.round_id = earlier.id
          WHERE earlier.report_id = report.id AND held.annotator_id = :user AND held.assisted LIMIT 1),
-        {_NEWEST_GUIDELINE}, {audit.HEAD_COLUMNS}
+        (SELECT 1 FROM annotation_round other WHERE report_id = report.id AND id <> round.id LIMIT 1),
+        {_NEWEST_GUIDELINE}
     FROM annotation_membership member
+    JOIN annotation_study study ON study.id = member.study_id
     LEFT JOIN annotation_assignment seat ON seat.id = :seat AND seat.study_id = member.study_id
         AND seat.annotator_id = member.user_id AND seat.text_version_id IS NOT NULL
     LEFT JOIN annotation_round round ON round.id = seat.round_id
@@ -110,15 +112,15 @@ class Hold:
     exposure: Exposure | None
     # Whether they have seen a suggestion on this report, in any hold of it.
     ever_assisted: bool
+    has_other_rounds: bool
     newest_guideline_id: int
-    trail: audit.Head
 
 
-@transaction.atomic
 def claim_next(*, actor: User, study: Study) -> Assignment | None:
     """The seat that the reader already holds, or else the first that they may take."""
-    lock(study)
-    return claim(actor, study)
+    with beside_other_readers(study):
+        lock(study)
+        return claim(actor, study)
 
 
 @needs_lock
@@ -177,7 +179,11 @@ def _tidy(study: Study, queue: _Queue) -> None:
     """Drop the empty lanes, and take back the seats whose lease has run out."""
     lanes.drop(study, queue.empty_lanes)
     if queue.has_expired_leases:
-        expired = list(_SEATS.filter(study=study, state=State.LEASED, lease_ends_at__lt=timezone.now()))
+        overdue = Assignment.objects.filter(study=study, state=State.LEASED, lease_ends_at__lt=timezone.now())
+        # A report that is locked is being answered, and its reader may be waiting for the study's row.
+        reports = Report.objects.filter(pk__in=overdue.values("round__report"))
+        free = list(reports.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True))
+        expired = list(_SEATS.filter(pk__in=overdue, round__report__in=free))
         seats.give_up(study, expired, State.LAPSED)
         settle(study, _reports_of(expired), revised=False)
 
@@ -201,20 +207,31 @@ def _reports_of(assignments: list[Assignment]) -> set[int]:
     return {seat.round.report_id for seat in assignments}
 
 
-def own_hold(actor: User, study: Study, assignment_id: int) -> Hold:
-    """The reader's hold on a seat. It also checks that they are an annotator of the study."""
-    # A number from an address may be larger than a database can be given.
-    seat_id = assignment_id if assignment_id.bit_length() < 64 else 0
-    row = _HOLD.first(study=study.pk, user=actor.pk, seat=seat_id) or [None]
-    membership = require_active(row[0], Role.ANNOTATOR)
-    _, seat, *_, exposure, assisted, guideline_id, last_number, last_hash = row
-    if seat is None:
-        raise NotFound("You have no such assignment.")
-    return Hold(seat, membership, exposure, bool(assisted), guideline_id, audit.Head(last_number, last_hash))
+def lock_hold(actor: User, study: Study, assignment_id: int) -> Hold:
+    """Lock the reader's hold on a seat in an open study. Call it first in `beside_other_readers`."""
+    is_locked = lock_reading(study, actor, _storable(assignment_id))
+    hold = _own_hold(actor, study, assignment_id if is_locked else 0)
+    admit(study, hold.membership.study)
+    return hold
 
 
 def own_seat(actor: User, study: Study, assignment_id: int) -> Assignment:
-    return own_hold(actor, study, assignment_id).seat
+    """It also checks that the reader is an annotator of the study."""
+    return _own_hold(actor, study, assignment_id).seat
+
+
+def _own_hold(actor: User, study: Study, assignment_id: int) -> Hold:
+    row = _HOLD.first(study=study.pk, user=actor.pk, seat=_storable(assignment_id)) or [None]
+    membership = require_active(row[0], Role.ANNOTATOR)
+    _, _, seat, *_, exposure, assisted, other_rounds, guideline_id = row
+    if seat is None:
+        raise NotFound("You have no such assignment.")
+    return Hold(seat, membership, exposure, bool(assisted), bool(other_rounds), guideline_id)
+
+
+def _storable(assignment_id: int) -> int:
+    """A number from an address may be larger than a database can be given."""
+    return assignment_id if assignment_id.bit_length() < 64 else 0
 
 
 def retake(study: Study, seat: Assignment) -> None:

@@ -82,25 +82,44 @@ def settle(study: Study, report_ids: Iterable[int], *, revised: bool = True) -> 
     writes: Writes = []
     for chunk in chunked(report_ids):
         sql.write(writes)
-        facts = _load(chunk)
-        # What a further round asks may turn on the answers of the one before.
-        conditional = any(task.question.show_if for task in study.scheme.values())
-        early = {pk for pk, report in facts.items() if conditional and len(report.rounds) > 1}
-        _load_votes(facts, early)
-        writes = _settle_rounds(study, facts)
-        # The answers of a round count only once it is complete, so most first readings need none.
-        _load_votes(
-            facts, {pk for pk, report in facts.items() if not all(r.open for r in report.rounds)} - early
-        )
-        outcomes = {report_id: _outcomes(study, report) for report_id, report in facts.items()}
-        finals = _new_finals(facts, outcomes)
-        made += len(finals)
-        _store_disputes(study, facts, outcomes)
-        writes += [*sql.inserts(finals), *_new_states(study, facts, outcomes, revised)]
+        writes, finals = _plan(study, _load(chunk), revised)
+        made += finals
+    finish(study, writes, made)
+
+
+@needs_lock
+def plan_after_answer(study: Study, seat: Assignment) -> tuple[Writes, int]:
+    """The first half of `settle`, for a seat whose answers are stored but which may not yet be marked done.
+
+    It gives the arguments for `finish`, which needs the study's row.
+    """
+    facts = _load([seat.round.report_id])
+    pending = facts[seat.round.report_id].pending_seats
+    pending[seat.round_id] = [other for other in pending[seat.round_id] if other != seat]
+    return _plan(study, facts, revised=seat.round.kind in Round.DECIDING)
+
+
+def _plan(study: Study, facts: dict[int, _Facts], revised: bool) -> tuple[Writes, int]:
+    """Moves seats and stores disputes. Gives the writes that are left, and their count of final labels."""
+    # What a further round asks may turn on the answers of the one before.
+    conditional = any(task.question.show_if for task in study.scheme.values())
+    early = {pk for pk, report in facts.items() if conditional and len(report.rounds) > 1}
+    _load_votes(facts, early)
+    writes = _settle_rounds(study, facts)
+    # The answers of a round count only once it is complete, so most first readings need none.
+    _load_votes(facts, {pk for pk, report in facts.items() if not all(r.open for r in report.rounds)} - early)
+    outcomes = {report_id: _outcomes(study, report) for report_id, report in facts.items()}
+    finals = _new_finals(facts, outcomes)
+    _store_disputes(study, facts, outcomes)
+    return [*writes, *sql.inserts(finals), *_new_states(study, facts, outcomes, revised)], len(finals)
+
+
+@needs_lock
+def finish(study: Study, writes: Writes, final_labels: int) -> None:
     study.revision += 1
-    study.final_labels_made += made
+    study.final_labels_made += final_labels
     sql.write([*writes, sql.save(study, "revision", "final_labels_made")])
-    if made:
+    if final_labels:
         hooks.listener.labels_became_final(study)
 
 

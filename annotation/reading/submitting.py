@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation import audit
 from annotation.core import sql
 from annotation.core.errors import Conflict, Invalid
-from annotation.core.locking import lock, needs_lock
+from annotation.core.locking import beside_other_readers, lock, needs_lock
 from annotation.core.validation import check_answers, clean_note
 from annotation.models import (
     Adjudication,
@@ -28,8 +28,8 @@ from annotation.models import (
 from annotation.questions import Values
 from annotation.questions.conditions import with_followers
 from annotation.reading import model_readings, seats, suggestions
-from annotation.reading.claiming import Hold, claim, own_hold, own_seat, retake
-from annotation.reading.finals import settle
+from annotation.reading.claiming import Hold, claim, lock_hold, own_seat, retake
+from annotation.reading.finals import finish, plan_after_answer, settle
 from annotation.reading.guidelines import current_guideline, require_unchanged, unseen_changes
 from annotation.reading.text_answers import deidentified
 
@@ -59,7 +59,6 @@ def _reading_of(revision: Revision) -> Reading:
     return Reading(answers, revision.unsure, revision.note, revision.marks)
 
 
-@transaction.atomic
 def submit(
     *,
     actor: User,
@@ -73,11 +72,10 @@ def submit(
 
     `guideline_id` is the guideline that was on screen, which in a second tab can be older than the seat's.
     """
-    lock(study)
-    return _submit(actor, study, own_hold(actor, study, assignment_id), reading, seconds, guideline_id)
+    with beside_other_readers(study):
+        return _submit(actor, study, lock_hold(actor, study, assignment_id), reading, seconds, guideline_id)
 
 
-@transaction.atomic
 def submit_and_claim_next(
     *,
     actor: User,
@@ -92,12 +90,13 @@ def submit_and_claim_next(
     It gives the reader's membership as it now stands, and their next seat, unless they have no work or must
     first be shown a change in the guideline.
     """
-    lock(study)
-    hold = own_hold(actor, study, assignment_id)
-    if hold.seat.state == Assignment.State.DONE:
-        raise AlreadyAnswered("You have already answered this report.")
-    _submit(actor, study, hold, reading, seconds, guideline_id)
-    return hold.membership, None if unseen_changes(hold.membership) else claim(actor, study)
+    with beside_other_readers(study):
+        hold = lock_hold(actor, study, assignment_id)
+        if hold.seat.state == Assignment.State.DONE:
+            raise AlreadyAnswered("You have already answered this report.")
+        may_go_on = not unseen_changes(hold.membership)
+        _submit(actor, study, hold, reading, seconds, guideline_id)
+        return hold.membership, claim(actor, study) if may_go_on else None
 
 
 def _submit(
@@ -115,12 +114,18 @@ def _submit(
     if seat.text_version_id != text_version.pk:
         raise Conflict("This report's text changed while you had it. Load it again and check your answers.")
     late = seat.state != Assignment.State.LEASED
+    # Such an answer can change other seats, which readers claim under the study's row. Any other is stored
+    # while they work, and waits for the row only to be counted and recorded.
+    moves_seats = late or hold.has_other_rounds or study.second_reader
+    if moves_seats:
+        lock(study)
     if late:
         retake(study, seat)
     seat.state = Assignment.State.DONE
-    writes = [sql.save(seat, "state", "seat")]
+    counted = [sql.save(seat, "state", "seat")]
+    if moves_seats:
+        sql.write([counted.pop()])
     if late:
-        sql.write([writes.pop()])
         seats.relane(study, [round_.pk])
 
     shown = seat if seat.assisted else None
@@ -143,15 +148,18 @@ def _submit(
         suggestion_id=shown.suggestion_id if shown else None,
     )
     sql.create(annotation)
-    writes += _new_revision(study, annotation, reading, 1, text_version, seat.guideline_id, hold.exposure)
-    writes += audit.writes_after(
-        hold.trail, actor, "reading.submitted", round_.report, annotation=annotation.pk
-    )
+    writes = _new_revision(study, annotation, reading, 1, text_version, seat.guideline_id, hold.exposure)
     sql.write([*writes, sql.update(Membership, [hold.membership.pk], add={"readings": 1})])
     hold.membership.readings += 1
     if study.second_reader and not annotation.assisted and not hold.exposure:
         model_readings.compare(study, annotation, reading.answers, unsure=reading.unsure)
-    settle(study, [round_.report_id], revised=round_.kind in round_.DECIDING)
+    settled, final_labels = plan_after_answer(study, seat)
+    if not moves_seats:
+        lock(study)
+    counted += audit.writes_after(
+        audit.head_of(study), actor, "reading.submitted", round_.report, annotation=annotation.pk
+    )
+    finish(study, [*counted, *settled], final_labels)
     return annotation
 
 

@@ -1,16 +1,22 @@
-"""A submit at the same moment as each change that could undercut it. Either may come first."""
+"""A submit at the same moment as another reader's work, or as a change that could undercut it."""
 
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from annotation.audit.verify import verify
+from annotation.core.counts import reports_by_state
 from annotation.core.errors import Conflict, NotFound
 from annotation.governance.withdrawal import withdraw_patient
-from annotation.models import Report, Study
+from annotation.models import FinalLabel, Report, Study
+from annotation.reading import submitting
+from annotation.reading.claiming import claim_next
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.exclusions import exclude
 from annotation.reading.submitting import Reading, submit
@@ -56,6 +62,14 @@ def gone(report, saved):
     assert not Report.objects.filter(pk=report.pk).exists()
 
 
+CHECKS = {
+    unblind: unblinded_last_or_refused,
+    exclude_it: excluded,
+    withdraw: gone,
+    add_a_task: still_to_be_read,
+}
+
+
 def race(head_start, *works):
     """Each in a thread and on a connection of its own. A negative head start delays the first."""
     line = threading.Barrier(2)
@@ -75,13 +89,7 @@ def race(head_start, *works):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_submit_and_its_rival_end_as_if_one_had_followed_the_other(ams):
-    rivals = {
-        unblind: unblinded_last_or_refused,
-        exclude_it: excluded,
-        withdraw: gone,
-        add_a_task: still_to_be_read,
-    }
-    for rival, check in rivals.items():
+    for rival, check in CHECKS.items():
         for head_start in (-0.02, -0.003, 0, 0.003):
             [report] = ams.add_reports()
             ams.read(ams.ann)
@@ -99,3 +107,96 @@ def test_a_submit_and_its_rival_end_as_if_one_had_followed_the_other(ams):
             if Report.objects.filter(pk=report.pk, excluded=False).exists():
                 exclude_it(ams, ams.study, report)
     assert [fault for trail in verify() for fault in trail.faults] == []
+
+
+def answer(user, seat, study):
+    return submit(actor=user, study=study, assignment_id=seat.pk, reading=Reading({"ams": "0"}))
+
+
+@contextmanager
+def stopped_halfway(monkeypatch, user, seat):
+    """This reader's submit stands still with their answers stored. Gives a way to start others' work."""
+    stored, go_on, plan = threading.Event(), threading.Event(), submitting.plan_after_answer
+
+    def plan_and_wait(study, answered):
+        planned = plan(study, answered)
+        if answered == seat:
+            stored.set()
+            go_on.wait(30)
+        return planned
+
+    def run(work):
+        try:
+            return work(Study.objects.get())
+        finally:
+            connection.close()
+
+    monkeypatch.setattr(submitting, "plan_after_answer", plan_and_wait)
+    with ThreadPoolExecutor(3) as threads:
+        first = threads.submit(run, lambda study: answer(user, seat, study))
+        try:
+            assert stored.wait(30)
+            yield lambda work: threads.submit(run, work)
+        finally:
+            go_on.set()
+        first.result()
+    assert [fault for trail in verify() for fault in trail.faults] == []
+
+
+def waits(future):
+    return bool(wait([future], timeout=0.3).not_done)
+
+
+@pytest.mark.postgresql
+@pytest.mark.django_db(transaction=True)
+def test_another_report_is_claimed_and_answered_meanwhile(ams, monkeypatch):
+    ams.add_reports(2)
+    ams.read(ams.ann)
+    ams.read(ams.ann)
+    reader = ams.join("third", "annotator")
+    with stopped_halfway(monkeypatch, ams.bob, ams.claim(ams.bob)) as start:
+        seat = start(lambda study: claim_next(actor=reader, study=study)).result(30)
+        start(lambda study: answer(reader, seat, study)).result(30)
+        assert (finals(seat.round.report), FinalLabel.objects.count()) == (AGREED, 1)
+    ams.study.refresh_from_db()
+    assert (ams.study.final_labels_made, reports_by_state(ams.study)["final"]) == (2, 2)
+
+
+@pytest.mark.postgresql
+@pytest.mark.django_db(transaction=True)
+def test_the_other_reader_of_the_report_waits_and_then_settles_it(ams, monkeypatch):
+    [report] = ams.add_reports()
+    first, second = ams.claim(ams.ann), ams.claim(ams.bob)
+    with stopped_halfway(monkeypatch, ams.ann, first) as start:
+        other = start(lambda study: answer(ams.bob, second, study))
+        assert waits(other)
+    other.result()
+    assert (state(report), finals(report)) == ("final", AGREED)
+
+
+@pytest.mark.postgresql
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("rival", CHECKS)
+def test_a_change_waits_for_the_answer_and_later_readers_wait_for_the_change(ams, monkeypatch, rival):
+    [report] = ams.add_reports()
+    ams.read(ams.ann)
+    with stopped_halfway(monkeypatch, ams.bob, ams.claim(ams.bob)) as start:
+        change = start(lambda study: rival(ams, study, report))
+        assert waits(change)
+        later = start(lambda study: claim_next(actor=ams.ann, study=study))
+        assert waits(later)
+    change.result()
+    later.result()
+    CHECKS[rival](report, True)
+
+
+@pytest.mark.postgresql
+@pytest.mark.django_db(transaction=True)
+def test_an_overdue_seat_is_not_taken_back_while_it_is_being_answered(ams, monkeypatch):
+    [report] = ams.add_reports()
+    ams.read(ams.ann)
+    seat, third = ams.claim(ams.bob), ams.join("third", "annotator")
+    ams.study.assignments.update(lease_ends_at=timezone.now() - timedelta(minutes=1))
+    with stopped_halfway(monkeypatch, ams.bob, seat) as start:
+        assert start(lambda study: claim_next(actor=third, study=study)).result(30) is None
+    assert (finals(report), report.annotations.count()) == (AGREED, 2)
