@@ -1,6 +1,6 @@
 """Brings everything that is derived into line with readings and rulings.
 
-A service that changes what labels rest on calls `settle` in the same transaction. It alone writes
+A service that changes what labels rest on calls `settle` in the same transaction. This module alone writes
 final labels, disputes, a report's state and whether a round is open.
 """
 

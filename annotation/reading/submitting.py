@@ -85,7 +85,7 @@ def submit_and_claim_next(
     seconds: float | None = None,
     guideline_id: int | None = None,
 ) -> tuple[Membership, Assignment | None]:
-    """`submit` and `claim_next`, with one wait for the study's lock and one commit.
+    """`submit` and `claim_next`, with one wait for the study's row and one commit.
 
     It gives the reader's membership as it now stands, and their next seat, unless they have no work or must
     first be shown a change in the guideline.
