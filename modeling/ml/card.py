@@ -22,8 +22,8 @@ def sharing_warnings(summary: Summary) -> list[str]:
         )
     if summary.settings.get("fine_tune"):
         warnings.append(
-            "A fine-tuned encoder can remember phrases of its train reports, and removing words from the "
-            "vocabulary does not reach it."
+            "A fine-tuned encoder can remember phrases of its training reports, and removing words from "
+            "the vocabulary does not reach it."
         )
     return warnings
 
@@ -41,8 +41,8 @@ def model_card(
         "A classifier of clinical text, trained with Overread to suggest labels for research. It is not a "
         "medical device. Wording differs between hospitals, so score it on your own labels first.",
         "## Data",
-        f"It was fitted to {summary.train_reports:,} distinct train reports and chosen with "
-        f"{summary.dev_reports:,} dev reports, so its dev scores are somewhat optimistic. Its "
+        f"It was fitted to {summary.train_reports:,} distinct training reports and chosen with "
+        f"{summary.dev_reports:,} validation (dev) reports, so its scores on those are optimistic. Its "
         f"{summary.words:,} words, listed in `vocabulary.txt`, come from {summary.corpus_reports:,} reports.",
         *sharing_warnings(summary),
     ]
@@ -76,14 +76,14 @@ def _task_blocks(
     task = summary.tasks[key]
     names = {label["code"]: label["name"] for label in described.get("labels", ())}
     yield f"## {plain(described.get('title', key))}"
-    yield f"Task {plain(key)}. Model: {TITLES[task.model]}."
+    yield f"Question {plain(key)}. Model: {TITLES[task.model]}."
     yield from map(plain, filter(None, [task.reason, *task.notes]))
     yield table(
-        ["Label", "Name", "Train cases"],
+        ["Label", "Name", "Training cases"],
         [[label, names.get(label, ""), cases] for label, cases in task.train_cases.items()],
     )
     yield table(
-        [f"On {task.dev.n} dev reports", "Accuracy", "Macro F1"],
+        [f"On {task.dev.n} validation reports", "Accuracy", "Macro F1"],
         [
             [TITLES[name], _number(score.accuracy), _number(score.macro_f1)]
             for name, score in {task.model: task.dev, **task.others}.items()

@@ -234,7 +234,7 @@ def compare(new: Predictor, active: Predictor, dev_examples: Sequence[Example]) 
         )
         return Comparison(no_worse, reason, {}, {})
     reason = (
-        f"Its average F1 is {after:.4f} against the active version's {before:.4f}, "
+        f"Its average F1 is {after:.4f} against that version's {before:.4f}, "
         f"on the same {len(examples)} validation reports."
     )
     return Comparison(

@@ -26,7 +26,7 @@ def part(subject: Subject) -> Part | None:
     if prompt is None:
         return None
     usage, endpoint, versions = usage_of(prompt), prompt.endpoint, list(prompts_of(subject.study))[::-1]
-    examples = f"{plural(prompt.example_count, 'example')} from the train set"
+    examples = f"{plural(prompt.example_count, 'example')} from the training set"
     settings = "its default temperature" if endpoint.reasoning else "temperature 0"
     methods = [
         f"The language model {endpoint.model} was asked about one report at a time, through an "

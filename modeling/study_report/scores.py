@@ -62,7 +62,7 @@ def part(subject: Subject) -> Part:
     if card.split == Split.DEV:
         tuned = kind_of(source).tuned_here
         caveat = ", and scores on the validation set, which guided its choice, are optimistic" * tuned
-        said.insert(1, f"It has not been scored on test{caveat}. A lead can score it on its page.")
+        said.insert(1, f"It has not been scored on the test set{caveat}. A lead can score it on its page.")
         methods.append(f"Predictions were not scored on the test set{caveat}.")
     tables = [
         _comparison(subject, source, card),
@@ -93,9 +93,9 @@ def _origin(source: SuggestionSource) -> list[str]:
         return ["Reports were labelled by a search for keywords, with no training and no regard to negation."]
     served = listed(sorted({TITLES.get(task["model"], task["model"]) for task in tasks}))
     methods = [
-        f"A classifier ({served}) was trained in Overread on {summary['train_reports']:,} distinct train "
-        f"reports with seed {settings['seed']}. Its vocabulary came from {summary['corpus_reports']:,} "
-        "reports, none of them in the test set."
+        f"A classifier ({served}) was trained in Overread on {summary['train_reports']:,} distinct "
+        f"training reports with seed {settings['seed']}. Its vocabulary came from "
+        f"{summary['corpus_reports']:,} reports, none of them in the test set."
     ]
     if encoder := settings.get("encoder"):
         use = "was fine-tuned" if settings["fine_tune"] else "was kept frozen, under a logistic regression"
@@ -286,7 +286,7 @@ def _by_subgroup(subject: Subject, card: Scorecard) -> PrintedTable:
                 figures = (estimate(group.get(name)) for name in ("accuracy", "macro_f1", "baseline"))
                 rows.append([task.title, f"{column}: {group['value']}", size, *figures])
     notes = [
-        "These were computed with the overall scores, in the same look. They are exploratory, with no "
+        "These were computed at the same time as the overall scores. They are exploratory, with no "
         "correction for their number. Average F1 shifts with the labels that a subgroup happens to hold. "
         "The last column is the average F1 of the best baseline."
     ]

@@ -32,7 +32,8 @@ def require_labels(study: Study, split: str, unseen: Collection[str]) -> None:
     if split not in (Split.DEV, Split.TEST):
         raise Invalid("A model is scored on the validation set (dev) or the test set (test).", "split")
     if not has_labels_to_score(study, split, unseen):
-        raise Conflict(f"No {split} report has a final label yet, so there is nothing to score on.")
+        name = "validation" if split == Split.DEV else "test"
+        raise Conflict(f"No {name} report has a final label yet, so there is nothing to score on.")
 
 
 @needs_lock

@@ -85,7 +85,7 @@ def shin_outcome(
             *(
                 warning
                 for task in tasks
-                for warning in small_sample(task.title, task.dev_cases, "dev reports")
+                for warning in small_sample(task.title, task.dev_cases, "validation reports")
             ),
             *(
                 warning

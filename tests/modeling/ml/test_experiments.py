@@ -90,7 +90,7 @@ def test_shin(data):
         ["Model", "Bleed", "Stroke", "Mean"],
     )
     assert outcome["tables"][1]["note"] == "Accuracy on dev (Bleed, n = 20; Stroke, n = 20)."
-    assert outcome["warnings"][0].startswith("Bleed has a small sample: 20 dev reports")
+    assert outcome["warnings"][0].startswith("Bleed has a small sample: 20 validation reports")
     best = max(results[-1]["runs"][-2:], key=lambda run: run["dev"]["bleed"])
     assert nam["Accuracy"] == best["test"]["bleed"]["value"]
     assert nam["Chosen on dev"].endswith(f"attention filters {best['settings']['attention_filters']}")
