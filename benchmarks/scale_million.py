@@ -9,7 +9,6 @@ million reports need 8 GB of disk.
 """
 
 import argparse
-import re
 import statistics
 import time
 from itertools import repeat
@@ -37,9 +36,9 @@ PAGES = {
         *(f"reports/?state={state}" for state in ("pool", "disputed", "final", "excluded", "stranded")),
         "reports/?label=bleed:2",
         "reports/?batch=1",
-        "reports/?reader={reader}",
+        "reports/?reader=second",
         "reports/?split=test",
-        "reports/?state=reading&label=bleed:2&reader={reader}&split=dev",
+        "reports/?state=reading&label=bleed:2&reader=second&split=dev",
         "reports/?words=hemorrhage",
         "reports/?words=in+no+report",
         "reports/?words={report}",
@@ -79,10 +78,7 @@ def time_pages(server: Server, repeats: int) -> None:
         f"Pages of the large study: ms to the last byte, median of {repeats} after a first; mean server CPU"
     )
     lead = server.browser("lead")
-    options = re.search(r'value="(\d+)">second<', succeeded(lead.get(f"/studies/{STUDY}/reports/")).text)
-    assert options
     values = {
-        "reader": options[1],
         "report": lead.get("reports/?limit=1").json["results"][0]["id"],
         "disputed": server.browser("judge").get("disagreements/?limit=1").json["results"][0]["report"]["id"],
     }

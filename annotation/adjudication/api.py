@@ -101,6 +101,8 @@ class Disagreements(StudyView):
                 "revision": dispute.report.revision,
             }
             for dispute in page
+            # Its patient may have been withdrawn meanwhile.
+            if dispute.report_id in texts
         ]
         following = None
         if len(found) > limit:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotation import audit
 from annotation.adjudication.queries import disputed_keys, open_to, read_by
 from annotation.core.chunks import chunked
-from annotation.core.errors import Conflict, Invalid, NotAllowed
+from annotation.core.errors import Conflict, Invalid, NotAllowed, NotFound
 from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import Actor, as_user, require_role
 from annotation.core.validation import check_answers, check_task_keys, clean_note
@@ -81,7 +81,10 @@ def adjudicate(
             if ruled == _labels(study, report, answers, list(ruled)):
                 return earlier
 
-    report.refresh_from_db()
+    try:
+        report.refresh_from_db()
+    except Report.DoesNotExist:
+        raise NotFound("This report has been erased from the study. Go on to the next one.") from None
     # Each ruling raises the report's revision by one, so any other change since shows in the sum.
     if replace and earlier and report.revision == revision + made.count():
         keys = list(ruled)

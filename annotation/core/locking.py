@@ -63,6 +63,8 @@ def lock_any_state(study: Study) -> None:
     """Lock a study even if it is closed, for jobs that were admitted while it was open."""
     [fresh] = _LOCKED_ROW[is_shared(study.pk)].column(study=study.pk)
     _reload(study, fresh)
+    if settings.OVERREAD_CHECK_LOCKS and study.pk not in _locked_studies():
+        vars(_taken)[str(study.pk)] = connection.atomic_blocks[-1]
 
 
 @contextmanager
@@ -81,8 +83,8 @@ def is_shared(study_id: int) -> bool:
     return _shared_study.get() == study_id
 
 
-def lock_reading(study: Study, reader: User, seat_id: int) -> bool:
-    """Lock a reader and the report of their seat. False if it is known that they have no such seat."""
+def lock_reading(study: Study, reader: User, seat_id: int = 0) -> bool:
+    """Lock a reader, and the report of their seat. False if it is known that they have no such seat."""
     return not POSTGRESQL or bool(_LOCKED_READING.value(study=study.pk, user=reader.pk, seat=seat_id))
 
 
@@ -97,8 +99,6 @@ def _reload(study: Study, fresh: Study) -> None:
     # Nobody can change the scheme while the gate is shared.
     if not is_shared(study.pk):
         study.__dict__.pop("scheme", None)
-    if settings.OVERREAD_CHECK_LOCKS and study.pk not in _locked_studies():
-        vars(_taken)[str(study.pk)] = connection.atomic_blocks[-1]
 
 
 def _locked_studies() -> set[int]:

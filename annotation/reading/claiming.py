@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
@@ -10,7 +11,7 @@ from annotation import audit
 from annotation.core import hooks, sql
 from annotation.core.errors import Conflict, NotFound
 from annotation.core.locking import admit, beside_other_readers, lock, lock_reading, needs_lock
-from annotation.core.permissions import require_active, require_member
+from annotation.core.permissions import no_such_study, require_active, require_member
 from annotation.models import Assignment, Exposure, Lane, Membership, Report, Role, Study, Suggestion, User
 from annotation.reading import lanes, model_readings, seats, suggestions
 from annotation.reading.finals import settle
@@ -71,7 +72,6 @@ _HOLD = sql.Query(
     SELECT member.*, study.*, seat.*, round.*, report.*, text.*, exposure.*,
         (SELECT 1 FROM annotation_round earlier JOIN annotation_assignment held ON held.round_id = earlier.id
          WHERE earlier.report_id = report.id AND held.annotator_id = :user AND held.assisted LIMIT 1),
-        (SELECT 1 FROM annotation_round other WHERE report_id = report.id AND id <> round.id LIMIT 1),
         {_NEWEST_GUIDELINE}
     FROM annotation_membership member
     JOIN annotation_study study ON study.id = member.study_id
@@ -112,13 +112,14 @@ class Hold:
     exposure: Exposure | None
     # Whether they have seen a suggestion on this report, in any hold of it.
     ever_assisted: bool
-    has_other_rounds: bool
     newest_guideline_id: int
 
 
 def claim_next(*, actor: User, study: Study) -> Assignment | None:
     """The seat that the reader already holds, or else the first that they may take."""
     with beside_other_readers(study):
+        # Otherwise a suggestion could be added to a seat that their other tab is submitting.
+        lock_reading(study, actor)
         lock(study)
         return claim(actor, study)
 
@@ -209,24 +210,27 @@ def _reports_of(assignments: list[Assignment]) -> set[int]:
 
 def lock_hold(actor: User, study: Study, assignment_id: int) -> Hold:
     """Lock the reader's hold on a seat in an open study. Call it first in `beside_other_readers`."""
-    is_locked = lock_reading(study, actor, _storable(assignment_id))
-    hold = _own_hold(actor, study, assignment_id if is_locked else 0)
-    admit(study, hold.membership.study)
-    return hold
+    seat_id = _storable(assignment_id)
+    is_locked = lock_reading(study, actor, seat_id)
+    row = _HOLD.first(study=study.pk, user=actor.pk, seat=seat_id if is_locked else 0)
+    if row:
+        admit(study, row[1])
+    return _hold_in(row)
 
 
 def own_seat(actor: User, study: Study, assignment_id: int) -> Assignment:
     """It also checks that the reader is an annotator of the study."""
-    return _own_hold(actor, study, assignment_id).seat
+    return _hold_in(_HOLD.first(study=study.pk, user=actor.pk, seat=_storable(assignment_id))).seat
 
 
-def _own_hold(actor: User, study: Study, assignment_id: int) -> Hold:
-    row = _HOLD.first(study=study.pk, user=actor.pk, seat=_storable(assignment_id)) or [None]
-    membership = require_active(row[0], Role.ANNOTATOR)
-    _, _, seat, *_, exposure, assisted, other_rounds, guideline_id = row
+def _hold_in(row: list[Any] | None) -> Hold:
+    if row is None:
+        raise no_such_study()
+    membership, _, seat, *_, exposure, assisted, guideline_id = row
+    require_active(membership, Role.ANNOTATOR)
     if seat is None:
         raise NotFound("You have no such assignment.")
-    return Hold(seat, membership, exposure, bool(assisted), bool(other_rounds), guideline_id)
+    return Hold(seat, membership, exposure, bool(assisted), guideline_id)
 
 
 def _storable(assignment_id: int) -> int:

@@ -7,12 +7,13 @@ final labels, disputes, a report's state and whether a round is open.
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from django.utils import timezone
 
 from annotation.core import hooks, sql
 from annotation.core.chunks import chunked
-from annotation.core.locking import needs_lock
+from annotation.core.locking import lock, needs_lock
 from annotation.models import (
     Assignment,
     Dispute,
@@ -75,6 +76,17 @@ class _Facts:
     votes: defaultdict[tuple[int, int], list[Vote]] = field(default_factory=lambda: defaultdict(list))
 
 
+class _Judged(NamedTuple):
+    """What some reports' rounds call for."""
+
+    facts: dict[int, _Facts]
+    # By the state that they should have, the rounds whose unclaimed seats have another.
+    moves: dict[str, list[int]]
+    writes: Writes
+    # The reports whose votes had to be loaded for it.
+    with_votes: set[int]
+
+
 @needs_lock
 def settle(study: Study, report_ids: Iterable[int], *, revised: bool = True) -> None:
     """Bring the reports' states and final labels up to date. `revised` says that an answer changed."""
@@ -82,32 +94,40 @@ def settle(study: Study, report_ids: Iterable[int], *, revised: bool = True) -> 
     writes: Writes = []
     for chunk in chunked(report_ids):
         sql.write(writes)
-        writes, finals = _plan(study, _load(chunk), revised)
+        writes, finals = _plan(study, _judge_rounds(study, _load(chunk)), revised)
         made += finals
     finish(study, writes, made)
 
 
-@needs_lock
 def plan_after_answer(study: Study, seat: Assignment) -> tuple[Writes, int]:
     """The first half of `settle`, for a seat whose answers are stored but which may not yet be marked done.
 
-    It gives the arguments for `finish`, which needs the study's row.
+    It takes the study's row only if other seats must move. It gives the arguments for `finish`.
     """
-    facts = _load([seat.round.report_id])
-    pending = facts[seat.round.report_id].pending_seats
-    pending[seat.round_id] = [other for other in pending[seat.round_id] if other != seat]
-    return _plan(study, facts, revised=seat.round.kind in Round.DECIDING)
+
+    def judged() -> _Judged:
+        facts = _load([seat.round.report_id])
+        pending = facts[seat.round.report_id].pending_seats
+        pending[seat.round_id] = [other for other in pending[seat.round_id] if other != seat]
+        return _judge_rounds(study, facts)
+
+    rounds = judged()
+    if rounds.moves:
+        # Until then another reader could claim one of them, so they are read again.
+        lock(study)
+        rounds = judged()
+    return _plan(study, rounds, revised=seat.round.kind in Round.DECIDING)
 
 
-def _plan(study: Study, facts: dict[int, _Facts], revised: bool) -> tuple[Writes, int]:
+def _plan(study: Study, rounds: _Judged, revised: bool) -> tuple[Writes, int]:
     """Moves seats and stores disputes. Gives the writes that are left, and their count of final labels."""
-    # What a further round asks may turn on the answers of the one before.
-    conditional = any(task.question.show_if for task in study.scheme.values())
-    early = {pk for pk, report in facts.items() if conditional and len(report.rounds) > 1}
-    _load_votes(facts, early)
-    writes = _settle_rounds(study, facts)
+    facts, moves, writes, with_votes = rounds
+    for state, round_ids in moves.items():
+        _move_seats(study, round_ids, state)
     # The answers of a round count only once it is complete, so most first readings need none.
-    _load_votes(facts, {pk for pk, report in facts.items() if not all(r.open for r in report.rounds)} - early)
+    _load_votes(
+        facts, {pk for pk, report in facts.items() if not all(r.open for r in report.rounds)} - with_votes
+    )
     outcomes = {report_id: _outcomes(study, report) for report_id, report in facts.items()}
     finals = _new_finals(facts, outcomes)
     _store_disputes(study, facts, outcomes)
@@ -157,8 +177,12 @@ def _load_votes(facts: dict[int, _Facts], report_ids: set[int]) -> None:
             facts[report_id].votes[round_id, task_id].append(Vote(label, bool(unsure)))
 
 
-def _settle_rounds(study: Study, facts: dict[int, _Facts]) -> Writes:
-    """Close, pause or resume seats, and note on each round whether it is open and what it still asks."""
+def _judge_rounds(study: Study, facts: dict[int, _Facts]) -> _Judged:
+    """Which seats are to be closed, paused or resumed, whether each round is open, and what it still asks."""
+    # What a further round asks may turn on the answers of the one before.
+    conditional = any(task.question.show_if for task in study.scheme.values())
+    early = {pk for pk, report in facts.items() if conditional and len(report.rounds) > 1}
+    _load_votes(facts, early)
     moves: defaultdict[str, list[int]] = defaultdict(list)
     changed: defaultdict[tuple[bool, tuple[str, ...]], list[int]] = defaultdict(list)
     kept_for_model: set[int] = set()
@@ -184,13 +208,17 @@ def _settle_rounds(study: Study, facts: dict[int, _Facts]) -> Writes:
                 round_.open, round_.open_tasks = is_open, asked
                 changed[is_open, tuple(asked)].append(round_.pk)
 
-    for state, round_ids in moves.items():
-        moved = Assignment.objects.filter(round__in=round_ids, state__in=Assignment.UNCLAIMED)
-        moved.update(state=state, **({"lane": None} if state == Assignment.State.CLOSED else {}))
-    return [
+    writes = [
         sql.update(Round, round_ids, open=is_open, open_tasks=list(tasks))
         for (is_open, tasks), round_ids in changed.items()
     ]
+    return _Judged(facts, moves, writes, early)
+
+
+@needs_lock
+def _move_seats(study: Study, round_ids: list[int], state: str) -> None:
+    moved = Assignment.objects.filter(round__in=round_ids, state__in=Assignment.UNCLAIMED)
+    moved.update(state=state, **({"lane": None} if state == Assignment.State.CLOSED else {}))
 
 
 def _still_asked(task: Task, round_: Round, report: _Facts) -> bool:

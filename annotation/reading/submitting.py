@@ -114,9 +114,9 @@ def _submit(
     if seat.text_version_id != text_version.pk:
         raise Conflict("This report's text changed while you had it. Load it again and check your answers.")
     late = seat.state != Assignment.State.LEASED
-    # Such an answer can change other seats, which readers claim under the study's row. Any other is stored
+    # These answers change other seats, which readers claim under the study's row. Any other is stored
     # while they work, and waits for the row only to be counted and recorded.
-    moves_seats = late or hold.has_other_rounds or study.second_reader
+    moves_seats = late or study.second_reader
     if moves_seats:
         lock(study)
     if late:

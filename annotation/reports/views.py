@@ -82,12 +82,6 @@ def browser(request: StudyRequest) -> HttpResponse:
 def detail(request: StudyRequest, report: str) -> HttpResponse:
     study = request.study
     found = report_named(study, report)
-    disclose(
-        request.user, study, "report.viewed", found, Shows.SUGGESTIONS, unblind=chose_to_unblind(request)
-    )
-    if request.method == "POST":
-        return go_to(request, "report", report)
-
     text = found.text_versions.get(current=True)
     suggestion = suggestions.latest_for(text.pk)
     finals = {final.task_id: final for final in found.final_labels.filter(current=True)}
@@ -115,6 +109,12 @@ def detail(request: StudyRequest, report: str) -> HttpResponse:
         "items": found.batch_items.select_related("batch"),
         "history": _history(found, text, _sees_names(request)),
     }
+    # Last, so that it covers an answer that arrived while the page was being put together.
+    disclose(
+        request.user, study, "report.viewed", found, Shows.SUGGESTIONS, unblind=chose_to_unblind(request)
+    )
+    if request.method == "POST":
+        return go_to(request, "report", report)
     return render(request, "reports/detail.html", context)
 
 

@@ -190,7 +190,7 @@ def _second_looks(study: Study) -> tuple[list[str], PrintedTable]:
         return [], table
     suspects, controls, every = found["suspects"]["sent"], found["controls"]["sent"], found["all"]
     sentence = (
-        f"Out-of-fold predictions picked {plural(suspects, 'final label')} of training reports for review"
+        f"Out-of-fold predictions picked {plural(suspects, 'final training label')} for a second look"
         + f", beside {controls:,} picked at random" * bool(controls)
         + f"; {was(every['changed'])} changed and {every['kept']:,} kept. No validation or test label was "
         "picked."

@@ -65,7 +65,7 @@ def test_next_plus_submit_takes_few_statements(cast):
 
         counts.append(len(statements(read, "SELECT|INSERT|UPDATE|DELETE|WITH")))
     # A report's first reader and its last. SQLite cannot send writes together, and has no round trip to save.
-    assert counts[2:] == ([17, 18] if connection.vendor == "postgresql" else [25, 27])
+    assert counts[2:] == ([18, 19] if connection.vendor == "postgresql" else [25, 27])
 
 
 def walks(queries):

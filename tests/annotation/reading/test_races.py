@@ -10,9 +10,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from annotation.adjudication.services import adjudicate
 from annotation.audit.verify import verify
 from annotation.core.counts import reports_by_state
-from annotation.core.errors import Conflict, NotFound
+from annotation.core.errors import Closed, Conflict, NotFound
 from annotation.governance.withdrawal import withdraw_patient
 from annotation.models import FinalLabel, Report, Study
 from annotation.reading import submitting
@@ -20,6 +21,7 @@ from annotation.reading.claiming import claim_next
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.exclusions import exclude
 from annotation.reading.submitting import Reading, submit
+from annotation.reports import views as report_views
 from annotation.studies.scheme_changes import update_scheme
 from tests.harness.cast import finals, state
 
@@ -200,3 +202,40 @@ def test_an_overdue_seat_is_not_taken_back_while_it_is_being_answered(ams, monke
     with stopped_halfway(monkeypatch, ams.bob, seat) as start:
         assert start(lambda study: claim_next(actor=third, study=study)).result(30) is None
     assert (finals(report), report.annotations.count()) == (AGREED, 2)
+
+
+def test_an_answer_takes_the_studys_row_before_it_resumes_a_paused_seat(ams):
+    """The tests refuse a move of seats without that lock."""
+    ams.add_reports()
+    seat = ams.claim(ams.ann)
+    ams.study.assignments.filter(state="open").update(state="paused")
+    ams.submit(ams.ann, seat)
+    assert ams.claim(ams.bob).round_id == seat.round_id
+
+
+def test_a_closed_study_says_so_whatever_the_seat(ams):
+    Study.objects.update(state=Study.State.CLOSED)
+    with pytest.raises(Closed):
+        submit(actor=ams.ann, study=ams.study, assignment_id=12345, reading=Reading({"ams": "0"}))
+
+
+def test_a_reports_page_warns_of_an_answer_that_arrives_while_it_is_drawn(ams, monkeypatch):
+    [report] = ams.add_reports()
+    both, history = ams.join("both", "lead", "annotator"), report_views._history
+
+    def answer_first(*arguments):
+        ams.read(ams.ann)
+        return history(*arguments)
+
+    monkeypatch.setattr(report_views, "_history", answer_first)
+    assert (
+        "You could still read this report blind"
+        in ams.browser(both).get(ams.url(f"reports/{report.public_id}/")).text
+    )
+
+
+def test_a_ruling_on_a_report_that_was_just_erased_is_refused(ams):
+    [report] = ams.add_reports()
+    withdraw(ams, ams.study, report)
+    with pytest.raises(NotFound, match="erased"):
+        adjudicate(actor=ams.judge, study=ams.study, report=report, answers={"ams": "0"}, revision=0)
