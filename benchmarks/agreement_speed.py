@@ -56,7 +56,7 @@ def build(size: int) -> None:
 
     rng = np.random.default_rng(0)
     start = timezone.now() - timedelta(days=DAYS)
-    study = create_study(actor=OPERATOR, slug="large", scheme=schemes.built_in("head-ct"))
+    study = create_study(actor=OPERATOR, slug="large", scheme=schemes.built_in("head-ct"), rules=False)
     users = np.array([models.User.objects.create(username=f"reader{n}").pk for n in range(READERS)])
     batches = [study.batches.create(name=f"Batch {n}", method="random", readers=2).pk for n in range(BATCHES)]
     guidelines = [study.guidelines.get_or_create(version=n + 1)[0].pk for n in range(GUIDELINES)]
