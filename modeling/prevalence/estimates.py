@@ -29,7 +29,7 @@ NOT_ANSWERED = "The model does not answer this question. Classify the cohort wit
 NO_SAMPLE = (
     "No batch has been drawn at random from the unassigned reports. Labels that came any other way may not "
     "be typical of the cohort, so they cannot correct the model's count. Draw a random or stratified batch "
-    "to be read."
+    "to be read. A study that reads every report needs none, since its counts of final labels are exact."
 )
 
 

@@ -33,7 +33,7 @@ def part(subject: Subject) -> Part:
             unshown += [] if block else [column]
     notes = [
         "Training, validation and test count the reports with at least one final label. A patient with both "
-        "labelled and unlabelled reports is in two columns.",
+        "labelled and unlabelled reports is in two columns. The sets' own sizes are shown however small.",
         *small_cells.note(rows, subject.min_cell),
     ]
     if unshown:

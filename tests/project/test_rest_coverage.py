@@ -22,6 +22,7 @@ PAGES_ONLY = {
     "annotation.accounts.tokens.revoke_all": _ACCOUNTS,
     "annotation.studies.services.join_as_lead": _ACCOUNTS,
     "annotation.adjudication.services.hold_first": "A script lists the disputes, and holds the one it takes.",
+    "annotation.reading.submitting.submit_and_claim_next": "A script submits, and then asks for the next.",
     "annotation.studies.guidelines.note_seen": "It records that a person has had the guideline before them.",
 }
 
