@@ -89,9 +89,7 @@ class DownloadForm(StudyForm):
         choices=[(suffix, each.title) for suffix, each in FORMATS.items()], initial="csv"
     )
     text = forms.BooleanField(label="The reports’ text", required=False)
-    source_ids = forms.BooleanField(
-        label="MRNs and accession numbers, which identify patients", required=False
-    )
+    source_ids = forms.BooleanField(label="Accession numbers, which can identify patients", required=False)
     metadata = forms.BooleanField(label="Metadata, which is not de-identified", required=False)
 
     def prepare(self) -> None:
@@ -135,10 +133,13 @@ def cohort(request: StudyRequest) -> HttpResponse:
         "latest": run_queries.finished(study).first(),
     }
     if context["latest"]:
-        context |= {"form": (form := FilterForm(study, request.GET)), "download": DownloadForm(study)}
+        form, download = FilterForm(study, request.GET), DownloadForm(study)
+        context |= {"form": form, "download": download}
         if form.is_valid():
             with errors_into(form):
                 context |= _results(request, form.chosen())
+        if context.get("of_patients"):
+            download.fields["source_ids"].label = "MRNs, which identify patients"
     if request.method == "POST":
         return redirect(request.get_full_path())
     return show(request, "cohort", **context, sending=SizeForm())

@@ -6,7 +6,8 @@ from django.http import HttpResponse
 from django.urls import path
 
 from annotation.batches.queries import pool
-from annotation.models import Role
+from annotation.core.counts import reports_by_state
+from annotation.models import Report, Role
 from annotation.web.forms import StudyForm
 from annotation.web.pages import POST, StudyRequest, go_to, study_page
 from modeling.cohorts.views import SizeForm, offer_models
@@ -41,6 +42,7 @@ def overview(request: StudyRequest) -> HttpResponse:
         found=found,
         tasks=[_task(task, explain=not found["reason"]) for task in found["tasks"].values()],
         mostly_learnt=mostly_learnt(found),
+        all_final=0 < found["reports"] == reports_by_state(study)[Report.State.FINAL],
         pool=in_pool,
         drawing=SizeForm(initial={"size": min(in_pool, SAMPLE_SIZE)}),
     )

@@ -40,7 +40,7 @@ def test_an_adjudicator_sees_the_answers_on_the_questions_and_rules_by_keyboard(
     assert chosen(page) == "-"
     page.keyboard.type("1nKnown before.")
     press(page, "Control+Enter")
-    expect(notice(page, "done")).to_contain_text(f"Ruled on {first.public_id} (1).")
+    expect(notice(page, "done")).to_contain_text(f"Ruled on {first.public_id} (Present, not new or worse).")
     save(page, "1 dispute to settle", key="s")
     save(page, "Disputed report", key="z")
 

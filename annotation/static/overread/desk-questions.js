@@ -63,6 +63,9 @@ export function applyConditions(questions) {
   for (const question of questions) question.hidden = !applies(question);
 }
 
+// The names of the ticked answers.
+export const asNamed = (question) => ticked(question).map((box) => box.labels[0].querySelector("span").textContent).join(", ");
+
 // The answer as the keys that give it.
 export function asTyped(question) {
   const keys = ticked(question).map((box) => box.dataset.digit || box.value || "?");

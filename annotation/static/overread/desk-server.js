@@ -142,7 +142,7 @@ export const save = () =>
     desk.dropDraft();
     const isPage = reply.headers.get("Content-Type").includes("html");
     const corrected = reply.redirected && reply.headers.has("Content-Location");
-    const done = `${what} (${desk.typed()}).${corrected ? " Your earlier save had arrived, so any change is a correction." : ""}`;
+    const done = `${what} (${desk.recap()}).${corrected ? " Your earlier save had arrived, so any change is a correction." : ""}`;
     const tasks = Object.keys(body.answers);
     const undo = reopen && offer("Reopen it", () => send({ address: reopen, body: { tasks }, next: here, done: "Reopened." }));
     await show(next, { done, undo }, isPage ? reply : null);

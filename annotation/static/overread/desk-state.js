@@ -1,6 +1,6 @@
 // One report on the desk: its answers, marks, highlights and the task in focus.
 
-import { answerOf, applyConditions, asTyped, entryOf, isOpenEnded, reconcile, setAnswer } from "./desk-questions.js";
+import { answerOf, applyConditions, asNamed, asTyped, entryOf, isOpenEnded, reconcile, setAnswer } from "./desk-questions.js";
 import { dropDraft, loadDraft, saveDraft } from "./drafts.js";
 import { ReportText, heat } from "./report-text.js";
 
@@ -200,9 +200,10 @@ export class Desk {
     return JSON.stringify(this.work()) !== this.loaded;
   }
 
-  // The answers as the keys that give them.
-  typed() {
-    return this.shown.map(asTyped).filter(Boolean).join(" ");
+  // A lone answer is named, since one digit would pass for a count. Several are shown as the keys that give them.
+  recap() {
+    const { shown } = this;
+    return (shown.length === 1 && asNamed(shown[0])) || shown.map(asTyped).filter(Boolean).join(" ");
   }
 
   // Gives the body of the request. Should it fail, digits that were meant for the next report land nowhere.

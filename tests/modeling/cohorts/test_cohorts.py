@@ -171,6 +171,18 @@ def test_the_page_gives_counts_but_asks_before_it_lists(lab):
     assert sure in browser.post(url, {"unblind": "true"}, follow=True).text
 
 
+@pytest.mark.parametrize(
+    ("level", "offered", "column"),
+    [("report", "Accession numbers, which", "source_id"), ("patient", "MRNs, which", "source_patient")],
+)
+def test_the_page_offers_the_ids_that_its_download_holds(lab, level, offered, column):
+    browser = lab.browser(lab.lead)
+    assert offered in browser.get(lab.url(f"cohort/?level={level}")).text
+    file = browser.post(lab.url(f"cohort/export/?level={level}"), {"format": "csv", "source_ids": "on"})
+    header = next(csv.reader(io.StringIO(file.getvalue().decode())))
+    assert [name for name in header if name.startswith("source_")] == [column]
+
+
 def test_a_large_download_by_an_analyst_is_recorded_without_a_row_for_each_report(lab, monkeypatch):
     monkeypatch.setattr(disclosure, "RECORDED_SINGLY", 2)
     assert len(lab.api(lab.analyst).get(lab.api_url("cohort/export.jsonl")).getvalue().splitlines()) == 8

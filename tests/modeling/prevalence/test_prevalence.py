@@ -117,6 +117,18 @@ def test_it_says_what_is_missing_and_uses_no_labels_that_were_chosen(pool):
         command("prevalence", "ams", "--batch", "99")
 
 
+def test_a_study_that_is_labelled_throughout_is_not_asked_for_a_sample(pool):
+    pool.classify()
+    browser, url = pool.lab.browser(pool.lab.lead), pool.lab.url("cohort/prevalence/")
+    first, *others = pool.truth
+    pool.label(others)
+    assert "There is no random sample" in browser.get(url).text
+    pool.label([first])
+    page = browser.get(url).text
+    assert "No sample is needed" in page
+    assert "There is no random sample" not in page
+
+
 def test_the_estimate_corrects_the_count_and_is_narrower_than_labels_alone(pool):
     pool.classify()
     pool.label(pool.draw(60))
