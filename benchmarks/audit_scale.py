@@ -6,11 +6,17 @@ The database copies the first 10,000 events to make the rest, whose hashes are t
 """
 
 import argparse
+import base64
 import os
 import statistics
 import time
 
 import django
+
+
+def public_id(number: int) -> str:
+    return "r" + base64.b32encode(number.to_bytes(8)).decode().lower().rstrip("=")
+
 
 RECORDED = 10_000
 QUERIES = [
@@ -18,7 +24,7 @@ QUERIES = [
     "before=20000",
     "actor=reader1",
     "event=corpus.exported",
-    "report=r7",
+    f"report={public_id(7)}",
     "actor=lead&event=report.served",
     "actor=reader1&event=report.served",
     "since=2020-01-01&until=2020-01-02",
@@ -51,7 +57,7 @@ def main() -> None:
     )
     audit.record(lead, "corpus.exported", study)
     first = study.audit_events.count()
-    reports = [Report(study=study, public_id=f"r{number // 4}") for number in range(RECORDED)]
+    reports = [Report(study=study, public_id=public_id(number // 4)) for number in range(RECORDED)]
     with transaction.atomic():
         began = time.process_time()
         for number, report in enumerate(reports):
@@ -68,7 +74,8 @@ def main() -> None:
         for copy in range(1, copies + 1):
             cursor.execute(
                 f"INSERT INTO annotation_auditevent (number, report, {same}) "
-                f"SELECT number + {copy * RECORDED}, '{copy}' || report, {same} FROM annotation_auditevent "
+                f"SELECT number + {copy * RECORDED}, '{copy}' || substr(report, 5), {same} "
+                "FROM annotation_auditevent "
                 f"WHERE study_id = {study.pk} AND number > {first} AND number <= {first + RECORDED}"
             )
         if connection.vendor == "postgresql":
