@@ -20,5 +20,6 @@ def test_a_lowered_process_is_behind_other_sessions_too_and_leaves_its_parents_a
     before = GROUP.read_text()
     own, group, _, of_group = printed(f"{LOWER}print(os.nice(0), open('{GROUP}').read())").split()
     assert (int(own), int(of_group)) == (min(19, os.nice(0) + NICENESS), NICENESS)
-    assert group != before.split()[0]
+    # The file is empty for a process that never started a session, as under some service managers.
+    assert group not in before.split()
     assert GROUP.read_text() == before
