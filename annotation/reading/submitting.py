@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -49,6 +49,15 @@ class Reading:
     marks: Sequence[Mapping[str, Any]] = field(default_factory=list)
 
 
+class Onward(NamedTuple):
+    """Where a reader stands after saving."""
+
+    membership: Membership
+    # They are given no report until they have been shown the change.
+    guideline_changed: bool
+    next_seat: Assignment | None
+
+
 def current_reading(annotation: Annotation) -> Reading:
     return _reading_of(annotation.revisions.get(current=True))
 
@@ -84,19 +93,15 @@ def submit_and_claim_next(
     reading: Reading,
     seconds: float | None = None,
     guideline_id: int | None = None,
-) -> tuple[Membership, Assignment | None]:
-    """`submit` and `claim_next`, with one wait for the study's row and one commit.
-
-    It gives the reader's membership as it now stands, and their next seat, unless they have no work or must
-    first be shown a change in the guideline.
-    """
+) -> Onward:
+    """`submit` and `claim_next`, with one wait for the study's row and one commit."""
     with beside_other_readers(study):
         hold = lock_hold(actor, study, assignment_id)
         if hold.seat.state == Assignment.State.DONE:
             raise AlreadyAnswered("You have already answered this report.")
-        may_go_on = not unseen_changes(hold.membership)
+        changed = bool(unseen_changes(hold.membership))
         _submit(actor, study, hold, reading, seconds, guideline_id)
-        return hold.membership, claim(actor, study) if may_go_on else None
+        return Onward(hold.membership, changed, None if changed else claim(actor, study))
 
 
 def _submit(
@@ -113,20 +118,9 @@ def _submit(
         require_unchanged(study, on_screen, seat.tasks)
     if seat.text_version_id != text_version.pk:
         raise Conflict("This report's text changed while you had it. Load it again and check your answers.")
-    late = seat.state != Assignment.State.LEASED
-    # These answers change other seats, which readers claim under the study's row. Any other is stored
-    # while they work, and waits for the row only to be counted and recorded.
-    moves_seats = late or study.second_reader
-    if moves_seats:
-        lock(study)
-    if late:
-        retake(study, seat)
+    if seat.state != Assignment.State.LEASED or study.second_reader:
+        _mark_done_early(study, seat)
     seat.state = Assignment.State.DONE
-    counted = [sql.save(seat, "state", "seat")]
-    if moves_seats:
-        sql.write([counted.pop()])
-    if late:
-        seats.relane(study, [round_.pk])
 
     shown = seat if seat.assisted else None
     if hold.ever_assisted and not shown:
@@ -154,13 +148,24 @@ def _submit(
     if study.second_reader and not annotation.assisted and not hold.exposure:
         model_readings.compare(study, annotation, reading.answers, unsure=reading.unsure)
     settled, final_labels = plan_after_answer(study, seat)
-    if not moves_seats:
-        lock(study)
-    counted += audit.writes_after(
+    # The answers were stored while others worked. They wait for the study's row only to be counted.
+    lock(study)
+    recorded = audit.writes_after(
         audit.head_of(study), actor, "reading.submitted", round_.report, annotation=annotation.pk
     )
-    finish(study, [*counted, *settled], final_labels)
+    finish(study, [sql.save(seat, "state"), *recorded, *settled], final_labels)
     return annotation
+
+
+def _mark_done_early(study: Study, seat: Assignment) -> None:
+    """For an answer that changes other seats, which readers claim under the study's row."""
+    lock(study)
+    if late := seat.state != Assignment.State.LEASED:
+        retake(study, seat)
+    seat.state = Assignment.State.DONE
+    sql.write([sql.save(seat, "state", "seat")])
+    if late:
+        seats.relane(study, [seat.round_id])
 
 
 def _already_recorded(annotation: Annotation, reading: Reading) -> bool:

@@ -15,7 +15,7 @@ from annotation.reading.api import AnnotatorView, SubmissionSerializer
 from annotation.reading.disclosure import Shows, disclose
 from annotation.reading.earlier_reports import show_history
 from annotation.reading.guidelines import current_guideline, guideline_of, unseen_changes
-from annotation.reading.submitting import Reading, current_reading, why_not_correctable
+from annotation.reading.submitting import Onward, Reading, current_reading, why_not_correctable
 from annotation.web.pages import POST, StudyRequest, go_to, study_page
 from annotation.web.paging import newest_first
 
@@ -25,7 +25,14 @@ HIGHLIGHTS_ON_A_PAGE = 10_000
 
 @study_page(Role.ANNOTATOR)
 def read(request: StudyRequest) -> HttpResponse:
-    return _next_page(request)
+    return _page_for(request, _go_on(request.membership))
+
+
+def _go_on(member: Membership) -> Onward:
+    changed = bool(unseen_changes(member))
+    return Onward(
+        member, changed, None if changed else claiming.claim_next(actor=member.user, study=member.study)
+    )
 
 
 class _DeskSerializer(SubmissionSerializer):
@@ -45,11 +52,11 @@ class _SaveAndGoOn(AnnotatorView):
         given = {"assignment_id": assignment, "guideline_id": guideline_id, "reading": Reading(**fields)}
         return {"actor": self.actor, "study": self.study, **given}, seconds
 
-    def next_page(self, membership: Membership, seat: Assignment | None = None) -> HttpResponse:
+    def next_page(self, onward: Onward) -> HttpResponse:
         request = cast(StudyRequest, self.request._request)
-        request.study, request.membership = self.study, membership
-        membership.user, membership.study = self.actor, self.study
-        response = _next_page(request, seat)
+        request.study, request.membership = self.study, onward.membership
+        onward.membership.user, onward.membership.study = self.actor, self.study
+        response = _page_for(request, onward)
         response["Content-Location"] = reverse("read", args=[self.study.slug])
         return response
 
@@ -58,27 +65,25 @@ class SubmitAndGoOn(_SaveAndGoOn):
     def post(self, request: Request, assignment: int) -> HttpResponse:
         arguments, seconds = self.sent(assignment)
         try:
-            membership, seat = submitting.submit_and_claim_next(**arguments, seconds=seconds)
+            onward = submitting.submit_and_claim_next(**arguments, seconds=seconds)
         except submitting.AlreadyAnswered:
             # The reply to an earlier save was lost, so this is a correction. A redirect makes it one only
             # while the page still waits: a save that stalled and arrives last must not undo a later one.
             return redirect("read-correct", self.study.slug, assignment, preserve_request=True)
-        return self.next_page(membership, seat)
+        return self.next_page(onward)
 
 
 class CorrectAndGoOn(_SaveAndGoOn):
     def post(self, request: Request, assignment: int) -> HttpResponse:
         arguments, _ = self.sent(assignment)
         submitting.correct(**arguments, after_ruling=True)
-        return self.next_page(self.membership)
+        return self.next_page(_go_on(self.membership))
 
 
-def _next_page(request: StudyRequest, seat: Assignment | None = None) -> HttpResponse:
-    """`seat` is the reader's next, if it has been claimed already."""
-    if seat is None and unseen_changes(request.membership):
+def _page_for(request: StudyRequest, onward: Onward) -> HttpResponse:
+    if onward.guideline_changed:
         return go_to(request, "guideline-changes")
-    seat = seat or claiming.claim_next(actor=request.user, study=request.study)
-    if seat is not None:
+    if seat := onward.next_seat:
         guideline = guideline_of(seat)
         return _desk(request, seat, seat.round.text_version, Reading({}), guideline=guideline)
     context = {
