@@ -61,8 +61,11 @@ def record(actor: Actor, event: str, subject: Study | Report | None = None, **de
     if isinstance(subject, Report):
         study_id, report = subject.study_id, subject.public_id
     said = json.dumps(details, allow_nan=False)
+    chain = study_id or AuditChain.INSTALLATION
+    # An event that is a whole transaction, such as a view, changes nothing that readers must wait for.
+    shared = is_shared(chain) or not connection.in_atomic_block
     with transaction.atomic(savepoint=False):
-        number, previous = _advance(study_id or AuditChain.INSTALLATION)
+        number, previous = _advance(chain, shared)
         sql.write([_append(study_id, number, previous, actor, event, report, said)])
     return number
 
@@ -88,12 +91,12 @@ def _append(
     return sql.Statement(_APPEND, [study_id, hashed, number, at, *entry[2:]])
 
 
-def _advance(chain: int) -> tuple[int, str]:
+def _advance(chain: int, shared: bool) -> tuple[int, str]:
     """Reserve the trail's next event number, and return it with the previous event's hash."""
     of_study = chain != AuditChain.INSTALLATION
     first, values = sql.Statement(_FIRST, [chain])
     if of_study and sql.POSTGRESQL:
-        first, values = _FIRST_UNDER_LOCK[is_shared(chain)].bind(study=chain)
+        first, values = _FIRST_UNDER_LOCK[shared].bind(study=chain)
     advance = _ADVANCE.format(first=first)
     head = _HEAD.format(study="= annotation_auditchain.id" if of_study else "IS NULL")
     with connection.cursor() as cursor:

@@ -10,6 +10,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
+from annotation.adjudication import api as adjudication_api
 from annotation.adjudication.services import adjudicate
 from annotation.audit.verify import verify
 from annotation.core.counts import reports_by_state
@@ -204,6 +205,27 @@ def test_an_overdue_seat_is_not_taken_back_while_it_is_being_answered(ams, monke
     assert (finals(report), report.annotations.count()) == (AGREED, 2)
 
 
+@pytest.mark.postgresql
+@pytest.mark.django_db(transaction=True)
+def test_a_second_tab_is_not_given_the_seat_that_the_first_is_submitting(ams, monkeypatch):
+    """It would add a suggestion to the seat of a reading that is recorded as unassisted."""
+    ams.add_reports(2)
+    with stopped_halfway(monkeypatch, ams.ann, first := ams.claim(ams.ann)) as start:
+        tab = start(lambda study: claim_next(actor=ams.ann, study=study))
+        assert waits(tab)
+    assert tab.result().round_id != first.round_id
+
+
+@pytest.mark.postgresql
+@pytest.mark.django_db(transaction=True)
+def test_a_view_is_recorded_without_waiting_for_an_answer(ams, monkeypatch):
+    [report] = ams.add_reports()
+    with stopped_halfway(monkeypatch, ams.ann, ams.claim(ams.ann)) as start:
+        start(lambda study: disclose(ams.bob, study, "history.shown", [report.pk], Shows.TEXT)).result(5)
+    events = ams.study.audit_events.order_by("number").values_list("event", flat=True)
+    assert list(events)[-2:] == ["history.shown", "reading.submitted"]
+
+
 def test_an_answer_takes_the_studys_row_before_it_resumes_a_paused_seat(ams):
     """The tests refuse a move of seats without that lock."""
     ams.add_reports()
@@ -232,6 +254,20 @@ def test_a_reports_page_warns_of_an_answer_that_arrives_while_it_is_drawn(ams, m
         "You could still read this report blind"
         in ams.browser(both).get(ams.url(f"reports/{report.public_id}/")).text
     )
+
+
+def test_a_list_of_disputes_leaves_out_a_patient_who_withdraws_while_it_is_made(ams, monkeypatch):
+    leaving, staying = ams.add_reports(2)
+    for reader, label in 2 * [(ams.ann, "0"), (ams.bob, "1")]:
+        ams.read(reader, ams=label)
+
+    def withdraw_next(*arguments, **details):
+        disclose(*arguments, **details)
+        withdraw(ams, ams.study, leaving)
+
+    monkeypatch.setattr(adjudication_api, "disclose", withdraw_next)
+    listed = ams.api(ams.judge).get(ams.api_url("disagreements/")).json()["results"]
+    assert [dispute["report"]["id"] for dispute in listed] == [staying.public_id]
 
 
 def test_a_ruling_on_a_report_that_was_just_erased_is_refused(ams):
