@@ -1,9 +1,10 @@
 """From Enter to the next report on screen, in Chromium against the real server on loopback.
 
-    python -m benchmarks.reading_speed [--reports 2000] [--readings 100]
+    python -m benchmarks.reading_speed [--reports 2000] [--readings 100] [--characters N]
 
 The reports are synthetic. Those timed carry a suggestion and highlights for all five tasks, from a model
-trained here, so that the page does all that it ever does. DATABASE_URL selects PostgreSQL.
+trained here, so that the page does all that it ever does. DATABASE_URL selects PostgreSQL. With
+--characters, each is its own text repeated to that length.
 
 The browser shares the server's cores.
 """
@@ -39,11 +40,14 @@ print(client.cookies["sessionid"].value)
 """
 
 
-def fill(site: RunningInstallation, count: int) -> None:
+def fill(site: RunningInstallation, count: int, characters: int | None) -> None:
     site.add_study("ct", "head-ct", {"reader": "annotator"}, suggestion_policy="all", retrain_every=0)
     rows = [
         {**report.row(), **report.labels, "split": "train"} for report in head_ct_reports(LABELLED + count)
     ]
+    if characters:
+        for row in rows[LABELLED:]:
+            row["text"] = (f"{row['text']}\n" * (characters // len(row["text"]) + 1))[:characters]
     for name, part in (("labelled", rows[:LABELLED]), ("queued", rows[LABELLED:])):
         file = site.folder / f"{name}.jsonl"
         file.write_text("".join(json.dumps(row) + "\n" for row in part), encoding="utf-8")
@@ -57,9 +61,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--reports", type=int, default=2000)
     parser.add_argument("--readings", type=int, default=100)
+    parser.add_argument("--characters", type=int)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, RunningInstallation(Path(folder)) as site:
-        fill(site, options.reports)
+        fill(site, options.reports, options.characters)
         session = site.run("shell", "--no-imports", "-c", SESSION).strip()
         site.serve()
         with sync_playwright() as playwright:
@@ -67,7 +72,9 @@ def main() -> None:
             context = browser.new_context(viewport={"width": 1280, "height": 800})
             context.add_cookies([{"name": "sessionid", "value": session, "url": site.url}])
             page = context.new_page()
-            page.goto(f"{site.url}/studies/ct/read/")
+            first = page.goto(f"{site.url}/studies/ct/read/")
+            assert first is not None
+            kilobytes = len(first.body()) / 1000
             page.evaluate(STOPWATCH)
             assisted = 0
             for done in range(1, options.readings + 1):
@@ -76,8 +83,9 @@ def main() -> None:
                 page.keyboard.press("Enter")
                 page.wait_for_function("count => waits.length === count", arg=done)
             waits = page.evaluate("waits")
-    percentiles = statistics.quantiles(waits, n=20)
+    percentiles = statistics.quantiles(waits, n=20, method="inclusive")
     print(f"{len(waits)} readings, {assisted} with suggestions, of {options.reports:,} queued reports")
+    print(f"The first page is {kilobytes:,.0f} kB")
     print(f"Enter to next report: median {percentiles[9]:.0f} ms, 95th percentile {percentiles[18]:.0f} ms")
 
 
