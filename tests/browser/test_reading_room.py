@@ -136,6 +136,19 @@ def test_a_phrase_marked_after_an_answer_supports_that_answer_unless_it_is_moved
     assert "Acute mass effect: <q>shift</q>" in history
 
 
+def test_a_phrase_typed_again_marks_its_next_place_and_keys_leave_the_text_alone(cast, visit):
+    cast.add_reports(["🧠 Edema here, 🧠🧠 and edema there."])
+    page = visit(cast.ann, cast.url("read/"))
+    page.keyboard.type("medema\nmedema\n")
+    expect(page.locator("#report-text .marked")).to_have_text(["Edema", "edema"])
+    press(page, "0")
+    drawn = page.locator("#report-text .marked").first.element_handle()
+    press(page, *"0000")
+    assert drawn.evaluate("node => node.isConnected")
+    save(page, "Nothing to read just now")
+    assert [mark["start"] for mark in Revision.objects.get().marks] == [2, 21]
+
+
 def test_an_unsaved_correction_is_kept_and_never_passes_for_the_saved_reading(cast, visit):
     cast.add_reports(2)
     cast.read(cast.ann)

@@ -16,10 +16,14 @@ export class ReportText {
     this.plain = element.cloneNode(true);
     this.text = element.textContent;
     this.points = [...this.text];
+    this.painted = "[]";
   }
 
   // Each span is {start, end, style}, with an optional `title`. Spans may overlap.
   paint(spans) {
+    // Every key asks for this, and a long report is slow to lay out.
+    if (JSON.stringify(spans) === this.painted) return;
+    this.painted = JSON.stringify(spans);
     const styles = new Array(this.points.length).fill("");
     const titles = [...styles];
     for (const { start, end, style, title } of spans) {
@@ -84,8 +88,11 @@ export class ReportText {
   find(phrase) {
     const words = phrase.trim().split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
     if (!words[0]) return [];
+    // Counting on from the last match keeps a common word from freezing the page of a long report.
+    let [start, counted] = [0, 0];
     return [...this.text.matchAll(new RegExp(words.join("\\s+"), "giu"))].map((match) => {
-      const start = length(this.text.slice(0, match.index));
+      start += length(this.text.slice(counted, match.index));
+      counted = match.index;
       return { start, end: start + length(match[0]) };
     });
   }
