@@ -5,7 +5,12 @@ import os
 import re
 import signal
 from collections.abc import Callable, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from queue import SimpleQueue
 from typing import NamedTuple, Self
 
 from annotation.core import priority
@@ -58,12 +63,15 @@ def prepare_all(jobs: Sequence[TextJob]) -> Prepared:
     return [prepare(job) for job in jobs]
 
 
-def _set_up_process() -> None:
+def _serve(pipe: Connection) -> None:
     # Ctrl-C reaches the whole group, and the parent does the stopping.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     die_with_parent()
     # These processes take every core, and a reader's request should not wait behind them.
     priority.lower()
+    with suppress(EOFError, OSError):  # The parent has gone.
+        while True:
+            pipe.send(prepare_all(pipe.recv()))
 
 
 def cores() -> int:
@@ -75,21 +83,53 @@ def cores() -> int:
 
 
 class Workers:
-    """A pool of processes. With only one, the work is done in this process when its result is asked for."""
+    """A pool of processes. With only one, the work is done in this process when its result is asked for.
+
+    `ProcessPoolExecutor` would wait for the chunks in hand, which at low priority is slow, and it can hang if
+    a process is killed while it replies. Here each process has a pipe of its own, which closes with it.
+    """
 
     def __init__(self, processes: int) -> None:
-        self.ahead = processes if processes > 1 else 0
-        context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(processes, context, _set_up_process) if processes > 1 else None
+        self.ahead = self._most = processes if processes > 1 else 0
+        self._processes: list[BaseProcess] = []
+        self._idle: SimpleQueue[Connection] = SimpleQueue()
+        self._threads = ThreadPoolExecutor(processes)
 
     def start(self, jobs: list[TextJob]) -> Callable[[], Prepared]:
-        if self._pool and jobs:
-            return self._pool.submit(prepare_all, jobs).result
-        return lambda: prepare_all(jobs)
+        if not (self._most and jobs):
+            return lambda: prepare_all(jobs)
+        if len(self._processes) < self._most:
+            self._add_process()
+        return self._threads.submit(self._ask, jobs).result
+
+    def _add_process(self) -> None:
+        spawn = multiprocessing.get_context("spawn")
+        ours, theirs = spawn.Pipe()
+        process = spawn.Process(target=_serve, args=(theirs,), daemon=True)
+        with theirs:
+            process.start()
+        self._idle.put(ours)
+        self._processes.append(process)
+
+    def _ask(self, jobs: list[TextJob]) -> Prepared:
+        pipe = self._idle.get()
+        try:
+            pipe.send(jobs)
+            prepared: Prepared = pipe.recv()
+        except (EOFError, OSError):
+            raise BrokenProcessPool from None
+        finally:
+            self._idle.put(pipe)
+        return prepared
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._pool:
-            self._pool.shutdown(cancel_futures=True)
+        # They store nothing, so killing them loses nothing.
+        for process in self._processes:
+            process.kill()
+        self._threads.shutdown(cancel_futures=True)
+        for process in self._processes:
+            process.join()
+            self._idle.get().close()

@@ -1,3 +1,8 @@
+import multiprocessing
+import os
+import signal
+import threading
+
 import pytest
 from django.apps import apps
 from django.core.management import CommandError
@@ -18,6 +23,7 @@ from tests.harness.cast import Cast, command, locked, run_jobs, state
 from tests.harness.corpora import corpus
 
 THREE = "id,text\n1,No bleed.\n2,Small bleed.\n3,\n"
+EIGHT = "id,text\n" + "".join(f"{n},Lesion of {n} mm.\n" for n in range(8))
 
 
 def table_sizes():
@@ -108,6 +114,52 @@ def test_an_interrupted_import_runs_again_into_the_same_batch(ams, run, monkeypa
     assert ams.study.imports.get().present_state == "interrupted"
     assert run(ams, THREE) == {"created": 1, "unchanged": 1, "skipped": 1}
     assert ams.study.batches.get().items.count() == 2
+
+
+@pytest.fixture
+def after_a_chunk(ams, monkeypatch):
+    """Imports use two processes. `after_a_chunk(act)` acts on them once, when a report has been stored."""
+    monkeypatch.setattr(imports, "PARALLEL_FROM_ROWS", 1)
+    monkeypatch.setattr(imports, "PARALLEL_CHUNK_ROWS", 1)
+    monkeypatch.setattr(imports, "cores", lambda: 2)
+    plan, acts, others = storing.plan, [], set(multiprocessing.active_children())
+
+    def acting(*arguments):
+        if acts and ams.study.reports.exists():
+            acts.pop()(set(multiprocessing.active_children()) - others)
+        return plan(*arguments)
+
+    monkeypatch.setattr(storing, "plan", acting)
+    yield acts.append
+    assert set(multiprocessing.active_children()) <= others
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="it pauses processes")
+def test_ctrl_c_does_not_wait_for_processes_that_get_no_processor_time(ams, run, after_a_chunk):
+    paused = []
+    rescue = threading.Timer(20, lambda: [os.kill(child.pid, signal.SIGCONT) for child in paused])
+
+    def interrupt(children):
+        paused.extend(children)
+        for child in children:
+            os.kill(child.pid, signal.SIGSTOP)
+        rescue.start()
+        raise KeyboardInterrupt
+
+    after_a_chunk(interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        run(ams, EIGHT)
+    waited = rescue.finished.is_set()
+    rescue.cancel()
+    assert not waited
+    assert [child.is_alive() for child in paused] == [False, False]
+    assert run(ams, EIGHT) == {"created": 7, "unchanged": 1}
+
+
+def test_a_process_that_dies_fails_the_import(ams, run, after_a_chunk):
+    after_a_chunk(lambda children: children.pop().kill())
+    with pytest.raises(CommandError, match="A de-identifying process died"):
+        run(ams, EIGHT)
 
 
 def test_a_correction_is_a_new_version_and_flags_earlier_answers(ams, run, served):
