@@ -31,7 +31,7 @@ class Listener:
         """The batch was drawn at random from the pool. `frame` has the ids that it was drawn from."""
 
     def labels_became_final(self, study: Study) -> None:
-        """`study.final_labels_made` has grown."""
+        """`study.final_labels_made` has grown, or an import of labels has ended."""
 
     def on_tick(self) -> None:
         """Called every few seconds by a worker, outside any transaction, for checks too slow for a submit."""

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation import audit
-from annotation.core import keys
+from annotation.core import hooks, keys
 from annotation.core.bulk import refresh_statistics, tuned_for_bulk
 from annotation.core.errors import Invalid, UserError
 from annotation.core.locking import lock, require_open
@@ -155,6 +155,10 @@ class ImportRun:
                 kind=self.import_.kind,
                 **self.import_.counts(),
             )
+            if self.import_.kind == Import.Kind.LABELS:
+                # The listener must find that the import has ended.
+                self.import_.save(update_fields=["state"])
+                hooks.listener.labels_became_final(self.study)
 
     @contextmanager
     def running(self) -> Iterator[None]:

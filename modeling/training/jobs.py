@@ -44,6 +44,7 @@ def train_version(run: JobRun) -> dict[str, Any] | None:
     study = run.study
     with run.publishing():
         services.reset_label_count(study)
+        services.cancel_waiting_retraining(study)
     if not run.arguments.get("automatic"):
         vectors = study.vector_files.filter(pk=run.arguments["vectors"]).first()
         teacher = study.suggestion_sources.filter(pk=run.arguments.get("teacher") or 0).first()

@@ -12,7 +12,7 @@ from annotation.core.errors import Conflict, Invalid, NotAllowed
 from annotation.core.locking import lock, needs_lock
 from annotation.core.permissions import OPERATOR, Actor, is_administrator, require_role
 from annotation.jobs.services import cancel_unfinished, enqueue
-from annotation.models import Job, Role, Split, Study, SuggestionSource
+from annotation.models import Import, Job, Role, Split, Study, SuggestionSource
 from modeling.core import job_kinds
 from modeling.core.errors import as_user_errors
 from modeling.core.examples import NOTHING_TO_CLASSIFY, examples_in, tasks_of, unlabelled_train_texts
@@ -78,7 +78,7 @@ def request_training(
     key = hashlib.sha256(json.dumps(arguments, sort_keys=True).encode()).hexdigest()
     with transaction.atomic():
         lock(study)
-        cancel_unfinished(study.jobs.filter(key=AUTOMATIC, state=Job.State.QUEUED))
+        cancel_waiting_retraining(study)
         job = _enqueue(actor, study, "Training", arguments, f"train {key}")
         audit.record(
             actor, "model.training_requested", study, job=job.pk, test=test, source=teacher and teacher.pk
@@ -128,7 +128,11 @@ def _check_teacher(study: Study, teacher: SuggestionSource, settings: Settings) 
 
 @needs_lock
 def retrain_if_due(study: Study) -> None:
-    if study.retrain_every and labels_since_training(study) >= study.retrain_every:
+    if not study.retrain_every or labels_since_training(study) < study.retrain_every:
+        return
+    # An import stores its labels chunk by chunk, and one training at its end learns from them all.
+    imports = study.imports.filter(kind=Import.Kind.LABELS, state=Import.State.RUNNING)
+    if all(each.present_state != Import.State.RUNNING for each in imports):
         retrain(study)
 
 
@@ -136,6 +140,12 @@ def retrain_if_due(study: Study) -> None:
 def retrain(study: Study) -> None:
     """Train again with the active version's settings, unless no task can be learnt yet."""
     _enqueue(OPERATOR, study, "Retraining", {"automatic": True}, AUTOMATIC)
+
+
+@needs_lock
+def cancel_waiting_retraining(study: Study) -> None:
+    """Call it for a training that has yet to read the labels, which that retraining would only repeat."""
+    cancel_unfinished(study.jobs.filter(key=AUTOMATIC, state=Job.State.QUEUED))
 
 
 def labels_since_training(study: Study) -> int:

@@ -6,11 +6,15 @@ import pytest
 from django.core.management import CommandError
 
 from annotation.core.errors import Conflict
+from annotation.core.permissions import OPERATOR
+from annotation.formats.sources import Source
+from annotation.importing import labels as label_imports
 from annotation.jobs import running
 from annotation.models import Job
 from modeling.management import base
 from modeling.ml.embeddings import Embeddings
 from modeling.models import Workbench
+from modeling.training import jobs
 from modeling.training.services import request_training
 from modeling.versions.queries import active_version, load
 from tests.harness.cast import command
@@ -87,6 +91,35 @@ def test_it_retrains_after_every_n_labels_with_the_active_versions_settings(lab)
         "linear",
         3,
     )
+
+
+def test_an_import_of_several_chunks_is_followed_by_one_retraining(lab, monkeypatch):
+    monkeypatch.setattr(label_imports, "CHUNK_ROWS", 5)
+    lab.train(model="linear")
+    lab.configure(retrain_every=5)
+    rows = "".join(f"{report.public_id},{label}\n" for report, label in lab.notes(12, "train"))
+    file = Source.from_bytes("labels.csv", f"id,ams\n{rows}".encode())
+    # A worker is free after every chunk.
+    label_imports.import_labels(actor=OPERATOR, study=lab.study, file=file, progress=lambda *_: lab.work())
+    lab.work()
+    assert lab.study.jobs.filter(title="Retraining").count() == 1
+    assert len(active_version(lab.study).labelled_reports) == 24 + 20 + 12
+
+
+def test_labels_that_arrive_while_a_training_starts_up_are_not_trained_on_twice(lab, monkeypatch):
+    lab.train(model="linear")
+    lab.configure(retrain_every=5)
+    train_version, late = jobs.train_version, [5]
+
+    def start_slowly(run):
+        if late:
+            lab.label(late.pop(), "train")
+        return train_version(run)
+
+    monkeypatch.setattr(jobs, "train_version", start_slowly)
+    lab.label(5, "train")
+    lab.work()
+    assert lab.study.model_versions.filter(origin="automatic").count() == 1
 
 
 def test_retraining_too_early_is_no_failure(new_lab):
