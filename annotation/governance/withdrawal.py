@@ -1,6 +1,8 @@
 """Withdrawing a patient. Their row stays as a tombstone: a keyed hash, which the next import honours."""
 
 from django.db import transaction
+from django.db.models import Count, F
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from annotation import audit
@@ -12,7 +14,7 @@ from annotation.core.locking import allow_closed, lock
 from annotation.core.permissions import Actor, require_role
 from annotation.exporting.releases import withdraw_releases_holding
 from annotation.governance.withdrawal_queries import Erasure, erasure_of, find_patient
-from annotation.models import Patient, Release, Report, Role, Study
+from annotation.models import Annotation, Patient, Release, Report, Role, Study
 from annotation.models.reports import new_patient_id
 from annotation.reading.finals import settle
 
@@ -62,6 +64,7 @@ def _erase_reports(actor: Actor, study: Study, patient: Patient) -> None:
     lookups = dict(patient.reports.values_list("pk", "lookup"))
     hooks.listener.patient_withdrawn(study, patient)
     withdraw_releases_holding(actor=actor, study=study, report_ids=lookups, reason=Release.Reason.PATIENT)
+    _uncount_readings(study, patient)
     erase(Report, lookups)
     # Imported again without the patient column, each report would stand as its own patient.
     tombstones = [(new_patient_id(), lookup) for lookup in lookups.values() if lookup != patient.lookup]
@@ -75,3 +78,10 @@ def _erase_reports(actor: Actor, study: Study, patient: Patient) -> None:
     )
     settle(study, [])
     transaction.on_commit(text_index.forget_erased)
+
+
+def _uncount_readings(study: Study, patient: Patient) -> None:
+    """Take the patient's readings off each reader's quota. Imported readings were never counted there."""
+    readings = Annotation.objects.filter(report__patient=patient, imported=False)
+    for reader, count in readings.values_list("annotator").annotate(Count("pk")):
+        study.memberships.filter(user=reader).update(readings=Greatest(F("readings") - count, 0))

@@ -127,3 +127,19 @@ def test_no_trace_of_the_text_stays_in_the_database_or_its_files(transactional_d
     assert b"zygomatic" in stored()
     withdraw(cast, report=report.public_id)
     assert b"zygomatic" not in stored()
+
+
+def test_erased_readings_no_longer_count_towards_a_quota(ams):
+    ams.add_reports(3)
+    ams.study.memberships.filter(user=ams.ann).update(quota=2)
+    erased = ams.read(ams.ann).report
+    ams.read(ams.ann)
+    # An imported reading was never counted, so it must not be taken off.
+    ams.import_labels(erased, ams.bob, ams="0")
+    ams.read(ams.bob)
+    assert ams.claim(ams.ann) is None
+
+    assert withdraw(ams, patient=erased.patient.public_id).json()["readings"] == 2
+    counts = dict(ams.study.memberships.values_list("user__username", "readings"))
+    assert (counts["ann"], counts["bob"]) == (1, 1)
+    assert ams.claim(ams.ann) is not None
