@@ -27,7 +27,6 @@ urlpatterns = routes(
         "importing.views",
         "jobs.views",
         "reports.views",
-        "second_reader.views",
         "studies.views.dashboard",
         "studies.views.guidelines",
         "studies.views.home",

@@ -18,6 +18,7 @@ urlpatterns = routes(
         "study_report.views",
         "versions.views.comparison",
         "versions.views.registry",
+        "versions.views.second_reader",
         "versions.views.version",
     ],
     api=[

@@ -1,7 +1,9 @@
 import json
+import re
 
 import pytest
 from django.core.management import CommandError
+from django.urls import reverse
 from scipy.stats import binomtest
 
 from annotation.agreement.queries import agreement
@@ -175,7 +177,7 @@ def test_its_labels_say_so_wherever_they_go(trial, settings, tmp_path):
     settings.MEDIA_ROOT = tmp_path
     trial.one_of_each()
     lead, api = trial.browser(trial.lead), trial.api(trial.lead)
-    pages = [lead.get(trial.url(page)).text for page in ("", "second-reader/")]
+    pages = [lead.get(trial.url(page)).text for page in ("", "models/second-reader/")]
     for text in (*pages, command("report", "ams", "--json")):
         assert "saved 1 reading, or 12.5%" in text
         assert "50.0% of reports (95% interval 1.3% to 98.7%)" in text
@@ -202,7 +204,7 @@ def test_a_lead_opts_in_by_page_rest_or_command(ams):
         return found["enabled"], found["check_percent"]
 
     assert setting() == (False, 10)
-    ams.browser(ams.lead).post(ams.url("second-reader/"), {"enabled": "on", "check_percent": 20})
+    ams.browser(ams.lead).post(ams.url("models/second-reader/"), {"enabled": "on", "check_percent": 20})
     assert setting() == (True, 20)
     ams.api(ams.lead).patch(ams.api_url("second-reader/"), {"check_percent": 30}, format="json")
     assert setting() == (True, 30)
@@ -210,3 +212,8 @@ def test_a_lead_opts_in_by_page_rest_or_command(ams):
     with pytest.raises(CommandError, match="greater than or equal to 1"):
         command("second-reader", "ams", "--on", "--check-percent", 0)
     assert setting() == (False, 30)
+
+
+def test_its_page_is_one_of_the_models_tabs(ams):
+    page = ams.browser(ams.analyst).get(reverse("second-reader", args=["ams"])).text
+    assert re.findall(r'aria-current="page">([^<]+)', page) == ["Models", "Second reader"]

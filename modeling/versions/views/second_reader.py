@@ -1,7 +1,6 @@
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import render
 from django.urls import path
 
 from annotation.core.permissions import require_held
@@ -10,6 +9,7 @@ from annotation.second_reader.queries import error_sentence, figures, saved_sent
 from annotation.second_reader.services import configure
 from annotation.stats.wording import with_interval
 from annotation.web.pages import GET_POST, StudyRequest, errors_into, go_to, posted, study_page
+from modeling.core.pages import RESULTS, show
 
 
 class SecondReaderForm(forms.Form):
@@ -26,7 +26,7 @@ class SecondReaderForm(forms.Form):
     )
 
 
-@study_page(Role.LEAD, Role.ANALYST, methods=GET_POST)
+@study_page(*RESULTS, methods=GET_POST)
 def second_reader(request: StudyRequest) -> HttpResponse:
     study = request.study
     initial = {"enabled": study.second_reader, "check_percent": study.check_percent}
@@ -53,7 +53,7 @@ def second_reader(request: StudyRequest) -> HttpResponse:
         ],
         "has_model": study.suggestion_sources.filter(active=True).exists(),
     }
-    return render(request, "second_reader/overview.html", context, status=400 if form.errors else 200)
+    return show(request, "second_reader", **context)
 
 
-urlpatterns = [path("second-reader/", second_reader, name="second-reader")]
+urlpatterns = [path("models/second-reader/", second_reader, name="second-reader")]
