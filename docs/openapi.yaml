@@ -6578,6 +6578,12 @@ paths:
           default: ''
         description: 'A model''s name, such as v3. Default: the latest classification.'
       - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: Give labels by name, not by code.
+      - in: query
         name: origin
         schema:
           enum:
@@ -6760,6 +6766,12 @@ paths:
           minLength: 1
           default: ''
         description: 'A model''s name, such as v3. Default: the latest classification.'
+      - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: Give labels by name, not by code.
       - in: query
         name: origin
         schema:
@@ -6945,6 +6957,12 @@ paths:
           default: ''
         description: 'A model''s name, such as v3. Default: the latest classification.'
       - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: Give labels by name, not by code.
+      - in: query
         name: origin
         schema:
           enum:
@@ -7128,6 +7146,12 @@ paths:
           minLength: 1
           default: ''
         description: 'A model''s name, such as v3. Default: the latest classification.'
+      - in: query
+        name: names
+        schema:
+          type: boolean
+          default: false
+        description: Give labels by name, not by code.
       - in: query
         name: origin
         schema:

@@ -98,6 +98,7 @@ class CohortPatientsQuery(CohortReportsQuery):
 
 class CohortExportQuery(CohortQuery):
     text = serializers.BooleanField(default=False, help_text="Add each report's text.")
+    names = serializers.BooleanField(default=False, help_text="Give labels by name, not by code.")
     metadata = strings_field("A metadata column, year or icd_codes.")
     source_ids = serializers.BooleanField(default=False, help_text="Add the source's ids. For leads only.")
     unblind = _unblind_field()
@@ -264,6 +265,7 @@ def _export_view(suffix: str) -> Any:
                 **self.chosen(query),
                 suffix=suffix,
                 contents=Contents(query["text"], False, query["source_ids"], tuple(query["metadata"])),
+                names=query["names"],
                 unblind=query["unblind"],
             )
             response = with_as_of(attachment(download), began)

@@ -65,6 +65,21 @@ def _report_lines(source: SuggestionSource, block: Block, rows: list[int], conte
     return lines
 
 
+def name_labels(study: Study, lines: Lines) -> None:
+    """Put each label's name in place of its code. Probabilities stay under the codes."""
+    names = {key: each.names for key, each in {**study.questions, **study.targets}.items() if each.names}
+
+    def named(key: str, label: Any) -> Any:
+        if key not in names:
+            return label
+        return [names[key][code] for code in label] if isinstance(label, list) else names[key][label]
+
+    for line in lines.values():
+        line["labels"] = {key: named(key, label) for key, label in line["labels"].items()}
+        for key, suggestion in line["suggestions"].items():
+            suggestion["label"] = named(key, suggestion["label"])
+
+
 def report_table(study: Study, chunks: Iterable[Lines], contents: Contents) -> FlatTable:
     names = ["id", *["source_id"] * contents.source_ids, "patient", "split", *["text"] * contents.text]
     columns: dict[str, type] = {**dict.fromkeys(names, str), "text_version": int}

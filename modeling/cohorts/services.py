@@ -26,6 +26,7 @@ from annotation.writers.json_lines import encode_lines
 from annotation.writers.shapes import Contents
 from modeling.cohorts.lines import (
     Lines,
+    name_labels,
     patient_lines,
     patient_table,
     report_lines,
@@ -81,9 +82,13 @@ def export_cohort(
     wanted: Filter,
     suffix: str,
     contents: Contents = LABELS_ALONE,
+    names: bool = False,
     unblind: bool = False,
 ) -> tuple[Download, Count]:
-    """Export a cohort. Every check is made, and the audit event written, before the first byte."""
+    """Export a cohort. Every check is made, and the audit event written, before the first byte.
+
+    With `names`, labels are given by name and not by code. A patient's line has none.
+    """
     study, of_patients = classification.study, wanted.level == PATIENT
     require_role(actor, study, *((Role.LEAD,) if contents.source_ids else EXPORTERS))
     contents = checked_contents(study, contents)
@@ -106,6 +111,8 @@ def export_cohort(
             patient_lines(census, contents) if of_patients else report_lines(classification, wanted, contents)
         ):
             disclosure.extend(_reports_behind(wanted, lines))
+            if names and not of_patients:
+                name_labels(study, lines)
             yield lines
 
     if suffix == "jsonl":

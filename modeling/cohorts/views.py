@@ -89,6 +89,7 @@ class DownloadForm(StudyForm):
         choices=[(suffix, each.title) for suffix, each in FORMATS.items()], initial="csv"
     )
     text = forms.BooleanField(label="The reports’ text", required=False)
+    names = forms.BooleanField(label="Labels by name, not by code", required=False)
     source_ids = forms.BooleanField(label="Accession numbers, which can identify patients", required=False)
     metadata = forms.BooleanField(label="Metadata, which is not de-identified", required=False)
 
@@ -225,6 +226,7 @@ def download(request: StudyRequest) -> HttpResponseBase:
         **FilterForm(request.study, request.GET).chosen(),
         suffix=form.cleaned_data["format"],
         contents=form.contents(),
+        names=form.cleaned_data["names"],
         unblind=chose_to_unblind(request),
     )
     return attachment(found)

@@ -78,6 +78,7 @@ class Command(JobCommand):
         export.add_argument(
             "--metadata", action="append", metavar="NAME", help="add a column; may be repeated"
         )
+        export.add_argument("--names", action="store_true", help="give labels by name, not by code")
         export.add_argument("--source-ids", action="store_true", help="add the source's ids")
         for name, size in (("send", 100), ("sample", SAMPLE_SIZE)):
             parsers[name].add_argument("--size", type=int, default=size, metavar="N", help=f"default: {size}")
@@ -139,7 +140,9 @@ class Command(JobCommand):
         contents = Contents(options["text"], False, options["source_ids"], tuple(options["metadata"] or ()))
         began = change_times.as_of(study)
         chosen = _chosen(study, options)
-        download, count = cohorts.export_cohort(actor=OPERATOR, **chosen, suffix=suffix, contents=contents)
+        download, count = cohorts.export_cohort(
+            actor=OPERATOR, **chosen, suffix=suffix, contents=contents, names=options["names"]
+        )
         if output:
             save(download.chunks, output)
         else:

@@ -129,6 +129,32 @@ def test_each_label_carries_its_origin(lab):
     assert lab.events("cohort.exported")[-1]["predicted"] == 6
 
 
+def test_every_door_gives_labels_by_name_when_asked_and_otherwise_by_code(lab):
+    def labels(content):
+        rows = csv.DictReader(io.StringIO(content))
+        return {(row["labels.ams"], row["suggestions.ams.label"]) for row in rows}
+
+    def downloaded(reply):
+        return labels(b"".join(reply.streaming_content).decode("utf-8-sig"))
+
+    api, address = lab.api(lab.analyst), lab.api_url("cohort/export.csv?label=ams=1")
+    name = lab.study.scheme["ams"].names["1"]
+    assert downloaded(api.get(address)) == {("1", ""), ("", "1")}
+    named = {(name, ""), ("", name)}
+    assert downloaded(api.get(f"{address}&names=true")) == named
+    page = lab.url("cohort/export/?label=ams=1")
+    assert downloaded(lab.browser(lab.analyst).post(page, {"format": "csv", "names": "on"})) == named
+    assert (
+        labels(command("cohort", "export", "ams", "--label", "ams=1", "--format", "csv", "--names")) == named
+    )
+    line = exported("--label", "ams=1", "--origin", "predicted", "--names")[0]
+    assert (line["suggestions"]["ams"]["label"], *line["suggestions"]["ams"]["probabilities"]) == (
+        name,
+        "0",
+        "1",
+    )
+
+
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx"])
 def test_importing_the_export_again_makes_no_prediction_final(lab, tmp_path, suffix):
     file = tmp_path / f"cohort.{suffix}"

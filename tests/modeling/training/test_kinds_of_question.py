@@ -89,6 +89,11 @@ def test_cohorts_prevalence_pages_and_sharing(db, tmp_path):
         ("", "1"),
     }
     assert {row["labels.depth"] for row in rows} == {"4", ""}
+    reply = api.get(cast.api_url("cohort/export.csv?label=sites=sdh&names=true"))
+    rows = list(csv.DictReader(io.StringIO(b"".join(reply.streaming_content).decode())))
+    assert {row["labels.sites.sdh"] or row["suggestions.sites.sdh.label"] for row in rows} == {"Yes"}
+    assert "Subdural" in {row["labels.sites"] for row in rows}
+    assert {row["labels.depth"] for row in rows} == {"4", ""}
     share = json.loads(command("prevalence", "own", "--json"))["tasks"]["sites.sdh"]
     assert (share["population"], share["labels"]["1"]["raw"]["value"]) == (160, 0.5)
     assert share["labels"]["0"]["prediction_powered"]["value"] == pytest.approx(0.25, abs=0.03)
