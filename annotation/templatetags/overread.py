@@ -117,12 +117,6 @@ def plain(stored: object) -> str:
 
 
 @register.filter
-def plain_cell(cell: object) -> object:
-    """A cell that only names sets is put in plain words. Any other may hold a study's own wording."""
-    return plain(cell) if cell in ("dev", "train and dev") else cell
-
-
-@register.filter
 def in_words(final: FinalLabel, task: Task) -> str:
     return task.question.display(final.label)
 

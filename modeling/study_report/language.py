@@ -75,7 +75,7 @@ def _by_split(prompt: Prompt) -> PrintedTable:
         asked=Count("pk"), answered=Count("pk", filter=Q(failure="")), oldest=Min(year), newest=Max(year)
     )
     rows: list[list[Cell]] = [
-        [name, asked, answered, *(year and str(year) for year in years)]
+        [Split(name).label, asked, answered, *(year and str(year) for year in years)]
         for name, asked, answered, *years in sorted(found, key=lambda row: Split.values.index(row[0]))
     ]
     columns = ["Set", "Reports asked about", "Answered", "Year of the oldest", "Year of the newest"]

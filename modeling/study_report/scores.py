@@ -77,11 +77,12 @@ def part(subject: Subject) -> Part:
 
 
 def _origin(source: SuggestionSource) -> list[str]:
-    if kind_of(source).prompt:
+    kind = kind_of(source)
+    if kind.prompt:
         return []  # The part before this one describes it.
-    if kind_of(source).made_elsewhere:
+    if kind.made_elsewhere:
         return [
-            f"Predictions came from {kind_of(source).in_words}, which was made outside this study.",
+            f"Predictions came from {kind.in_words}, which was made outside this study.",
             Blank("What that model is, and whether it had seen any of these reports."),
         ]
     summary = source.version.summary
@@ -188,7 +189,7 @@ def _comparisons(study: Study, source: SuggestionSource) -> list[PrintedTable]:
         [
             task.title,
             " less ".join(result["titles"]),
-            "train and dev" if found["with_train"] else result["split"],
+            "Training and validation" if found["with_train"] else Split(result["split"]).label,
             found["difference"]["n"],
             *(estimate(found["difference"][name]) for name in _OVERALL),
         ]

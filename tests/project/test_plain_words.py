@@ -11,7 +11,6 @@ from annotation.questions.targets import Target
 from annotation.reading.excerpts import show_excerpts
 from annotation.stats.wording import strength_of
 from annotation.templatetags.agreement import strength
-from annotation.templatetags.overread import plain_cell
 from modeling.core.wording import named
 from tests.harness.cast import Cast
 from tests.harness.scene import Scene
@@ -61,11 +60,6 @@ def test_stored_notes_are_shown_with_titles_and_names():
         "“Acute bleed” needs 10: label 1 more. Label “Unsure” is on 3. "
         "No report has the label “Present”, so no."
     )
-
-
-def test_a_cell_names_sets_in_plain_words_and_keeps_a_studys_own_wording():
-    cells = ["dev", "train and dev", "Hit by a train", 3]
-    assert list(map(plain_cell, cells)) == ["validation", "training and validation", "Hit by a train", 3]
 
 
 def test_a_receipt_counts_every_row_under_an_ordinary_heading():

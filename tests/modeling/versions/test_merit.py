@@ -84,7 +84,8 @@ def test_any_two_models_are_compared_on_the_same_reports(lab):
     assert lab.study.looks.count() == 1
     page = lab.browser(lab.analyst).get(lab.url("models/compare/")).text
     assert "On 8 test reports, Version 1 alone was right on 4" in page
-    assert "Version 1 less Yes" in make_report(actor=lab.lead, study=lab.study).as_html().decode()
+    rows = make_report(actor=lab.lead, study=lab.study).as_json()["tables"]["model-comparisons"]["rows"]
+    assert ["Version 1 less Yes", "Validation"] in [row[1:3] for row in rows]
     with pytest.raises(CommandError, match="no model named gpt"):
         command("model", "compare", "ams", "1", "1:gpt")
 
