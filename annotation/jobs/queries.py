@@ -1,6 +1,7 @@
 """What the jobs page shows, and which jobs can be run again."""
 
 from datetime import timedelta
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.utils import timezone
@@ -17,31 +18,32 @@ def jobs_of(study: Study, state: str = "") -> QuerySet[Job]:
     return jobs.filter(state=state) if state else jobs.all()
 
 
-def _at_work(queue: str) -> QuerySet[Job]:
-    return Job.objects.filter(state=Job.State.RUNNING, queue=queue, lease_ends_at__gte=timezone.now())
+class Wait(NamedTuple):
+    # What a queued job waits for. Another study's job is not named.
+    words: str = ""
+    # Whether it has waited a while with no worker active on its queue.
+    unattended: bool = False
 
 
-def waiting_for(job: Job) -> str:
-    """What a queued job waits for, in words. Another study's job is not named."""
-    if (running := _at_work(job.queue).exclude(pk=job.pk).order_by("pk").first()) is None:
-        return "Waiting for a worker"
+def wait_of(job: Job) -> Wait:
+    now = timezone.now()
+    overdue = now - (job.lease_ends_at or job.created_at) >= UNATTENDED_AFTER
+    if job.finished or not (job.state == Job.State.QUEUED or overdue):
+        return Wait()
+    in_queue = Job.objects.filter(queue=job.queue)
+    at_work = in_queue.filter(state=Job.State.RUNNING, lease_ends_at__gte=now).exclude(pk=job.pk)
+    if (running := at_work.order_by("pk").first()) is None:
+        return Wait("Waiting for a worker", overdue)
     name = f"“{running.title}”" if running.study_id == job.study_id else "another study's job"
-    earlier = Job.objects.filter(state=Job.State.QUEUED, queue=job.queue, pk__lt=job.pk).count()
+    earlier = in_queue.filter(state=Job.State.QUEUED, pk__lt=job.pk).count()
     more = f" and {plural(earlier, 'more job')}" if earlier else ""
-    return f"Waiting for {name}{more} to end"
+    return Wait(f"Waiting for {name}{more} to end")
 
 
-def unattended(job: Job) -> bool:
-    """Whether a job has waited a while with no worker active on its queue."""
-    if job.finished or timezone.now() - (job.lease_ends_at or job.created_at) < UNATTENDED_AFTER:
-        return False
-    return not _at_work(job.queue).exists()
-
-
-def first_in_line(jobs: QuerySet[Job]) -> dict[str, object]:
-    """What a page shows of the wait of work that is split into several jobs."""
+def first_in_line(jobs: QuerySet[Job]) -> Wait:
+    """The wait of work that is split into several jobs."""
     first = jobs.filter(state__in=Job.UNFINISHED).order_by("pk").first()
-    return {"waiting": waiting_for(first), "unattended": unattended(first)} if first else {}
+    return wait_of(first) if first else Wait()
 
 
 def why_not_retriable(job: Job) -> str:

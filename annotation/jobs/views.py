@@ -5,7 +5,7 @@ from django.urls import path
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from annotation.jobs import services
-from annotation.jobs.queries import jobs_of, unattended, why_not_retriable
+from annotation.jobs.queries import jobs_of, why_not_retriable
 from annotation.models import Job, Role
 from annotation.web.pages import POST, StudyRequest, go_to, study_page
 from annotation.web.paging import newest_first
@@ -27,7 +27,7 @@ def progress(request: StudyRequest, job: int) -> HttpResponse:
     if found.finished and request.htmx:
         # The header lets forms.js keep a form that is being filled in.
         return HttpResponse(headers={"HX-Refresh": "true", "Job-Finished": "true"})
-    return render(request, "jobs/progress.html", {"job": found, "unattended": unattended(found)})
+    return render(request, "jobs/progress.html", {"job": found})
 
 
 @study_page(Role.LEAD, methods=POST)

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from annotation.core.counts import COUNTED
-from annotation.jobs.queries import waiting_for
+from annotation.jobs.queries import wait_of
 from annotation.models import FinalLabel, Role, Task, User
 from annotation.text import markup
 
@@ -102,7 +102,7 @@ def people(context: template.RequestContext, user_names: str | list[str]) -> str
     return " and ".join(request.display_names.get(name, name) for name in names)
 
 
-register.filter(waiting_for)
+register.filter(wait_of)
 
 
 @register.filter

@@ -119,7 +119,7 @@ def _progress(study: Study) -> dict[str, Any]:
         "in_hand": in_hand,
         "standing": run_queries.run_status(in_hand),
         "working": jobs.filter(state=Job.State.RUNNING).count(),
-        **first_in_line(jobs),
+        "wait": first_in_line(jobs),
     }
 
 

@@ -77,7 +77,7 @@ def experiment_page(request: StudyRequest, experiment: int) -> HttpResponse:
     found = queries.experiment_numbered(request.study, experiment)
     standing = queries.experiment_status(found)
     jobs = queries.jobs_of(found)
-    progress = {"in_hand": jobs.filter(state=Job.State.RUNNING), **first_in_line(jobs)}
+    progress = {"in_hand": jobs.filter(state=Job.State.RUNNING), "wait": first_in_line(jobs)}
     if request.htmx:
         if standing.state != "running":
             return HttpResponseClientRefresh()

@@ -1,6 +1,8 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from annotation.core.errors import Conflict, Invalid
@@ -8,7 +10,7 @@ from annotation.deid_review import purging
 from annotation.jobs import kinds
 from annotation.jobs import services as jobs
 from annotation.jobs.dispatch import dispatch_once, recover_lapsed
-from annotation.jobs.queries import unattended, waiting_for
+from annotation.jobs.queries import wait_of
 from annotation.jobs.registry import JobKind
 from annotation.jobs.running import JobRun, Superseded, run
 from annotation.models import Job
@@ -180,25 +182,33 @@ def test_a_job_whose_record_is_gone_is_not_retried(ams, kind, reason):
 
 def test_a_queue_with_no_worker_is_pointed_out_although_the_other_is_busy(ams):
     training, quick = enqueue(ams, queue="training"), enqueue(ams)
-    assert not unattended(training)
+    assert not wait_of(training).unattended
     training.created_at -= timedelta(minutes=1)
     at_work = {"state": "running", "lease_ends_at": timezone.now() + timedelta(minutes=1)}
     Job.objects.filter(pk=quick.pk).update(**at_work)
-    assert unattended(training)
+    assert wait_of(training).unattended
     Job.objects.filter(pk=quick.pk).update(queue="training")
-    assert not unattended(training)
+    assert not wait_of(training).unattended
 
 
 def test_a_waiting_job_says_what_it_waits_for_and_names_no_other_studys_job(ams, cast):
     first, second, third = (enqueue(ams, queue="training") for _ in range(3))
-    assert waiting_for(third) == "Waiting for a worker"
+    assert wait_of(third).words == "Waiting for a worker"
     running = Job.objects.filter(pk=first.pk)
     running.update(state="running", title="Retraining", lease_ends_at=timezone.now() + timedelta(minutes=1))
-    assert waiting_for(second) == "Waiting for “Retraining” to end"
-    assert waiting_for(third) == "Waiting for “Retraining” and 1 more job to end"
-    assert waiting_for(enqueue(ams)) == "Waiting for a worker"
+    assert wait_of(second).words == "Waiting for “Retraining” to end"
+    assert wait_of(third).words == "Waiting for “Retraining” and 1 more job to end"
+    assert wait_of(enqueue(ams)).words == "Waiting for a worker"
     running.update(study=cast.study)
-    assert waiting_for(second) == "Waiting for another study's job to end"
+    assert wait_of(second).words == "Waiting for another study's job to end"
+
+
+def test_a_waiting_jobs_progress_asks_once_which_jobs_are_running(ams):
+    job, client = enqueue(ams), ams.browser(ams.lead)
+    Job.objects.update(created_at=timezone.now() - timedelta(minutes=1))
+    with CaptureQueriesContext(connection) as queries:
+        assert "No worker seems to be running" in client.get(ams.url(f"jobs/{job.pk}/")).text
+    assert sum("'running'" in query["sql"] for query in queries) == 1
 
 
 def test_a_transaction_that_outlasts_the_lease_keeps_its_job(ams):
