@@ -13,6 +13,7 @@ from django.db.models import Count, Q, QuerySet
 from annotation.core import aside
 from annotation.core.errors import Invalid, NotFound
 from annotation.models import Report, Study, Task
+from annotation.questions.base import titles_with_keys
 from annotation.reading.answers import independent_answers
 from annotation.stats.shapes import Agreement, by_label
 
@@ -84,7 +85,8 @@ def add_plans(result: Agreement, width: float = DEFAULT_WIDTH, kappa: float | No
 
 def task_named(study: Study, key: str) -> Task:
     if key not in study.scheme:
-        raise NotFound(f"This study has no such question. Its questions are: {', '.join(study.scheme)}.")
+        listed = titles_with_keys(study.questions.values())
+        raise NotFound(f"This study has no such question. Its questions are: {listed}.")
     return study.scheme[key]
 
 

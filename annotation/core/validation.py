@@ -8,6 +8,7 @@ from django.db.models import Model
 from annotation.core.errors import Invalid, NotFound
 from annotation.models import Study
 from annotation.questions import Value, Values
+from annotation.questions.base import titles_with_keys
 from annotation.questions.conditions import Refused, checked_answers
 
 MAX_NOTE_LENGTH = 2000
@@ -30,9 +31,8 @@ def check_answers(
 def check_task_keys(study: Study, keys: Collection[str], field: str) -> None:
     for key in keys:
         if key not in study.scheme:
-            raise Invalid(
-                f"There is no question “{key}”. The questions are: {', '.join(study.scheme)}.", field
-            )
+            listed = titles_with_keys(study.questions.values())
+            raise Invalid(f"There is no question “{key}”. The questions are: {listed}.", field)
 
 
 def clean_note(note: str) -> str:

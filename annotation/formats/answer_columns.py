@@ -36,7 +36,7 @@ class AnswerColumn:
             filled = any(value_of(cells.get(key, "")) for key in self.keys)
             return self.task.answer_of(ticked) if filled else ""
         if len(ticked) > 1:
-            raise BadValue(f'it has several boxes ticked for "{self.task.key}", which takes one')
+            raise BadValue(f"it has several boxes ticked for “{self.task.title}”, which takes one")
         return self.task.code_of(ticked[0]) if ticked else ""
 
     def is_untouched(self, cells: Mapping[str, str]) -> bool:

@@ -67,7 +67,7 @@ class TaskLabels:
         if not value_of(cell) and _plain(cell) != "none":
             return ""
         allowed = ", ".join(f"{code} ({name})" for code, name in self.labels.items())
-        raise BadValue(f'it has an unknown label for "{self.key}"; the labels are {allowed}')
+        raise BadValue(f"it has an unknown label for “{self.title}”; the labels are {allowed}")
 
     def answer_in(self, cell: str) -> str:
         """The label to store for a cell's answer, whatever the kind of question. A blank gives ""."""
@@ -84,7 +84,9 @@ class TaskLabels:
                 question.parse(value_of(words) if words.startswith('="') else words, self._known_code)
             )
         except BadAnswer as error:
-            raise BadValue(f'its answer to "{self.key}" cannot be taken. {str(error).rstrip(".")}') from None
+            raise BadValue(
+                f"its answer to “{self.title}” cannot be taken. {str(error).rstrip('.')}"
+            ) from None
 
     def answer_of(self, parts: Sequence[str]) -> str:
         """The same for an answer that comes in parts, as ticked boxes do."""
@@ -92,7 +94,7 @@ class TaskLabels:
             return self.answer_in("\n".join(parts) or EMPTY_LIST)
         codes = set(map(self.code_of, parts)) - {""}
         if len(codes) > 1:
-            raise BadValue(f'it has several choices for "{self.key}", which takes one')
+            raise BadValue(f"it has several choices for “{self.title}”, which takes one")
         return min(codes, default="")
 
     def _known_code(self, words: str) -> str:

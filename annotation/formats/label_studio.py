@@ -85,7 +85,7 @@ class LabelStudioExport:
             values = {key: [row.get(key, "") for row in rows] for key in names}
             table = Table(self.files[0].name, names, lambda: iter(()))
             key = join_column(table, values, chosen.rpartition("data.")[2], study)
-        self.understood.use("id", f"data.{names[key]}" if key else "the task's number")
+        self.understood.use("id", f"data.{names[key]}" if key else "Label Studio's own number")
         self.understood.leave_columns(f"data.{name}" for other, name in names.items() if other != key)
         return key
 
@@ -112,7 +112,7 @@ class LabelStudioExport:
                 continue
             self.understood.use_for_task(task.key, name)
             if (code := task.answer_of(parts)) and codes.setdefault(task.key, code) != code:
-                raise BadValue(f'it has several choices for "{task.key}", which takes one')
+                raise BadValue(f"it has several choices for “{task.title}”, which takes one")
         # Label Studio keeps no result where nothing was ticked.
         for task in (task for task in self.tasks if task.question.takes_several and task.key not in codes):
             condition = task.question.show_if
@@ -132,7 +132,7 @@ class LabelStudioExport:
             as_objects(task.get("annotations")), key=lambda a: as_text(a.get("updated_at"))
         ):
             if annotation.get("was_cancelled") is True:
-                yield Skipped(name, number, "a reader skipped this task")
+                yield Skipped(name, number, "a reader skipped this report")
                 continue
             if not (codes := self._codes(annotation)):
                 yield Skipped(
@@ -153,7 +153,7 @@ class LabelStudioExport:
                     "this project's CSV, one person will count twice; import its CSV instead."
                 )
             if annotator in latest:
-                yield Skipped(name, number, "the same reader annotated this task again")
+                yield Skipped(name, number, "the same reader annotated this report again")
             assisted = annotation.get("parent_prediction") is not None
             seconds = seconds_in(as_text(annotation.get("lead_time")))
             latest[annotator] = Answers(report, annotator, codes, name, number, assisted, seconds)

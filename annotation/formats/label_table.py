@@ -32,6 +32,7 @@ from annotation.formats.rows import id_in
 from annotation.formats.study_facts import StudyFacts
 from annotation.formats.table import Table, value_of
 from annotation.formats.understanding import Understanding
+from annotation.questions.base import titles_with_keys
 
 UNFINISHED_FORM = "its REDCap form is not marked Complete"
 _DOUBLE_ENTRY = re.compile(r"(.+)--([12])")
@@ -51,8 +52,8 @@ class AnswerTable:
 
     def _require_columns(self) -> None:
         if not self.columns:
-            keys = ", ".join(task.key for task in self.study.tasks)
-            cause = f"it has no column named after a question ({keys}); {describe_columns(self.table)}"
+            asked = titles_with_keys(self.study.tasks)
+            cause = f"it has no column named after a question: {asked}; {describe_columns(self.table)}"
             raise MissingColumn(self.table.name, cause, self.table.header_row)
 
     def _used_keys(self) -> list[str]:
@@ -108,8 +109,8 @@ class AnswerTable:
             understood.use_for_task(column.task.key, *table.names(column.keys))
         understood.leave_columns(table.names(self._unused_keys()))
         answered = {column.task.key for column in self.columns}
-        if missing := [task.key for task in self.study.tasks if task.key not in answered]:
-            understood.note(f"{table.name} has no column for {', '.join(missing)}.")
+        if missing := [task for task in self.study.tasks if task.key not in answered]:
+            understood.note(f"{table.name} has no column for {titles_with_keys(missing)}.")
 
 
 class LabelTable(AnswerTable):
@@ -259,7 +260,7 @@ class LabelTable(AnswerTable):
                 skipped = [Skipped(name, number, UNFINISHED_FORM)]
             elif codes[reader].setdefault(column.task.key, code) != code:
                 raise BadValue(
-                    f'two of its columns give one reader different answers for "{column.task.key}"'
+                    f"two of its columns give one reader different answers for “{column.task.title}”"
                 )
         report = self._report_of(record, cells)
         assisted = value_of(cells.get("assisted", "")).lower() in {"true", "1", "yes"}

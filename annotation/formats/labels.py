@@ -138,7 +138,8 @@ class LabelFile:
         found = ((key, given.get(hash((item.report, item.annotator, key)))) for key in self._questions)
         labels = {key: each[0] for key, each in found if each}
         for key in sorted(ruled_out(self._questions, labels) & labels.keys()):
-            cause = f'it answers "{key}", which applies only when {in_words(self._questions, key)}'
+            title, condition = self._questions[key].title, in_words(self._questions, key)
+            cause = f"it answers “{title}”, which applies only when {condition}"
             return FormatError(item.file, cause, item.row)
         return None
 
@@ -159,9 +160,8 @@ class LabelFile:
                 earlier, row = given.setdefault(hash((item.report, item.annotator, task)), (code, item.row))
                 if earlier != code:
                     whose = "answer by the same annotator" if item.annotator else "final label"
-                    yield FormatError(
-                        item.file, f'row {row} has another {whose} for this report\'s "{task}"', item.row
-                    )
+                    cause = f"row {row} has another {whose} for this report's “{self._questions[task].title}”"
+                    yield FormatError(item.file, cause, item.row)
                     break
             else:
                 yield (self._conditional and self._misplaced(item, given)) or item

@@ -45,12 +45,12 @@ def _probabilities(
     try:
         known = {code: float(value.replace(",", ".")) for code, value in given.items()}
     except ValueError:
-        raise BadValue(f'its probabilities for "{task.key}" are not numbers') from None
+        raise BadValue(f"its probabilities for “{task.title}” are not numbers") from None
     # One label may be left out, as it is by a model that gives only the probability of "yes".
     numbers = {code: known.get(code, max(0.0, 1 - sum(known.values()))) for code in task.labels}
     total = sum(numbers.values())
     if not all(0 <= number <= 1 for number in numbers.values()) or abs(total - 1) > 0.05:
-        raise BadValue(f'its probabilities for "{task.key}" do not add up to 1')
+        raise BadValue(f"its probabilities for “{task.title}” do not add up to 1")
     return {code: number / total for code, number in numbers.items()}
 
 
@@ -64,7 +64,7 @@ def _probability_columns(table: Table, task: TaskLabels) -> dict[str, str]:
             # Columns are compared without their punctuation, so the codes -1 and 1 would share one.
             if len(set(found.values())) < len(found):
                 cause = (
-                    f'the probability columns of "{task.key}" differ only in punctuation; '
+                    f"the probability columns of “{task.title}” differ only in punctuation; "
                     f"name them after the labels' names, as in {task.key}_p_NAME"
                 )
                 raise FormatError(table.name, cause, table.header_row)

@@ -7,6 +7,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
 SPLITS = ("train", "dev", "test")
+UNKNOWN_SPLIT = "its set is not train, dev (for validation) or test"
 
 
 class Stage(IntEnum):

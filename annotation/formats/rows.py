@@ -11,7 +11,7 @@ from annotation.formats.dates import Ambiguous, DateOrder, infer_order, minute_o
 from annotation.formats.errors import AmbiguousDates, BadValue
 from annotation.formats.layouts import Layout
 from annotation.formats.markup import plain_text
-from annotation.formats.record import SPLITS, Record, Retraction, Skipped
+from annotation.formats.record import SPLITS, UNKNOWN_SPLIT, Record, Retraction, Skipped
 from annotation.formats.table import Row, Table, value_of
 from annotation.formats.understanding import Understanding
 
@@ -50,7 +50,7 @@ def split_in(cell: str) -> str:
     split = value_of(cell).lower()
     split = _SPLIT_NAMES.get(split, split)
     if split and split not in SPLITS:
-        raise BadValue("its split is not train, dev or test")
+        raise BadValue(UNKNOWN_SPLIT)
     return split
 
 

@@ -2,9 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Protocol
 
 from annotation.questions.variables import Variable, no_or_yes
 
@@ -34,6 +34,19 @@ class Condition:
 
     task: str
     labels: tuple[str, ...]
+
+
+class Titled(Protocol):
+    @property
+    def key(self) -> str: ...
+
+    @property
+    def title(self) -> str: ...
+
+
+def titles_with_keys(questions: Iterable[Titled]) -> str:
+    """Questions for a message after which a person may have to type a key: “Acute bleed” (bleed)."""
+    return ", ".join(f"“{question.title}” ({question.key})" for question in questions)
 
 
 class Summary(NamedTuple):

@@ -26,9 +26,9 @@ class Choice(Question):
     def encode(self, value: object) -> str:
         codes = ", ".join(self.names)
         if not isinstance(value, str):
-            raise BadAnswer(f"The answer to {self.key} must be a string, one of these codes: {codes}.")
+            raise BadAnswer(f"The answer to “{self.title}” must be a string, one of these codes: {codes}.")
         if (code := value.strip()) not in self.names:
-            raise BadAnswer(f"“{value}” is not a label of {self.key}. Its codes are: {codes}.")
+            raise BadAnswer(f"“{value}” is not a label of “{self.title}”. Its codes are: {codes}.")
         return code
 
     def store(self, value: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
-from annotation.questions.base import BadAnswer, Question, Value, Values
+from annotation.questions.base import BadAnswer, Question, Value, Values, titles_with_keys
 
 Questions = Mapping[str, Question]
 
@@ -71,7 +71,9 @@ def checked_answers(
     labels = {}
     for key, value in answers.items():
         if key not in asked:
-            raise Refused(key, f"“{key}” is not asked here. The questions are: {', '.join(asked)}.")
+            name = questions[key].title if key in questions else key
+            listed = titles_with_keys(questions[each] for each in asked)
+            raise Refused(key, f"“{name}” is not asked here. The questions are: {listed}.")
         try:
             labels[key] = questions[key].encode(value)
         except BadAnswer as error:

@@ -39,12 +39,14 @@ class Multiple(Question):
     def encode(self, value: object) -> str:
         codes = ", ".join(self.names)
         if not isinstance(value, list) or not all(isinstance(code, str) for code in value):
-            raise BadAnswer(f"The answer to {self.key} must be a list, [] for none, of these codes: {codes}.")
+            raise BadAnswer(
+                f"The answer to “{self.title}” must be a list, [] for none, of these codes: {codes}."
+            )
         for code in value:
             if code not in self.names:
-                raise BadAnswer(f"“{code}” is not a label of {self.key}. Its codes are: {codes}.")
+                raise BadAnswer(f"“{code}” is not a label of “{self.title}”. Its codes are: {codes}.")
         if len(set(value)) < len(value):
-            raise BadAnswer(f"The answer to {self.key} lists a code twice.")
+            raise BadAnswer(f"The answer to “{self.title}” lists a code twice.")
         return _stored(value)
 
     def store(self, value: list[str]) -> str:

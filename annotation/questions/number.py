@@ -56,7 +56,7 @@ class Number(Question):
             return _NULL
         if not _is_number(value):
             raise BadAnswer(
-                f"The answer to {self.key} must be a number of up to 15 digits, or null for “not stated”."
+                f"The answer to “{self.title}” must be a number of up to 15 digits, or null for “not stated”."
             )
         if (self.min is not None and value < self.min) or (self.max is not None and value > self.max):
             raise BadAnswer(f"“{self.title}” must be {self.allowed}.")

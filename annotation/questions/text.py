@@ -24,7 +24,7 @@ class Text(Question):
         if isinstance(value, str):
             value = " ".join(value.replace("\0", "").split())
         if value is not None and not (isinstance(value, str) and value):
-            raise BadAnswer(f"The answer to {self.key} must be some text, or null for “not stated”.")
+            raise BadAnswer(f"The answer to “{self.title}” must be some text, or null for “not stated”.")
         if value and len(value) > MAX_LENGTH:
             raise BadAnswer(f"“{self.title}” may have {MAX_LENGTH} characters at most.")
         return self.store(value)

@@ -235,7 +235,7 @@ class DryRun:
             return result
         report, patient, split = hash(planned.lookup), hash(planned.patient), planned.record.split
         if split and planned.record.source_patient and self.splits.setdefault(patient, split) != split:
-            return StoreResult("skipped", reason=OTHER_SPLIT.format(self.splits[patient]))
+            return StoreResult("skipped", reason=OTHER_SPLIT[self.splits[patient]])
         if report not in self.reports:
             self.reports[report] = patient
             return result

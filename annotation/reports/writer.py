@@ -10,7 +10,7 @@ from django.db.models import Max
 from annotation.core import keys
 from annotation.core.bulk import among, insert
 from annotation.formats.parts import ReportPart, packed
-from annotation.formats.record import SPLITS, OriginalContent, Record
+from annotation.formats.record import SPLITS, UNKNOWN_SPLIT, OriginalContent, Record
 from annotation.models import (
     Assignment,
     DocumentAlias,
@@ -32,7 +32,10 @@ Status = Literal["created", "updated", "unchanged", "skipped"]
 
 OTHER_PATIENT = "a report with this id belongs to another patient, or was imported without one"
 WITHDRAWN = "the patient has withdrawn from the study"
-OTHER_SPLIT = "the patient already belongs to the {} split"
+# By the patient's split.
+OTHER_SPLIT = {
+    split.value: f"the patient already belongs to the {split.label.lower()} set" for split in Split
+}
 
 
 @dataclass(slots=True, repr=False)
@@ -165,13 +168,13 @@ class ReportWriter:
         if not record.text.strip() and not plan.objection:
             return "its text is empty"
         if record.split and record.split not in SPLITS:
-            return "its split is not train, dev or test"
+            return UNKNOWN_SPLIT
         if any(known and known.withdrawn for known in (patient, self.patients.get(plan.lookup))):
             return WITHDRAWN
         if report and record.source_patient and report.patient != plan.patient:
             return OTHER_PATIENT
         if patient and record.split and record.split != patient.split:
-            return OTHER_SPLIT.format(patient.split)
+            return OTHER_SPLIT[patient.split]
         return plan.objection
 
     def add(self, plan: PlannedReport, prepared: PreparedText | None) -> StoreResult:

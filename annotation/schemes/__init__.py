@@ -118,7 +118,7 @@ def _check_conditions(tasks: list[dict[str, Any]]) -> None:
     for key, question in questions.items():
         above = list(islice(ancestors(questions, key), len(questions)))
         if key in above:
-            cycle = " → ".join([key, *above[: above.index(key) + 1]])
+            cycle = " → ".join(f"“{questions[each].title}”" for each in [key, *above[: above.index(key) + 1]])
             raise Invalid(f"“{question.title}” depends on itself, in a cycle: {cycle}.", "tasks")
 
 

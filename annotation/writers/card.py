@@ -30,8 +30,7 @@ _FILTERS = {
     "sites": "site",
     "metadata_values": "metadata",
 }
-# The files and the loader call these sets train, dev and test.
-_SETS = {"train": "training (train)", "dev": "validation (dev)", "test": "test"}
+_SETS = {"train": "training", "dev": "validation", "test": "test"}
 _REPLACEMENTS = {"tags": "typed tags", "generic": "one generic tag", "surrogates": "invented stand-ins"}
 
 
@@ -260,7 +259,7 @@ def _use(facts: Facts) -> Iterable[str]:
     yield table(
         ("File", "What it holds"),
         [
-            ("data/SPLIT.jsonl", f"A line per report: {held} and final labels. Label codes are strings."),
+            ("data/SET.jsonl", f"A line per report: {held} and final labels. Label codes are strings."),
             ("labels.csv", "A row per report: ids and final labels."),
             ("codebook.csv", "What each question's column and each code means."),
             (
@@ -271,6 +270,7 @@ def _use(facts: Facts) -> Iterable[str]:
             ("SHA256SUMS", "A checksum of every other file."),
         ],
     )
+    yield "The files call the training, validation and test sets `train`, `dev` and `test`."
     yield (
         "```python\nimport datasets, pandas\n\n"
         f'corpus = datasets.load_dataset("{facts.stem}")  # this folder\n'

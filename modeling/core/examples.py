@@ -11,6 +11,7 @@ from annotation.core.chunks import chunked
 from annotation.core.errors import NotFound
 from annotation.models import FinalLabel, ModelReading, Split, Study, TextVersion
 from annotation.questions import question_of
+from annotation.questions.base import titles_with_keys
 from annotation.questions.targets import NO, YES, Target, targets_of
 from annotation.reading.answers import final_labels
 from modeling.ml.data import Document, Example, Task
@@ -50,7 +51,7 @@ def target_named(study: Study, key: str = "") -> Target:
     if not targets:
         raise NotFound(NOTHING_TO_CLASSIFY)
     if key and key not in targets:
-        raise NotFound(f"Models answer no such task. They answer: {', '.join(targets)}.")
+        raise NotFound(f"Models answer no such question. They answer: {titles_with_keys(targets.values())}.")
     return targets[key or next(iter(targets))]
 
 

@@ -1,6 +1,7 @@
 """Training knows questions by key and labels by code. People know them by title and name."""
 
 import re
+from collections.abc import Mapping
 
 from annotation.questions.targets import Target
 
@@ -16,3 +17,11 @@ def named(message: str, target: Target) -> str:
     # What follows tells a code from a count, as in "label 2 more".
     label = rf"(?P<noun>[Ll]abel) (?P<code>{codes})(?= (?:is on|has)|[,.](?!\w))"
     return re.sub(rf"\b(?:(?:Task|Question) {key}(?= )|{label})", name, message)
+
+
+def named_among(message: str, targets: Mapping[str, Target]) -> str:
+    """The same for a refusal, which may be about any one of a study's questions, or about none."""
+    found = re.search(r"\b[Qq]uestion (\S+?),? ", message)
+    if not (target := targets.get(found[1]) if found else None):
+        return message
+    return named(message.replace(f"question {target.key}", f"question “{target.title}”", 1), target)

@@ -19,9 +19,7 @@ Phrases = Mapping[str, Sequence[str]]
 def with_phrases(task: Task, phrases: Phrases) -> dict[str, Any]:
     """The task, in its stored shape, with these phrases in place of its own."""
     for code in sorted(phrases.keys() - task.names.keys()):
-        raise Invalid(
-            f"Question {task.key} has no label {code}. Its labels are: {', '.join(task.names)}.", code
-        )
+        raise Invalid(f"“{task.title}” has no label {code}. Its labels are: {', '.join(task.names)}.", code)
     for code, listed in phrases.items():
         for problem in filter(None, (phrase_problem(" ".join(phrase.split())) for phrase in listed)):
             raise Invalid(problem, code)

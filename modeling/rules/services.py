@@ -9,6 +9,7 @@ from annotation.core.errors import Invalid
 from annotation.core.locking import lock
 from annotation.core.permissions import Actor, require_role
 from annotation.models import Role, Study
+from annotation.questions.base import titles_with_keys
 from modeling.core.errors import as_user_errors
 from modeling.ml.rules import Rules
 from modeling.models import Workbench
@@ -28,7 +29,8 @@ def set_rules(*, actor: Actor, study: Study, lists: Lists) -> None:
     workbench = Workbench.of(study)
     for key, by_kind in lists.items():
         if key not in study.targets:
-            raise Invalid(f"There is no question {key}. The questions are: {', '.join(study.targets)}.", key)
+            listed = titles_with_keys(study.targets.values())
+            raise Invalid(f"There is no question “{key}”. The questions are: {listed}.", key)
         workbench.rules[key] = {
             kind: {
                 label: _checked(study, key, kind, label, entries)
@@ -52,7 +54,7 @@ def restore_rules(*, actor: Actor, study: Study) -> None:
 def _checked(study: Study, key: str, kind: str, label: str, entries: Iterable[str]) -> list[str]:
     field = f"{key}.{kind}.{label}"
     if label not in study.targets[key].names:
-        raise Invalid(f"Question {key} has no label {label}.", field)
+        raise Invalid(f"“{study.targets[key].title}” has no label {label}.", field)
     tidy = list(dict.fromkeys(" ".join(entry.split()) for entry in entries if entry.strip()))
     if len(tidy) > MAX_ENTRIES or any(len(entry) > MAX_LENGTH for entry in tidy):
         raise Invalid(f"A list holds at most {MAX_ENTRIES:,} entries of {MAX_LENGTH} characters each.", field)

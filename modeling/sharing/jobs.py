@@ -62,7 +62,7 @@ def make_bundle(run: JobRun) -> None:
 def import_bundle(run: JobRun) -> None:
     study, stored, checksum = run.study, run.arguments["file"], run.arguments["checksum"]
     try:
-        with as_user_errors(), default_storage.open(stored) as file:
+        with as_user_errors(study=study), default_storage.open(stored) as file:
             bundle = load_bundle(file.read())
             bundle.check_fits(tasks_of(study))
             bundle.check_meanings({key: dict(task.names) for key, task in study.targets.items()})

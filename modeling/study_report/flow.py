@@ -25,7 +25,8 @@ _SKIPPED = {
     "withdraws it": "retracted by the source",
     "later version": "replaced by a later row",
     "preliminary": "preliminary, after the final report",
-    "split": "at odds with the patient's set",
+    # Imports made by 1.0 stored the word "split".
+    **dict.fromkeys(["its set is", "already belongs to the", "split"], "at odds with the patient's set"),
     "another patient": "at odds with the report's patient",
 }
 _MALFORMED = "malformed or otherwise unusable"

@@ -39,8 +39,12 @@ from modeling.versions.services import add_version, make_active
 from modeling.versions.teaching import machine_labels
 
 
-@as_user_errors()
 def train_version(run: JobRun) -> dict[str, Any] | None:
+    with as_user_errors(study=run.study):
+        return _train_version(run)
+
+
+def _train_version(run: JobRun) -> dict[str, Any] | None:
     study = run.study
     with run.publishing():
         services.reset_label_count(study)

@@ -30,7 +30,7 @@ def request_scoring(*, actor: Actor, study: Study, source: SuggestionSource, spl
 def require_labels(study: Study, split: str, unseen: Collection[str]) -> None:
     """Refuses a split with nothing to score on. On dev, the `unseen` tasks may use train labels too."""
     if split not in (Split.DEV, Split.TEST):
-        raise Invalid("A model is scored on the validation set (dev) or the test set (test).", "split")
+        raise Invalid("A model is scored on one of two sets: dev (for validation) or test.", "split")
     if not has_labels_to_score(study, split, unseen):
         name = "validation" if split == Split.DEV else "test"
         raise Conflict(f"No {name} report has a final label yet, so there is nothing to score on.")

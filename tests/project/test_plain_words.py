@@ -1,18 +1,25 @@
 """Pages use a clinician's words."""
 
+import ast
 import re
 from html import unescape
+from pathlib import Path
 
 import pytest
 from django.apps import apps
 
+from annotation.core.errors import Invalid
+from annotation.core.permissions import OPERATOR
+from annotation.formats.record import Record
+from annotation.formats.sources import Source
 from annotation.governance import documents
+from annotation.importing.labels import import_labels
 from annotation.questions.targets import Target
 from annotation.reading.excerpts import show_excerpts
 from annotation.stats.wording import strength_of
 from annotation.templatetags.agreement import strength
 from modeling.core.wording import named
-from tests.harness.cast import Cast
+from tests.harness.cast import Cast, command
 from tests.harness.scene import Scene
 
 JARGON = re.compile(
@@ -20,7 +27,7 @@ JARGON = re.compile(
     r"|[Tt]rain (?:reports?|labels?)|test split)\b"
 )
 # What people must type or read in a file is left as it is.
-NOT_PROSE = re.compile(r"(?s)<(script|style|code|pre|textarea)\b.*?</\1>|<[^>]*>|scheme\.toml")
+NOT_PROSE = re.compile(r"(?s)<(script|style|code|pre|textarea)\b.*?</\1>|<[^>]*>|scheme\.toml|\w+\.jsonl")
 
 
 def test_no_page_speaks_jargon(db):
@@ -37,6 +44,68 @@ def test_no_page_speaks_jargon(db):
                 f"{address}: {text[max(0, m.start() - 30) : m.end() + 30]}" for m in JARGON.finditer(text)
             ]
     assert not found, "\n".join(found)
+
+
+# Commands and REST use the code's words, and the library's messages are reworded where they are shown.
+NOT_FOR_PAGES = re.compile(r"/(?:management|migrations|ml|api)\b|serializers|search/")
+# The words as they must be typed in a file.
+TYPED = re.compile(r"\[\[tasks]]|\{ task =|`\w+`|dev \(for validation\)")
+
+
+def messages_in(path):
+    """The strings of several words in a module, without its docstrings, SQL and patterns."""
+    nodes = list(ast.walk(ast.parse(path.read_text(encoding="utf-8"))))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    strings = [node.value for node in nodes if isinstance(node, ast.Constant) and node not in docstrings]
+    return [s for s in strings if isinstance(s, str) and " " in s and not re.search(r"SELECT|\(\?", s)]
+
+
+def test_no_message_says_task_or_dev():
+    root = Path(__file__).parents[2]
+    paths = [
+        path.relative_to(root) for app in ("annotation", "modeling") for path in (root / app).rglob("*.py")
+    ]
+    found = [
+        f"{path}: {message}"
+        for path in paths
+        if not NOT_FOR_PAGES.search(path.as_posix())
+        for message in messages_in(root / path)
+        if re.search(r"\b(?:[Tt]asks?|[Dd]ev)\b", TYPED.sub("", message))
+    ]
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize(
+    ("content", "said"),
+    [
+        ("id,bleed\nA1,9\n", "an unknown label for “{title}”"),
+        ("id,bleed\nA1,1\nA1,2\n", "another final label for this report's “{title}”"),
+        ("id,bleed___1,bleed___2\nA1,1,1\n", "several boxes ticked for “{title}”"),
+        # A column's name must be typed, so its key is given too.
+        ("id,blood\nA1,1\n", "“{title}” (bleed)"),
+        ("id,stroke\nA1,1\n", "“{title}” (bleed)"),
+    ],
+)
+def test_what_is_said_of_a_label_file_names_questions_by_title(cast, content, said):
+    cast.add_reports([Record("A1", "No bleed.")])
+    try:
+        run = import_labels(
+            actor=OPERATOR, study=cast.study, file=Source.from_bytes("a.csv", content.encode())
+        )
+        message = " ".join(run.import_.details.understood.notes)
+    except Invalid as refusal:
+        message = str(refusal)
+    assert said.format(title=cast.study.scheme["bleed"].title) in message
+
+
+def test_a_releases_card_gives_the_sets_keys_only_as_code(cast, settings, tmp_path):
+    settings.MEDIA_ROOT = tmp_path
+    for split in ("train", "dev"):
+        cast.import_labels(*cast.add_reports(split=split, source_patient=split), bleed="1")
+    command("release", "create", cast.study.slug, "v1")
+    page = cast.browser(cast.lead).get(cast.url("exports/releases/v1/")).text
+    assert "<code>dev</code>" in page
+    assert not JARGON.findall(NOT_PROSE.sub(" ", page))
 
 
 @pytest.mark.parametrize(

@@ -167,7 +167,7 @@ def test_unknown_names_are_not_found(read):
 
 
 def test_the_command_names_the_tasks_when_given_another(ams):
-    with pytest.raises(CommandError, match="Its questions are: ams"):
+    with pytest.raises(CommandError, match=r"Its questions are: “Altered mental status” \(ams\)"):
         command("agreement", "ams", "--task", "bleed")
 
 

@@ -87,7 +87,7 @@ def test_it_holds_its_checksums_scheme_guideline_counts_agreement_and_card(corpu
     card = files["README.md"].decode()
     for said in "Scans from *one* site.", "CC BY 4.0", "| all | 3 | 2 |", "1 excluded":
         assert said in card
-    assert "| training (train) | 2 | 1 |" in card
+    assert "| training | 2 | 1 |" in card
     assert "| Acute intracranial bleed | New or worse | 2 | 1 | 0 |" in card
     assert "| Acute intracranial bleed | 3 | 33.3%" in card
     everything = b"".join(files.values())
@@ -129,7 +129,7 @@ def test_it_loads_with_pandas_and_datasets_offline(corpus, tmp_path, monkeypatch
 def test_the_card_says_how_the_reports_were_filtered(corpus):
     freeze(corpus, split=["train", "test"], label=["bleed=1", "stroke=Not present", "bleed=2"])
     said = (
-        "filtered by set training (train) or test; “Acute intracranial bleed” labelled “Present, not new or "
+        "filtered by set training or test; “Acute intracranial bleed” labelled “Present, not new or "
         "worse” or “New or worse”; “Acute stroke” labelled “Not present”. Left out: 3 outside"
     )
     assert said in corpus.study.releases.get().card

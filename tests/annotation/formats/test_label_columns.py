@@ -211,7 +211,7 @@ def test_yes_and_no_have_other_spellings_only_where_they_are_the_labels():
     assert bleeds("id,bleed\nK1,y\nK2,False\nK3,T") == ["K1 1", "K2 0", "K3 1"]
     assert TaskLabels("a", "", {"1": "Yes", "2": "No"}).code_of("FALSE") == "2"
     assert TaskLabels("a", "", {"p": "Present", "a": "Absent"}).code_of("0") == "a"
-    with pytest.raises(FormatError, match='unknown label for "grade"'):
+    with pytest.raises(FormatError, match="unknown label for “Severity”"):
         bleeds("id,grade\nK1,TRUE")
 
 

@@ -58,11 +58,14 @@ def test_redcap_double_data_entry_with_label_headers():
     [
         (
             "id,bleed\n1,0\n2,SECRET\n",
-            'a.csv, row 3: it has an unknown label for "bleed"; the labels are 0 (None)',
+            "a.csv, row 3: it has an unknown label for “Acute bleed?”; the labels are 0 (None)",
         ),
         ("id,bleed\n1,0\n1,2\n", "row 3: row 2 has another final label"),
         ("id,bleed\n,0\n", "row 2: its id is empty"),
-        ("id,blood\n1,0\n", "no column named after a question (bleed, stroke); its columns are id, blood"),
+        (
+            "id,blood\n1,0\n",
+            "a question: “Acute bleed?” (bleed), “Stroke” (stroke); its columns are id, blood",
+        ),
         ("bleed,stroke\n1,0\n", 'no column "id"'),
         ("id,Stroke,Stroke\n1,0,1\n", 'two columns are named "Stroke"'),
     ],
@@ -94,7 +97,7 @@ LABEL_STUDIO = [
 def test_label_studio_keeps_who_said_what():
     content = json.dumps(LABEL_STUDIO)
     assert labels(content, "a.json") == [
-        "a reader skipped this task",
+        "a reader skipped this report",
         ("7", "label-studio-3", {"bleed": "1"}),
         ("7", "b@example.org", {"stroke": "0"}),
     ]
@@ -148,7 +151,7 @@ def test_predictions_are_found_behind_a_cover_sheet_and_a_missing_task_is_noted(
         file = PredictionFile(Source.from_bytes("a.xlsx", workbook), study_of(), stack)
         assert [(row.report, row.labels) for row in file] == [("7", {"stroke": "1"})]
     assert file.understood.notes[0].startswith("a.xlsx, sheet 1 was left out")
-    assert file.understood.notes[1] == "a.xlsx, sheet 2 has no column for bleed."
+    assert file.understood.notes[1] == "a.xlsx, sheet 2 has no column for “Acute bleed?” (bleed)."
 
 
 def test_codes_that_differ_only_in_a_sign_do_not_share_a_probability():

@@ -61,7 +61,7 @@ def test_cells(key, cells, value):
     ],
 )
 def test_an_unclear_cell_is_refused_and_not_quoted(key, cell):
-    with pytest.raises(BadValue, match=f'its answer to "{key}"') as refusal:
+    with pytest.raises(BadValue, match=r"its answer to “[A-Z].*” cannot be taken") as refusal:
         parsed(key, cell)
     assert cell not in str(refusal.value)
 
@@ -104,7 +104,8 @@ def test_a_column_for_each_label_and_a_unit_in_the_header(cast, reports, tmp_pat
 @pytest.mark.parametrize("rows", ["CT1,0,sdh\n", "CT1,,sdh\nCT1,0,\n"])
 def test_an_answer_that_does_not_apply_refuses_the_file(reports, tmp_path, rows):
     with pytest.raises(
-        CommandError, match='it answers "sites", which applies only when “Bleed” is Possible or Definite'
+        CommandError,
+        match=r"it answers “Where is the blood\?”, which applies only when “Bleed” is Possible or Definite",
     ):
         take(tmp_path, "sheet.csv", f"id,bleed,sites\n{rows}")
 

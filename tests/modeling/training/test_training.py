@@ -11,9 +11,11 @@ from annotation.formats.sources import Source
 from annotation.importing import labels as label_imports
 from annotation.jobs import running
 from annotation.models import Job
+from modeling.core.wording import named_among
 from modeling.management import base
 from modeling.ml.embeddings import Embeddings
 from modeling.models import Workbench
+from modeling.rules.services import set_rules
 from modeling.training import jobs
 from modeling.training.services import request_training
 from modeling.versions.queries import active_version, load
@@ -120,6 +122,17 @@ def test_labels_that_arrive_while_a_training_starts_up_are_not_trained_on_twice(
     lab.label(5, "train")
     lab.work()
     assert lab.study.model_versions.filter(origin="automatic").count() == 1
+
+
+def test_a_failed_training_names_its_question_by_title(lab):
+    set_rules(actor=lab.lead, study=lab.study, lists={"ams": {}})
+    job = lab.finish(request_training(actor=lab.lead, study=lab.study, choices={"model": "keywords"}))
+    assert job.error.startswith(f"“{lab.study.scheme['ams'].title}” has no list of")
+
+
+def test_a_refusal_is_reworded_only_for_a_question_that_the_study_has(lab):
+    said = [named_among(f"For question {key}, it differs.", lab.study.targets) for key in ("ams", "bleed")]
+    assert said == ["For question “Altered mental status”, it differs.", "For question bleed, it differs."]
 
 
 def test_retraining_too_early_is_no_failure(new_lab):
