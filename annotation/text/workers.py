@@ -5,12 +5,8 @@ import os
 import re
 import signal
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import suppress
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
-from queue import SimpleQueue
+from concurrent.futures import ProcessPoolExecutor
+from ctypes import c_bool
 from typing import NamedTuple, Self
 
 from annotation.core import priority
@@ -22,6 +18,8 @@ Prepared = list[PreparedText | None]
 
 # Some files tell their patients apart by name.
 _FULL_NAME = re.compile(r"[^\d\s,]{2,}[\s,]\D+")
+# In a pool's process this is shared with the parent, which sets it once it wants no more results.
+_stopping = c_bool(False)
 
 
 class TextJob(NamedTuple):
@@ -60,18 +58,18 @@ def prepare(job: TextJob) -> PreparedText | None:
 
 
 def prepare_all(jobs: Sequence[TextJob]) -> Prepared:
-    return [prepare(job) for job in jobs]
+    # At low priority on a busy computer, finishing the chunk would make Ctrl-C wait for many seconds.
+    return [None if _stopping else prepare(job) for job in jobs]
 
 
-def _serve(pipe: Connection) -> None:
+def _set_up_process(stopping: c_bool) -> None:
+    global _stopping
+    _stopping = stopping
     # Ctrl-C reaches the whole group, and the parent does the stopping.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     die_with_parent()
     # These processes take every core, and a reader's request should not wait behind them.
     priority.lower()
-    with suppress(EOFError, OSError):  # The parent has gone.
-        while True:
-            pipe.send(prepare_all(pipe.recv()))
 
 
 def cores() -> int:
@@ -83,53 +81,25 @@ def cores() -> int:
 
 
 class Workers:
-    """A pool of processes. With only one, the work is done in this process when its result is asked for.
-
-    `ProcessPoolExecutor` would wait for the chunks in hand, which at low priority is slow, and it can hang if
-    a process is killed while it replies. Here each process has a pipe of its own, which closes with it.
-    """
+    """A pool of processes. With only one, the work is done in this process when its result is asked for."""
 
     def __init__(self, processes: int) -> None:
-        self.ahead = self._most = processes if processes > 1 else 0
-        self._processes: list[BaseProcess] = []
-        self._idle: SimpleQueue[Connection] = SimpleQueue()
-        self._threads = ThreadPoolExecutor(processes)
+        self.ahead = processes if processes > 1 else 0
+        context = multiprocessing.get_context("spawn")
+        self._pool = None
+        if processes > 1:
+            self._stopping = context.RawValue(c_bool)
+            self._pool = ProcessPoolExecutor(processes, context, _set_up_process, (self._stopping,))
 
     def start(self, jobs: list[TextJob]) -> Callable[[], Prepared]:
-        if not (self._most and jobs):
-            return lambda: prepare_all(jobs)
-        if len(self._processes) < self._most:
-            self._add_process()
-        return self._threads.submit(self._ask, jobs).result
-
-    def _add_process(self) -> None:
-        spawn = multiprocessing.get_context("spawn")
-        ours, theirs = spawn.Pipe()
-        process = spawn.Process(target=_serve, args=(theirs,), daemon=True)
-        with theirs:
-            process.start()
-        self._idle.put(ours)
-        self._processes.append(process)
-
-    def _ask(self, jobs: list[TextJob]) -> Prepared:
-        pipe = self._idle.get()
-        try:
-            pipe.send(jobs)
-            prepared: Prepared = pipe.recv()
-        except (EOFError, OSError):
-            raise BrokenProcessPool from None
-        finally:
-            self._idle.put(pipe)
-        return prepared
+        if self._pool and jobs:
+            return self._pool.submit(prepare_all, jobs).result
+        return lambda: prepare_all(jobs)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        # They store nothing, so killing them loses nothing.
-        for process in self._processes:
-            process.kill()
-        self._threads.shutdown(cancel_futures=True)
-        for process in self._processes:
-            process.join()
-            self._idle.get().close()
+        if self._pool:
+            self._stopping.value = True
+            self._pool.shutdown(cancel_futures=True)

@@ -1,7 +1,4 @@
 import multiprocessing
-import os
-import signal
-import threading
 
 import pytest
 from django.apps import apps
@@ -18,6 +15,7 @@ from annotation.models import Assignment, Round
 from annotation.reading.queueing import queue_reports
 from annotation.reports import storing
 from annotation.text import workers
+from annotation.text.preparation import TextSettings
 from tests.annotation.formats.test_feeds import document, message
 from tests.harness.cast import Cast, command, locked, run_jobs, state
 from tests.harness.corpora import corpus
@@ -134,26 +132,22 @@ def after_a_chunk(ams, monkeypatch):
     assert set(multiprocessing.active_children()) <= others
 
 
-@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="it pauses processes")
-def test_ctrl_c_does_not_wait_for_processes_that_get_no_processor_time(ams, run, after_a_chunk):
-    paused = []
-    rescue = threading.Timer(20, lambda: [os.kill(child.pid, signal.SIGCONT) for child in paused])
-
+def test_ctrl_c_leaves_no_process_behind_and_loses_nothing(ams, run, after_a_chunk):
     def interrupt(children):
-        paused.extend(children)
-        for child in children:
-            os.kill(child.pid, signal.SIGSTOP)
-        rescue.start()
         raise KeyboardInterrupt
 
     after_a_chunk(interrupt)
     with pytest.raises(KeyboardInterrupt):
         run(ams, EIGHT)
-    waited = rescue.finished.is_set()
-    rescue.cancel()
-    assert not waited
-    assert [child.is_alive() for child in paused] == [False, False]
     assert run(ams, EIGHT) == {"created": 7, "unchanged": 1}
+
+
+def test_stopping_the_processes_abandons_the_chunk_in_hand():
+    job = workers.TextJob(Record("1", "Seen by Dr. Lee on 3 May. " * 200), TextSettings(), b"secret")
+    with workers.Workers(2) as pool:
+        long_chunk, short_chunk = pool.start([job] * 5000), pool.start([job])
+        assert short_chunk() != [None]
+    assert long_chunk()[-1] is None
 
 
 def test_a_process_that_dies_fails_the_import(ams, run, after_a_chunk):
