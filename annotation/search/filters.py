@@ -16,6 +16,7 @@ from annotation.core.sites import NO_SITE, site_named
 from annotation.formats.answers import TaskLabels
 from annotation.formats.errors import BadValue
 from annotation.models import FinalLabel, Report, Split, Study, User
+from annotation.questions.base import titles_with_keys
 from annotation.search import metadata
 from annotation.search.stranded import STRANDED
 from annotation.text.phrases import phrase_problem
@@ -191,17 +192,16 @@ def _label(study: Study, given: str) -> str:
         (task for task in study.scheme.values() if task.key.casefold() == key.strip().casefold()), None
     )
     if task is None:
-        raise Invalid(
-            f"Write a label as QUESTION=LABEL. The questions are: {', '.join(study.scheme)}.", "label"
-        )
+        listed = titles_with_keys(study.questions.values())
+        raise Invalid(f"Write a label as QUESTION=LABEL. The questions are: {listed}.", "label")
     if not task.names:
-        raise Invalid(f"{task.key} has no labels to filter by.", "label")
+        raise Invalid(f"“{task.title}” has no labels to filter by.", "label")
     try:
         code = TaskLabels(task.key, task.title, task.names).code_of(label)
     except BadValue:
         code = ""
     if not code:
-        raise Invalid(f"The labels of {task.key} are: {', '.join(task.names)}.", "label")
+        raise Invalid(f"The labels of “{task.title}” are: {', '.join(task.names)}.", "label")
     return f"{task.key}={code}"
 
 

@@ -85,9 +85,9 @@ def test_a_batch_is_named_by_number_or_by_a_name_of_its_own(corpus):
 def test_a_bad_option_is_refused_by_name(cast):
     for query, said in {
         "split=tset": "train, dev, test",
-        "label=bleed": "The labels of bleed are: 0, 1, 2.",
+        "label=bleed": "The labels of “Acute intracranial bleed” are: 0, 1, 2.",
         "label=blood=1": "The questions are: severity",
-        "label=bleed=7": "The labels of bleed",
+        "label=bleed=7": "The labels of “Acute intracranial bleed”",
         "label_source=guess": "agreed, adjudicated",
         "batch=9": "no such batch",
         "metadata=ward": "year, icd_codes",

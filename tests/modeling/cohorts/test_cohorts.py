@@ -85,7 +85,7 @@ def test_a_patient_passes_by_enough_reports(lab):
 
 def test_a_bad_filter_is_refused_with_its_cure(lab):
     for options, cure in {
-        "--label ams=7": "The labels of ams are: 0, 1",
+        "--label ams=7": "The labels of “Altered mental status” are: 0, 1",
         "--min-probability 0.5": "Name the label",
         "--label ams=1 --min-probability 90": "from 0 to 1",
         "--label ams=1 --max-probability nan": "from 0 to 1",
