@@ -4,41 +4,32 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
 import platformdirs
 from django.utils.functional import SimpleLazyObject
 
 from annotation.core import keys
+from config import environment as env
 from config.broker import verifying
 
-env = environ.Env()
-
-
-def _choice(name: str, *choices: str) -> str:
-    if (value := env.str(name, "").lower() or choices[0]) not in choices:
-        raise SystemExit(f"{name} must be one of {', '.join(choices)}, and not {value!r}.")
-    return value
-
-
 OVERREAD_HOME = (
-    Path(env.str("OVERREAD_HOME", "") or platformdirs.user_data_dir("overread", appauthor=False))
+    Path(env.text("OVERREAD_HOME") or platformdirs.user_data_dir("overread", appauthor=False))
     .expanduser()
     .resolve()
 )
-OVERREAD_KEYS: str = env.str("OVERREAD_KEYS", "")
-OVERREAD_URL: str = env.str("OVERREAD_URL", "http://127.0.0.1:8000").rstrip("/")
-OVERREAD_WEBHOOK_URLS: list[str] = env.list("OVERREAD_WEBHOOK_URLS", default=[])
-OVERREAD_TRUSTED_PROXIES: list[str] = env.list("OVERREAD_TRUSTED_PROXIES", default=[])
-REDIS_URL: str = verifying(env.str("REDIS_URL", ""))
-OVERREAD_JOB_LEASE_SECONDS: float = env.float("OVERREAD_JOB_LEASE_SECONDS", 30.0)
+OVERREAD_KEYS: str = env.text("OVERREAD_KEYS")
+OVERREAD_URL: str = env.address("OVERREAD_URL", "http://127.0.0.1:8000")
+OVERREAD_WEBHOOK_URLS: list[str] = env.words("OVERREAD_WEBHOOK_URLS")
+OVERREAD_TRUSTED_PROXIES: list[str] = env.words("OVERREAD_TRUSTED_PROXIES")
+REDIS_URL: str = verifying(env.text("REDIS_URL"))
+OVERREAD_JOB_LEASE_SECONDS: float = env.number("OVERREAD_JOB_LEASE_SECONDS", 30.0, positive=True)
 # How long a writer waits for its turn, and how long PostgreSQL lets a transaction stand idle.
 OVERREAD_LOCK_SECONDS: float = 20
 OVERREAD_IDLE_TRANSACTION_SECONDS: float = max(5, OVERREAD_JOB_LEASE_SECONDS)
-OVERREAD_METRICS_TOKEN: str = env.str("OVERREAD_METRICS_TOKEN", "")
+OVERREAD_METRICS_TOKEN: str = env.secret("OVERREAD_METRICS_TOKEN")
 # The tests set it, so that a function marked `needs_lock` fails when it is called without the lock.
 OVERREAD_CHECK_LOCKS: bool = False
 
-DEBUG = env.bool("OVERREAD_DEBUG", False)
+DEBUG = env.switch("OVERREAD_DEBUG")
 # Lazy, because the keys of a new installation are made only once its database is known to be empty.
 SECRET_KEY = SimpleLazyObject(lambda: keys.keyed_digest("django", "secret key").hex())
 ALLOWED_HOSTS = [
@@ -46,18 +37,18 @@ ALLOWED_HOSTS = [
     "127.0.0.1",
     "[::1]",
     urlsplit(OVERREAD_URL).hostname,
-    *env.list("OVERREAD_ALLOWED_HOSTS", default=[]),
+    *env.words("OVERREAD_ALLOWED_HOSTS"),
 ]
 CSRF_TRUSTED_ORIGINS = ["{0.scheme}://{0.netloc}".format(urlsplit(OVERREAD_URL))]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = OVERREAD_URL.startswith("https://")
 SECURE_SSL_HOST = urlsplit(OVERREAD_URL).netloc
-SECURE_HSTS_SECONDS = env.int("OVERREAD_HSTS_SECONDS", 365 * 24 * 60 * 60) if SECURE_SSL_REDIRECT else 0
+SECURE_HSTS_SECONDS = env.number("OVERREAD_HSTS_SECONDS", 365 * 24 * 60 * 60) if SECURE_SSL_REDIRECT else 0
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 SESSION_COOKIE_AGE = 12 * 60 * 60
 
 DATABASES: dict[str, dict[str, Any]]
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db("DATABASE_URL")}
+if _database := env.database("DATABASE_URL"):
+    DATABASES = {"default": _database}
 else:
     DATABASES = {
         "default": {"ENGINE": "django.db.backends.sqlite3", "NAME": OVERREAD_HOME / "overread.sqlite3"}
@@ -149,20 +140,20 @@ PASSWORD_RESET_TIMEOUT = 7 * 24 * 60 * 60
 LOGIN_URL = "login"
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 
-OVERREAD_REQUIRE_SECOND_FACTOR: bool = env.bool("OVERREAD_REQUIRE_SECOND_FACTOR", False)
-OVERREAD_IDLE_MINUTES: float = max(0.0, env.float("OVERREAD_IDLE_MINUTES", 15.0))
-OVERREAD_LOCKOUT_ATTEMPTS: int = max(1, env.int("OVERREAD_LOCKOUT_ATTEMPTS", 5))
-OVERREAD_LOCKOUT_MINUTES: float = env.float("OVERREAD_LOCKOUT_MINUTES", 15.0)
-OVERREAD_TOKEN_MAX_DAYS: int = env.int("OVERREAD_TOKEN_MAX_DAYS", 365)
-OVERREAD_OIDC_ISSUER: str = env.str("OVERREAD_OIDC_ISSUER", "").rstrip("/")
-OVERREAD_OIDC_CLIENT_ID: str = env.str("OVERREAD_OIDC_CLIENT_ID", "")
-OVERREAD_OIDC_CLIENT_SECRET: str = env.str("OVERREAD_OIDC_CLIENT_SECRET", "")
-OVERREAD_OIDC_NAME: str = env.str("OVERREAD_OIDC_NAME", "") or "single sign-on"
-OVERREAD_OIDC_HAS_SECOND_FACTOR: bool = env.bool("OVERREAD_OIDC_HAS_SECOND_FACTOR", False)
-OVERREAD_OIDC_AUTH_METHOD = _choice(
+OVERREAD_REQUIRE_SECOND_FACTOR: bool = env.switch("OVERREAD_REQUIRE_SECOND_FACTOR")
+OVERREAD_IDLE_MINUTES: float = max(0.0, env.number("OVERREAD_IDLE_MINUTES", 15.0))
+OVERREAD_LOCKOUT_ATTEMPTS: int = max(1, env.number("OVERREAD_LOCKOUT_ATTEMPTS", 5))
+OVERREAD_LOCKOUT_MINUTES: float = env.number("OVERREAD_LOCKOUT_MINUTES", 15.0)
+OVERREAD_TOKEN_MAX_DAYS: int = env.number("OVERREAD_TOKEN_MAX_DAYS", 365)
+OVERREAD_OIDC_ISSUER: str = env.text("OVERREAD_OIDC_ISSUER").rstrip("/")
+OVERREAD_OIDC_CLIENT_ID: str = env.text("OVERREAD_OIDC_CLIENT_ID")
+OVERREAD_OIDC_CLIENT_SECRET: str = env.secret("OVERREAD_OIDC_CLIENT_SECRET")
+OVERREAD_OIDC_NAME: str = env.text("OVERREAD_OIDC_NAME") or "single sign-on"
+OVERREAD_OIDC_HAS_SECOND_FACTOR: bool = env.switch("OVERREAD_OIDC_HAS_SECOND_FACTOR")
+OVERREAD_OIDC_AUTH_METHOD = env.choice(
     "OVERREAD_OIDC_AUTH_METHOD", "auto", "client_secret_basic", "client_secret_post"
 )
-OVERREAD_OIDC_EMAIL_CLAIM: str = env.str("OVERREAD_OIDC_EMAIL_CLAIM", "")
+OVERREAD_OIDC_EMAIL_CLAIM: str = env.text("OVERREAD_OIDC_EMAIL_CLAIM")
 ACCOUNT_ADAPTER = "annotation.accounts.allauth_adapters.Accounts"
 ACCOUNT_DEFAULT_HTTP_PROTOCOL = urlsplit(OVERREAD_URL).scheme
 SOCIALACCOUNT_ADAPTER = "annotation.accounts.allauth_adapters.SingleSignOn"
@@ -172,10 +163,10 @@ MFA_TOTP_TOLERANCE = 1
 MFA_RECOVERY_CODE_DIGITS = 12
 
 USE_I18N = False
-TIME_ZONE = env.str("OVERREAD_TIME_ZONE", "UTC")
+TIME_ZONE = env.time_zone("OVERREAD_TIME_ZONE")
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
-MEDIA_ROOT = Path(env.str("OVERREAD_FILES", "") or OVERREAD_HOME / "files")
+MEDIA_ROOT = Path(env.text("OVERREAD_FILES") or OVERREAD_HOME / "files")
 STORAGES = {
     "default": {"BACKEND": "config.storage.FsyncStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
@@ -225,8 +216,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {
 }
 
 _LOG_FORMATTERS = {"text": "config.logs.RedactingFormatter", "json": "config.logs.JSONFormatter"}
-_log_formatter = _LOG_FORMATTERS[_choice("OVERREAD_LOG_FORMAT", *_LOG_FORMATTERS)]
-_log_level = _choice("OVERREAD_LOG_LEVEL", "warning", "info", "error").upper()
+_log_formatter = _LOG_FORMATTERS[env.choice("OVERREAD_LOG_FORMAT", *_LOG_FORMATTERS)]
+_log_level = env.choice("OVERREAD_LOG_LEVEL", "warning", "info", "error").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

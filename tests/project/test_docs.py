@@ -119,7 +119,7 @@ def test_every_command_is_in_the_manual():
 
 
 def test_the_settings_listed_are_those_that_are_read():
-    read = re.findall(r'(?:env\.\w+|_choice)\(\s*"(\w+)"', text_of(ROOT / "config" / "settings.py"))
+    read = re.findall(r'env\.\w+\(\s*"(\w+)"', text_of(ROOT / "config" / "settings.py"))
     composed = re.findall(r"(?<!\$)\$\{(\w+)", text_of(ROOT / "docker-compose.yml"))
     first_cells = "".join(re.findall(r"^\|([^|]+)", text_of(DOCS / "settings.md"), re.MULTILINE))
     assert set(re.findall(r"`(\w+)`", first_cells)) == {*read, *composed}
