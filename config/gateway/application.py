@@ -32,7 +32,7 @@ _STUDY = re.compile(r"(?:/api/v1)?(/studies/[^/]*|/?[^/]*)")
 
 _REFUSALS = {
     408: ("incomplete_body", "The request's body was cut off. Send it again."),
-    411: ("length_required", "Send an upload or a large form with a Content-Length header, not in chunks."),
+    411: ("length_required", "Only JSON may come in chunks. Send this with a Content-Length header."),
     429: ("too_many_requests", "You have too many requests under way at once. Send fewer at a time."),
     503: ("unavailable", "The server is busy. What was saved is safe. Try again in a moment."),
 }
@@ -123,9 +123,10 @@ def _open_body(environ: WSGIEnvironment, turn: Turn) -> Body:
     except BadRequest:
         raise _Refused(408) from None
     if chunked:
-        # Django reads no further than this header says. The JSON parser measures for itself what it reads.
-        if not body.ended and not environ.get("CONTENT_TYPE", "").startswith("application/json"):
+        # granian passes on a cut-off chunked body as if it were whole, and only JSON shows the cut.
+        if body.received and not environ.get("CONTENT_TYPE", "").startswith("application/json"):
             raise _Refused(411)
+        # Django reads no further than this header says. The JSON parser measures for itself what it reads.
         most = settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1
         environ["CONTENT_LENGTH"] = str(body.received if body.ended else most)
     environ["wsgi.input"] = io.BufferedReader(body)

@@ -105,13 +105,15 @@ def test_a_body_that_is_cut_off_is_refused(server, sent):
 
 
 @pytest.mark.parametrize("size", [0, 10, bodies.BLOCK_BYTES, 200_000])
-@pytest.mark.parametrize("kind", ["application/json", "multipart/form-data"])
-def test_a_chunked_body_arrives_whole_or_is_refused(server, size, kind):
+@pytest.mark.parametrize(
+    "kind", ["application/json", "multipart/form-data", "application/x-www-form-urlencoded"]
+)
+def test_a_chunked_body_is_taken_only_if_a_cut_would_show(server, size, kind):
     body = io.BytesIO(b"a" * size)
     status, _, content = server.send(
         "a/", "", body, HTTP_TRANSFER_ENCODING="chunked", CONTENT_TYPE=kind
     ).result()
-    if kind == "application/json" or size < bodies.BLOCK_BYTES:
+    if kind == "application/json" or not size:
         assert (status, content) == (200, [b"a" * size])
     else:
         assert status == 411
