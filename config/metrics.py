@@ -5,7 +5,8 @@ import secrets
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
@@ -28,6 +29,7 @@ from config.logs import route_of
 # The key in a request's META for when it began to wait for its turn.
 ARRIVED = "overread.arrived"
 _SHARED_FOLDER = "PROMETHEUS_MULTIPROC_DIR"
+_IN_MEMORY = "/dev/shm"
 _METHODS = {"GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"}
 
 _request_seconds = Histogram(
@@ -45,13 +47,18 @@ def shared_by_processes() -> Iterator[None]:
     if not settings.OVERREAD_METRICS_TOKEN:
         yield
         return
-    with tempfile.TemporaryDirectory(prefix="overread-metrics-", ignore_cleanup_errors=True) as folder:
+    # The client library maps its files into memory, so on a full disk a write would kill the process.
+    parent = _IN_MEMORY if os.access(_IN_MEMORY, os.W_OK) else None
+    with tempfile.TemporaryDirectory(
+        prefix="overread-metrics-", dir=parent, ignore_cleanup_errors=True
+    ) as folder:
         os.environ[_SHARED_FOLDER] = folder
         yield
 
 
 def count_refusal(code: str) -> None:
-    _refusals.labels(code).inc()
+    with suppress(OSError):
+        _refusals.labels(code).inc()
 
 
 def time_requests(get_response: Handler) -> Handler:
@@ -62,8 +69,10 @@ def time_requests(get_response: Handler) -> Handler:
         arrived = request.META.get(ARRIVED) or time.perf_counter()
         response = get_response(request)
         method = request.method if request.method in _METHODS else "other"
-        timer = _request_seconds.labels(method, route_of(request), response.status_code)
-        timer.observe(time.perf_counter() - arrived)
+        # The request's work is done, so its reply must go out even if the shared folder has gone.
+        with suppress(OSError):
+            timer = _request_seconds.labels(method, route_of(request), response.status_code)
+            timer.observe(time.perf_counter() - arrived)
         return response
 
     return middleware
@@ -113,8 +122,8 @@ def scrape(request: HttpRequest) -> HttpResponse:
         return HttpResponse(refusal, "text/plain", 401, headers={"WWW-Authenticate": "Bearer"})
     registry = CollectorRegistry()
     registry.register(_Jobs())
-    if _SHARED_FOLDER in os.environ:
-        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
-    else:
+    if _SHARED_FOLDER not in os.environ:
         registry.register(REGISTRY)
+    elif Path(os.environ[_SHARED_FOLDER]).is_dir():
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     return HttpResponse(generate_latest(registry), CONTENT_TYPE_LATEST, headers={"Cache-Control": "no-store"})

@@ -4,9 +4,12 @@ import datetime
 import ipaddress
 import os
 import re
+import shutil
 import signal
 import ssl
+import sys
 import urllib.request
+from pathlib import Path
 
 import pytest
 from cryptography import x509
@@ -51,6 +54,19 @@ def test_a_dead_web_process_is_replaced_and_no_child_outlives_a_killed_server(si
     family = server.family()
     server.process.kill()
     wait_until(lambda: not running(family), "the orphans to end", 60)
+
+
+def test_metrics_need_no_disk_and_their_loss_fails_no_request(site, tmp_path):
+    site.kill_all()
+    site.environment |= {"OVERREAD_METRICS_TOKEN": "secret", "TMPDIR": str(tmp_path)}
+    server = site.serve()
+    wait_until(lambda: healthy(site), "the web process")
+    folder = Path(site.web_process().environ()["PROMETHEUS_MULTIPROC_DIR"])
+    shutil.rmtree(folder)
+    assert Client(site.port).get("/login/").status == 200
+    assert "overread_database_up 1.0" in Client(site.port, token="secret").get("/metrics").text
+    assert sys.platform != "linux" or folder.parent == Path("/dev/shm")
+    server.kill()
 
 
 def test_a_certificate_gives_https_and_sigterm_stops_the_server(site, tmp_path):
