@@ -16,15 +16,19 @@ def excerpts(data: Dataset, guide: Scorer, sentence_starts: Integers) -> Dataset
     """From each report that lacks a task's commonest label, the sentence with `guide`'s weightiest word.
 
     As many sentences from reports with the commonest label balance them: those that look most like them.
+    For every other task, a sentence has its report's label if that is the commonest, and otherwise none.
     `sentence_starts` are positions in `data.reports`.
     """
     reports, reading = data.reports, guide.read(data.reports)
     ends, owners = np.append(sentence_starts[1:], len(reports.words)), reports.owners[sentence_starts]
     has_several = np.bincount(owners, minlength=len(reports)) > 1
+    # A finding that a report lacks is in none of its sentences, but one that it has may be in any of them.
+    usual = [data.cases(task).argmax() for task in data.tasks]
+    inherited = np.where(data.targets == usual, data.targets, UNLABELLED)
     chosen: dict[int, Integers] = {}
     for task in guide.tasks if has_several.any() else ():
         column, cases, labels = data.tasks.index(task), data.cases(task), np.eye(len(task.labels))
-        commonest, truth = int(cases.argmax()), np.where(has_several, data.targets[:, column], UNLABELLED)
+        commonest, truth = int(usual[column]), np.where(has_several, data.targets[:, column], UNLABELLED)
         for label in set(np.flatnonzero(cases).tolist()) - {commonest}:
             direction = np.tile(labels[label] - labels[commonest], (len(reports), 1))
             weights = np.maximum.reduceat(reading.contributions(task, direction).weights, sentence_starts)
@@ -32,7 +36,7 @@ def excerpts(data: Dataset, guide: Scorer, sentence_starts: Integers) -> Dataset
             key = best[(truth[owners[best]] == label) & (weights[best] > 0)]
             lookalikes = best[truth[owners[best]] == commonest][: len(key)]
             for sentence in [*key.tolist(), *lookalikes.tolist()]:
-                targets = chosen.setdefault(sentence, np.full(len(data.tasks), UNLABELLED))
+                targets = chosen.setdefault(sentence, inherited[owners[sentence]].copy())
                 targets[column] = truth[owners[sentence]]
     encoded = Encoded(
         [reports.documents[owners[sentence]] for sentence in chosen],

@@ -6,12 +6,17 @@ from dataclasses import replace
 import pytest
 
 from modeling.ml import files
+from modeling.ml.baselines import fit_bag
 from modeling.ml.data import Example, Task
+from modeling.ml.dataset import UNLABELLED, Dataset
 from modeling.ml.errors import ModelError
+from modeling.ml.excerpts import excerpts
 from modeling.ml.pool import Pool
+from modeling.ml.presets import BAGS
 from modeling.ml.rulebook import Rulebook
 from modeling.ml.settings import Settings
 from modeling.ml.training import train
+from modeling.ml.vocabulary import Vocabulary
 
 TASK = Task("effusion", ("0", "1"))
 RULEBOOK = Rulebook.of(
@@ -61,6 +66,29 @@ def test_evidence_is_exact_and_shades_a_negated_word_only_with_its_cue(without_p
     assert all("not" in each for each in shaded if "changed" in each)
 
 
+def test_a_key_sentence_lacks_what_its_report_lacks_and_says_nothing_of_its_other_findings():
+    tasks = [Task(key, ("0", "1")) for key in ("effusion", "fracture", "nodule")]
+    vocabulary = Vocabulary(["effusion", "fracture", "nodule", "clear", "."])
+    examples = [
+        Example(text="Effusion. Fracture.", labels={"effusion": "1", "fracture": "1", "nodule": "0"}),
+        Example(text="Effusion. Clear.", labels={"effusion": "1", "fracture": "0"}),
+        Example(text="Fracture. Clear.", labels={"effusion": "0", "fracture": "1", "nodule": "0"}),
+        *[Example(text="Clear.", labels={task.key: "0" for task in tasks})] * 5,
+    ]
+    data = Dataset.build(tasks, examples, vocabulary)
+    guide = fit_bag(BAGS["linear"], data, vocabulary, QUICK)
+    found = excerpts(data, guide, data.reports.sentence_starts)
+    targets = {
+        (document.text, vocabulary.words[row[0]]): labels
+        for document, row, labels in zip(
+            found.reports.documents, found.reports.rows, found.targets.tolist(), strict=True
+        )
+    }
+    assert targets["Effusion. Fracture.", "effusion"] == [1, UNLABELLED, 0]
+    assert targets["Effusion. Fracture.", "fracture"] == [UNLABELLED, 1, 0]
+    assert targets["Effusion. Clear.", "effusion"] == [1, 0, UNLABELLED]
+
+
 def test_a_task_keeps_rules_that_no_model_beats():
     model = train([TASK], reports(30, 1), reports(12, 2), settings=replace(QUICK, rulebook=RULEBOOK))
     summary = model.summary.tasks["effusion"]
@@ -73,6 +101,21 @@ def test_a_model_passes_rules_that_miss_a_wording():
     model = train([TASK], training, dev, settings=replace(QUICK, rulebook=RULEBOOK))
     assert model.summary.tasks["effusion"].shows == "model"
     assert labels(model, "Left hydrothorax.", "Left effusion.", "No effusion.") == "110"
+
+
+@pytest.mark.parametrize("served", ["rules", "mean"])
+def test_highlights_do_not_change_an_answer_that_rests_on_rules(served):
+    model = train([TASK], reports(30, 1), reports(12, 2), settings=replace(QUICK, rulebook=RULEBOOK))
+    model.heads = {"effusion": replace(model.heads["effusion"], served=served)}
+    texts = ["Left effusion.", "No effusion.", "", "Left effusion."]
+    plain, explained = (
+        [
+            (each["effusion"].label, each["effusion"].probabilities)
+            for each in model.predict(texts, explain=how)
+        ]
+        for how in (False, True)
+    )
+    assert plain == explained
 
 
 def test_a_model_of_random_labels_is_not_shown():
