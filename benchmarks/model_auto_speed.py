@@ -38,7 +38,9 @@ def main() -> None:
     arguments = parser.parse_args()
     with (arguments.corpora / "head-ct" / "reports.csv").open(encoding="utf-8", newline="") as file:
         words = cycle("\n\n".join(row["text"] for row in csv.DictReader(file)).split(" "))
-    texts = [" ".join(islice(words, WORDS)) for _ in range(512)]
+    # Each report skips a word, so that none repeats. The context of a repeated text is read only once.
+    texts = [" ".join(islice(words, 1, WORDS + 1)) for _ in range(512)]
+    assert len(set(texts)) == len(texts)
     reports = sum(len(text.split()) for text in texts) / WORDS
 
     # Speed does not depend on what the model has learnt, so the labels are arbitrary.
