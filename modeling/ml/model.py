@@ -104,14 +104,17 @@ class Classifier(Predictor):
         exact = all(self.scorer(name, head).has_evidence for name in head.blends[head.served])
         return head.served if exact else None
 
-    def _passes(self, reports: Iterable[str | Document], *, places: bool = False) -> Iterator["_Pass"]:
+    def _passes(self, reports: Iterable[str | Document], *, explain: bool = False) -> Iterator["_Pass"]:
         if isinstance(reports, str):
             raise ModelError("Give a list of texts, even for a single report.")
         rules = self.scorers.get(PHRASES, ())
         rulebook = next((each.rulebook for each in rules if isinstance(each, PhraseScorer)), None)
         for chunk in _chunks(reports):
-            encoded = self.vocabulary.encode(chunk, places=places)
-            yield _Pass(self, replace(encoded, contexts=Contexts(rulebook)))
+            if self.scorers.keys() == {PHRASES}:  # The rules read the text, and need no word numbers.
+                encoded = Encoded(chunk, [np.empty(0, np.int32)] * len(chunk))
+            else:
+                encoded = self.vocabulary.encode(chunk, places=explain)
+            yield _Pass(self, replace(encoded, contexts=Contexts(rulebook, reasons=explain)))
 
     def predict(
         self,
@@ -122,7 +125,7 @@ class Classifier(Predictor):
     ) -> list[dict[str, Prediction]]:
         """For each report, a prediction by task key."""
         results: list[dict[str, Prediction]] = []
-        for each in self._passes(reports, places=explain):
+        for each in self._passes(reports, explain=explain):
             by_task = [each.predict(head, explain, evidence_limit) for head in self.heads.values()]
             results += [dict(zip(self.heads, row, strict=True)) for row in zip(*by_task, strict=True)]
         return results

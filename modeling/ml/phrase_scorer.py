@@ -18,11 +18,12 @@ from modeling.ml.vocabulary import Encoded
 class PhraseReading(Reading):
     reports: Encoded
     defaults: Mapping[str, str]
-    verdicts: list[dict[str, Verdict]]
+    labels: list[dict[str, str]]
+    verdicts: Sequence[dict[str, Verdict]] = ()  # where reasons were asked for
 
     def logits(self, task: Task) -> Floats:
         """One for the rules' label and zero for the others."""
-        given = np.array([verdicts[task.key].label for verdicts in self.verdicts], dtype=str)
+        given = np.array([labels[task.key] for labels in self.labels], dtype=str)
         return np.asarray(given[:, None] == np.array(task.labels), dtype=np.float64)
 
     def contributions(self, task: Task, direction: Floats) -> Contributions:
@@ -39,7 +40,15 @@ class PhraseReading(Reading):
         return Contributions(weights, bias)
 
     def predictions(self, task: Task, explain: bool, limit: int | None) -> list[Prediction]:
-        return [_prediction(task, verdicts[task.key], explain, limit) for verdicts in self.verdicts]
+        """The answers in a model's shape: 1 for the label and 0 for the others, with no probability."""
+        marks = {given: {label: float(label == given) for label in task.labels} for given in task.labels}
+        answers = (labels[task.key] for labels in self.labels)
+        predictions = [Prediction(label, marks[label].copy(), 0.0, by_rules=True) for label in answers]
+        if explain:
+            for prediction, verdicts in zip(predictions, self.verdicts, strict=True):
+                prediction.evidence = _evidence(verdicts[task.key], limit)
+                prediction.bias = -float(len(prediction.evidence.weights))
+        return predictions
 
 
 @dataclass
@@ -51,8 +60,14 @@ class PhraseScorer(Scorer):
     tasks: tuple[Task, ...]
 
     def read(self, reports: Encoded) -> PhraseReading:
-        verdicts = [reports.contexts.verdicts(self.rulebook, each.text) for each in reports.documents]
-        return PhraseReading(reports, self.rulebook.defaults, verdicts)
+        rulebook, contexts, texts = self.rulebook, reports.contexts, [each.text for each in reports.documents]
+        if not contexts.reasons:
+            return PhraseReading(
+                reports, rulebook.defaults, [contexts.labels(rulebook, text) for text in texts]
+            )
+        verdicts = [contexts.verdicts(rulebook, text) for text in texts]
+        labels = [{key: verdict.label for key, verdict in each.items()} for each in verdicts]
+        return PhraseReading(reports, rulebook.defaults, labels, verdicts)
 
     def store(self) -> Stored:
         return Stored(self.rulebook.only(task.key for task in self.tasks).to_json())
@@ -60,16 +75,6 @@ class PhraseScorer(Scorer):
     @classmethod
     def restore(cls, tasks: Sequence[Task], stored: Stored) -> Self:
         return cls(Rulebook.from_json(stored.values), tuple(tasks))
-
-
-def _prediction(task: Task, verdict: Verdict, explain: bool, limit: int | None) -> Prediction:
-    """The rules' answer in a model's shape: 1 for the label and 0 for the others, with no probability."""
-    certain = {label: float(label == verdict.label) for label in task.labels}
-    prediction = Prediction(verdict.label, certain, logit=0.0, by_rules=True)
-    if explain:
-        prediction.evidence = _evidence(verdict, limit)
-        prediction.bias = -float(prediction.evidence.weights.sum())
-    return prediction
 
 
 def _evidence(verdict: Verdict, limit: int | None) -> Spans:

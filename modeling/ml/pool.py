@@ -43,7 +43,7 @@ class Pool:
         examples = dict(self._given)
         for digest in heapq.nsmallest(SIZE if rulebook else 0, self._kept):
             document = self._kept[digest]
-            labels = {key: verdict.label for key, verdict in rulebook.read(document.text).items()}
+            labels = rulebook.labels(document.text)
             if digest in examples:
                 labels |= examples[digest].labels
             examples[digest] = Example(text=document.text, patient=document.patient, labels=labels)

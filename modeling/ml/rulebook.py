@@ -112,18 +112,43 @@ class Rulebook:
         """The rules' verdict on a text, by task key."""
         passage = Passage(text) if isinstance(text, str) else text
         by_task: dict[str, list[tuple[Sighting, str | None]]] = {task.key: [] for task in self.tasks}
-        found = self._finder.find(passage)
-        reconcile(self.findings, found, passage)
+        found = self._sightings(passage)
         passage.drop_parses()
         for number, sightings in found.items():
             for key, labels in self.findings[number].labels.items():
                 by_task[key] += [(sighting, labels.get(sighting.state)) for sighting in sightings]
-        verdicts = {}
-        for task in self.tasks:
-            argued = {label for _, label in by_task[task.key] if label}
-            label = max(argued, key=task.labels.index, default=self.defaults[task.key])
-            verdicts[task.key] = Verdict(label, passage, by_task[task.key])
-        return verdicts
+        return {key: Verdict(label, passage, by_task[key]) for key, label in self._decide(found).items()}
+
+    def labels(self, text: str | Passage) -> dict[str, str]:
+        """The labels that `read` gives, without the reasons for them."""
+        return self._decide(self._sightings(Passage(text) if isinstance(text, str) else text))
+
+    def _sightings(self, passage: Passage) -> dict[int, list[Sighting]]:
+        found = self._finder.find(passage)
+        reconcile(self.findings, found, passage)
+        return found
+
+    def _decide(self, found: Mapping[int, list[Sighting]]) -> dict[str, str]:
+        labels = {task.key: self.defaults[task.key] for task in self.tasks}
+        ranks: dict[str, int] = {}
+        for number, sightings in found.items():
+            arguments = self._arguments[number]
+            for sighting in sightings:
+                for key, label, rank in arguments.get(sighting.state, ()):
+                    if rank > ranks.get(key, -1):
+                        labels[key], ranks[key] = label, rank
+        return labels
+
+    @cached_property
+    def _arguments(self) -> list[dict[str, list[tuple[str, str, int]]]]:
+        """By finding and state: the task, the label argued for, and that label's place in the scheme."""
+        order = {task.key: task.labels for task in self.tasks}
+        arguments: list[dict[str, list[tuple[str, str, int]]]] = [{} for _ in self.findings]
+        for by_state, finding in zip(arguments, self.findings, strict=True):
+            for key, labels in finding.labels.items():
+                for state, label in labels.items():
+                    by_state.setdefault(state, []).append((key, label, order[key].index(label)))
+        return arguments
 
     def matches(self, text: str) -> dict[str, list[Match]]:
         return {key: verdict.matches for key, verdict in self.read(text).items()}

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -176,14 +177,15 @@ class Passage:
                         flags[place] |= CUE
         return np.array(flags, np.uint16)
 
-    def _may_negate(self, sentence: sentences.Sentence) -> bool:
-        words = self.words[sentence.start : sentence.end]
-        return not _NEGATORS.isdisjoint(words) or bool(_NEGATING.every(words))
+    def _sentences_that_may_negate(self) -> list[sentences.Sentence]:
+        places = list(compress(count(), map(_NEGATORS.__contains__, self.words)))
+        places += [start for start, _, _ in _NEGATING.every(self.words)]
+        return sorted(set(map(self.sentence_at, places)))
 
     def negations(self) -> list[tuple[int, int, int, int]]:
         """The start and end of a negating cue, and of a stretch that it negates, for every such stretch."""
         found = []
-        for parse in map(self.parse, filter(self._may_negate, self.sentences)):
+        for parse in map(self.parse, self._sentences_that_may_negate()):
             for scope in parse.scopes:
                 if scope.cue.kind == "negated" and scope.given != "given" and scope.start < scope.end:
                     found.append((scope.cue.start, scope.cue.end, scope.start, scope.end))
