@@ -67,12 +67,13 @@ def _report_lines(source: SuggestionSource, block: Block, rows: list[int], conte
 
 def name_labels(study: Study, lines: Lines) -> None:
     """Put each label's name in place of its code. Probabilities stay under the codes."""
-    names = {key: each.names for key, each in {**study.questions, **study.targets}.items() if each.names}
+    names = {key: each.names for key, each in {**study.questions, **study.targets}.items()}
 
     def named(key: str, label: Any) -> Any:
-        if key not in names:
-            return label
-        return [names[key][code] for code in label] if isinstance(label, list) else names[key][label]
+        if isinstance(label, list):
+            return [named(key, code) for code in label]
+        # Numbers and texts have no name, nor has a label that was added or removed during the download.
+        return names.get(key, {}).get(label, label)
 
     for line in lines.values():
         line["labels"] = {key: named(key, label) for key, label in line["labels"].items()}

@@ -13,6 +13,9 @@ from annotation.reading import disclosure
 from annotation.reading.exclusions import exclude
 from annotation.studies.scheme_changes import update_scheme
 from modeling.cohorts import runs
+from modeling.cohorts.queries import Filter
+from modeling.cohorts.services import export_cohort
+from modeling.models import Classification
 from tests.harness.cast import command, locked
 
 # Source id: patient, split, and the model's probability of label 1.
@@ -153,6 +156,21 @@ def test_every_door_gives_labels_by_name_when_asked_and_otherwise_by_code(lab):
         "0",
         "1",
     )
+
+
+def test_a_download_by_name_outlasts_a_label_that_is_added_meanwhile(lab):
+    classification = Classification.objects.get()
+    download, _ = export_cohort(
+        actor=OPERATOR, classification=classification, wanted=Filter(), suffix="jsonl", names=True
+    )
+    begun = next(download.chunks)
+    task = lab.study.scheme["ams"].as_dict()
+    labels = [*task["labels"], {"code": "9", "name": "Sedated"}]
+    update_scheme(actor=lab.lead, study=lab.study, tasks=[{**task, "labels": labels}])
+    lab.import_labels(lab.named["even"], ams="9")
+    lines = [json.loads(line) for line in b"".join([begun, *download.chunks]).splitlines()]
+    assert len(lines) == len(REPORTS)
+    assert lines[-2]["labels"] == {"ams": "9"}
 
 
 @pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx"])
