@@ -14,7 +14,7 @@ def latest_of(study: Study, *kinds: JobKind) -> list[Job]:
 
 def _noteworthy(jobs: QuerySet[Job]) -> list[Job]:
     """The jobs to show: those unfinished, and any recent failure that no later job has made good."""
-    recent = list(jobs.defer("result").order_by("-pk")[:10])
+    recent = list(jobs.exclude(state=Job.State.CANCELLED).defer("result").order_by("-pk")[:10])
     latest = {kind_of(job): job for job in reversed(recent)}.values()
     failed = [job for job in latest if job.state == Job.State.FAILED]
     return [*failed, *jobs.filter(state__in=Job.UNFINISHED).order_by("pk")[:10]]

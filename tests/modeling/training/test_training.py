@@ -130,6 +130,16 @@ def test_a_failed_training_names_its_question_by_title(lab):
     assert job.error.startswith(f"“{lab.study.scheme['ams'].title}” has no list of")
 
 
+def test_a_failed_training_is_shown_though_it_cancelled_a_later_retraining(lab):
+    lab.configure(retrain_every=5)
+    set_rules(actor=lab.lead, study=lab.study, lists={"ams": {}})
+    request_training(actor=lab.lead, study=lab.study, choices={"model": "keywords"})
+    lab.label(5, "train")
+    lab.work()
+    assert lab.study.jobs.get(title="Retraining").state == Job.State.CANCELLED
+    assert "Training failed." in lab.browser(lab.lead).get(lab.url("models/")).text
+
+
 def test_a_refusal_is_reworded_only_for_a_question_that_the_study_has(lab):
     said = [named_among(f"For question {key}, it differs.", lab.study.targets) for key in ("ams", "bleed")]
     assert said == ["For question “Altered mental status”, it differs.", "For question bleed, it differs."]
