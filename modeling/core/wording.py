@@ -20,8 +20,12 @@ def named(message: str, target: Target) -> str:
 
 
 def named_among(message: str, targets: Mapping[str, Target]) -> str:
-    """The same for a refusal, which may be about any one of a study's questions, or about none."""
-    found = re.search(r"\b[Qq]uestion (\S+?),? ", message)
-    if not (target := targets.get(found[1]) if found else None):
-        return message
-    return named(message.replace(f"question {target.key}", f"question “{target.title}”", 1), target)
+    """The same for a refusal, which may be about any number of a study's questions, one after another."""
+
+    def reword(part: str) -> str:
+        found = re.match(r"[Qq]uestion (\S+?),? ", part)
+        if not (target := targets.get(found[1]) if found else None):
+            return part
+        return named(part, target).replace(f"question {target.key}", f"question “{target.title}”", 1)
+
+    return "".join(map(reword, re.split(r"(?=\b[Qq]uestion )", message)))

@@ -19,7 +19,8 @@ from modeling.rules.services import set_rules
 from modeling.training import jobs
 from modeling.training.services import request_training
 from modeling.versions.queries import active_version, load
-from tests.harness.cast import command
+from tests.harness.cast import Cast, command
+from tests.harness.chart_review import scheme
 
 
 def test_the_command_trains_and_prints_scores_beside_the_svm(lab):
@@ -143,6 +144,14 @@ def test_a_failed_training_is_shown_though_it_cancelled_a_later_retraining(lab):
 def test_a_refusal_is_reworded_only_for_a_question_that_the_study_has(lab):
     said = [named_among(f"For question {key}, it differs.", lab.study.targets) for key in ("ams", "bleed")]
     assert said == ["For question “Altered mental status”, it differs.", "For question bleed, it differs."]
+
+
+def test_a_refusal_about_several_questions_gives_each_its_own_title_and_label(db):
+    targets = Cast(scheme()).study.targets
+    said = "Question bleed has only the label 1. Question sites.sdh has only the label 1."
+    assert named_among(said, targets) == (
+        "“Bleed” has only the label “Possible”. “Where is the blood: Subdural” has only the label “Yes”."
+    )
 
 
 def test_retraining_too_early_is_no_failure(new_lab):
