@@ -86,7 +86,7 @@ def test_a_bad_option_is_refused_by_name(cast):
     for query, said in {
         "split=tset": "train, dev, test",
         "label=bleed": "The labels of “Acute intracranial bleed” are: 0, 1, 2.",
-        "label=blood=1": "The questions are: severity",
+        "label=blood=1": "” (severity), “Acute intracranial bleed” (bleed)",
         "label=bleed=7": "The labels of “Acute intracranial bleed”",
         "label_source=guess": "agreed, adjudicated",
         "batch=9": "no such batch",
