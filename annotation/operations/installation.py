@@ -63,8 +63,8 @@ def connect() -> None:
     except OperationalError as error:
         cause = str(error).splitlines()[0]
         on_sqlite = connection.vendor == "sqlite"
-        cure = f"Check that {settings.OVERREAD_HOME} has free space." if on_sqlite else "Check DATABASE_URL."
-        raise UserError(f"The database cannot be opened ({cause}). {cure}") from None
+        cure = f"that {settings.OVERREAD_HOME} is writable and has room" if on_sqlite else "DATABASE_URL"
+        raise UserError(f"The database cannot be opened ({cause}). Check {cure}.") from None
 
 
 @contextmanager
@@ -87,8 +87,14 @@ def install_lock() -> Iterator[None]:
 
 
 def _try_file_lock(file: BaseFileLock) -> bool:
-    with suppress(Timeout):
-        file.acquire(blocking=False)
+    try:
+        with suppress(Timeout):
+            file.acquire(blocking=False)
+    except OSError as error:
+        raise UserError(
+            f"{file.lock_file} cannot be opened ({error.strerror}). "
+            "Give the data folder and all that is in it to the user who runs Overread."
+        ) from None
     return file.is_locked
 
 

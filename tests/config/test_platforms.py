@@ -45,6 +45,14 @@ def test_sqlite_is_refused_on_a_network_drive(monkeypatch, folder, refused):
         platform_checks.require_fit_sqlite(Path(folder, "overread.sqlite3"))
 
 
+def test_a_lock_file_that_cannot_be_opened_is_named(settings, tmp_path, monkeypatch):
+    settings.OVERREAD_HOME = tmp_path
+    monkeypatch.setattr(installation, "connection", SimpleNamespace(vendor="sqlite"))
+    (tmp_path / "start.lock").mkdir()
+    with pytest.raises(UserError, match=r"start\.lock cannot be"), installation.install_lock():
+        pass
+
+
 def test_a_start_does_not_wait_for_ever_behind_another(settings, monkeypatch):
     monkeypatch.setattr(installation, "_INSTALL_LOCK_SECONDS", 1)
     other = FileLock(settings.OVERREAD_HOME / "start.lock")
