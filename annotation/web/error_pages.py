@@ -1,6 +1,7 @@
+import errno
 import sys
 
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -41,15 +42,22 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(sys.exception(), OperationalError | InterfaceError):
+    if _is_outage(sys.exception()):
         message = (
-            "The database does not answer, is busy, or has a full disk. What was saved is safe. "
+            "The database is busy or unavailable, or a disk is full. What was saved is safe. "
             "Try again in a moment."
         )
         response = _without_session(request, Unavailable.status, message, Unavailable.code)
         response["Retry-After"] = "5"
         return response
     return _without_session(request, 500, "Something went wrong on the server. Its log has the details.")
+
+
+def _is_outage(error: BaseException | None) -> bool:
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS)
+    # PostgreSQL's InternalError comes from a read-only server, or a session that it ended for standing idle.
+    return isinstance(error, OperationalError | InterfaceError | InternalError)
 
 
 def _without_session(request: HttpRequest, status: int, message: str, code: str = "error") -> HttpResponse:

@@ -7,11 +7,12 @@ import logging
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import OperationalError
+from django.db import InternalError, OperationalError
 from django.http import HttpResponse
 from django.test import Client, RequestFactory
 
 from annotation.core.errors import Unavailable, UserError
+from annotation.web.error_pages import server_error
 from config.logs import JSONFormatter, RedactingFormatter
 from config.management.commands.serve import warnings_about_reach
 from config.processes.web import Binding
@@ -140,3 +141,21 @@ def test_a_file_is_kept_if_its_commit_may_have_gone_through(ams):
     with pytest.raises(OperationalError), storage.saving(ams.study, "a.zip", ContentFile(b"a")) as stored:
         raise OperationalError
     assert default_storage.exists(stored)
+
+
+@pytest.mark.parametrize("path", ["/api/v1/studies/", "/studies/"])
+@pytest.mark.parametrize(
+    ("fault", "status"),
+    [
+        (InternalError("cannot execute INSERT in a read-only transaction"), 503),
+        (OSError(errno.ENOSPC, "No space left on device"), 503),
+        (OSError(errno.EROFS, "Read-only file system"), 503),
+        (FileNotFoundError(errno.ENOENT, "No such file"), 500),
+    ],
+)
+def test_storage_that_takes_no_writes_is_an_outage_and_not_a_bug(path, fault, status):
+    try:
+        raise fault
+    except type(fault):
+        reply = server_error(RequestFactory().post(path))
+    assert (reply.status_code, "Retry-After" in reply) == (status, status == 503)
