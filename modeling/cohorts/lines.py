@@ -67,7 +67,7 @@ def _report_lines(source: SuggestionSource, block: Block, rows: list[int], conte
 
 def name_labels(study: Study, lines: Lines) -> None:
     """Put each label's name in place of its code. Probabilities stay under the codes."""
-    names = {key: each.names for key, each in {**study.questions, **study.targets}.items()}
+    names = {key: each.names for asked in (study.questions, study.targets) for key, each in asked.items()}
 
     def named(key: str, label: Any) -> Any:
         if isinstance(label, list):
