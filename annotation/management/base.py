@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from django.db import InterfaceError, OperationalError
+from django.db import InterfaceError, InternalError, OperationalError
 
 from annotation.core.errors import UserError
 from annotation.models import Job
@@ -41,12 +41,12 @@ class OverreadCommand(BaseCommand):
             return super().execute(*args, **options)
         except UserError as refusal:
             raise Error(str(refusal)) from None
-        except (InterfaceError, OperationalError) as error:
+        except (InterfaceError, InternalError, OperationalError) as error:
             if options.get("traceback"):
                 raise
             cause = str(error).partition("\n")[0]
             raise Error(
-                f"The database failed ({cause}). Check that it is running and that its disk has room, "
+                f"The database failed ({cause}). Check that it is running, takes writes and has room, "
                 "then run this again."
             ) from None
 

@@ -7,7 +7,8 @@ import logging
 import pytest
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.db import InternalError, OperationalError
+from django.core.management import CommandError
+from django.db import InternalError, OperationalError, connection
 from django.http import HttpResponse
 from django.test import Client, RequestFactory
 
@@ -18,6 +19,7 @@ from config.management.commands.serve import warnings_about_reach
 from config.processes.web import Binding
 from config.proxies import networks, trusted_proxy_middleware
 from modeling.core import storage
+from tests.harness.cast import command
 
 
 @pytest.fixture
@@ -159,3 +161,13 @@ def test_storage_that_takes_no_writes_is_an_outage_and_not_a_bug(path, fault, st
     except type(fault):
         reply = server_error(RequestFactory().post(path))
     assert (reply.status_code, "Retry-After" in reply) == (status, status == 503)
+
+
+@pytest.mark.postgresql
+@pytest.mark.django_db(transaction=True)
+def test_a_command_says_in_a_sentence_that_the_database_takes_no_writes(ams, request):
+    request.addfinalizer(connection.close)
+    with connection.cursor() as cursor:
+        cursor.execute("SET default_transaction_read_only = on")
+    with pytest.raises(CommandError, match=r"read-only transaction.*takes writes"):
+        command("user", "token", ams.ann.username)
