@@ -35,7 +35,7 @@ def test_any_label_may_be_ruled_also_one_that_neither_gave(cast):
 
 def test_a_ruling_covers_the_disputed_tasks_and_no_other(cast):
     report = dispute(cast)
-    with pytest.raises(Invalid, match="“stroke” is not asked"):
+    with pytest.raises(Invalid, match="“Acute stroke” is not asked"):
         cast.rule(report, bleed="1", stroke="1")
     with pytest.raises(Invalid, match="has no answer"):
         cast.rule(report)
