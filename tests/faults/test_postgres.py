@@ -19,7 +19,7 @@ def assert_outage_is_explained(site, reader):
     assert Client(site.port).get("/readyz").status == 503
     page = site.browser.get("/studies/reading/jobs/")
     assert page.status == 503
-    assert "The database does not answer" in page.text
+    assert "The database is busy or unavailable" in page.text
 
 
 @pytest.mark.parametrize("how", ["stop", "crash"])
