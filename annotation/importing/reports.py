@@ -110,24 +110,21 @@ def read_reports(import_run: ImportRun, files: ReportFiles) -> None:
     def write_until(left: int) -> None:
         while len(waiting) > left:
             items, plans, result = waiting.popleft()
-            try:
-                prepared = result()
-            except BrokenProcessPool:
-                raise UserError(
-                    "A de-identifying process died, perhaps short of memory. Import again."
-                ) from None
-            _write(import_run, items, plans, prepared)
+            _write(import_run, items, plans, result())
 
-    with Workers(cores() if parallel else 1) as workers:
-        rest = islice(files, import_run.import_.read, None)
-        for items, alone in _chunks(rest, import_run, PARALLEL_CHUNK_ROWS if parallel else CHUNK_ROWS):
-            if alone:
-                write_until(0)
-            records = [item for item in items if isinstance(item, Record)]
-            plans = storing.plan(study, records, import_run.import_.site)
-            waiting.append((items, plans, workers.start([plan.job for plan in plans if plan.job])))
-            write_until(0 if alone else workers.ahead)
-        write_until(0)
+    try:
+        with Workers(cores() if parallel else 1) as workers:
+            rest = islice(files, import_run.import_.read, None)
+            for items, alone in _chunks(rest, import_run, PARALLEL_CHUNK_ROWS if parallel else CHUNK_ROWS):
+                if alone:
+                    write_until(0)
+                records = [item for item in items if isinstance(item, Record)]
+                plans = storing.plan(study, records, import_run.import_.site)
+                waiting.append((items, plans, workers.start([plan.job for plan in plans if plan.job])))
+                write_until(0 if alone else workers.ahead)
+            write_until(0)
+    except BrokenProcessPool:
+        raise UserError("A de-identifying process died, perhaps short of memory. Import again.") from None
     # Names that an earlier import forgot may have been removed from stored texts.
     text_index.forget_erased()
 

@@ -1,4 +1,5 @@
 import multiprocessing
+from multiprocessing.connection import wait
 
 import pytest
 from django.apps import apps
@@ -151,7 +152,12 @@ def test_stopping_the_processes_abandons_the_chunk_in_hand():
 
 
 def test_a_process_that_dies_fails_the_import(ams, run, after_a_chunk):
-    after_a_chunk(lambda children: children.pop().kill())
+    def kill_one(children):
+        children.pop().kill()
+        # The pool stops the other once it has noticed.
+        assert wait([children.pop().sentinel], timeout=60)
+
+    after_a_chunk(kill_one)
     with pytest.raises(CommandError, match="A de-identifying process died"):
         run(ams, EIGHT)
 
