@@ -5,7 +5,7 @@ import shutil
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -88,14 +88,15 @@ def install_lock() -> Iterator[None]:
 
 def _try_file_lock(file: BaseFileLock) -> bool:
     try:
-        with suppress(Timeout):
-            file.acquire(blocking=False)
+        file.acquire(blocking=False)
+    except Timeout:
+        return False
     except OSError as error:
         raise UserError(
             f"{file.lock_file} cannot be opened ({error.strerror}). "
             "Give the data folder and all that is in it to the user who runs Overread."
         ) from None
-    return file.is_locked
+    return True
 
 
 def _advisory(function: str) -> bool:

@@ -85,9 +85,9 @@ class Workers:
 
     def __init__(self, processes: int) -> None:
         self.ahead = processes if processes > 1 else 0
-        context = multiprocessing.get_context("spawn")
         self._pool = None
         if processes > 1:
+            context = multiprocessing.get_context("spawn")
             self._stopping = context.RawValue(c_bool)
             self._pool = ProcessPoolExecutor(processes, context, _set_up_process, (self._stopping,))
 
